@@ -1,0 +1,28 @@
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/** Past one of these, a call fails quickly with a `too_large` or `timeout` that names it. */
+export const limits = {
+  sourceBytes: 512 * KiB,
+  compileMs: 30_000,
+  compilerMessageChars: 2_000,
+  dspMemoryBytes: 512 * MiB,
+  renderMs: 120_000,
+  renderBytes: 256 * MiB,
+  renderChannels: 64,
+  renderEvents: 10_000,
+  voices: 64,
+  soundBytes: 256 * MiB,
+  archiveBytes: 512 * MiB,
+  linkBytes: 8 * MiB,
+  commandBytes: 1 * MiB,
+  /** MCP clients give up at about 60 s, so every tool answers before that. */
+  callMs: 50_000,
+  undoSteps: 200,
+} as const;
+
+/** A size as a message gives it: `512 KiB`, `1.5 MiB`. */
+export function formatBytes(bytes: number): string {
+  const [unit, size] = bytes >= MiB ? ['MiB', MiB] : ['KiB', KiB];
+  return `${Math.ceil((bytes / size) * 10) / 10} ${unit}`;
+}

@@ -1,0 +1,18 @@
+import solid from 'vite-plugin-solid';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  root: 'app',
+  base: './',
+  publicDir: '../public',
+  plugins: [solid()],
+  worker: { format: 'es' },
+  build: { outDir: '../dist/app', emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
+  test: {
+    root: import.meta.dirname,
+    include: ['tests/unit/**/*.test.ts'],
+    environment: 'node',
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
