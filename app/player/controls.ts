@@ -1,0 +1,165 @@
+import { limits } from '../../shared/limits';
+import { parseMidi, parseSoundNames, parseStyle, valuesOf } from './metadata';
+import type { MidiBinding, Style } from './metadata';
+import type { DspDescription, UiItem, UiWidget } from './program';
+
+/** What this file reads of a `Program`, so that it also serves where the wasm is not at hand. */
+export interface Described {
+  process: { description: DspDescription };
+  effect: { description: DspDescription } | null;
+}
+
+export type Part = 'process' | 'effect';
+
+/** What a note sets: `freq` in Hz, `key` from 0 to 127, `gain` to 1, `velocity` to 127, `gate`. */
+export type VoiceRole = 'freq' | 'key' | 'gain' | 'velocity' | 'gate';
+
+/** A widget that can be set, or a bargraph. */
+export interface Control {
+  /** The compiler's address, with `/effect` in front for the controls of `effect`. */
+  path: string;
+  part: Part;
+  kind: Exclude<UiWidget['type'], 'soundfile'>;
+  label: string;
+  init: number;
+  min: number;
+  max: number;
+  /** 0 where any value will do. */
+  step: number;
+  unit: string;
+  scale: 'linear' | 'log' | 'exp';
+  style: Style;
+  tooltip: string;
+  /** True too inside a hidden group. */
+  hidden: boolean;
+  midi: MidiBinding[];
+  role: VoiceRole | null;
+  /** The byte offsets of its value in the DSP's state: several where widgets share an address. */
+  offsets: number[];
+}
+
+/** A `soundfile` primitive: where its pointer lies in the DSP's state, and the sounds it plays. */
+export interface SoundfileSlot {
+  part: Part;
+  offset: number;
+  names: string[];
+}
+
+interface Placed {
+  widget: UiWidget;
+  part: Part;
+  hidden: boolean;
+}
+
+const roles = new Map<string, VoiceRole>([
+  ['freq', 'freq'],
+  ['key', 'key'],
+  ['gain', 'gain'],
+  ['vel', 'velocity'],
+  ['velocity', 'velocity'],
+  ['gate', 'gate'],
+]);
+
+function placed(items: UiItem[], part: Part, inHiddenGroup = false): Placed[] {
+  return items.flatMap((item) => {
+    const hidden = inHiddenGroup || valuesOf(item.meta, 'hidden').some((value) => value !== '0');
+    return 'items' in item ? placed(item.items, part, hidden) : [{ widget: item, part, hidden }];
+  });
+}
+
+function prefixed(item: UiItem): UiItem {
+  return 'items' in item
+    ? { ...item, items: item.items.map(prefixed) }
+    : { ...item, address: `/effect${item.address}` };
+}
+
+const effectUi = ({ effect }: Described) => effect?.description.ui.map(prefixed) ?? [];
+
+const widgetsOf = (program: Described) => [
+  ...placed(program.process.description.ui, 'process'),
+  ...placed(effectUi(program), 'effect'),
+];
+
+function toControl({ widget, part, hidden }: Placed, kind: Control['kind']): Control {
+  const last = (key: string) => valuesOf(widget.meta, key).at(-1) ?? '';
+  const { address: path, min: from = 0, max: to = 1 } = widget;
+  const scale = last('scale');
+  const playable = part === 'process' && !isMeter({ kind });
+  return {
+    path,
+    part,
+    kind,
+    label: widget.label,
+    init: widget.init ?? (isMeter({ kind }) ? Math.min(from, to) : 0),
+    min: Math.min(from, to),
+    max: Math.max(from, to),
+    step: isSwitch({ kind }) ? 1 : Math.abs(widget.step ?? 0),
+    unit: last('unit'),
+    scale: scale === 'log' || scale === 'exp' ? scale : 'linear',
+    style: parseStyle(last('style')),
+    tooltip: last('tooltip'),
+    hidden,
+    midi: valuesOf(widget.meta, 'midi').flatMap((text) => parseMidi(text) ?? []),
+    role: playable ? (roles.get(path.slice(path.lastIndexOf('/') + 1)) ?? null) : null,
+    offsets: [widget.index],
+  };
+}
+
+function listed(program: Described, meters: boolean): Control[] {
+  const byPath = new Map<string, Control>();
+  for (const entry of widgetsOf(program)) {
+    const { type: kind, address, index } = entry.widget;
+    if (kind === 'soundfile' || isMeter({ kind }) !== meters) continue;
+    const twin = byPath.get(address);
+    if (!twin) byPath.set(address, toControl(entry, kind));
+    else if (twin.part === entry.part) twin.offsets.push(index);
+  }
+  return [...byPath.values()];
+}
+
+export const isMeter = ({ kind }: Pick<Control, 'kind'>) =>
+  kind === 'hbargraph' || kind === 'vbargraph';
+
+export const isSwitch = ({ kind }: Pick<Control, 'kind'>) =>
+  kind === 'button' || kind === 'checkbox';
+
+/** Everything that can be set, in the compiler's order, then the controls of `effect`. */
+export const controlsOf = (program: Described) => listed(program, false);
+
+/** The bargraphs, in the same order. */
+export const metersOf = (program: Described) => listed(program, true);
+
+/** The compiler's tree of groups and widgets, in which each `address` is a control's path. */
+export function uiOf(program: Described): UiItem[] {
+  const effect = effectUi(program).map((root) => ({ ...root, label: 'effect' }));
+  const hasWidgets = placed(effect, 'effect').length > 0;
+  return [...program.process.description.ui, ...(hasWidgets ? effect : [])];
+}
+
+export function soundfilesOf(program: Described): SoundfileSlot[] {
+  return widgetsOf(program)
+    .filter(({ widget }) => widget.type === 'soundfile')
+    .map(({ widget, part }) => {
+      const names = parseSoundNames(widget.url ?? '');
+      return { part, offset: widget.index, names: names.length > 0 ? names : [widget.label] };
+    });
+}
+
+/** The sounds that a program's soundfiles name, each once. */
+export function soundNamesOf(program: Described): string[] {
+  return [...new Set(soundfilesOf(program).flatMap(({ names }) => names))];
+}
+
+/** The voices that `[nvoices:8]` or `declare nvoices` asks for, up to the limit; else 0, for mono. */
+export function declaredVoices({ process }: Described): number {
+  const { meta } = process.description;
+  const inOptions = /\[\s*nvoices\s*:\s*(\d+)\s*\]/.exec(valuesOf(meta, 'options').join(''))?.[1];
+  const count = Number.parseInt(inOptions ?? valuesOf(meta, 'nvoices')[0] ?? '', 10);
+  return count > 0 ? Math.min(count, limits.voices) : 0;
+}
+
+/** Whether notes can play it: it has a `gate`, and a `freq` or a `key`. */
+export function isInstrument(controls: Control[]): boolean {
+  const has = (role: VoiceRole) => controls.some((control) => control.role === role);
+  return has('gate') && (has('freq') || has('key'));
+}
