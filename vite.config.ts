@@ -1,12 +1,13 @@
 import solid from 'vite-plugin-solid';
 import { defineConfig } from 'vitest/config';
+import { assemblyScript } from './scripts/assemblyscript.ts';
 
 export default defineConfig({
   root: 'app',
   base: './',
   publicDir: '../public',
-  plugins: [solid()],
-  worker: { format: 'es' },
+  plugins: [assemblyScript(), solid()],
+  worker: { format: 'es', plugins: () => [assemblyScript()] },
   build: { outDir: '../dist/app', emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
   test: {
     root: import.meta.dirname,
