@@ -1,9 +1,13 @@
 // AssemblyScript. The functions that Faust's wasm imports, under the names that it asks for.
-// A call from wasm to wasm costs a fraction of a call to JavaScript's Math, and gives the same
-// bits on every machine. The results are those of C, where that differs from JavaScript.
+// A call from wasm to wasm costs a fraction of a call to JavaScript's Math.
+// round, remainder and copysign are those of C.
 
-/** Past this, the library reduces an angle less exactly in single precision than in double. */
-const farAngle: f32 = 1e8;
+// AssemblyScript 0.28 reduces some large angles wrongly (1.7e6 in double precision, 1.2e27 in
+// single), so those are left to JavaScript.
+const farAngle: f64 = 1e6;
+@external("Math", "sin") declare function farSin(x: f64): f64;
+@external("Math", "cos") declare function farCos(x: f64): f64;
+@external("Math", "tan") declare function farTan(x: f64): f64;
 
 /** Halves go away from zero. */
 function roundAway(x: f64): f64 {
@@ -42,14 +46,14 @@ export function _asinf(x: f32): f32 { return NativeMathf.asin(x); }
 export function _asinhf(x: f32): f32 { return NativeMathf.asinh(x); }
 export function _atanf(x: f32): f32 { return NativeMathf.atan(x); }
 export function _atanhf(x: f32): f32 { return NativeMathf.atanh(x); }
-export function _cosf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.cos(x) : <f32>NativeMath.cos(x); }
+export function _cosf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.cos(x) : <f32>farCos(x); }
 export function _coshf(x: f32): f32 { return NativeMathf.cosh(x); }
 export function _expf(x: f32): f32 { return NativeMathf.exp(x); }
 export function _logf(x: f32): f32 { return NativeMathf.log(x); }
 export function _log10f(x: f32): f32 { return NativeMathf.log10(x); }
-export function _sinf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.sin(x) : <f32>NativeMath.sin(x); }
+export function _sinf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.sin(x) : <f32>farSin(x); }
 export function _sinhf(x: f32): f32 { return NativeMathf.sinh(x); }
-export function _tanf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.tan(x) : <f32>NativeMath.tan(x); }
+export function _tanf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.tan(x) : <f32>farTan(x); }
 export function _tanhf(x: f32): f32 { return NativeMathf.tanh(x); }
 export function _atan2f(y: f32, x: f32): f32 { return NativeMathf.atan2(y, x); }
 export function _powf(x: f32, y: f32): f32 { return NativeMathf.pow(x, y); }
@@ -66,14 +70,14 @@ export function _asin(x: f64): f64 { return NativeMath.asin(x); }
 export function _asinh(x: f64): f64 { return NativeMath.asinh(x); }
 export function _atan(x: f64): f64 { return NativeMath.atan(x); }
 export function _atanh(x: f64): f64 { return NativeMath.atanh(x); }
-export function _cos(x: f64): f64 { return NativeMath.cos(x); }
+export function _cos(x: f64): f64 { return abs(x) < farAngle ? NativeMath.cos(x) : farCos(x); }
 export function _cosh(x: f64): f64 { return NativeMath.cosh(x); }
 export function _exp(x: f64): f64 { return NativeMath.exp(x); }
 export function _log(x: f64): f64 { return NativeMath.log(x); }
 export function _log10(x: f64): f64 { return NativeMath.log10(x); }
-export function _sin(x: f64): f64 { return NativeMath.sin(x); }
+export function _sin(x: f64): f64 { return abs(x) < farAngle ? NativeMath.sin(x) : farSin(x); }
 export function _sinh(x: f64): f64 { return NativeMath.sinh(x); }
-export function _tan(x: f64): f64 { return NativeMath.tan(x); }
+export function _tan(x: f64): f64 { return abs(x) < farAngle ? NativeMath.tan(x) : farTan(x); }
 export function _tanh(x: f64): f64 { return NativeMath.tanh(x); }
 export function _atan2(y: f64, x: f64): f64 { return NativeMath.atan2(y, x); }
 export function _pow(x: f64, y: f64): f64 { return NativeMath.pow(x, y); }
