@@ -1,0 +1,133 @@
+/** Samples with their rate. Every channel has the same length. */
+export interface Audio {
+  sampleRate: number;
+  channels: readonly Float32Array[];
+}
+
+/** Where a level with no floor of its own stops. */
+export const FLOOR_DB = -200;
+
+/** Nothing above this level is silence. */
+export const SILENCE_DB = -90;
+
+export const toDb = (amplitude: number): number =>
+  amplitude > 0 ? Math.max(FLOOR_DB, 20 * Math.log10(amplitude)) : FLOOR_DB;
+
+export const powerToDb = (power: number): number => toDb(Math.sqrt(power));
+
+export const fromDb = (db: number): number => 10 ** (db / 20);
+
+/** Never gives −0, which would not survive JSON. */
+export function round(value: number, decimals = 0): number {
+  const scale = 10 ** decimals;
+  return Math.round(value * scale) / scale + 0;
+}
+
+export const clamp = (value: number, low: number, high: number): number =>
+  Math.min(high, Math.max(low, value));
+
+export const framesOf = (audio: Audio): number => audio.channels[0]?.length ?? 0;
+
+export function median(values: ArrayLike<number>): number {
+  return Float64Array.from(values).sort()[values.length >> 1] ?? 0;
+}
+
+export function peakOf(samples: ArrayLike<number>, from = 0, to = samples.length): number {
+  let peak = 0;
+  for (let i = Math.max(0, from), end = Math.min(to, samples.length); i < end; i++) {
+    const size = Math.abs(samples[i]!);
+    if (size > peak) peak = size;
+  }
+  return peak;
+}
+
+export function meanOf(samples: ArrayLike<number>, from = 0, to = samples.length): number {
+  const [start, end] = [Math.max(0, from), Math.min(to, samples.length)];
+  let sum = 0;
+  for (let i = start; i < end; i++) sum += samples[i]!;
+  return end > start ? sum / (end - start) : 0;
+}
+
+export function rmsOf(samples: Float32Array, from = 0, to = samples.length): number {
+  const [start, end] = [Math.max(0, from), Math.min(to, samples.length)];
+  let sum = 0;
+  for (let i = start; i < end; i++) sum += samples[i]! * samples[i]!;
+  return end > start ? Math.sqrt(sum / (end - start)) : 0;
+}
+
+export function indexOfMax(values: ArrayLike<number>, from = 0, to = values.length): number {
+  let best = from;
+  for (let i = from + 1; i < to; i++) if (values[i]! > values[best]!) best = i;
+  return best;
+}
+
+/** The peak and the RMS over every channel. NaN and infinity count as 0. */
+export function levelsOf(audio: Audio): { peakDbFS: number; rmsDbFS: number } {
+  const { channels } = withoutNonFinite(audio);
+  return {
+    peakDbFS: round(toDb(peakOf(channels.map((channel) => peakOf(channel)))), 2),
+    rmsDbFS: round(powerToDb(meanOf(channels.map((channel) => rmsOf(channel) ** 2))), 2),
+  };
+}
+
+/** The first frame that holds NaN or infinity in any channel, or null. */
+export function firstNonFinite({ channels }: Audio): number | null {
+  let first = Infinity;
+  for (const channel of channels) {
+    for (let i = 0, end = Math.min(first, channel.length); i < end; i++) {
+      if (Number.isFinite(channel[i])) continue;
+      first = i;
+      break;
+    }
+  }
+  return first === Infinity ? null : first;
+}
+
+/** The audio with 0 for each NaN and infinity; itself, where it has none. */
+export function withoutNonFinite(audio: Audio): Audio {
+  if (firstNonFinite(audio) === null) return audio;
+  const channels = audio.channels.map((channel) =>
+    channel.map((sample) => (Number.isFinite(sample) ? sample : 0)),
+  );
+  return { sampleRate: audio.sampleRate, channels };
+}
+
+export function sliceOf(audio: Audio, from: number, to?: number): Audio {
+  const channels = audio.channels.map((channel) => channel.subarray(Math.max(0, from), to));
+  return { sampleRate: audio.sampleRate, channels };
+}
+
+function sameSamples(a: Float32Array, b: Float32Array): boolean {
+  if (a !== b) for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+/** The channels without their copies, so that mono on two speakers is measured once. */
+export function distinctChannels({ channels }: Audio): Float32Array[] {
+  return channels.filter(
+    (channel, index) => channels.findIndex((other) => sameSamples(other, channel)) === index,
+  );
+}
+
+export interface Mono {
+  samples: Float32Array;
+  /** The mean of the channels is over 20 dB below the loudest, so `samples` is the loudest. */
+  cancels: boolean;
+}
+
+export const CANCELS_WARNING = 'The channels cancel in mono, so this reads the loudest channel.';
+
+/** What pitch, spectra and envelopes read. */
+export function monoOf(audio: Audio): Mono {
+  const { channels } = audio;
+  const distinct = distinctChannels(audio);
+  if (distinct.length <= 1) return { samples: distinct[0] ?? new Float32Array(), cancels: false };
+  const mean = new Float32Array(framesOf(audio));
+  for (const channel of channels) {
+    for (let i = 0; i < mean.length; i++) mean[i]! += channel[i]! / channels.length;
+  }
+  const levels = channels.map((channel) => rmsOf(channel));
+  const loudest = indexOfMax(levels);
+  const cancels = rmsOf(mean) < 0.1 * levels[loudest]!;
+  return { samples: cancels ? channels[loudest]! : mean, cancels };
+}

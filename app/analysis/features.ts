@@ -1,0 +1,84 @@
+import { hann, powerSpectrum } from './fft';
+
+/** The mean bin of a spectrum, by its weights. */
+export function centroidBin(weights: Float64Array): number {
+  let total = 0;
+  let moment = 0;
+  for (let bin = 0; bin < weights.length; bin++) {
+    total += weights[bin]!;
+    moment += bin * weights[bin]!;
+  }
+  return total > 0 ? moment / total : 0;
+}
+
+/** The first bin at which 95% of the weight has been passed. */
+export function rolloffBin(weights: Float64Array): number {
+  let left = 0;
+  for (let bin = 0; bin < weights.length; bin++) left += 0.95 * weights[bin]!;
+  let bin = 0;
+  while (bin < weights.length - 1 && (left -= weights[bin]!) > 0) bin++;
+  return bin;
+}
+
+/** The geometric mean over the arithmetic mean, with every value raised to at least `least`. */
+export function flatnessOf(values: Float64Array, least: number): number {
+  let sum = 0;
+  let logSum = 0;
+  // One logarithm for a long product costs far less than one for each value.
+  let product = 1;
+  for (let bin = 0; bin < values.length; bin++) {
+    const value = values[bin]! > least ? values[bin]! : least;
+    sum += value;
+    product *= value;
+    if (product > 1e-150 && product < 1e150) continue;
+    logSum += Math.log(product);
+    product = 1;
+  }
+  return Math.exp((logSum + Math.log(product)) / values.length) / (sum / values.length);
+}
+
+export interface Features {
+  centroidHz: number;
+  rolloff95Hz: number;
+  flatness: number;
+  /** The mean L2 distance between successive magnitude frames. */
+  flux: number;
+}
+
+/**
+ * Means over Hann frames that overlap by three quarters, as librosa defines them: centroid and
+ * rolloff on magnitudes, flatness on power. With no whole frame, all are 0.
+ */
+export function meanFeatures(
+  samples: Float32Array,
+  sampleRate: number,
+  { size, centred }: { size: number; centred: boolean },
+): Features {
+  const hop = size / 4;
+  const frames = Math.floor((samples.length - (centred ? 0 : size)) / hop) + 1;
+  const mean = { centroidHz: 0, rolloff95Hz: 0, flatness: 0, flux: 0 };
+  if (samples.length === 0) return mean;
+  const power = new Float64Array(size / 2 + 1);
+  const magnitudes = new Float64Array(power.length);
+  for (let frame = 0; frame < frames; frame++) {
+    powerSpectrum(samples, frame * hop - (centred ? size / 2 : 0), hann(size), size, power);
+    const distance = replaceMagnitudes(magnitudes, power);
+    if (frame > 0) mean.flux += distance / (frames - 1);
+    mean.centroidHz += (centroidBin(magnitudes) * sampleRate) / size / frames;
+    mean.rolloff95Hz += (rolloffBin(magnitudes) * sampleRate) / size / frames;
+    mean.flatness += flatnessOf(power, 1e-10) / frames;
+  }
+  return mean;
+}
+
+/** Returns the L2 distance from the magnitudes that it replaces. */
+function replaceMagnitudes(magnitudes: Float64Array, power: Float64Array): number {
+  let sum = 0;
+  for (let bin = 0; bin < power.length; bin++) {
+    const magnitude = Math.sqrt(power[bin]!);
+    const change = magnitude - magnitudes[bin]!;
+    sum += change * change;
+    magnitudes[bin] = magnitude;
+  }
+  return Math.sqrt(sum);
+}

@@ -1,0 +1,104 @@
+import FFT from 'fft.js';
+
+/** Larger plans and windows are made afresh, so that one long sound does not pin its memory. */
+const LARGEST_KEPT = 2 ** 18;
+
+interface Plan {
+  fft: FFT;
+  input: Float64Array;
+  output: Float64Array;
+}
+
+const plans = new Map<number, Plan>();
+
+function planFor(size: number): Plan {
+  const plan = plans.get(size) ?? {
+    fft: new FFT(size),
+    input: new Float64Array(size),
+    output: new Float64Array(2 * size),
+  };
+  if (size <= LARGEST_KEPT) plans.set(size, plan);
+  return plan;
+}
+
+export const nextPowerOfTwo = (count: number): number =>
+  2 ** Math.ceil(Math.log2(Math.max(4, count)));
+
+/** A periodic window that is a sum of cosines with alternating signs. */
+function cosineWindow(...terms: number[]): (length: number) => Float64Array {
+  const kept = new Map<number, Float64Array>();
+  return (length) => {
+    const known = kept.get(length);
+    if (known) return known;
+    const [a0 = 0, a1 = 0, a2 = 0, a3 = 0] = terms;
+    const window = new Float64Array(length);
+    for (let i = 0; i <= length / 2 && i < length; i++) {
+      const c = Math.cos((2 * Math.PI * i) / length);
+      window[i] = a0 - a1 * c + a2 * (2 * c * c - 1) - a3 * c * (4 * c * c - 3);
+      if (i > 0) window[length - i] = window[i]!;
+    }
+    if (length === nextPowerOfTwo(length) && length <= LARGEST_KEPT) kept.set(length, window);
+    return window;
+  };
+}
+
+export const hann = cosineWindow(0.5, 0.5);
+export const blackman = cosineWindow(0.42, 0.5, 0.08);
+/** Its side lobes are 92 dB down, for finding faint partials beside loud ones. */
+export const blackmanHarris = cosineWindow(0.35875, 0.48829, 0.14128, 0.01168);
+
+/**
+ * The transform of real values, zero-padded to `size`: real and imaginary parts in turn, for bins 0
+ * to `size / 2`. The next transform of that size overwrites the result.
+ */
+export function transform(values: ArrayLike<number>, size: number): Float64Array {
+  const { fft, input, output } = planFor(size);
+  input.set(values);
+  input.fill(0, values.length);
+  fft.realTransform(output, input);
+  return output;
+}
+
+/**
+ * The squared, unscaled magnitudes of bins 0 to `size / 2` of the windowed samples from `start`.
+ * Whatever lies outside the samples counts as 0.
+ */
+export function powerSpectrum(
+  samples: Float32Array,
+  start: number,
+  window: Float64Array,
+  size = window.length,
+  power = new Float64Array(size / 2 + 1),
+): Float64Array {
+  const { fft, input, output } = planFor(size);
+  const from = Math.max(0, -start);
+  const to = Math.min(window.length, samples.length - start);
+  if (from > 0 || to < size) input.fill(0);
+  for (let i = from; i < to; i++) input[i] = samples[start + i]! * window[i]!;
+  fft.realTransform(output, input);
+  for (let bin = 0; bin < power.length; bin++) {
+    const re = output[2 * bin]!;
+    const im = output[2 * bin + 1]!;
+    power[bin] = re * re + im * im;
+  }
+  return power;
+}
+
+/** The top of the parabola through three equally spaced values, measured from the middle one. */
+export function vertex(before: number, at: number, after: number) {
+  const curvature = before - 2 * at + after;
+  const offset = curvature < 0 ? Math.max(-1, Math.min(1, (before - after) / (2 * curvature))) : 0;
+  return { offset, height: at - ((before - after) * offset) / 4 };
+}
+
+/** The true place and power of the peak at a bin that is a local maximum. */
+export function refinePeak(power: Float64Array, bin: number): { bin: number; power: number } {
+  // A neighbour that falls in a null of the window would otherwise throw the parabola far off.
+  const least = power[bin]! * 1e-3 + Number.MIN_VALUE;
+  const log = (at: number) => Math.log(Math.max(power[at] ?? 0, least));
+  const { offset, height } = vertex(log(bin - 1), log(bin), log(bin + 1));
+  return { bin: bin + offset, power: Math.exp(height) };
+}
+
+export const isLocalMaximum = (values: Float64Array, at: number): boolean =>
+  values[at]! > values[at - 1]! && values[at]! >= values[at + 1]!;
