@@ -1,12 +1,13 @@
 import solid from 'vite-plugin-solid';
 import { defineConfig } from 'vitest/config';
 import { assemblyScript } from './scripts/assemblyscript.ts';
+import { faust } from './scripts/faust-plugin.ts';
 
 export default defineConfig({
   root: 'app',
   base: './',
   publicDir: '../public',
-  plugins: [assemblyScript(), solid()],
+  plugins: [assemblyScript(), faust(), solid()],
   worker: { format: 'es', plugins: () => [assemblyScript()] },
   build: { outDir: '../dist/app', emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
   test: {

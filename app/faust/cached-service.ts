@@ -1,0 +1,80 @@
+import { Failure } from '../../shared/errors';
+import { formatBytes, limits, MiB } from '../../shared/limits';
+import type { Program } from '../player/program';
+import { ResultCache } from './cache';
+import type { Compiler, Outcome } from './compiler';
+import type { CompileOptions, CompileService, Rejection, Source } from './service';
+
+export type CompilerApi = Pick<Compiler, 'compile' | 'checkLibrary' | 'diagrams' | 'graph'>;
+
+/** Runs a task on a compiler that has no other, in a worker or in this process. */
+export type Runner = <T>(
+  task: (compiler: CompilerApi) => Promise<T>,
+  options: CompileOptions,
+) => Promise<T>;
+
+/** Puts the limits and the caches in front of wherever the compiler runs. */
+export function cachedService(run: Runner): CompileService {
+  const programs = new ResultCache<Program>(
+    { entries: 48, bytes: 32 * MiB },
+    ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
+  );
+  const diagrams = new ResultCache<Record<string, string>>(
+    { entries: 4, bytes: 32 * MiB },
+    (svgs) => Object.values(svgs).reduce((sum, svg) => sum + svg.length, 0),
+  );
+  const graphs = new ResultCache<string>({ entries: 8, bytes: 16 * MiB }, (dot) => dot.length);
+
+  async function through<T>(
+    cache: ResultCache<T>,
+    name: string,
+    source: Source,
+    options: CompileOptions,
+    task: (compiler: CompilerApi) => Promise<Outcome<T>>,
+  ): Promise<{ ok: true; value: T } | Rejection> {
+    admit(source, options);
+    const value = cache.get(name, source);
+    if (value !== undefined) return { ok: true, value };
+    const outcome = await run(task, options);
+    if (outcome.ok) cache.set(name, source, outcome.lookups, outcome.value);
+    return outcome;
+  }
+
+  return {
+    async compile(source, { precision = 'single', ...options } = {}) {
+      const outcome = await through(programs, precision, source, options, (compiler) =>
+        compiler.compile(source, precision),
+      );
+      return outcome.ok ? { ok: true, program: outcome.value } : outcome;
+    },
+    async checkLibrary(source, options = {}) {
+      admit(source, options);
+      const outcome = await run((compiler) => compiler.checkLibrary(source), options);
+      return outcome.ok ? { ok: true } : outcome;
+    },
+    diagrams: (source, options = {}) =>
+      through(diagrams, 'svg', source, options, (compiler) => compiler.diagrams(source)).then(
+        drawing,
+      ),
+    graph: (source, kind, options = {}) =>
+      through(graphs, kind, source, options, (compiler) => compiler.graph(source, kind)).then(
+        drawing,
+      ),
+  };
+}
+
+function admit({ filename, code }: Source, { signal }: CompileOptions): void {
+  if (signal?.aborted) throw Failure.from(signal.reason);
+  const bytes = new TextEncoder().encode(code).length;
+  if (bytes <= limits.sourceBytes) return;
+  throw new Failure(
+    'too_large',
+    `${filename} is ${formatBytes(bytes)}; a source may be ${formatBytes(limits.sourceBytes)}.`,
+    'Move part of it into a .lib, or load long tables of samples with soundfile.',
+  );
+}
+
+function drawing<T>(outcome: { ok: true; value: T } | Rejection): T {
+  if (outcome.ok) return outcome.value;
+  throw new Failure('compile_error', outcome.errors, 'Only code that compiles can be drawn.');
+}

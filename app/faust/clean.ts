@@ -1,0 +1,21 @@
+/** A comment, a string in straight or curly quotes, or a character that only looks like Faust's. */
+const pieces = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"]*"|[“”„]([^"“”\n]*)["“”]|[^\n -~]/g;
+
+const lookalikes: [RegExp, string][] = [
+  [/[\u200b-\u200d\u2060\ufeff\u00ad]/, ''],
+  [/\s/, ' '],
+  [/[‘’′]/, "'"],
+  [/[\u2010-\u2013\u2212]/, '-'],
+];
+
+/**
+ * Undoes what pages and word processors do to code: byte-order marks, odd spaces and line ends,
+ * curly quotes, dashes. Comments and strings stay as they are, and every line keeps its number.
+ */
+export function cleanSource(code: string): string {
+  return code.replace(/\r\n?/g, '\n').replace(pieces, (piece, quoted?: string) => {
+    if (quoted !== undefined) return `"${quoted}"`;
+    if (piece.length > 1) return piece;
+    return lookalikes.find(([pattern]) => pattern.test(piece))?.[1] ?? piece;
+  });
+}

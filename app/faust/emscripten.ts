@@ -1,0 +1,69 @@
+/** What we use of Emscripten's file system. */
+export interface FileSystem {
+  streams: ({ fd: number } | null)[];
+  open: (path: string, flags: number | string, mode?: number) => unknown;
+  close(stream: { fd: number }): void;
+  cwd(): string;
+  chdir(path: string): void;
+  mkdir(path: string): void;
+  rmdir(path: string): void;
+  unlink(path: string): void;
+  readdir(path: string): string[];
+  stat(path: string): { mode: number };
+  isDir(mode: number): boolean;
+  readFile(path: string): Uint8Array;
+  writeFile(path: string, text: string): void;
+}
+
+/** A `std::vector<int>`, whose first two words point to its start and its end. */
+interface IntVector {
+  $$: { ptr: number };
+}
+
+export interface Factory {
+  data: IntVector;
+  json: string;
+}
+
+/** The compiler's C++ class. A call gives a promise when it runs on a stack of its own. */
+export interface LibFaust {
+  version(): string;
+  getErrorAfterException(): string;
+  createDSPFactory(
+    name: string,
+    code: string,
+    flags: string,
+    internalMemory: boolean,
+  ): Factory | Promise<Factory>;
+  generateAuxFiles(name: string, code: string, flags: string): boolean | Promise<boolean>;
+}
+
+export interface Exports {
+  memory: WebAssembly.Memory;
+  emscripten_stack_get_base(): number;
+  emscripten_stack_get_end(): number;
+  emscripten_stack_get_current(): number;
+  _emscripten_stack_restore(pointer: number): void;
+  malloc(bytes: number): number;
+}
+
+export type NativeFunction = (...args: number[]) => unknown;
+
+/** What the loader asks of its host, once scripts/faust-files.ts has changed it. */
+export interface LoaderHooks {
+  getPreloadedPackage(): ArrayBuffer;
+  instantiate(imports: WebAssembly.Imports): Promise<{ instance: WebAssembly.Instance }>;
+  invoke(native: NativeFunction, args: number[], finish: (result: unknown) => unknown): unknown;
+  log(line: string): void;
+}
+
+export type Loader = (
+  hooks: LoaderHooks,
+) => Promise<{ FS: FileSystem; libFaustWasm: new () => LibFaust }>;
+
+/** The compiler's three files, as the platform has loaded them. */
+export interface CompilerParts {
+  loader: Loader;
+  module: WebAssembly.Module;
+  data: ArrayBuffer;
+}

@@ -1,0 +1,158 @@
+import { Disk, type Importer } from './disk';
+import type { CompilerParts, Exports, Factory, LibFaust, NativeFunction } from './emscripten';
+
+/** Every program compiles under this name, which is the root of its controls' paths. */
+export const programName = 'dsp';
+
+/** Why the compiler gave up, in its own words where it had any. */
+export class EngineError extends Error {
+  constructor(
+    readonly kind: 'rejected' | 'stack' | 'memory' | 'network' | 'crashed',
+    message = '',
+    /** What it had printed by then. */
+    readonly printed = '',
+  ) {
+    super(message);
+  }
+}
+
+/** JSPI gives a call a stack of its own, twice as deep as a worker's. */
+const { promising } = WebAssembly as {
+  promising?: (native: NativeFunction) => (...args: number[]) => Promise<unknown>;
+};
+
+/** What the loader's hooks and the engine both touch. */
+interface Channel {
+  deep: boolean;
+  printed: string[];
+}
+
+/**
+ * One instance of the Faust compiler, for one run at a time. Errors leak its stack and its heap,
+ * so every run starts from the memory that it had at boot; that also makes its output repeatable.
+ */
+export class Engine {
+  readonly version: string;
+  readonly #restore: () => void;
+
+  private constructor(
+    readonly disk: Disk,
+    private readonly lib: LibFaust,
+    private readonly exports: Exports,
+    private readonly channel: Channel,
+  ) {
+    this.version = lib.version();
+    this.#restore = snapshot(exports);
+  }
+
+  static async boot({ loader, module, data }: CompilerParts): Promise<Engine> {
+    const channel: Channel = { deep: false, printed: [] };
+    let exports: unknown;
+    const loaded = await loader({
+      getPreloadedPackage: () => data,
+      log: (line) => channel.printed.push(line),
+      async instantiate(imports) {
+        Object.assign(imports.env ?? {}, {
+          __cxa_throw: stop('rejected'),
+          emscripten_asm_const_int: stop('network'),
+          _emscripten_lookup_name: stop('network'),
+          __syscall_socket: stop('network'),
+        });
+        const instance = await WebAssembly.instantiate(module, imports);
+        exports = instance.exports;
+        return { instance };
+      },
+      invoke: (native, args, finish) =>
+        channel.deep && promising
+          ? promising(native)(...args).then(finish)
+          : finish(native(...args)),
+    });
+    return new Engine(new Disk(loaded.FS), new loaded.libFaustWasm(), exports as Exports, channel);
+  }
+
+  /** The size of its memory, which never shrinks. */
+  get memoryBytes(): number {
+    return this.exports.memory.buffer.byteLength;
+  }
+
+  /** Compiles to wasm that imports its memory. */
+  async compile(code: string, flags: string, importer: Importer) {
+    const factory = await this.#run(importer, () =>
+      this.lib.createDSPFactory(programName, code, flags, false),
+    );
+    return { wasm: this.#bytes(factory), json: factory.json };
+  }
+
+  /** Runs for the files that the flags ask for, which `disk` then holds. */
+  async generate(code: string, flags: string, importer: Importer): Promise<void> {
+    await this.#run(importer, () =>
+      this.lib.generateAuxFiles(programName, code, `-lang wasm -o out.wasm ${flags}`),
+    );
+  }
+
+  async #run<T>(importer: Importer, call: () => T | Promise<T>): Promise<T> {
+    this.#restore();
+    this.disk.reset(importer);
+    this.channel.printed = [];
+    try {
+      return await this.#deeply(call);
+    } catch (thrown) {
+      throw this.#explain(thrown);
+    }
+  }
+
+  #deeply<T>(call: () => T): T {
+    this.channel.deep = true;
+    try {
+      return call();
+    } finally {
+      this.channel.deep = false;
+    }
+  }
+
+  #explain(thrown: unknown): EngineError {
+    if (thrown instanceof RangeError) return new EngineError('stack');
+    const printed = this.channel.printed.join('\n');
+    if (thrown instanceof EngineError) {
+      if (thrown.kind !== 'rejected') return thrown;
+      const message = this.lib.getErrorAfterException();
+      if (message) return new EngineError('rejected', message, printed);
+    }
+    const { exports } = this;
+    if (exports.emscripten_stack_get_current() <= exports.emscripten_stack_get_end()) {
+      return new EngineError('stack');
+    }
+    const message = thrown instanceof Error ? thrown.message : String(thrown);
+    const outOfMemory = /OOM|bad_alloc|enlarge memory/.test(message + printed);
+    return new EngineError(outOfMemory ? 'memory' : 'crashed', message, printed);
+  }
+
+  /** Reads the vector in place, since its accessor costs a call for each byte. */
+  #bytes({ data }: Factory): Uint8Array<ArrayBuffer> {
+    const { buffer } = this.exports.memory;
+    const [start = 0, end = 0] = new Uint32Array(buffer, data.$$.ptr, 2);
+    return new Uint8Array(new Int32Array(buffer, start, (end - start) / 4));
+  }
+}
+
+function stop(kind: EngineError['kind']) {
+  return () => {
+    throw new EngineError(kind);
+  };
+}
+
+/** Saves the static data and the heap in use, which are small, and gives what puts them back. */
+function snapshot(exports: Exports): () => void {
+  const memory = () => new Uint8Array(exports.memory.buffer);
+  const pointer = exports.emscripten_stack_get_current();
+  // A block that fits in no gap comes from the top of the heap, and marks it.
+  const probeBytes = 1 << 16;
+  const heapEnd = exports.malloc(probeBytes) + 2 * probeBytes;
+  const below = memory().slice(0, exports.emscripten_stack_get_end());
+  const above = memory().slice(exports.emscripten_stack_get_base(), heapEnd);
+  return () => {
+    memory().set(below);
+    memory().set(above, heapEnd - above.length);
+    exports._emscripten_stack_restore(pointer);
+  };
+}

@@ -1,0 +1,53 @@
+import { cleanSource } from './clean';
+
+/** Each filename that a run asked for, with the text that it found or `undefined`. */
+export type Lookups = Map<string, string | undefined>;
+
+export function fileText(files: Record<string, string>, name: string): string | undefined {
+  return Object.hasOwn(files, name) ? files[name] : undefined;
+}
+
+/** Finds the user's files for the compiler, and keeps account of all that its answers rest on. */
+export class Imports {
+  readonly lookups: Lookups = new Map();
+  /** The filename that each import turned out to mean. */
+  readonly resolved = new Map<string, string>();
+  readonly #files: Record<string, string>;
+  readonly #folders = new Set(['']);
+
+  constructor({ filename, files }: { filename: string; files: Record<string, string> }) {
+    this.#files = files;
+    this.#folders.add(folderOf(filename));
+  }
+
+  /** As in Faust, an import is looked for at the top, then beside each file that was read. */
+  readonly read = (name: string): string | undefined => {
+    for (const filename of [name, ...[...this.#folders].map((at) => normalize(at + name))]) {
+      const text = fileText(this.#files, filename);
+      this.lookups.set(filename, text);
+      if (text === undefined) continue;
+      this.resolved.set(name, filename);
+      this.#folders.add(folderOf(filename));
+      return cleanSource(text);
+    }
+    return undefined;
+  };
+
+  /** The files that were read, sorted by name. */
+  get used(): string[] {
+    return [...new Set(this.resolved.values())].sort();
+  }
+}
+
+export function folderOf(filename: string): string {
+  return filename.slice(0, filename.lastIndexOf('/') + 1);
+}
+
+function normalize(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split('/')) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}

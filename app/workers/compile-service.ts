@@ -1,0 +1,45 @@
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import { cachedService } from '../faust/cached-service';
+import type { CompileService } from '../faust/service';
+import type { CompileWorker } from './compile.worker';
+import { faustFileUrl, fetchFaustFile } from './faust-files';
+import { Pool } from './pool';
+
+const late = new Failure(
+  'timeout',
+  `The compiler was stopped after ${limits.compileMs / 1000} s, the limit for a compile.`,
+  'Look for a very large count in par, seq, sum or prod, or a recursion that branches.',
+);
+
+/** The compiler, in workers. Nothing is loaded until the first call. */
+export function createCompileService(): CompileService {
+  // The workers share one module, so what the browser optimises for one serves them all.
+  let parts: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;
+  const load = () =>
+    (parts ??= Promise.all([
+      fetchFaustFile('libfaust-wasm.wasm').then((bytes) => WebAssembly.compile(bytes)),
+      fetchFaustFile('libfaust-wasm.data'),
+    ]).catch((error: unknown) => {
+      parts = undefined;
+      throw error;
+    }));
+
+  const pool = new Pool<CompileWorker>({
+    size: 4,
+    backgroundSize: 2,
+    spawn: () => new Worker(new URL('./compile.worker.ts', import.meta.url), { type: 'module' }),
+    prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
+  });
+
+  return cachedService((task, options) => {
+    const result = pool.run((worker) => task(worker), {
+      ...options,
+      deadlineMs: limits.compileMs,
+      late,
+    });
+    // A spare worker stands ready, so that background work never holds up a compile.
+    if (options.background) pool.warm();
+    return result;
+  });
+}

@@ -1,0 +1,44 @@
+import { cachedService } from '../../app/faust/cached-service';
+import { Compiler } from '../../app/faust/compiler';
+import type { CompilerParts } from '../../app/faust/emscripten';
+import type { CompileService } from '../../app/faust/service';
+import type { Precision, Program } from '../../app/player/program';
+import { compilerFiles } from '../../scripts/faust-files';
+
+async function load(): Promise<CompilerParts> {
+  const files = compilerFiles();
+  const url = `data:text/javascript;base64,${files['libfaust-wasm.js'].toString('base64')}`;
+  return {
+    loader: (await import(/* @vite-ignore */ url)).default,
+    module: await WebAssembly.compile(files['libfaust-wasm.wasm']),
+    data: new Uint8Array(files['libfaust-wasm.data']).buffer,
+  };
+}
+
+let parts: Promise<CompilerParts> | undefined;
+
+/** The compiler's files, loaded once for this process. */
+export const compilerParts = () => (parts ??= load());
+
+let compiler: Compiler | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** The real compiler, in this process. It has no deadline: give it no runaway program. */
+export const compileService: CompileService = cachedService((task) => {
+  const result = queue.then(async () => task((compiler ??= new Compiler(await compilerParts()))));
+  queue = result.catch(() => undefined);
+  return result;
+});
+
+/** Compiles a patch, and throws the compiler's errors if it is rejected. */
+export async function compile(
+  code: string,
+  { files = {}, precision }: { files?: Record<string, string>; precision?: Precision } = {},
+): Promise<Program> {
+  const compiled = await compileService.compile(
+    { filename: 'test.dsp', code, files },
+    { precision },
+  );
+  if (!compiled.ok) throw new Error(compiled.errors);
+  return compiled.program;
+}
