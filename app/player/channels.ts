@@ -21,10 +21,6 @@ export function feed(
 export function adapt({ reals }: Heap, from: number[], to: number[], frames: number): void {
   for (let channel = 0; channel < to.length; channel++) {
     const start = to[channel]!;
-    if (from.length === 0) {
-      reals.fill(0, start, start + frames);
-      continue;
-    }
     const first = from[channel % from.length]!;
     reals.copyWithin(start, first, first + frames);
     for (let extra = channel + to.length; extra < from.length; extra += to.length) {

@@ -66,6 +66,10 @@ export class Player {
     this.outputs = (this.#effect ?? this.#voicing).outputs.length;
   }
 
+  get memoryBytes(): number {
+    return this.#heap.bytes.length;
+  }
+
   /** Sets a control, and gives the value that took effect. */
   set(path: string, wanted: number): number {
     const control = this.#find(path);

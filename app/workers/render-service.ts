@@ -1,0 +1,42 @@
+import type { Remote } from 'comlink';
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import { Pool } from './pool';
+import type { JobOptions } from './pool';
+import type { RenderWorker } from './render.worker';
+
+/** The render workers, as commands see them. */
+export interface RenderService {
+  /** How many tasks run at once. */
+  readonly size: number;
+  /** Gives the task a worker to itself. By default its deadline leaves a call time to answer. */
+  run<T>(
+    task: (worker: Remote<RenderWorker>) => Promise<T>,
+    options?: Partial<JobOptions>,
+  ): Promise<T>;
+}
+
+const deadlineMs = limits.callMs - 5000;
+
+const late = (ms: number) =>
+  new Failure(
+    'timeout',
+    `The render was stopped after ${ms / 1000} s: the patch is too heavy for this take.`,
+    'Lower durationMs, sampleRate or the number of notes that sound at once.',
+  );
+
+/** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
+export function createRenderService(): RenderService {
+  const size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1));
+  const pool = new Pool<RenderWorker>({
+    size,
+    spawn: () => new Worker(new URL('./render.worker.ts', import.meta.url), { type: 'module' }),
+  });
+  return {
+    size,
+    run(task, options = {}) {
+      const ms = options.deadlineMs ?? deadlineMs;
+      return pool.run(task, { late: late(ms), ...options, deadlineMs: ms });
+    },
+  };
+}
