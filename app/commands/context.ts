@@ -1,0 +1,29 @@
+import type { z } from 'zod';
+import type { Watched } from '../../shared/cell';
+import type { Tool } from '../../shared/tools/tool';
+import type { CompileService } from '../faust/service';
+import type { Storage } from '../storage/open';
+import type { Sounds } from '../storage/sounds';
+import type { Call, RenderFolder } from './call';
+import type { CurrentPatch } from './current-patch';
+import type { Memory } from './memory';
+
+/** What the commands are handed: storage, workers and audio. */
+export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
+  sounds: Sounds;
+  compiler: CompileService;
+  /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
+  patch: Watched<CurrentPatch>;
+  /** Null while no bridge is connected. */
+  renderFolder: () => RenderFolder | null;
+  memory: Memory;
+}
+
+/** A handler for each tool of a family, typed by the contract. */
+export type Handlers<Family extends Record<string, Tool>> = {
+  [Name in keyof Family]: (
+    args: z.output<Family[Name]['input']>,
+    call: Call,
+    app: Context,
+  ) => z.output<Family[Name]['output']> | Promise<z.output<Family[Name]['output']>>;
+};

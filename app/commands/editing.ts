@@ -1,0 +1,81 @@
+import { sha1Of } from '../../shared/sha1';
+import type { editingTools } from '../../shared/tools/editing';
+import { requireSession, sessionOfText, type SessionQuery } from '../workspace/sessions';
+import { applyEdits } from '../workspace/text';
+import { commitText, movedOn, type Rewrite, type Standing } from './commit-text';
+import type { Context, Handlers } from './context';
+import { checkText, problemsOf } from './source';
+import { submissionOf } from './submission';
+
+/** Replaces a file's whole text, and keeps what the person had typed as a version first. */
+export const replaceWith =
+  (code: string) =>
+  ({ text, draft }: Standing): Rewrite => ({
+    code,
+    base: text,
+    keep: draft === undefined || draft === code ? undefined : { text: draft, compiles: null },
+  });
+
+async function storedOrRefused(app: Context, query: SessionQuery) {
+  const { sha1 } = query;
+  const refused =
+    sha1 !== undefined && !sessionOfText(app.store.workspace, sha1) && app.memory.refused.get(sha1);
+  if (refused) return { sha1, ...refused };
+  const session = requireSession(app.store.workspace, query);
+  return { ...session, code: await app.texts.get(session.sha1) };
+}
+
+export const editingHandlers: Handlers<typeof editingTools> = {
+  async submit({ code, filename = 'sketch.dsp', label, persistOnSuccessOnly }, call, app) {
+    // The person submits their own draft, so whatever they type meanwhile follows from `code`.
+    const rewrite = call.actor.kind === 'person' ? () => ({ code, base: code }) : replaceWith(code);
+    const committed = await commitText(app, call, {
+      filename,
+      label,
+      persistOnSuccessOnly,
+      rewrite,
+    });
+    return submissionOf(app, committed, persistOnSuccessOnly);
+  },
+
+  async edit_code({ edits, sha1, label, ...args }, call, app) {
+    const query = args.filename === undefined ? { sha1 } : { filename: args.filename };
+    const { filename } = requireSession(app.store.workspace, query);
+
+    const rewrite = async ({ version, draft }: Standing): Promise<Rewrite> => {
+      if (!version) throw movedOn(filename, version);
+      const isCurrent =
+        sha1 === undefined ||
+        sha1 === version.sha1 ||
+        (draft !== undefined && sha1 === (await sha1Of(draft)));
+      if (!isCurrent) throw movedOn(filename, version);
+      const compiles = (text: string) =>
+        checkText(app, filename, text, call).then(
+          ({ ok }) => ok,
+          () => false,
+        );
+      const keep =
+        draft === undefined ? undefined : { text: draft, compiles: await compiles(draft) };
+      const base = keep?.compiles ? keep.text : await app.texts.get(version.sha1);
+      return { code: applyEdits(base, edits), base, keep, exclusive: true };
+    };
+    const committed = await commitText(app, call, {
+      filename,
+      label,
+      persistOnSuccessOnly: true,
+      rewrite,
+    });
+    return submissionOf(app, committed, true);
+  },
+
+  async get_errors(query, call, app) {
+    const { sha1, filename, code } = await storedOrRefused(app, query);
+    return { sha1, filename, ...problemsOf(await checkText(app, filename, code, call)) };
+  },
+
+  async set_draft({ text, ...session }, _call, { store, texts, drafts }) {
+    requireSession(store.workspace, session);
+    await drafts.set(session, text === texts.peek(session.sha1) ? null : text);
+    return {};
+  },
+};

@@ -1,0 +1,31 @@
+import type { historyTools } from '../../shared/tools/history';
+import { doneSteps, nextStep, requireStep, travel, type Direction } from '../workspace/history';
+import type { Context, Handlers } from './context';
+import { keepDisplacedDrafts } from './keep-drafts';
+import { selectionOf } from './sessions';
+import { authorName } from './stamp';
+
+async function travelOneStep(app: Context, direction: Direction) {
+  let before = app.store.workspace;
+  await app.store.commit((workspace) => travel((before = workspace), direction, Date.now()));
+  await keepDisplacedDrafts(app, before);
+  const { label, actor } = requireStep(before, direction);
+  const { version, workspace } = app.store.get();
+  return { label, actor: authorName(actor), version, ...selectionOf(workspace) };
+}
+
+export const historyHandlers: Handlers<typeof historyTools> = {
+  undo: (_args, _call, app) => travelOneStep(app, 'undo'),
+  redo: (_args, _call, app) => travelOneStep(app, 'redo'),
+
+  get_history({ limit }, _call, { store: { workspace } }) {
+    const done = doneSteps(workspace);
+    return {
+      steps: done
+        .slice(0, limit)
+        .map(({ label, actor, at }) => ({ label, actor: authorName(actor), at })),
+      total: done.length,
+      redo: nextStep(workspace, 'redo')?.label ?? null,
+    };
+  },
+};

@@ -1,0 +1,24 @@
+import { Queue } from '../workspace/queue';
+import type { Version, Workspace } from '../workspace/state';
+
+const refusalsKept = 20;
+
+/** What the commands remember from one call to the next, and can afford to forget. */
+export class Memory {
+  /** Edits of text take turns, by filename. */
+  readonly textEdits = new Queue();
+
+  /**
+   * The list that previous and next are stepping through. Each step raises a usage score, which
+   * would otherwise reorder the list under way.
+   */
+  walk: { list: Version[]; at: number; over: Workspace['versions'] } | null = null;
+
+  /** Code that was refused and not stored, by sha1, so that `get_errors` still knows it. */
+  readonly refused = new Map<string, { filename: string; code: string }>();
+
+  rememberRefused(sha1: string, filename: string, code: string): void {
+    this.refused.set(sha1, { filename, code });
+    for (const old of [...this.refused.keys()].slice(0, -refusalsKept)) this.refused.delete(old);
+  }
+}

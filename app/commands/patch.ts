@@ -1,0 +1,75 @@
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { CompileOptions, Source } from '../faust/service';
+import { controlsOf, declaredVoices, type Control } from '../player/controls';
+import type { Precision, Program } from '../player/program';
+import { clamp } from '../player/scale';
+import { activePatch, requireSession, type SessionQuery } from '../workspace/sessions';
+import { isLibrary, settingsOf, type Session, type Settings } from '../workspace/state';
+import type { Context } from './context';
+import { sourceOf } from './source';
+
+/** A compiled version of a patch, with what the workspace held for it at that moment. */
+export interface Patch extends Session {
+  program: Program;
+  controls: Control[];
+  /** The stored value of every control, else its default. */
+  values: Params;
+  /** 0 is mono. */
+  voices: number;
+  presets: Settings['presets'];
+}
+
+/** A stored value gives way when the code changes its control's default. */
+export function valuesOf(controls: Control[], { values }: Settings): Params {
+  return Object.fromEntries(
+    controls.map((control) => {
+      const stored = values[control.path];
+      return [
+        control.path,
+        stored?.init === control.init ? clamp(control, stored.value) : control.init,
+      ];
+    }),
+  );
+}
+
+export function patchOf({ filename, sha1 }: Session, program: Program, settings: Settings): Patch {
+  const controls = controlsOf(program);
+  const values = valuesOf(controls, settings);
+  const voices = settings.voices ?? declaredVoices(program);
+  return { filename, sha1, program, controls, values, voices, presets: settings.presets };
+}
+
+/** The patch that a call names; by default the active one, or the last while a library is open. */
+export async function patchSource(
+  app: Context,
+  query: SessionQuery,
+): Promise<Session & { source: Source }> {
+  const { filename, sha1 } = requireSession(app.store.workspace, query, activePatch);
+  if (isLibrary(filename)) {
+    throw new Failure(
+      'invalid_args',
+      `${filename} is a library, which has no process of its own.`,
+      `Name a patch that has import("${filename}");`,
+    );
+  }
+  return { filename, sha1, source: await sourceOf(app, filename, await app.texts.get(sha1)) };
+}
+
+/** Compiles that patch against today's libraries, or fails with `compile_error`. */
+export async function loadPatch(
+  app: Context,
+  query: SessionQuery,
+  options: CompileOptions & { precision?: Precision },
+): Promise<Patch> {
+  const { source, ...session } = await patchSource(app, query);
+  const compiled = await app.compiler.compile(source, options);
+  if (!compiled.ok) {
+    throw new Failure(
+      'compile_error',
+      `${session.filename} does not compile: ${compiled.errors}`,
+      compiled.diagnostics[0]?.hint || 'Mend it with edit_code, or undo.',
+    );
+  }
+  return patchOf(session, compiled.program, settingsOf(app.store.workspace, session.filename));
+}

@@ -1,0 +1,89 @@
+import type { sessionTools } from '../../shared/tools/sessions';
+import { withHead } from '../workspace/changes';
+import { deleteVersion } from '../workspace/edits';
+import { select } from '../workspace/selection';
+import {
+  activeSession,
+  currentVersion,
+  listSessions,
+  requireSession,
+  usageOf,
+} from '../workspace/sessions';
+import type { Workspace } from '../workspace/state';
+import type { Context, Handlers } from './context';
+import { keepDisplacedDrafts } from './keep-drafts';
+import { authorName, stampOf } from './stamp';
+
+export function selectionOf(workspace: Workspace): {
+  sha1: string | null;
+  filename: string | null;
+} {
+  const { sha1 = null, filename = null } = activeSession(workspace) ?? {};
+  return { sha1, filename };
+}
+
+/** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
+async function step({ store, memory }: Context, direction: 1 | -1) {
+  const { workspace } = await store.commit((workspace) => {
+    const active = activeSession(workspace);
+    const { walk } = memory;
+    const goesOn = walk?.over === workspace.versions && active && walk.list[walk.at] === active;
+    const list = goesOn ? walk.list : listSessions(workspace);
+    const from = list.findIndex(({ sha1 }) => sha1 === active?.sha1);
+    const at = Math.min(from < 0 && direction < 0 ? Infinity : from + direction, list.length - 1);
+    memory.walk = { list, at, over: workspace.versions };
+    return at === from ? workspace : select(workspace, list[at] ?? null, Date.now());
+  });
+  return selectionOf(workspace);
+}
+
+export const sessionHandlers: Handlers<typeof sessionTools> = {
+  get_session: (_args, _call, { store }) => selectionOf(store.workspace),
+
+  list_sessions({ limit, filename }, _call, { store: { workspace }, memory }) {
+    if (filename !== undefined) requireSession(workspace, { filename });
+    // The caller now knows the new order, and expects the next step to follow it.
+    memory.walk = null;
+    const all = listSessions(workspace, filename);
+    const sessions = all.slice(0, limit).map((version) => ({
+      sha1: version.sha1,
+      filename: version.filename,
+      label: version.label,
+      author: authorName(version.author),
+      current: currentVersion(workspace, version.filename) === version,
+      kind: 'static' as const,
+      compilation_time: version.createdAt,
+      last_used_time: usageOf(workspace, version).usedAt,
+      usage_score: usageOf(workspace, version).score,
+    }));
+    return { sessions, order: workspace.head.order, total: all.length };
+  },
+
+  async set_session(query, _call, { store }) {
+    const { workspace } = await store.commit((workspace) =>
+      select(workspace, requireSession(workspace, query), Date.now()),
+    );
+    const { sha1, filename } = requireSession(workspace, {});
+    return { sha1, filename };
+  },
+
+  prev_session: (_args, _call, app) => step(app, 1),
+  next_session: (_args, _call, app) => step(app, -1),
+
+  async delete_session(query, call, app) {
+    const { sha1, filename } = requireSession(app.store.workspace, query);
+    await app.store.commit((workspace) =>
+      deleteVersion(workspace, requireSession(workspace, { sha1, filename }), stampOf(call)),
+    );
+    await keepDisplacedDrafts(app);
+    return { sha1, filename, deleted: true };
+  },
+
+  get_session_order: (_args, _call, { store }) => ({ order: store.workspace.head.order }),
+
+  async set_session_order({ order }, _call, { store, memory }) {
+    await store.commit((workspace) => withHead(workspace, { order }));
+    memory.walk = null;
+    return { order };
+  },
+};

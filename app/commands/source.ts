@@ -1,0 +1,72 @@
+import { Failure } from '../../shared/errors';
+import { formatBytes, limits } from '../../shared/limits';
+import type { CompileOptions, Rejection, Source } from '../faust/service';
+import type { Program } from '../player/program';
+import { filesOf, importedVersion } from '../workspace/sessions';
+import { isLibrary } from '../workspace/state';
+import { namedFiles } from '../workspace/text';
+import type { Context } from './context';
+
+type Reader = Pick<Context, 'store' | 'texts'>;
+
+export function checkSourceSize(code: string): void {
+  const bytes = new TextEncoder().encode(code).length;
+  if (bytes <= limits.sourceBytes) return;
+  throw new Failure(
+    'too_large',
+    `The source is ${formatBytes(bytes)}; the limit is ${formatBytes(limits.sourceBytes)}.`,
+    'Move part of it to a .lib, or long tables to a sound that soundfile reads.',
+  );
+}
+
+/**
+ * A text with all that it may import as of now. Every library goes along, since one may shadow a
+ * standard library that the text never names; patches only where something names them.
+ */
+export async function sourceOf(
+  { store, texts }: Reader,
+  filename: string,
+  code: string,
+): Promise<Source> {
+  const { workspace } = store;
+  const names = [...filesOf(workspace).keys()];
+  const lastPart = (name: string) => name.slice(name.lastIndexOf('/') + 1);
+  const patchesNamedIn = (text: string) => {
+    const named = namedFiles(text).map(lastPart);
+    return names.filter((name) => named.includes(lastPart(name)));
+  };
+
+  const files = new Map<string, string>();
+  const wanted = new Set([...names.filter(isLibrary), ...patchesNamedIn(code)]);
+  // A set's iterator also visits what is added on the way.
+  for (const name of wanted) {
+    const version = name !== filename && importedVersion(workspace, name);
+    // A damaged text has been reported, and must not stop the patches that do without it.
+    const text = version ? await texts.get(version.sha1).catch(() => null) : null;
+    if (text === null) continue;
+    files.set(name, text);
+    for (const patch of patchesNamedIn(text)) wanted.add(patch);
+  }
+  return { filename, code, files: Object.fromEntries(files) };
+}
+
+export type Checked = { ok: true; program?: Program } | Rejection;
+
+/** Compiles a patch, or checks a library, against the workspace as it is now. */
+export async function checkText(
+  app: Reader & Pick<Context, 'compiler'>,
+  filename: string,
+  code: string,
+  options: CompileOptions,
+): Promise<Checked> {
+  checkSourceSize(code);
+  const source = await sourceOf(app, filename, code);
+  return isLibrary(filename)
+    ? app.compiler.checkLibrary(source, options)
+    : app.compiler.compile(source, options);
+}
+
+export const problemsOf = (checked: Checked): Omit<Rejection, 'ok'> =>
+  checked.ok
+    ? { errors: '', diagnostics: [] }
+    : { errors: checked.errors, diagnostics: checked.diagnostics };

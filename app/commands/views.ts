@@ -1,0 +1,65 @@
+import { Failure } from '../../shared/errors';
+import type { viewTools } from '../../shared/tools/views';
+import { uiOf } from '../player/controls';
+import { withHead } from '../workspace/changes';
+import { activeSession, requireSession } from '../workspace/sessions';
+import type { Handlers } from './context';
+import { loadPatch, patchSource } from './patch';
+import { selectionOf } from './sessions';
+
+export const viewHandlers: Handlers<typeof viewTools> = {
+  get_state(_args, _call, { store, drafts, notices }) {
+    const { version, workspace, tab } = store.get();
+    const active = activeSession(workspace);
+    return {
+      ...selectionOf(workspace),
+      view: workspace.head.view,
+      version,
+      hasDraft: active !== undefined && drafts.textOf(active) !== undefined,
+      audio: tab.audio,
+      tab: tab.kind,
+      ...(notices.get().length > 0 && { notices: [...notices.get()] }),
+    };
+  },
+
+  async set_view({ view }, _call, { store }) {
+    await store.commit((workspace) => withHead(workspace, { view }));
+    return { view };
+  },
+
+  async get_view_content({ diagram = 'process.svg', ...query }, call, app) {
+    const view = query.view ?? app.store.workspace.head.view;
+    if (view === 'dsp' || view === 'run') {
+      const { sha1, filename } = requireSession(app.store.workspace, query);
+      const content = await app.texts.get(sha1);
+      return {
+        view: 'dsp',
+        mime: 'text/plain',
+        content,
+        sha1,
+        filename,
+        draft: app.drafts.textOf({ sha1, filename }),
+      };
+    }
+    const { source, ...session } = await patchSource(app, query);
+    if (view !== 'svg') {
+      const content = await app.compiler.graph(source, view, call);
+      return { view, mime: 'text/vnd.graphviz', content, ...session };
+    }
+    const drawn = new Map(Object.entries(await app.compiler.diagrams(source, call)));
+    const content = drawn.get(diagram) ?? drawn.get(`${diagram}.svg`);
+    if (content === undefined) {
+      throw new Failure(
+        'not_found',
+        `${session.filename} has no diagram ${JSON.stringify(diagram)}.`,
+        'Call without `diagram`: the reply lists their names.',
+      );
+    }
+    return { view, mime: 'image/svg+xml', content, ...session, diagrams: [...drawn.keys()] };
+  },
+
+  async get_run_ui(query, call, app) {
+    const { sha1, program } = await loadPatch(app, query, call);
+    return { sha1, ui: uiOf(program).map((item) => ({ ...item })) };
+  },
+};

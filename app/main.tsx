@@ -1,0 +1,59 @@
+import type { JSX } from 'solid-js';
+import { render } from 'solid-js/web';
+import { Failure } from '../shared/errors';
+import type { Context } from './commands/context';
+import { followPatch } from './commands/current-patch';
+import { keepDisplacedDrafts } from './commands/keep-drafts';
+import { Memory } from './commands/memory';
+import { asPerson, createRun } from './commands/run';
+import { decodeInBrowser } from './storage/decode';
+import { openStorage } from './storage/open';
+import { openOpfs } from './storage/opfs';
+import { shareSeat } from './storage/seat';
+import { Sounds } from './storage/sounds';
+import { CannotStart, Elsewhere } from './ui/shell/Interlude';
+import { Shell } from './ui/shell/Shell';
+import { StudioContext, type Studio } from './ui/studio';
+import { createCompileService } from './workers/compile-service';
+
+let unmount: (() => void) | undefined;
+function show(page: () => JSX.Element): void {
+  unmount?.();
+  unmount = render(page, document.body);
+}
+
+const compiler = createCompileService();
+
+/** Runs the app for as long as this tab has the workspace. */
+async function sit(): Promise<() => Promise<void>> {
+  const tenure = new AbortController();
+  const { soundFiles, close, ...stored } = await openStorage(await openOpfs());
+  const app: Context = {
+    ...stored,
+    sounds: new Sounds(soundFiles, decodeInBrowser),
+    compiler,
+    patch: followPatch({ ...stored, compiler }, tenure.signal),
+    renderFolder: () => null,
+    memory: new Memory(),
+  };
+  const run = createRun(app);
+  // A crash may have parted a draft from its session. On a full disk the next start tries again.
+  await keepDisplacedDrafts(app).catch(() => undefined);
+
+  const studio: Studio = { ...app, run: asPerson(run) };
+  show(() => (
+    <StudioContext.Provider value={studio}>
+      <Shell />
+    </StudioContext.Provider>
+  ));
+
+  return async () => {
+    unmount?.();
+    await close();
+    tenure.abort();
+  };
+}
+
+shareSeat({ sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) }).catch(
+  (thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />),
+);

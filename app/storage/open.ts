@@ -1,0 +1,54 @@
+import type { Watched } from '../../shared/cell';
+import type { Drafts } from '../workspace/drafts';
+import { Store } from '../workspace/store';
+import { Blobs } from './blobs';
+import { Damage } from './damage';
+import type { Disk } from './disk';
+import { openDrafts } from './draft-files';
+import { checkFormat } from './format';
+import { Journal } from './journal';
+import { adoptStrays, namedBlobs } from './strays';
+import { Texts } from './texts';
+
+export interface Storage {
+  store: Store;
+  texts: Texts;
+  drafts: Drafts;
+  /** The bytes of the workspace's sounds. */
+  soundFiles: Blobs;
+  /** What could not be read, in words for the person. */
+  notices: Watched<readonly string[]>;
+  /** Finishes every write, so that another tab can open the workspace. */
+  close: () => Promise<void>;
+}
+
+/** Opens the workspace, for the tab that holds the seat. It reads no version's text. */
+export async function openStorage(disk: Disk): Promise<Storage> {
+  await checkFormat(disk.meta);
+  const damage = new Damage(disk);
+  const journal = new Journal(disk.log, damage);
+  const texts = new Blobs(disk, 'texts', damage);
+  const sounds = new Blobs(disk, 'sounds', damage);
+  const [stored, drafts] = await Promise.all([journal.replay(), openDrafts(disk.drafts, damage)]);
+
+  if (!stored.whole) {
+    stored.workspace = await adoptStrays(stored.workspace, { texts, sounds, damage });
+    // On a full disk the gap in the journal stays, and the next start mends it again.
+    await journal.snapshot(stored.version, stored.workspace).catch(() => undefined);
+  }
+  const named = namedBlobs(stored.workspace);
+  const swept = Promise.allSettled([texts.sweep(named), sounds.sweep(named)]);
+
+  const store = new Store(stored, (entry, workspace) => journal.append(entry, workspace));
+  return {
+    store,
+    texts: new Texts(texts),
+    drafts,
+    soundFiles: sounds,
+    notices: damage.notices,
+    close: async () => {
+      await Promise.all([store.close(), swept]);
+      await Promise.all([drafts.written(), journal.settled()]);
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { withVersion } from '../workspace/edits';
+import { withoutStalePointers } from '../workspace/selection';
+import { filesOf, freeName } from '../workspace/sessions';
+import { changesBetween } from '../workspace/changes';
+import { emptyWorkspace, person, workTables, type Workspace } from '../workspace/state';
+import type { Blobs } from './blobs';
+import type { Damage } from './damage';
+
+/** The SHA-1 of every text and sound that the work or its undo history names. */
+export function namedBlobs(workspace: Workspace): Set<string> {
+  const rows = [
+    ...changesBetween(emptyWorkspace, workspace, workTables),
+    ...[...workspace.steps.values()].flatMap(({ undo, redo }) => [
+      ...undo.changes,
+      ...redo.changes,
+    ]),
+  ];
+  return new Set(
+    rows.flatMap(([table, , row]) =>
+      (table === 'versions' || table === 'sounds') && row ? row.sha1 : [],
+    ),
+  );
+}
+
+/** After a lost entry: gives each text that nothing names a version again, and says so. */
+export async function adoptStrays(
+  workspace: Workspace,
+  { texts, sounds, damage }: { texts: Blobs; sounds: Blobs; damage: Damage },
+): Promise<Workspace> {
+  const named = namedBlobs(workspace);
+  for (const sha1 of await sounds.strays(named)) await damage.setAside('sounds', sha1);
+
+  const strays = await texts.strays(named);
+  const filename = freeName('recovered.dsp', (name) => filesOf(workspace).has(name));
+  damage.report(
+    'A record of recent changes could not be read, and was set aside. ' +
+      (strays.length > 0 ? `The code that it named is in ${filename}.` : 'No code was lost.'),
+  );
+  const stamp = { actor: person, at: Date.now() };
+  return strays.reduce(
+    (mended, sha1) =>
+      withVersion(mended, { filename, sha1, label: 'recovered', compiles: null }, stamp),
+    withoutStalePointers(workspace),
+  );
+}

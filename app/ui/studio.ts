@@ -1,0 +1,24 @@
+import { createContext, createSignal, onCleanup, useContext, type Accessor } from 'solid-js';
+import type { Watched } from '../../shared/cell';
+import type { Context } from '../commands/context';
+import type { Run } from '../commands/run';
+
+/** What the views are handed. They read all of it, but change state only through `run`. */
+export interface Studio extends Context {
+  run: Run;
+}
+
+export const StudioContext = createContext<Studio>();
+
+export function useStudio(): Studio {
+  const studio = useContext(StudioContext);
+  if (!studio) throw new Error('A view was rendered outside the studio.');
+  return studio;
+}
+
+/** A watched value as a signal, for as long as its owner lives. */
+export function watch<T>(watched: Watched<T>): Accessor<T> {
+  const [value, setValue] = createSignal(watched.get());
+  onCleanup(watched.subscribe((next) => setValue(() => next)));
+  return value;
+}

@@ -1,0 +1,65 @@
+import { Cell, type Watched } from '../../shared/cell';
+import { Queue } from './queue';
+import { sessionKey, type Session } from './state';
+
+/** Uncommitted typing, and the session that it was typed over. */
+export interface Draft extends Session {
+  text: string;
+}
+
+/** Stores a session's draft, or removes it (null). */
+export type PersistDraft = (session: Session, text: string | null) => Promise<void>;
+
+/** Typing cannot be refused, so unlike the store a draft changes at once and is written after. */
+export class Drafts implements Watched<ReadonlyMap<string, Draft>> {
+  readonly #drafts: Cell<ReadonlyMap<string, Draft>>;
+  readonly #writes = new Queue();
+  readonly #unwritten = new Set<string>();
+  readonly #persist: PersistDraft;
+
+  constructor(stored: Draft[], persist: PersistDraft) {
+    this.#drafts = new Cell<ReadonlyMap<string, Draft>>(
+      new Map(stored.map((draft) => [sessionKey(draft), draft])),
+    );
+    this.#persist = persist;
+  }
+
+  /** By `sessionKey`. */
+  get(): ReadonlyMap<string, Draft> {
+    return this.#drafts.get();
+  }
+
+  subscribe(listener: (drafts: ReadonlyMap<string, Draft>) => void): () => void {
+    return this.#drafts.subscribe(listener);
+  }
+
+  textOf(session: Session): string | undefined {
+    return this.get().get(sessionKey(session))?.text;
+  }
+
+  /** Resolves when this text or a later one is stored. A burst of keys costs two writes. */
+  set({ filename, sha1 }: Session, text: string | null): Promise<void> {
+    const session = { filename, sha1 };
+    const key = sessionKey(session);
+    if (text !== (this.textOf(session) ?? null)) {
+      const drafts = new Map(this.get());
+      if (text === null) drafts.delete(key);
+      else drafts.set(key, { ...session, text });
+      this.#unwritten.add(key);
+      this.#drafts.set(drafts);
+    }
+    return this.#writes.run(async () => {
+      if (!this.#unwritten.delete(key)) return;
+      try {
+        await this.#persist(session, this.textOf(session) ?? null);
+      } catch (error) {
+        this.#unwritten.add(key);
+        throw error;
+      }
+    }, key);
+  }
+
+  written(): Promise<void> {
+    return this.#writes.drained();
+  }
+}

@@ -1,0 +1,75 @@
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import type { Actor } from '../../shared/tools/fields';
+import { changesBetween, withChanges, withHead } from './changes';
+import { focusOn, withoutStalePointers } from './selection';
+import { workTables, type Change, type Focus, type Step, type Workspace } from './state';
+
+/** Who makes an edit, and when. */
+export interface Stamp {
+  actor: Actor;
+  at: number;
+}
+
+export interface StepNote extends Stamp {
+  /** What was done, in the past tense and without its author: "set gain to 0.5". */
+  label: string;
+  /** What to show once it is undone, and once it is redone. */
+  undoFocus?: Focus;
+  redoFocus?: Focus;
+}
+
+/** `after`, with its changes to the work recorded as one undo step. No change makes no step. */
+export function asStep(before: Workspace, after: Workspace, note: StepNote): Workspace {
+  const changes = changesBetween(before, after, workTables);
+  if (changes.length === 0) return after;
+  const { label, actor, at, undoFocus = null, redoFocus = null } = note;
+  const step: Step = {
+    label,
+    actor,
+    at,
+    undo: { changes: changesBetween(after, before, workTables), focus: undoFocus },
+    redo: { changes, focus: redoFocus },
+  };
+  const number = before.head.step + 1;
+  const dropped = [...before.steps.keys()]
+    .filter((key) => Number(key) > number || Number(key) <= number - limits.undoSteps)
+    .map((key): Change => ['steps', key, null]);
+  const recorded = withChanges(after, [...dropped, ['steps', String(number), step]]);
+  return withHead(recorded, { step: number });
+}
+
+export type Direction = 'undo' | 'redo';
+
+/** The step that an undo would take back, or that a redo would make again. */
+export function nextStep(workspace: Workspace, direction: Direction): Step | undefined {
+  return workspace.steps.get(String(workspace.head.step + (direction === 'redo' ? 1 : 0)));
+}
+
+export function requireStep(workspace: Workspace, direction: Direction): Step {
+  const step = nextStep(workspace, direction);
+  if (step) return step;
+  throw new Failure(
+    'not_found',
+    `There is nothing to ${direction}.`,
+    direction === 'undo'
+      ? `get_history lists the steps that can be undone; the last ${limits.undoSteps} are kept.`
+      : 'Only an undo can be redone, and only until the next edit.',
+  );
+}
+
+export function travel(workspace: Workspace, direction: Direction, now: number): Workspace {
+  const { changes, focus } = requireStep(workspace, direction)[direction];
+  const step = workspace.head.step + (direction === 'redo' ? 1 : -1);
+  const moved = withHead(withChanges(workspace, changes), { step });
+  return focusOn(withoutStalePointers(moved), focus, now);
+}
+
+/** The steps that can be undone, newest first. */
+export function doneSteps(workspace: Workspace): Step[] {
+  const numbers = Array.from(
+    { length: workspace.steps.size },
+    (_, back) => workspace.head.step - back,
+  );
+  return numbers.flatMap((number) => workspace.steps.get(String(number)) ?? []);
+}

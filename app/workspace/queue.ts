@@ -1,0 +1,18 @@
+/** Runs tasks one after another for each key; a task's failure is its caller's alone. */
+export class Queue {
+  readonly #tails = new Map<string, Promise<unknown>>();
+
+  run<T>(task: () => Promise<T>, key = ''): Promise<T> {
+    const result = (this.#tails.get(key) ?? Promise.resolve()).then(task);
+    const tail = Promise.allSettled([result]).then(() => {
+      if (this.#tails.get(key) === tail) this.#tails.delete(key);
+    });
+    this.#tails.set(key, tail);
+    return result;
+  }
+
+  /** Resolves when all that is queued now has ended. */
+  async drained(): Promise<void> {
+    await Promise.all(this.#tails.values());
+  }
+}

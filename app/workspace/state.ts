@@ -1,0 +1,114 @@
+import type { Actor, Params, SessionOrder, View } from '../../shared/tools/fields';
+
+/** One text in one file. faustcode's tools call it a session. */
+export interface Session {
+  filename: string;
+  sha1: string;
+}
+
+export interface Version extends Session {
+  label: string;
+  author: Actor;
+  /** Orders the versions, so no two of a file share one. */
+  createdAt: number;
+  /** Whether it compiled when it was stored; null for typing that was kept unchecked. */
+  compiles: boolean | null;
+}
+
+/** What belongs to a patch across its versions. */
+export interface Settings {
+  /** By path. A value holds only while the code still gives its control the default `init`. */
+  values: Record<string, { value: number; init: number }>;
+  /** 0 is mono; null is whatever the code declares. */
+  voices: number | null;
+  presets: { name: string; params: Params }[];
+}
+
+export interface Sound {
+  /** Of the file's bytes, which are stored as they came. */
+  sha1: string;
+  durationMs: number;
+  channels: number;
+}
+
+export interface Usage {
+  score: number;
+  scoredAt: number;
+  usedAt: number;
+  /** The file in which the text was last used. */
+  filename: string;
+}
+
+/** What an undo or a redo brings to the front. Without a `sha1`, the file's current text. */
+export type Focus = { filename: string; sha1?: string } | null;
+
+export interface Step {
+  label: string;
+  actor: Actor;
+  at: number;
+  undo: { changes: Change[]; focus: Focus };
+  redo: { changes: Change[]; focus: Focus };
+}
+
+/** The row of each table. Rows are plain JSON, and are replaced whole. */
+export interface Rows {
+  /** By `sessionKey`. */
+  versions: Version;
+  /** By filename. */
+  settings: Settings;
+  /** By name. */
+  sounds: Sound;
+  /** By their number, from 1. */
+  steps: Step;
+  /** By filename: the sha1 of the version that the file was last showing. */
+  shown: string;
+  /** By sha1. */
+  usage: Usage;
+}
+
+export type TableName = keyof Rows;
+
+/** A row set, or removed (null). */
+export type Change = { [T in TableName]: [table: T, key: string, row: Rows[T] | null] }[TableName];
+
+export interface Head {
+  /** The selected file; null is the empty slot. */
+  selected: string | null;
+  /** The patch that plays while a library is selected. */
+  lastPatch: string | null;
+  view: View;
+  order: SessionOrder;
+  /** The number of the last step that is in effect; later ones can be redone. */
+  step: number;
+}
+
+/** All that is stored but texts, sounds' bytes and drafts. Never changed in place. */
+export type Workspace = { readonly head: Readonly<Head> } & {
+  readonly [T in TableName]: ReadonlyMap<string, Rows[T]>;
+};
+
+/** The work proper: what undo covers. */
+export const workTables = ['versions', 'settings', 'sounds'] as const;
+/** A change to these alone raises no version. */
+export const quietTables = ['usage'] as const;
+export const tables = [...workTables, 'steps', 'shown', ...quietTables] as const;
+
+export const emptyWorkspace: Workspace = {
+  head: { selected: null, lastPatch: null, view: 'dsp', order: 'chronological', step: 0 },
+  versions: new Map(),
+  settings: new Map(),
+  sounds: new Map(),
+  steps: new Map(),
+  shown: new Map(),
+  usage: new Map(),
+};
+
+export const person: Actor = { kind: 'person', name: 'You' };
+
+export const sessionKey = ({ sha1, filename }: Session): string => `${sha1} ${filename}`;
+
+export const isLibrary = (filename: string): boolean => /\.lib$/i.test(filename);
+
+export function settingsOf(workspace: Workspace, filename: string): Settings {
+  return workspace.settings.get(filename) ?? { values: {}, voices: null, presets: [] };
+}

@@ -1,0 +1,128 @@
+import { Cell, type Watched } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import { changesBetween } from './changes';
+import { Queue } from './queue';
+import { quietTables, type Change, type Head, type Workspace } from './state';
+import { freshTab, type TabState } from './tab';
+
+export interface State {
+  /** Rises with every change that a client could be waiting for, across reloads and tabs. */
+  version: number;
+  workspace: Workspace;
+  tab: TabState;
+}
+
+/** One swap, as it is written. */
+export interface Entry {
+  version: number;
+  head: Head;
+  changes: Change[];
+}
+
+/** Resolves once the entry would survive a crash; `workspace` is the state that it leads to. */
+export type Persist = (entry: Entry, workspace: Workspace) => Promise<void>;
+
+/**
+ * The tab's own state raises the version without a write. A reopened store therefore skips this
+ * far ahead, and an open one writes before it has used up half of the gap.
+ */
+const versionGap = 100;
+
+const isQuiet = ([table]: Change) => quietTables.some((quiet) => quiet === table);
+
+/** Holds the one state. A change becomes visible only after it is stored. */
+export class Store implements Watched<State> {
+  readonly #state: Cell<State>;
+  readonly #writes = new Queue();
+  readonly #persist: Persist;
+  #storedVersion: number;
+  #closed = false;
+
+  constructor(stored: { version: number; workspace: Workspace }, persist: Persist) {
+    const version = stored.version && stored.version + versionGap;
+    this.#state = new Cell({ version, workspace: stored.workspace, tab: freshTab });
+    this.#persist = persist;
+    this.#storedVersion = stored.version;
+    this.#storeVersionIfDue();
+  }
+
+  get workspace(): Workspace {
+    return this.get().workspace;
+  }
+
+  get(): State {
+    return this.#state.get();
+  }
+
+  subscribe(listener: (state: State) => void): () => void {
+    return this.#state.subscribe(listener);
+  }
+
+  /**
+   * Applies an edit to the latest workspace, stores the result and swaps it in. An edit that throws
+   * or cannot be stored leaves everything as it was. `beforeSwap` runs in the swap's own tick.
+   */
+  commit(edit: (workspace: Workspace) => Workspace, beforeSwap?: () => void): Promise<State> {
+    return this.#write(async () => {
+      const before = this.workspace;
+      const workspace = edit(before);
+      const changes = changesBetween(before, workspace);
+      const rise = workspace.head !== before.head || !changes.every(isQuiet) ? 1 : 0;
+      const changed = rise > 0 || changes.length > 0;
+      if (changed) await this.#store(workspace, changes, this.get().version + rise);
+      beforeSwap?.();
+      if (changed)
+        this.#state.set({ ...this.get(), workspace, version: this.get().version + rise });
+      return this.get();
+    });
+  }
+
+  setTab(fields: Partial<TabState>): void {
+    const { version, tab } = this.get();
+    const keys = Object.keys(fields) as (keyof TabState)[];
+    if (keys.every((key) => fields[key] === tab[key])) return;
+    this.#state.set({ ...this.get(), version: version + 1, tab: { ...tab, ...fields } });
+    this.#storeVersionIfDue();
+  }
+
+  /** Moves past a version that clients have seen from another workspace. */
+  raiseVersionPast(seen: number): void {
+    if (seen < this.get().version) return;
+    this.#state.set({ ...this.get(), version: seen + 1 });
+    this.#storeVersionIfDue();
+  }
+
+  /** Finishes the writes that are queued and refuses later ones, so that another tab can go on. */
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#writes.drained();
+  }
+
+  #write<T>(task: () => Promise<T>): Promise<T> {
+    if (!this.#closed) return this.#writes.run(task);
+    return Promise.reject(
+      new Failure(
+        'webapp_disconnected',
+        'Another tab took over the workspace, so nothing was changed.',
+        'Call again; the new tab will answer.',
+      ),
+    );
+  }
+
+  async #store(workspace: Workspace, changes: Change[], version: number): Promise<void> {
+    await this.#persist({ version, head: workspace.head, changes }, workspace);
+    this.#storedVersion = version;
+  }
+
+  #storeVersionIfDue(): void {
+    const due = () => {
+      const ahead = this.get().version - this.#storedVersion;
+      return this.#storedVersion === 0 ? ahead > 0 : ahead >= versionGap / 2;
+    };
+    if (!due()) return;
+    // A full disk is reported by the next edit, which has a caller to tell.
+    this.#write(async () => {
+      if (due()) await this.#store(this.workspace, [], this.get().version);
+    }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import { editingTools } from './editing';
+import { fileTools } from './files';
+import { historyTools } from './history';
+import { sessionTools } from './sessions';
+import type { Tool } from './tool';
+import { viewTools } from './views';
+
+/** The contract: every command, by its name. */
+export const tools = {
+  ...editingTools,
+  ...viewTools,
+  ...sessionTools,
+  ...historyTools,
+  ...fileTools,
+} satisfies Record<string, Tool>;
+
+export type ToolName = keyof typeof tools;
+
+/** The arguments as a caller gives them, before defaults. */
+export type Args<Name extends ToolName> = z.input<(typeof tools)[Name]['input']>;
+export type Reply<Name extends ToolName> = z.output<(typeof tools)[Name]['output']>;
+
+export const isToolName = (name: string): name is ToolName => Object.hasOwn(tools, name);

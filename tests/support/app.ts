@@ -1,0 +1,85 @@
+import { Failure } from '../../shared/errors';
+import { tools } from '../../shared/tools';
+import type { Context } from '../../app/commands/context';
+import { followPatch } from '../../app/commands/current-patch';
+import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
+import { Memory } from '../../app/commands/memory';
+import { asPerson, createRun, type Run } from '../../app/commands/run';
+import type { Bytes, Folder } from '../../app/storage/disk';
+import { openStorage } from '../../app/storage/open';
+import { Sounds, type Decode } from '../../app/storage/sounds';
+import { compileService } from './faust';
+
+class MemoryFolder implements Folder {
+  files = new Map<string, Bytes>();
+  reads = 0;
+  bytesWritten = 0;
+  full = false;
+
+  list = async () => [...this.files.keys()];
+  remove = async (name) => void this.files.delete(name);
+
+  async read(name) {
+    this.reads++;
+    return this.files.get(name) ?? null;
+  }
+
+  async write(name, bytes) {
+    await Promise.resolve();
+    if (this.full) throw new Failure('storage_full', 'The test disk is full.', 'Free it.');
+    this.bytesWritten += bytes.length;
+    this.files.set(name, bytes);
+  }
+}
+
+/** Stands in for OPFS in unit tests, and counts what is read and written. */
+export const memoryDisk = () => ({
+  meta: new MemoryFolder(),
+  log: new MemoryFolder(),
+  texts: new MemoryFolder(),
+  sounds: new MemoryFolder(),
+  drafts: new MemoryFolder(),
+  damaged: new MemoryFolder(),
+});
+
+const noDecoder: Decode = () => Promise.reject(new Error('This test gave no decoder.'));
+
+/**
+ * The commands in Node, on the real compiler and a disk in memory. `call` runs one as an assistant
+ * and holds its reply to the contract; `person` runs one as the studio does.
+ */
+export async function openApp({
+  disk = memoryDisk(),
+  decode = noDecoder,
+  ...services
+}: Partial<Context> & { disk?: ReturnType<typeof memoryDisk>; decode?: Decode } = {}) {
+  const lifetime = new AbortController();
+  const { soundFiles, close, ...stored } = await openStorage(disk);
+  const compiler = services.compiler ?? compileService;
+  const app = {
+    ...stored,
+    sounds: new Sounds(soundFiles, decode),
+    compiler,
+    patch: followPatch({ ...stored, compiler }, lifetime.signal),
+    renderFolder: () => null,
+    memory: new Memory(),
+    ...services,
+  } as Context;
+  await keepDisplacedDrafts(app);
+
+  const person = asPerson(createRun(app));
+  const call: Run = async (name, args, options) => {
+    const actor = { kind: 'assistant', name: 'Test client' } as const;
+    const reply = await person(name, args, { actor, ...options });
+    tools[name].output.parse(reply);
+    return reply;
+  };
+  return {
+    ...app,
+    app,
+    disk,
+    call,
+    person,
+    close: () => close().then(() => lifetime.abort()),
+  };
+}
