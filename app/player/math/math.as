@@ -25,6 +25,28 @@ function modulo(x: f64, y: f64): f64 {
   return NativeMath.mod(x, y);
 }
 
+/** The same for singles, whose product with a quotient of 24 bits is exact in double precision. */
+function moduloOfSingles(x: f64, y: f64): f64 {
+  if (abs(x) < abs(y)) return x;
+  const quotient = trunc(x / y);
+  return abs(quotient) < <f64>(1 << 24) ? copysign(x - quotient * y, x) : NativeMath.mod(x, y);
+}
+
+/** Saturators call this for every sample, so it has no branch. It is good to single precision. */
+function quickTanh(x: f64): f64 {
+  // With y = 2|x| = k ln 2 + r, the series gives e^r - 1, and tanh is (e^y - 1) / (e^y + 1).
+  const y = min(2 * abs(x), 20);
+  const k = nearest(y * NativeMath.LOG2E);
+  const r = y - k * NativeMath.LN2;
+  const r2 = r * r;
+  const series =
+    r + r2 * (0.5 + r * (1.0 / 6)) +
+    r2 * r2 * (1.0 / 24 + r * (1.0 / 120) + r2 * (1.0 / 720 + r * (1.0 / 5040)));
+  const power = reinterpret<f64>((<i64>k + 1023) << 52);
+  const grown = power * series + (power - 1);
+  return copysign(grown / (grown + 2), x);
+}
+
 /** The exact remainder of a division that rounds to the nearest, and a half to the even. */
 function nearestRemainder(x: f64, y: f64): f64 {
   const period = abs(y);
@@ -54,10 +76,10 @@ export function _log10f(x: f32): f32 { return NativeMathf.log10(x); }
 export function _sinf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.sin(x) : <f32>farSin(x); }
 export function _sinhf(x: f32): f32 { return NativeMathf.sinh(x); }
 export function _tanf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.tan(x) : <f32>farTan(x); }
-export function _tanhf(x: f32): f32 { return NativeMathf.tanh(x); }
+export function _tanhf(x: f32): f32 { return <f32>quickTanh(x); }
 export function _atan2f(y: f32, x: f32): f32 { return NativeMathf.atan2(y, x); }
 export function _powf(x: f32, y: f32): f32 { return NativeMathf.pow(x, y); }
-export function _fmodf(x: f32, y: f32): f32 { return <f32>modulo(x, y); }
+export function _fmodf(x: f32, y: f32): f32 { return <f32>moduloOfSingles(x, y); }
 export function _remainderf(x: f32, y: f32): f32 { return <f32>nearestRemainder(x, y); }
 export function _roundf(x: f32): f32 { return <f32>roundAway(x); }
 export function _copysignf(x: f32, y: f32): f32 { return copysign(x, y); }
