@@ -15,6 +15,7 @@ import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
+import { createRenderService } from './workers/render-service';
 
 let unmount: (() => void) | undefined;
 function show(page: () => JSX.Element): void {
@@ -23,6 +24,7 @@ function show(page: () => JSX.Element): void {
 }
 
 const compiler = createCompileService();
+const renderService = createRenderService();
 
 /** Runs the app for as long as this tab has the workspace. */
 async function sit(): Promise<() => Promise<void>> {
@@ -32,6 +34,7 @@ async function sit(): Promise<() => Promise<void>> {
     ...stored,
     sounds: new Sounds(soundFiles, decodeInBrowser),
     compiler,
+    render: renderService,
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     renderFolder: () => null,
     memory: new Memory(),

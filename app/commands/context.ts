@@ -4,6 +4,7 @@ import type { Tool } from '../../shared/tools/tool';
 import type { CompileService } from '../faust/service';
 import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
+import type { RenderService } from '../workers/render-service';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
 import type { Memory } from './memory';
@@ -12,6 +13,7 @@ import type { Memory } from './memory';
 export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
   sounds: Sounds;
   compiler: CompileService;
+  render: RenderService;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;
   /** Null while no bridge is connected. */

@@ -3,7 +3,7 @@ import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import { Pool } from './pool';
 import type { JobOptions } from './pool';
-import type { RenderWorker } from './render.worker';
+import type { RenderApi } from './render-api';
 
 /** The render workers, as commands see them. */
 export interface RenderService {
@@ -11,7 +11,7 @@ export interface RenderService {
   readonly size: number;
   /** Gives the task a worker to itself. By default its deadline leaves a call time to answer. */
   run<T>(
-    task: (worker: Remote<RenderWorker>) => Promise<T>,
+    task: (worker: Remote<RenderApi>) => Promise<T>,
     options?: Partial<JobOptions>,
   ): Promise<T>;
 }
@@ -28,7 +28,7 @@ const late = (ms: number) =>
 /** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
 export function createRenderService(): RenderService {
   const size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1));
-  const pool = new Pool<RenderWorker>({
+  const pool = new Pool<RenderApi>({
     size,
     spawn: () => new Worker(new URL('./render.worker.ts', import.meta.url), { type: 'module' }),
   });

@@ -1,10 +1,4 @@
 import { serve } from './port';
-import { renderJobs } from './render-jobs';
+import { renderApi } from './render-api';
 
-const api = {
-  ...renderJobs,
-};
-
-export type RenderWorker = typeof api;
-
-serve(api);
+serve(renderApi);

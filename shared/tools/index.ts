@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { editingTools } from './editing';
 import { fileTools } from './files';
 import { historyTools } from './history';
+import { renderTools } from './render';
 import { sessionTools } from './sessions';
 import type { Tool } from './tool';
 import { viewTools } from './views';
@@ -9,6 +10,7 @@ import { viewTools } from './views';
 /** The contract: every command, by its name. */
 export const tools = {
   ...editingTools,
+  ...renderTools,
   ...viewTools,
   ...sessionTools,
   ...historyTools,

@@ -8,6 +8,7 @@ import { asPerson, createRun, type Run } from '../../app/commands/run';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { Sounds, type Decode } from '../../app/storage/sounds';
+import { renderApi } from '../../app/workers/render-api';
 import { compileService } from './faust';
 
 class MemoryFolder implements Folder {
@@ -42,6 +43,9 @@ export const memoryDisk = () => ({
   damaged: new MemoryFolder(),
 });
 
+/** The render workers' jobs, run in this thread. */
+const render = { size: 2, run: async (task) => task(renderApi) };
+
 const noDecoder: Decode = () => Promise.reject(new Error('This test gave no decoder.'));
 
 /**
@@ -60,6 +64,7 @@ export async function openApp({
     ...stored,
     sounds: new Sounds(soundFiles, decode),
     compiler,
+    render,
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     renderFolder: () => null,
     memory: new Memory(),

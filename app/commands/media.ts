@@ -1,0 +1,78 @@
+import { Failure } from '../../shared/errors';
+import { sha1Of } from '../../shared/sha1';
+import type { Input } from '../../shared/tools/take';
+import { soundNamesOf, type Described } from '../player/controls';
+import type { Sound, Sounds } from '../player/soundfiles';
+import type { Call } from './call';
+import type { Context } from './context';
+
+type Library = Pick<Context, 'store' | 'sounds'>;
+
+const mostNamed = 12;
+
+/** A stored sound, decoded. A name with folders in front, as a soundfile may give, finds it too. */
+export async function loadSound(
+  { store, sounds }: Library,
+  name: string,
+  sampleRate: number,
+): Promise<{ sha1: string; sound: Sound }> {
+  const stored = store.workspace.sounds;
+  const row = stored.get(name) ?? stored.get(name.slice(name.lastIndexOf('/') + 1));
+  if (row) return { sha1: row.sha1, sound: await sounds.samples(name, row, sampleRate) };
+  const names = [...stored.keys()].slice(0, mostNamed).join(', ');
+  throw new Failure(
+    'not_found',
+    `There is no sound ${JSON.stringify(name)} in the workspace.`,
+    `Add it with load, or drop it on the studio.${names && ` The sounds include ${names}.`}`,
+  );
+}
+
+/** The sounds that a program's soundfiles name, and a key that changes when any of them does. */
+export async function loadSoundfiles(
+  app: Library,
+  program: Described,
+  sampleRate: number,
+): Promise<{ key: string; sounds: Sounds }> {
+  const loaded = await Promise.all(
+    soundNamesOf(program).map(async (name) => ({
+      name,
+      ...(await loadSound(app, name, sampleRate)),
+    })),
+  );
+  return {
+    key: loaded.map(({ sha1 }) => sha1).join(),
+    sounds: Object.fromEntries(loaded.map(({ name, sound }) => [name, sound])),
+  };
+}
+
+function required(value: string | undefined, type: string, field: string): string {
+  if (value !== undefined) return value;
+  throw new Failure(
+    'invalid_args',
+    `An input of type ${type} needs a ${field}.`,
+    `Give it as {"type": "${type}", "${field}": "…"}.`,
+  );
+}
+
+/** The samples of a `sound` or `file` input; null for a test signal. */
+export async function loadRecording(
+  app: Library,
+  input: Input | undefined,
+  { files }: Pick<Call, 'files'>,
+  sampleRate: number,
+): Promise<{ sha1: string; sound: Sound } | null> {
+  if (input?.type === 'sound') {
+    return loadSound(app, required(input.name, 'sound', 'name'), sampleRate);
+  }
+  if (input?.type !== 'file') return null;
+  const path = required(input.path, 'file', 'path');
+  if (!files) {
+    throw new Failure(
+      'invalid_args',
+      'A file on disk can be read only in a call that comes through the bridge.',
+      'Drop the file on the studio, and use an input of type sound.',
+    );
+  }
+  const bytes = await files.read(path);
+  return { sha1: await sha1Of(bytes), sound: await app.sounds.decode(path, bytes, sampleRate) };
+}

@@ -1,0 +1,56 @@
+import { Failure } from '../../shared/errors';
+import type { renderTools } from '../../shared/tools/render';
+import { fingerprintOf, renderName } from '../player/fingerprint';
+import type { RenderFolder } from './call';
+import type { Context, Handlers } from './context';
+import { prepareTake } from './take';
+
+function requireFolder(app: Context): RenderFolder {
+  const folder = app.renderFolder();
+  if (folder) return folder;
+  throw new Failure(
+    'invalid_args',
+    'A WAV is written by the bridge, and none is connected.',
+    'Start famulus and open the address that it prints, or export the WAV from the studio.',
+  );
+}
+
+export const renderHandlers: Handlers<typeof renderTools> = {
+  async render_audio({ detail, channels: asked, metricsOptions, ...take }, call, app) {
+    const { durationMs } = take;
+    const defaults = { start: 'default', durationMs, channels: asked } as const;
+    const { patch, performance, warnings } = await prepareTake(app, take, call, defaults);
+    const { sampleRate, voices } = performance.plan;
+    const channels = asked ?? Math.max(2, performance.plan.channels);
+    const fingerprint = await fingerprintOf(performance, channels);
+    const { sha1 } = patch;
+    const render = { sha1, fingerprint, sampleRate, channels, durationMs, polyVoices: voices };
+    const options = { signal: call.signal };
+
+    if (detail === 'wav') {
+      const folder = requireFolder(app);
+      const heard = await app.render.run(
+        (worker) => worker.renderWav(performance, { channels }),
+        options,
+      );
+      return {
+        warnings: [...heard.warnings, ...warnings],
+        mime: 'audio/wav',
+        ...(await folder.put(renderName(sha1, fingerprint), heard.wav)),
+        render: { ...render, ...heard.levels },
+      };
+    }
+
+    const { content, ...heard } = await app.render.run(
+      (worker) => worker.renderMeasured(performance, { channels, detail, metrics: metricsOptions }),
+      options,
+    );
+    const analyser = 'frame' in content && { analyserFftSize: content.frame.fftSize };
+    return {
+      warnings: [...heard.warnings, ...warnings],
+      mime: 'application/json',
+      content,
+      render: { ...render, ...heard.levels, ...analyser },
+    };
+  },
+};

@@ -1,0 +1,8 @@
+import { renderJobs } from './render-jobs';
+
+/** All that a render worker can be asked, a module for each kind of job. */
+export const renderApi = {
+  ...renderJobs,
+};
+
+export type RenderApi = typeof renderApi;
