@@ -9,6 +9,9 @@ import type { Voicing } from './voicing';
 const silence = 1e-6;
 const quietSeconds = 2;
 
+/** After this much silence it can take a new note as it is, with its smoothed values in place. */
+const restSeconds = 0.02;
+
 /** The note of the voice that the `gate` control itself plays. */
 const byHand = -1;
 
@@ -38,6 +41,7 @@ export class Poly implements Voicing {
   readonly #notes: NoteControls;
   readonly #tails: Tails;
   readonly #quietFrames: number;
+  readonly #restFrames: number;
   /** What `freq`, `gain` and the like were set to, for the voice that is played by hand. */
   readonly #byHand = new Map<Control, number>();
   #voices: Voice[] = [];
@@ -50,6 +54,7 @@ export class Poly implements Voicing {
     this.#notes = new NoteControls(dsp, controls);
     this.#tails = new Tails(dsp, sampleRate);
     this.outputs = dsp.heap.allocateBuffers(dsp.outputs.length, blockFrames).starts;
+    this.#restFrames = restSeconds * sampleRate;
     // An echo may still be on its way for as many frames as the state has room for.
     this.#quietFrames = Math.max(quietSeconds * sampleRate, dsp.stateBytes / dsp.heap.realBytes);
     for (const control of controls) {
@@ -125,7 +130,8 @@ export class Poly implements Voicing {
     const voice = this.#voices.reduce((best, other) =>
       (other.phase - best.phase || other.serial - best.serial) < 0 ? other : best,
     );
-    if (voice.phase !== asleep) this.#steal(voice);
+    const resting = this.#position - voice.soundedUntil > this.#restFrames;
+    if (voice.phase === held || (voice.phase === released && !resting)) this.#steal(voice);
     voice.phase = held;
     voice.note = note;
     voice.serial = this.#newest.serial + 1;

@@ -79,6 +79,13 @@ describe('voices', () => {
     expect(indexesOf(left)).toEqual([(ms + 10) * 48]);
   });
 
+  test('a voice that has died away takes its next note with its smoothing in place', async () => {
+    const code = `${controls} process = gate * si.smoo(hslider("volume", 1, 0, 1, 0.1));`;
+    const notes = [0, 500].map((atMs) => ({ atMs, note: 60, holdMs: 100 }));
+    const { left } = await play(code, { durationMs: 600, polyVoices: 1, notes });
+    expect(left[500 * 48]).toBeCloseTo(1, 3);
+  });
+
   test('a silent voice falls asleep', async () => {
     const player = await playerOf(
       `${controls} process = attach(gate, ba.time : hbargraph("t", 0, 1e9));`,
