@@ -6,6 +6,7 @@ import { followPatch } from './commands/current-patch';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
 import { asPerson, createRun } from './commands/run';
+import { Link } from './link/link';
 import { decodeInBrowser } from './storage/decode';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
@@ -25,25 +26,30 @@ function show(page: () => JSX.Element): void {
 
 const compiler = createCompileService();
 const renderService = createRenderService();
+const link = new Link(new URL(location.href));
+link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
 
 /** Runs the app for as long as this tab has the workspace. */
 async function sit(): Promise<() => Promise<void>> {
   const tenure = new AbortController();
-  const { soundFiles, close, ...stored } = await openStorage(await openOpfs());
+  const { soundFiles, close, notify, ...stored } = await openStorage(await openOpfs());
   const app: Context = {
     ...stored,
     sounds: new Sounds(soundFiles, decodeInBrowser),
     compiler,
     render: renderService,
     patch: followPatch({ ...stored, compiler }, tenure.signal),
-    renderFolder: () => null,
+    renderFolder: link.renderFolder,
     memory: new Memory(),
   };
   const run = createRun(app);
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
 
-  const studio: Studio = { ...app, run: asPerson(run) };
+  app.store.setTab({ kind: link.get().kind });
+  void link.serve({ run, store: app.store, notify, isSettled: () => true }, tenure.signal);
+
+  const studio: Studio = { ...app, link, run: asPerson(run) };
   show(() => (
     <StudioContext.Provider value={studio}>
       <Shell />

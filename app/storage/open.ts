@@ -18,6 +18,7 @@ export interface Storage {
   soundFiles: Blobs;
   /** What could not be read, in words for the person. */
   notices: Watched<readonly string[]>;
+  notify: (notice: string) => void;
   /** Finishes every write, so that another tab can open the workspace. */
   close: () => Promise<void>;
 }
@@ -46,6 +47,7 @@ export async function openStorage(disk: Disk): Promise<Storage> {
     drafts,
     soundFiles: sounds,
     notices: damage.notices,
+    notify: (notice) => damage.report(notice),
     close: async () => {
       await Promise.all([store.close(), swept]);
       await Promise.all([drafts.written(), journal.settled()]);

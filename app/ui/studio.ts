@@ -2,10 +2,12 @@ import { createContext, createSignal, onCleanup, useContext, type Accessor } fro
 import type { Watched } from '../../shared/cell';
 import type { Context } from '../commands/context';
 import type { Run } from '../commands/run';
+import type { LinkState } from '../link/state';
 
 /** What the views are handed. They read all of it, but change state only through `run`. */
 export interface Studio extends Context {
   run: Run;
+  link: Watched<LinkState>;
 }
 
 export const StudioContext = createContext<Studio>();

@@ -20,8 +20,11 @@ export interface Tool<
    * command for the studio and for HTTP.
    */
   listed?: 'full' | 'never';
-  /** The arguments that are paths on the bridge's disk, dotted (`input.path`), and their use. */
-  paths?: Record<string, 'read' | 'write'>;
+  /**
+   * The arguments that are paths on the bridge's disk, dotted (`input.path`), and their use. Given
+   * a file, `read-beside` opens its folder too. `write` allows reading as well.
+   */
+  paths?: Record<string, 'read' | 'read-beside' | 'write'>;
 }
 
 /** Ties a tool's example to its input schema. */

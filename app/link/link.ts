@@ -1,0 +1,168 @@
+import { Cell, type Watched } from '../../shared/cell';
+import { closeCodes, contractVersion, type Pulse } from '../../shared/protocol';
+import type { RenderFolder, RunUnchecked } from '../commands/call';
+import type { Store } from '../workspace/store';
+import { addressOf, askForBridge, tabKindOf, type Address } from './address';
+import { Connection, type News } from './connection';
+import { details, type LinkState, type LinkStatus } from './state';
+
+const retryMs = 1_000;
+
+/** What the link serves while this tab has the workspace. */
+export interface Served {
+  run: RunUnchecked;
+  store: Store;
+  /** Whether no job runs and no verdict is due. */
+  isSettled: () => boolean;
+  notify: (text: string) => void;
+}
+
+/** The tab's end of the bridge. */
+export class Link implements Watched<LinkState> {
+  readonly #state: Cell<LinkState>;
+  readonly #address: Address | null;
+  #seated: Connection | null = null;
+  #allowed: boolean | undefined;
+
+  constructor(page: URL) {
+    this.#address = addressOf(page);
+    this.#state = new Cell<LinkState>({
+      ...vacant('connecting'),
+      kind: tabKindOf(page),
+      autoRender: true,
+      settings: null,
+    });
+  }
+
+  get(): LinkState {
+    return this.#state.get();
+  }
+
+  subscribe(listener: (state: LinkState) => void): () => void {
+    return this.#state.subscribe(listener);
+  }
+
+  /** Null while this tab does not have the bridge's seat. */
+  readonly renderFolder = (): RenderFolder | null => this.#seated;
+
+  /** Connects, and keeps connecting, until the signal aborts. */
+  async serve(served: Served, signal: AbortSignal): Promise<void> {
+    const address = this.#address;
+    const show = (status: LinkStatus, more?: Partial<LinkState>) => {
+      if (!signal.aborted) this.#update({ ...vacant(status), ...more });
+    };
+    if (!address) {
+      show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
+      return;
+    }
+    if (address.needsConsent) {
+      this.#allowed ??= await new Promise<boolean>((answer) => {
+        show('asking', { consent: { address: address.socket.host, answer } });
+      });
+      if (!this.#allowed) {
+        show('standalone');
+        return;
+      }
+    }
+
+    show('connecting');
+    let waits = false;
+    for (;;) {
+      const bridge = address.hello ? await askForBridge(address.hello) : 'there';
+      if (signal.aborted) return;
+      if (bridge === 'absent') {
+        show('standalone');
+        return;
+      }
+      if (bridge === 'locked') {
+        show('locked');
+        return;
+      }
+
+      let ending: Ending = 'unseated';
+      if (bridge === 'there') ending = await this.#connect(address.socket, served, waits, signal);
+      // The bridge starts a headless tab when it needs one, so an old one never returns.
+      if (this.get().kind === 'headless') return;
+      waits = ending === 'replaced' || (waits && ending === 'unseated');
+      if (ending === 'replaced' || ending === 'reclaimed') continue;
+
+      show(ending === 'mismatch' ? 'mismatch' : 'offline');
+      // Chrome slows a hidden tab's chained timers to one a minute; this one follows an event.
+      await new Promise((resolve) => setTimeout(resolve, retryMs));
+    }
+  }
+
+  /** One socket's life. A tab that `waits` keeps it open until the bridge frees the seat. */
+  async #connect(url: URL, served: Served, waits: boolean, signal: AbortSignal): Promise<Ending> {
+    let ending: Ending = 'unseated';
+    let stopPulse: (() => void) | undefined;
+    const hear = (news: News) => {
+      if (news.type === 'clients') {
+        this.#update({ clients: news.names });
+        return;
+      }
+      if (news.type === 'notice') {
+        served.notify(news.text);
+        return;
+      }
+      const { autoRender, settings, seenVersion } = news;
+      this.#seated = connection;
+      ending = 'lost';
+      this.#update({ ...vacant('connected'), autoRender, settings });
+      served.store.raiseVersionPast(seenVersion);
+      stopPulse = sendPulses(connection, served);
+    };
+
+    const connection = new Connection(url, served.run, hear);
+    const close = () => connection.close();
+    const reclaim = () => {
+      ending = 'reclaimed';
+      close();
+    };
+    signal.addEventListener('abort', close);
+    void connection.opened.then(() => {
+      connection.send({ type: 'hello', contract: contractVersion, kind: this.get().kind, waits });
+      if (waits) this.#update({ ...vacant('displaced'), reclaim });
+    });
+
+    const { code } = await connection.closed;
+    signal.removeEventListener('abort', close);
+    stopPulse?.();
+    if (this.#seated === connection) this.#seated = null;
+    if (code === closeCodes.mismatch) return 'mismatch';
+    return code === closeCodes.replaced ? 'replaced' : ending;
+  }
+
+  #update(fields: Partial<LinkState>): void {
+    const state = this.get();
+    const isSame = JSON.stringify({ ...state, ...fields }) === JSON.stringify(state);
+    if (!isSame || fields.consent || fields.reclaim) this.#state.set({ ...state, ...fields });
+  }
+}
+
+/** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
+type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
+
+/** The fields that each status starts from. */
+const vacant = (status: LinkStatus) => ({
+  status,
+  detail: details[status],
+  clients: [],
+  consent: null,
+  reclaim: null,
+});
+
+/** Tells the bridge of each change that a long poll could wait for, until the result is called. */
+function sendPulses(connection: Connection, { store, isSettled }: Served): () => void {
+  let last: Pulse | undefined;
+  const send = () => {
+    const pulse = { version: store.get().version, settled: isSettled() };
+    if (pulse.version === last?.version && pulse.settled === last.settled) return;
+    last = pulse;
+    connection.send({ type: 'pulse', pulse });
+  };
+  // One change may set off another in the same tick, as an edit makes a verdict due.
+  const unsubscribe = store.subscribe(() => queueMicrotask(send));
+  send();
+  return unsubscribe;
+}

@@ -1,0 +1,45 @@
+import type { McpSettings, TabKind } from '../../shared/protocol';
+
+export type LinkStatus =
+  | 'connected'
+  | 'connecting'
+  /** The bridge does not answer; the link keeps trying. */
+  | 'offline'
+  /** The page is not served by a bridge and names none, or the person declined. */
+  | 'standalone'
+  /** `consent` awaits the person's answer. */
+  | 'asking'
+  /** The bridge wants a token that this page does not have. */
+  | 'locked'
+  /** A tab of another browser or profile has the seat. It comes back when that one leaves. */
+  | 'displaced'
+  /** The app and the bridge have different contracts, so one of them must be updated. */
+  | 'mismatch';
+
+export interface LinkState {
+  status: LinkStatus;
+  /** The status in a sentence for the person, with what to do about it. */
+  detail: string;
+  kind: TabKind;
+  /** The connected MCP clients, by their own names. A name may come twice. */
+  clients: string[];
+  /** False only under the bridge's `--no-auto-render`. */
+  autoRender: boolean;
+  /** Null until a bridge has told them. */
+  settings: McpSettings | null;
+  /** A bridge on another machine could read and change all the work, so the person is asked. */
+  consent: { address: string; answer: (allowed: boolean) => void } | null;
+  /** While displaced: takes the seat back now. */
+  reclaim: (() => void) | null;
+}
+
+export const details: Record<LinkStatus, string> = {
+  connected: 'Assistants can work in this tab.',
+  connecting: 'Looking for the bridge…',
+  offline: 'The bridge is not running. Start `famulus`, or an assistant that uses it.',
+  standalone: 'There is no bridge here. Run `famulus` to let an assistant in.',
+  asking: 'This link asks to connect to a bridge on another machine.',
+  locked: 'The bridge wants a token. Open the address that it printed.',
+  displaced: 'Assistants now work in a tab of another browser, until that one closes.',
+  mismatch: 'This app and the bridge are different versions. Reload to update the app.',
+};

@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import type { Readable, Writable } from 'node:stream';
+import { Failure } from '../../shared/errors';
+import { log } from '../log';
+import { DevTools } from './devtools';
+import { findChrome, searchPath } from './find.js';
+
+const exitWithinMs = 1_500;
+
+const flags = [
+  '--headless',
+  // Chrome exits when this pipe closes, so it cannot outlive the bridge, even a killed one.
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--no-first-run',
+  '--autoplay-policy=no-user-gesture-required',
+  '--mute-audio',
+  '--disable-gpu',
+  '--disable-extensions',
+  '--disable-default-apps',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-breakpad',
+  '--disable-dev-shm-usage',
+  '--disable-background-timer-throttling',
+  '--disable-renderer-backgrounding',
+  '--no-proxy-server',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  // Chrome refuses to run as root with its sandbox.
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+export interface HeadlessChrome {
+  /** Gives Chrome's last words on stderr. */
+  exited: Promise<string>;
+  close(): Promise<void>;
+}
+
+export function launchHeadless(url: URL, profile: string, debug: boolean): HeadlessChrome {
+  const program = findChrome();
+  if (program === null) throw noChrome();
+  mkdirSync(profile, { recursive: true, mode: 0o700 });
+  const chrome = spawn(program, [...flags, `--user-data-dir=${profile}`], {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    env: { ...process.env, PATH: searchPath() },
+  });
+  log.debug(`started ${program} as process ${chrome.pid ?? 'none'}`);
+
+  let lastWords = '';
+  chrome.stderr?.on('data', (text: Buffer) => (lastWords = (lastWords + String(text)).slice(-400)));
+  const exited = new Promise<string>((resolve) => {
+    chrome.once('exit', () => resolve(lastWords.trim()));
+    chrome.once('error', (error) => resolve(error.message));
+  });
+
+  const devTools = new DevTools(chrome.stdio[3] as Writable, chrome.stdio[4] as Readable, logFault);
+  openPage(devTools, url, debug).catch((error: unknown) => {
+    lastWords = String(error);
+    chrome.kill();
+  });
+
+  return {
+    exited,
+    async close() {
+      const timer = setTimeout(() => chrome.kill('SIGKILL'), exitWithinMs);
+      devTools.send('Browser.close').catch(() => null);
+      await exited;
+      clearTimeout(timer);
+    },
+  };
+}
+
+export const noChrome = (): Failure =>
+  new Failure(
+    'no_webapp',
+    process.env.FAMULUS_CHROME
+      ? `FAMULUS_CHROME names ${process.env.FAMULUS_CHROME}, which is no program.`
+      : 'No Chrome, Chromium or Edge was found to run a headless tab.',
+    'Install one of those browsers, or set FAMULUS_CHROME to its path.',
+  );
+
+/** The address goes through the pipe, since it may hold the token and `ps` shows arguments. */
+async function openPage(devTools: DevTools, url: URL, debug: boolean): Promise<void> {
+  const { targetId } = await devTools.send<{ targetId: string }>('Target.createTarget', {
+    url: debug ? 'about:blank' : url.href,
+  });
+  if (!debug) return;
+  const { sessionId } = await devTools.send<{ sessionId: string }>('Target.attachToTarget', {
+    targetId,
+    flatten: true,
+  });
+  await devTools.send('Runtime.enable', {}, sessionId);
+  await devTools.send('Log.enable', {}, sessionId);
+  await devTools.send('Page.navigate', { url: url.href }, sessionId);
+}
+
+interface PageEvent {
+  exceptionDetails?: { text: string; exception?: { description?: string } };
+  entry?: { source: string; level: string; text: string };
+}
+
+/** Nobody sees a headless tab's console, so `--debug` repeats its faults. */
+function logFault(_method: string, params: unknown): void {
+  const { exceptionDetails: thrown, entry } = (params ?? {}) as PageEvent;
+  const refused = entry?.source === 'security' && entry.level === 'error' ? entry.text : undefined;
+  const fault = thrown?.exception?.description ?? thrown?.text ?? refused;
+  if (fault !== undefined) log.debug(`page error: ${JSON.stringify(fault)}`);
+}

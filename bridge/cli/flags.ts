@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { parseArgs } from 'node:util';
+import { Failure } from '../../shared/errors';
+import { absolutePath } from '../files/paths';
+import { defaults, isExposed, tabModes, type Options } from '../options';
+
+const text = { type: 'string' } as const;
+const texts = { type: 'string', multiple: true } as const;
+const flag = { type: 'boolean' } as const;
+
+const flagTypes = {
+  help: { ...flag, short: 'h' },
+  version: { ...flag, short: 'v' },
+  debug: flag,
+  port: text,
+  tab: text,
+  'data-dir': text,
+  token: text,
+  host: text,
+  public: flag,
+  files: texts,
+  'allow-origin': texts,
+  url: text,
+  tools: text,
+  'no-auto-render': flag,
+  'ws-addr': text,
+  'request-timeout': text,
+  output: { ...text, short: 'o' },
+  duration: text,
+  rate: text,
+  set: texts,
+  note: texts,
+  input: text,
+  json: flag,
+};
+
+/** A mistake on the command line. */
+export class UsageError extends Failure {
+  constructor(message: string) {
+    super('invalid_args', message, 'See `famulus --help`.');
+  }
+}
+
+export type Flags = ReturnType<typeof parseFlags>['values'];
+
+export function parseFlags(argv: string[]) {
+  // faustcode's bridge also takes its flags with one hyphen.
+  const args = argv.map((arg) => arg.replace(/^-(?=(ws-addr|request-timeout|debug)(=|$))/, '--'));
+  try {
+    return parseArgs({ args, options: flagTypes, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace(/\. To specify a positional.*/s, '.'));
+  }
+}
+
+export function optionsFrom(flags: Flags): Options {
+  const address = flags['ws-addr'] === undefined ? null : splitAddress(flags['ws-addr']);
+  const port = flags.port ?? address?.port;
+  const host = (flags.host ?? address?.host)?.replace(/^\[(.*)\]$/, '$1') || null;
+  const everywhere = host === '0.0.0.0' || host === '::';
+  const reach = { host: everywhere ? null : host, public: everywhere || flags.public === true };
+  const token = flags.token ?? (process.env.FAMULUS_TOKEN || null);
+  if (token !== null && !/^[!-~]+$/.test(token)) {
+    throw new UsageError('A token must be ASCII letters, digits or marks, with no space.');
+  }
+  const timeout = flags['request-timeout'];
+  return {
+    ...reach,
+    port: port === undefined ? defaults.port : parsePort(port),
+    token: token ?? (isExposed(reach) ? randomBytes(24).toString('base64url') : null),
+    allowOrigins: (flags['allow-origin'] ?? []).map((url) => parseUrl('allow-origin', url).origin),
+    files: (flags.files ?? []).map(absolutePath),
+    tab: oneOf('tab', flags.tab ?? defaults.tab, tabModes),
+    dataDir: absolutePath(flags['data-dir'] ?? defaults.dataDir),
+    tools: oneOf('tools', flags.tools ?? defaults.tools, ['full', 'lean']),
+    autoRender: !flags['no-auto-render'],
+    callMs: timeout === undefined ? defaults.callMs : parseDuration('request-timeout', timeout),
+    debug: flags.debug === true,
+  };
+}
+
+export const badValue = (name: string, given: string, wanted: string): UsageError =>
+  new UsageError(`--${name} takes ${wanted}, not ${JSON.stringify(given)}.`);
+
+export function parseUrl(name: string, given: string): URL {
+  if (/^https?:\/\//.test(given) && URL.canParse(given)) return new URL(given);
+  throw badValue(name, given, 'an address that starts with http:// or https://');
+}
+
+const unitMs = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
+
+/** Milliseconds, from seconds (`1.5`) or from a duration as Go writes it (`500ms`, `1m30s`). */
+export function parseDuration(name: string, given: string): number {
+  const spelt = /^[\d.]+$/.test(given) ? `${given}s` : given;
+  let ms = 0;
+  const rest = spelt.replace(/([\d.]+)(ms|s|m|h)/g, (_, count, unit: keyof typeof unitMs) => {
+    ms += Number(count) * unitMs[unit];
+    return '';
+  });
+  if (rest === '' && ms > 0 && ms <= 24 * unitMs.h) return ms;
+  throw badValue(name, given, 'a time such as 2.5, 500ms or 1m30s, up to 24h');
+}
+
+function parsePort(given: string): number {
+  if (/^\d+$/.test(given) && Number(given) >= 1 && Number(given) <= 65_535) return Number(given);
+  throw badValue('port', given, 'a number from 1 to 65535');
+}
+
+/** With no host, as in `:7777`, it stays on loopback. */
+function splitAddress(given: string): { host: string; port: string } {
+  const [, host, port] = /^(.*):(\d+)$/.exec(given) ?? [];
+  if (host === undefined || port === undefined) throw badValue('ws-addr', given, 'HOST:PORT');
+  return { host, port };
+}
+
+function oneOf<Choice extends string>(name: string, given: string, choices: readonly Choice[]) {
+  const choice = choices.find((candidate) => candidate === given);
+  if (choice === undefined) throw badValue(name, given, `one of ${choices.join(', ')}`);
+  return choice;
+}

@@ -1,0 +1,38 @@
+export const help = `\
+Famulus: a Faust workbench that you share with your assistants.
+
+Usage
+  famulus [studio]                      Serve the app and open it
+  famulus serve                         Serve the app, the HTTP API and MCP; open nothing
+  famulus mcp                           Speak MCP on stdio; join the Famulus on the port, or host
+  famulus render FILE.dsp -o OUT.wav    Render a patch to a WAV file
+  famulus check FILE.dsp...             Compile and listen; exit 1 on an error or a severe issue
+  famulus doctor                        Check this machine, and print MCP settings to paste
+
+Options
+  --port N               The port, 7777 by default. Each port has a workspace of its own
+  --tab MODE             When a call finds no tab: auto, open, headless or none
+  --data-dir DIR         Where the headless tab keeps its workspace
+  --token T              Require this token of every client (or FAMULUS_TOKEN)
+  --host H, --public     Listen on H, or everywhere, too; makes a token if none is given
+  --files DIR            Read and write only under DIR; repeatable
+  --allow-origin O       Let a copy of the app that is hosted at O connect; repeatable
+  --url U                mcp: use the Famulus at U, and never host
+  --tools lean           List at most 40 tools
+  --no-auto-render       Make no verdict after each edit
+  --request-timeout T    Cancel a call after T (50s)
+  --ws-addr HOST:PORT    The same as --host and --port
+  --debug                Log each call, and the headless tab's errors
+  -h, --help             Show this text
+  -v, --version          Show the version
+
+Options of render and check
+  -o, --output FILE      render: the WAV to write; FILE.wav here by default
+  --json                 Print the result as JSON
+  --duration T           Seconds, or a time such as 500ms
+  --rate HZ              The sample rate (48000)
+  --set PATH=VALUE       Set a control; repeatable
+  --note N[@AT][+HOLD]   Play a note (60, C4, F#3), with times as in --duration; repeatable
+  --input SOURCE         silence, impulse, noise, sweep, sine[:HZ] or a sound file
+
+FAMULUS_CHROME names the browser for headless tabs, and BROWSER the one to open.`;

@@ -1,0 +1,82 @@
+import { hostname } from 'node:os';
+import { Failure } from '../../shared/errors';
+import { hasDesktop, openInBrowser } from '../chrome/open';
+import { startHost, type Host } from '../host';
+import { Member } from '../join/member';
+import { localUrl, portTaken, probe, wantsToken } from '../join/probe';
+import { log } from '../log';
+import { serveStdio } from '../mcp/server';
+import { appOrigin, appUrl, isExposed, urlHost, type Options } from '../options';
+import { print, stopped, type CliCommand } from './command';
+import { parseUrl } from './flags';
+
+const browserStartMs = 15_000;
+const patienceMs = 4_000;
+
+export const serve: CliCommand = async ({ options, stop }) => {
+  const host = await startHost(options);
+  if (host) return keepServing(host, stop);
+  await requireFamulus(options);
+  throw new Failure(
+    'conflict',
+    `A Famulus is already serving ${appOrigin(options.port)}.`,
+    'Use that one, or choose another --port.',
+  );
+};
+
+export const studio: CliCommand = async ({ options, stop }) => {
+  const host = await startHost(options);
+  if (!host) {
+    await requireFamulus(options);
+    print(`Famulus is already at ${appUrl(options).href}`);
+  }
+  if (await openStudio(options)) host?.relay.usher.expectTab(browserStartMs);
+  return host ? keepServing(host, stop) : 0;
+};
+
+export const mcp: CliCommand = async ({ options, flags, stop }) => {
+  const url = flags.url === undefined ? null : parseUrl('url', flags.url);
+  const token = url?.searchParams.get('token') ?? options.token;
+  if (url) url.pathname = url.pathname.replace(/\/(mcp\/?)?$|$/, '/');
+  if (isExposed(options)) log.info(describeReach(options));
+
+  const member = new Member({ ...options, token }, url);
+  // Tools are listed whatever happens here, and each call repeats the cause.
+  member.connect().catch((error: unknown) => {
+    const { message, hint } = Failure.from(error);
+    log.info(`${message} ${hint}`);
+  });
+  await Promise.race([serveStdio(member, options.tools), stopped(stop)]);
+  await member.close();
+  return 0;
+};
+
+async function keepServing(host: Host, stop: AbortSignal): Promise<number> {
+  print(`Famulus is at ${appUrl(host.options).href}`);
+  if (isExposed(host.options)) print(describeReach(host.options));
+  await stopped(stop);
+  await host.close();
+  return 0;
+}
+
+const describeReach = ({ host, port, token }: Options) =>
+  `Other machines reach the API and MCP at http://${urlHost(host ?? hostname())}:${port} ` +
+  `with the token ${token ?? ''}`;
+
+/** Throws unless what holds the port is a Famulus that lets us in. */
+async function requireFamulus({ port, token }: Options): Promise<void> {
+  const { found } = await probe(localUrl(port), token, patienceMs);
+  if (found === 'locked') throw wantsToken(localUrl(port), token);
+  if (found !== 'famulus') throw portTaken(port);
+}
+
+async function openStudio(options: Options): Promise<boolean> {
+  try {
+    if (!hasDesktop() && !process.env.BROWSER) throw new Error('there is no desktop');
+    await openInBrowser(appUrl(options));
+    return true;
+  } catch (error) {
+    log.info(`open the address in Chrome yourself: ${(error as Error).message}`);
+    return false;
+  }
+}

@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Failure } from '../../shared/errors';
+import { formatBytes, limits } from '../../shared/limits';
+
+interface Entry {
+  name: string;
+  kind: 'file' | 'folder';
+}
+
+/** The entries of a folder, or null for a file. */
+export async function listFolder(path: string): Promise<Entry[] | null> {
+  if (!(await stat(path)).isDirectory()) return null;
+  const entries = await readdir(path, { withFileTypes: true });
+  return Promise.all(
+    entries.map(async (entry): Promise<Entry> => {
+      const { name } = entry;
+      const target = entry.isSymbolicLink()
+        ? await stat(join(path, name)).catch(() => entry)
+        : entry;
+      return { name, kind: target.isDirectory() ? 'folder' : 'file' };
+    }),
+  );
+}
+
+export async function readWhole(path: string): Promise<Uint8Array> {
+  const stats = await stat(path);
+  // A pipe or a device might never end.
+  if (!stats.isFile()) {
+    throw new Failure('invalid_args', `${path} is not a file.`, 'Give the path of a file.');
+  }
+  if (stats.size > limits.archiveBytes) {
+    throw new Failure(
+      'too_large',
+      `${path} has ${formatBytes(stats.size)}; the limit is ${formatBytes(limits.archiveBytes)}.`,
+      'Use a smaller file.',
+    );
+  }
+  return readFile(path);
+}
+
+/** A reader sees the old file or the new one, never a part. Missing folders are made. */
+export async function writeWhole(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const draft = join(dirname(path), `.famulus-${randomUUID()}`);
+  try {
+    await writeFile(draft, bytes, { mode, flag: 'wx' });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+/** An error of the file system, in words that name the cause and the fix. */
+export function diskFailure(error: unknown, path: string): Failure {
+  switch (error instanceof Failure ? null : (error as NodeJS.ErrnoException).code) {
+    case 'ENOENT':
+      return new Failure('not_found', `There is nothing at ${path}.`, 'Check the path.');
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return new Failure(
+        'forbidden',
+        `The system denies access to ${path}.`,
+        'Change its permissions, or use another path.',
+      );
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return new Failure('storage_full', `The disk has no room for ${path}.`, 'Free some space.');
+    case 'EISDIR':
+      return new Failure('invalid_args', `${path} is a folder.`, 'Give the path of a file.');
+    case 'EEXIST':
+    case 'ENOTDIR':
+      return new Failure(
+        'invalid_args',
+        `A file stands where ${path} needs a folder.`,
+        'Use another path.',
+      );
+    case 'ELOOP':
+    case 'ENAMETOOLONG':
+    case 'ERR_INVALID_ARG_VALUE':
+      return new Failure('invalid_args', `The system cannot follow ${path}.`, 'Check the path.');
+    default:
+      return Failure.from(error);
+  }
+}

@@ -1,0 +1,74 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Failure } from '../../shared/errors';
+import { contractVersion, type Pulse } from '../../shared/protocol';
+import { version } from '../about';
+import { withDeadline } from '../deadline';
+import type { TabRelay } from '../tab/relay';
+import { readJson, requireMethod, sendJson, whileConnected } from './respond';
+
+const defaultWaitS = 20;
+const maxWaitS = 3_600;
+
+export function serveHello(relay: TabRelay, response: ServerResponse): void {
+  requireMethod(response, 'GET', 'HEAD');
+  const tab = relay.seat.tab?.kind ?? null;
+  sendJson(response, 200, { name: 'famulus', version, contract: contractVersion, tab });
+}
+
+/** A wait that runs out is no error: the reply is the state as it is then, with `timedOut`. */
+export async function serveState(
+  relay: TabRelay,
+  response: ServerResponse,
+  { searchParams: query }: URL,
+): Promise<void> {
+  requireMethod(response, 'GET');
+  const since = numberIn(query, 'since');
+  const waitS = Math.min(numberIn(query, 'timeout') ?? defaultWaitS, maxWaitS);
+  const settled = !['0', 'false', null].includes(query.get('settled'));
+  const isAwaited = (pulse: Pulse) => pulse.version > (since ?? -1) && (pulse.settled || !settled);
+
+  const signal = whileConnected(response);
+  const late = new Error('The wait ran out.');
+  let timedOut: true | undefined;
+  try {
+    const wait = (waiting: AbortSignal) => relay.waitFor(isAwaited, waiting);
+    if (since !== null || settled) await withDeadline(signal, waitS * 1000, () => late, wait);
+  } catch (error) {
+    if (error !== late) throw error;
+    timedOut = true;
+  }
+  const client = clientName(response.req);
+  const { result } = await relay.call({ name: 'get_state', args: {}, client, signal });
+  sendJson(response, 200, { ...result, timedOut });
+}
+
+export async function serveCommand(relay: TabRelay, response: ServerResponse): Promise<void> {
+  requireMethod(response, 'POST');
+  const signal = whileConnected(response);
+  const { cmd, ...args } = Object(await readJson(response.req)) as Record<string, unknown>;
+  if (typeof cmd !== 'string') {
+    throw new Failure(
+      'invalid_args',
+      'The body must be an object whose "cmd" names a command.',
+      'For example: {"cmd":"submit","code":"process = 0;"}',
+    );
+  }
+  const client = clientName(response.req);
+  const { result, pictures } = await relay.call({ name: cmd, args, client, signal });
+  const encoded = pictures.map((png) => Buffer.from(png).toString('base64'));
+  sendJson(response, 200, encoded.length > 0 ? { ...result, pictures: encoded } : result);
+}
+
+/** The name that a client gives, or else its program's: `curl` of `curl/8.5.0`. */
+function clientName({ headers }: IncomingMessage): string {
+  const program = /^(?!Mozilla)[^/\s]+/.exec(headers['user-agent'] ?? '')?.[0];
+  return headers['famulus-client']?.toString() ?? program ?? 'HTTP';
+}
+
+function numberIn(query: URLSearchParams, name: string): number | null {
+  const text = query.get(name);
+  if (text === null) return null;
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  const message = `${name} must be a number of 0 or more, not ${JSON.stringify(text)}.`;
+  throw new Failure('invalid_args', message, 'For example: /api/state?since=12&timeout=30');
+}

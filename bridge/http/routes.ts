@@ -1,0 +1,86 @@
+import { ServerResponse, type IncomingMessage } from 'node:http';
+import { WebSocketServer } from 'ws';
+import { Failure } from '../../shared/errors';
+import { limits, MiB } from '../../shared/limits';
+import { serveGuest } from '../join/guests';
+import { McpSessions } from '../mcp/http';
+import type { Options } from '../options';
+import type { TabRelay } from '../tab/relay';
+import { serveCommand, serveHello, serveState } from './api';
+import { serveApp } from './app';
+import { serveAudio } from './audio';
+import { guard, guardSeat } from './guard';
+import { sendFailure } from './respond';
+
+const noRoute = () =>
+  new Failure(
+    'not_found',
+    'There is no such route.',
+    'The routes are /api/hello, /api/state, /api/command, /api/audio/NAME.wav and /mcp.',
+  );
+
+/** Everything that the port answers. Nothing is reached but through the guard. */
+export class Routes {
+  readonly #relay: TabRelay;
+  readonly #options: Options;
+  readonly #mcp: McpSessions;
+  readonly #tabs = new WebSocketServer({ noServer: true, maxPayload: limits.archiveBytes + MiB });
+  readonly #guests = new WebSocketServer({ noServer: true, maxPayload: 2 * limits.commandBytes });
+
+  constructor(relay: TabRelay, options: Options) {
+    this.#relay = relay;
+    this.#options = options;
+    this.#mcp = new McpSessions(relay, options.tools);
+  }
+
+  async request(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const url = guard(request, response, this.#options);
+      if (request.method === 'OPTIONS') response.writeHead(204).end();
+      else await this.#route(response, url);
+    } catch (error) {
+      sendFailure(response, error);
+    }
+  }
+
+  upgrade(request: IncomingMessage, head: Buffer): void {
+    const { socket } = request;
+    socket.on('error', () => socket.destroy());
+    const response = new ServerResponse(request);
+    try {
+      const { pathname } = guard(request, response, this.#options);
+      if (pathname === '/ws') {
+        guardSeat(request, this.#options);
+        this.#tabs.handleUpgrade(request, socket, head, (tab) => this.#relay.accept(tab));
+      } else if (pathname === '/api/join') {
+        this.#guests.handleUpgrade(request, socket, head, (guest) =>
+          serveGuest(guest, this.#relay),
+        );
+      } else throw noRoute();
+    } catch (error) {
+      response.shouldKeepAlive = false;
+      response.assignSocket(socket);
+      response.once('finish', () => socket.destroySoon());
+      sendFailure(response, error);
+    }
+  }
+
+  close(): void {
+    for (const socket of [...this.#tabs.clients, ...this.#guests.clients]) socket.terminate();
+  }
+
+  async #route(response: ServerResponse, url: URL): Promise<void> {
+    const path = url.pathname;
+    if (path === '/mcp') return this.#mcp.serve(response);
+    if (path === '/api/hello') {
+      serveHello(this.#relay, response);
+      return;
+    }
+    if (path === '/api/state') return serveState(this.#relay, response, url);
+    if (path === '/api/command') return serveCommand(this.#relay, response);
+    if (path.startsWith('/api/audio/'))
+      return serveAudio(response, path.slice('/api/audio/'.length));
+    if (path.startsWith('/api/')) throw noRoute();
+    serveApp(response, url);
+  }
+}

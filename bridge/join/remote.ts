@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import { WebSocket } from 'ws';
+import { Failure } from '../../shared/errors';
+import { contract, toGuest, type CallEvent, type FromGuest } from '../../shared/protocol';
+import { Channel } from '../channel';
+import { resolvePaths } from '../files/paths';
+import { PendingCalls } from '../pending';
+import type { Command, Relay, Reply } from '../relay';
+import { bearer } from './probe';
+
+/** The guest's side of a join: the relay of another Famulus. */
+export class RemoteRelay implements Relay {
+  readonly channel: Channel<CallEvent, FromGuest>;
+  readonly #calls = new PendingCalls((message) => this.channel.send(message));
+
+  static async connect(base: URL, token: string | null): Promise<RemoteRelay> {
+    const options = { headers: bearer(token), handshakeTimeout: 5_000 };
+    const socket = new WebSocket(new URL('api/join', base), options);
+    await once(socket, 'open');
+    return new RemoteRelay(socket);
+  }
+
+  private constructor(socket: WebSocket) {
+    this.channel = new Channel(socket, toGuest, (event, bytes) =>
+      this.#calls.receive(event, bytes),
+    );
+    void this.channel.closed.then(() => {
+      const message = 'The Famulus that this one had joined exited before it answered.';
+      const hint = 'Call again. If the call was an edit, check get_state first.';
+      this.#calls.end(new Failure('webapp_disconnected', message, hint));
+    });
+  }
+
+  call(command: Command): Promise<Reply> {
+    // A relative path means one beside this process, not beside the host.
+    const { args } = resolvePaths(contract.get(command.name), command.args);
+    return this.#calls.start({ ...command, args }).reply;
+  }
+
+  /** A guest has one client, which leaves when the socket closes. */
+  introduce(client: string): () => void {
+    this.channel.send({ type: 'introduce', client });
+    return () => this.channel.close();
+  }
+}

@@ -1,0 +1,71 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { limits } from '../shared/limits';
+import { isLoopback, type McpSettings } from '../shared/protocol';
+import { programPath } from './about';
+
+export const tabModes = ['auto', 'open', 'headless', 'none'] as const;
+
+/** How a Famulus runs. docs/cli.md describes each option. */
+export interface Options {
+  /** 0 takes any free port, for a throwaway Famulus. */
+  port: number;
+  host: string | null;
+  public: boolean;
+  token: string | null;
+  allowOrigins: string[];
+  files: string[];
+  tab: (typeof tabModes)[number];
+  dataDir: string;
+  tools: 'full' | 'lean';
+  autoRender: boolean;
+  callMs: number;
+  debug: boolean;
+}
+
+export const defaults: Options = {
+  port: 7777,
+  host: null,
+  public: false,
+  token: null,
+  allowOrigins: [],
+  files: [],
+  tab: 'auto',
+  dataDir: join(platformDataFolder(), 'famulus'),
+  tools: 'full',
+  autoRender: true,
+  callMs: limits.callMs,
+  debug: false,
+};
+
+function platformDataFolder(): string {
+  const { LOCALAPPDATA, XDG_DATA_HOME } = process.env;
+  if (process.platform === 'win32') return LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  return XDG_DATA_HOME || join(homedir(), '.local', 'share');
+}
+
+/** Whether another machine can reach this Famulus. */
+export const isExposed = (options: Pick<Options, 'host' | 'public'>): boolean =>
+  options.public || (options.host !== null && !isLoopback(options.host));
+
+/** A host as a URL writes it. */
+export const urlHost = (host: string): string => (host.includes(':') ? `[${host}]` : host);
+
+/** Stored work belongs to this origin, so the app is always opened at it. */
+export const appOrigin = (port: number): string => `http://localhost:${port}`;
+
+export function appUrl({ port, token }: Options): URL {
+  const url = new URL(appOrigin(port));
+  if (token !== null) url.searchParams.set('token', token);
+  return url;
+}
+
+/** The paths are absolute, since desktop clients start servers with hardly any PATH. */
+export function mcpSettings({ port }: Options): McpSettings {
+  return {
+    command: process.execPath,
+    args: [programPath, 'mcp', ...(port === defaults.port ? [] : ['--port', String(port)])],
+    url: `${appOrigin(port)}/mcp`,
+  };
+}

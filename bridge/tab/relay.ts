@@ -1,0 +1,130 @@
+import type { WebSocket } from 'ws';
+import { Cell, until } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import { contract, type Pulse } from '../../shared/protocol';
+import { withDeadline } from '../deadline';
+import { grantAccess } from '../files/access';
+import { resolvePaths } from '../files/paths';
+import { renderFolder } from '../files/renders';
+import { log } from '../log';
+import { appOrigin, isExposed, mcpSettings, urlHost, type Options } from '../options';
+import type { Command, Relay, Reply } from '../relay';
+import { Seat } from './seat';
+import { Tab } from './tab';
+import { Usher } from './usher';
+
+const maxNameLength = 64;
+
+/** The relay of the Famulus that hosts: every client's call ends here, and goes to the seated tab. */
+export class TabRelay implements Relay {
+  readonly seat = new Seat((tab) => this.#welcome(tab));
+  readonly usher: Usher;
+  readonly #options: Options;
+  readonly #clients = new Set<{ name: string }>();
+  readonly #pulse = new Cell<Pulse | null>(null);
+  #seenVersion = -1;
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.usher = new Usher(this.seat, options);
+    this.seat.occupancy.subscribe(() => {
+      this.#passPulse();
+      this.#announceClients();
+    });
+  }
+
+  /** Takes a socket that has passed the guard. */
+  accept(socket: WebSocket): void {
+    const tab = new Tab(socket, {
+      onHello: (from, hello) => this.seat.arrive(from, hello),
+      audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
+    });
+    tab.pulse.subscribe(() => this.#passPulse());
+  }
+
+  async call(command: Command): Promise<Reply> {
+    const { name } = command;
+    const client = tidyName(command.client);
+    const started = performance.now();
+    try {
+      const { args, paths } = resolvePaths(toolNamed(name), command.args);
+      const access = await grantAccess(paths, paths.length ? await this.#allowedFolders() : null);
+      const { callMs } = this.#options;
+      const late = () => timedOut(name, callMs);
+      return await withDeadline(command.signal, callMs, late, async (signal) => {
+        const tab = await this.usher.tab(signal);
+        return tab.call({ ...command, args, client, signal }, access);
+      });
+    } catch (error) {
+      throw Failure.from(error);
+    } finally {
+      log.debug(`${client}: ${name} took ${Math.round(performance.now() - started)} ms`);
+    }
+  }
+
+  introduce(client: string): () => void {
+    const entry = { name: tidyName(client) };
+    this.#clients.add(entry);
+    this.#announceClients();
+    return () => {
+      this.#clients.delete(entry);
+      this.#announceClients();
+    };
+  }
+
+  /** Resolves once the seated tab's state passes the test. */
+  async waitFor(test: (pulse: Pulse) => boolean, signal: AbortSignal): Promise<void> {
+    await this.usher.tab(signal);
+    await until(this.#pulse, (pulse) => pulse !== null && test(pulse), signal);
+  }
+
+  #welcome(tab: Tab): void {
+    const { autoRender } = this.#options;
+    const settings = mcpSettings(this.#options);
+    tab.channel.send({ type: 'ready', autoRender, settings, seenVersion: this.#seenVersion });
+  }
+
+  #passPulse(): void {
+    const pulse = this.seat.tab?.pulse.get() ?? null;
+    if (pulse) this.#seenVersion = Math.max(this.#seenVersion, pulse.version);
+    this.#pulse.set(pulse);
+  }
+
+  #announceClients(): void {
+    const names = [...this.#clients].map(({ name }) => name);
+    this.seat.tab?.channel.send({ type: 'clients', names });
+  }
+
+  /** Under `--public` the bridge cannot know by which name it is reached. */
+  #audioOrigin(): string {
+    const { host, port } = this.#options;
+    if (this.#options.public) return '';
+    return host && isExposed(this.#options) ? `http://${urlHost(host)}:${port}` : appOrigin(port);
+  }
+
+  async #allowedFolders(): Promise<string[] | null> {
+    const { files } = this.#options;
+    return files.length > 0 || isExposed(this.#options) ? [...files, await renderFolder()] : null;
+  }
+}
+
+/** A client chooses its own name, which goes into logs and the history. */
+const tidyName = (name: string) =>
+  name.replace(/\p{C}/gu, '').trim().slice(0, maxNameLength) || 'assistant';
+
+function toolNamed(name: string) {
+  const tool = contract.get(name);
+  if (tool) return tool;
+  throw new Failure(
+    'op_unknown',
+    `There is no command named ${JSON.stringify(name.slice(0, maxNameLength))}.`,
+    `The commands are: ${[...contract.keys()].join(', ')}.`,
+  );
+}
+
+const timedOut = (name: string, ms: number) =>
+  new Failure(
+    'timeout',
+    `${name} did not answer within the limit of ${ms / 1000} s, and was cancelled.`,
+    'Ask for less work in one call, or raise --request-timeout.',
+  );

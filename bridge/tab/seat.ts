@@ -1,0 +1,90 @@
+import { Cell, until } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import { closeCodes, contractVersion } from '../../shared/protocol';
+import { log } from '../log';
+import { handOver } from './handover';
+import type { Hello, Tab } from './tab';
+
+export type Occupancy =
+  | { status: 'taken'; tab: Tab }
+  /** Work is on its way from the headless tab to the person's, and calls wait. */
+  | { status: 'changing' }
+  /** `refusal` says why the last tab that came could not sit down. */
+  | { status: 'free'; refusal?: Failure };
+
+/** The one tab that answers calls, and the rules by which another takes its place. */
+export class Seat {
+  readonly occupancy = new Cell<Occupancy>({ status: 'free' });
+  /** Tabs that gave way and want the seat back, the latest last. They wait on an open socket. */
+  #waiting: Tab[] = [];
+  /** Arrivals and departures are handled one at a time, since a hand-over takes a while. */
+  #turn = Promise.resolve();
+  readonly #welcome: (tab: Tab) => void;
+
+  constructor(welcome: (tab: Tab) => void) {
+    this.#welcome = welcome;
+  }
+
+  get tab(): Tab | null {
+    const occupancy = this.occupancy.get();
+    return occupancy.status === 'taken' ? occupancy.tab : null;
+  }
+
+  arrive(tab: Tab, hello: Hello): void {
+    if (hello.contract !== contractVersion) {
+      this.#refuse(tab, hello.contract);
+      return;
+    }
+    this.#inTurn(() => this.#admit(tab, hello.waits));
+    void tab.channel.closed.then(() => this.#inTurn(() => this.#leave(tab)));
+  }
+
+  /** The seated tab, or null if the seat stays free. */
+  async settled(signal: AbortSignal): Promise<Tab | null> {
+    await until(this.occupancy, ({ status }) => status !== 'changing', signal);
+    return this.tab;
+  }
+
+  #inTurn(step: () => Promise<void> | void): void {
+    this.#turn = this.#turn.then(step).catch((error: unknown) => log.info(String(error)));
+  }
+
+  async #admit(tab: Tab, waits: boolean): Promise<void> {
+    if (!tab.channel.isOpen) return;
+    const seated = this.tab;
+    if (seated && tab.kind === 'headless') {
+      tab.dismiss(closeCodes.replaced);
+      return;
+    }
+    if (seated?.kind === 'visible' && waits) return void this.#waiting.push(tab);
+
+    this.#welcome(tab);
+    if (seated?.kind === 'headless') {
+      this.occupancy.set({ status: 'changing' });
+      await handOver(seated, tab);
+    }
+    seated?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
+    this.occupancy.set({ status: 'taken', tab });
+    log.debug(`a ${tab.kind} tab has the seat`);
+  }
+
+  async #leave(tab: Tab): Promise<void> {
+    this.#waiting = this.#waiting.filter(({ channel }) => channel.isOpen);
+    if (this.tab !== tab) return;
+    log.debug(`the ${tab.kind} tab has left`);
+    const next = this.#waiting.pop();
+    this.occupancy.set({ status: next ? 'changing' : 'free' });
+    if (next) await this.#admit(next, false);
+  }
+
+  #refuse(tab: Tab, theirs: string): void {
+    tab.dismiss(closeCodes.mismatch, contractVersion);
+    const refusal = new Failure(
+      'contract_mismatch',
+      `The tab runs another version of Famulus (contract ${theirs}; the bridge has ${contractVersion}).`,
+      'Reload the tab to update it. If that does not help, update and restart the bridge.',
+    );
+    log.info(refusal.message);
+    if (this.occupancy.get().status === 'free') this.occupancy.set({ status: 'free', refusal });
+  }
+}

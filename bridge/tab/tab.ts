@@ -1,0 +1,130 @@
+import type { WebSocket } from 'ws';
+import { Cell } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import {
+  fromTab,
+  type FileRequest,
+  type FromTab,
+  type Pulse,
+  type TabKind,
+  type ToTab,
+} from '../../shared/protocol';
+import { Channel } from '../channel';
+import type { Access } from '../files/access';
+import { diskFailure, listFolder, readWhole, writeWhole } from '../files/disk';
+import { putRender } from '../files/renders';
+import { PendingCalls } from '../pending';
+import type { Command, Reply } from '../relay';
+
+export type Hello = Extract<FromTab, { type: 'hello' }>;
+
+interface Surroundings {
+  onHello(tab: Tab, hello: Hello): void;
+  audioUrl(name: string): string;
+}
+
+const disconnected = () =>
+  new Failure(
+    'webapp_disconnected',
+    'The Famulus tab closed, or gave way to another, before it answered.',
+    'Call again. If the call was an edit, check get_state first: it may have been applied.',
+  );
+
+/** One tab's socket: its calls, and what they may reach on disk. */
+export class Tab {
+  readonly channel: Channel<FromTab, ToTab>;
+  readonly pulse = new Cell<Pulse | null>(null);
+  readonly callsInProgress = new Cell(0);
+  kind: TabKind = 'visible';
+  readonly #calls = new PendingCalls((message) => this.channel.send(message));
+  /** By call. The call itself is one holder; each hold for a job is another. */
+  readonly #grants = new Map<number, { access: Access; holders: number }>();
+  readonly #surroundings: Surroundings;
+
+  constructor(socket: WebSocket, surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.channel = new Channel(socket, fromTab, (message, bytes) => this.#receive(message, bytes));
+    void this.channel.closed.then(() => this.#calls.end(disconnected()));
+  }
+
+  async call(command: Command, access: Access): Promise<Reply> {
+    const { id, reply } = this.#calls.start(command);
+    this.#grants.set(id, { access, holders: 1 });
+    this.callsInProgress.set(this.callsInProgress.get() + 1);
+    try {
+      return await reply;
+    } finally {
+      this.#addHolders(id, -1);
+      this.callsInProgress.set(this.callsInProgress.get() - 1);
+    }
+  }
+
+  /** Its calls fail at once: a frozen tab may take long to answer the close. */
+  dismiss(code?: number, reason?: string): void {
+    this.#calls.end(disconnected());
+    this.channel.close(code, reason);
+  }
+
+  #receive(message: FromTab, bytes: Uint8Array): void {
+    switch (message.type) {
+      case 'hello':
+        this.kind = message.kind;
+        {
+          this.#surroundings.onHello(this, message);
+          return;
+        }
+      case 'pulse': {
+        this.pulse.set(message.pulse);
+        return;
+      }
+      case 'hold': {
+        this.#addHolders(message.call, 1);
+        return;
+      }
+      case 'release': {
+        this.#addHolders(message.call, -1);
+        return;
+      }
+      case 'resp':
+      case 'progress':
+      case 'picture': {
+        this.#calls.receive(message, bytes);
+        return;
+      }
+      default:
+        void this.#answer(message, bytes);
+    }
+  }
+
+  #addHolders(call: number, count: number): void {
+    const grant = this.#grants.get(call);
+    if (grant && (grant.holders += count) === 0) this.#grants.delete(call);
+  }
+
+  async #answer(request: FileRequest, bytes: Uint8Array): Promise<void> {
+    const { id } = request;
+    try {
+      const result = await this.#useDisk(request, bytes);
+      if (result instanceof Uint8Array) this.channel.send({ type: 'resp', id }, result);
+      else this.channel.send({ type: 'resp', id, result });
+    } catch (error) {
+      const failure = diskFailure(error, 'path' in request ? request.path : request.name);
+      this.channel.send({ type: 'resp', id, error: failure.toJSON() });
+    }
+  }
+
+  async #useDisk(request: FileRequest, bytes: Uint8Array): Promise<unknown> {
+    if (request.type === 'put-render') {
+      const { name } = request;
+      return { path: await putRender(name, bytes), url: this.#surroundings.audioUrl(name) };
+    }
+    const access = this.#grants.get(request.call)?.access;
+    if (!access) {
+      throw new Failure('forbidden', 'The call that opened this path has ended.', 'Call again.');
+    }
+    if (request.type === 'write')
+      return writeWhole(await access.locate(request.path, 'write'), bytes);
+    const place = await access.locate(request.path, 'read');
+    return request.type === 'list' ? listFolder(place) : readWhole(place);
+  }
+}

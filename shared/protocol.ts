@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { errorCodes } from './errors';
+import { tools } from './tools';
+import type { Tool } from './tools/tool';
+
+/** Rises when a message below changes its meaning. */
+const protocolVersion = 1;
+
+/** The contract by name, for code that treats every tool alike. */
+export const contract: ReadonlyMap<string, Tool> = new Map(Object.entries<Tool>(tools));
+
+/**
+ * Both ends of a socket must agree on this. It covers every tool's name and fields, so that nobody
+ * has to remember to raise it.
+ */
+export const contractVersion = `${protocolVersion}.${fnv1a(
+  [...contract]
+    .flatMap(([name, { input, output }]) => [
+      name,
+      Object.keys({ ...input.shape, ...output.shape }),
+    ])
+    .join(),
+)}`;
+
+function fnv1a(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const char of text) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+export const closeCodes = {
+  /** A newer tab took the seat. */
+  replaced: 4001,
+  /** The two ends have different contract versions. */
+  mismatch: 4002,
+} as const;
+
+export const isLoopback = (hostname: string): boolean =>
+  /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/.test(hostname);
+
+const tabKind = z.enum(['visible', 'headless']);
+export type TabKind = z.infer<typeof tabKind>;
+
+const progress = z.object({ done: z.number(), total: z.number(), message: z.string() });
+export type Progress = z.infer<typeof progress>;
+
+/** What a long poll waits on. `settled` means that no job runs and no verdict is due. */
+const pulse = z.object({ version: z.number(), settled: z.boolean() });
+export type Pulse = z.infer<typeof pulse>;
+
+/** How an MCP client reaches the bridge: by starting this command, or at this URL. */
+const mcpSettings = z.object({ command: z.string(), args: z.array(z.string()), url: z.string() });
+export type McpSettings = z.infer<typeof mcpSettings>;
+
+const id = z.int();
+const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+// A call travels in the same messages from a guest to its host as from the host to the tab.
+const request = message('req', { id, op: z.string(), args: z.unknown(), client: z.string() });
+const cancel = message('cancel', { id });
+const response = message('resp', {
+  id,
+  result: z.unknown().optional(),
+  error: z.object({ code: z.enum(errorCodes), message: z.string(), hint: z.string() }).optional(),
+});
+const callEvent = z.discriminatedUnion('type', [
+  response,
+  message('progress', { id, progress }),
+  /** Its bytes are a PNG. */
+  message('picture', { id }),
+]);
+export type CallRequest = z.infer<typeof request>;
+export type CallEvent = z.infer<typeof callEvent>;
+
+/** The tab asks for the disk; `call` is the request whose paths allow it. A `resp` answers. */
+const fileRequest = z.discriminatedUnion('type', [
+  message('list', { id, call: id, path: z.string() }),
+  message('read', { id, call: id, path: z.string() }),
+  message('write', { id, call: id, path: z.string() }),
+  message('put-render', { id, name: z.string() }),
+]);
+export type FileRequest = z.infer<typeof fileRequest>;
+
+export const fromTab = z.discriminatedUnion('type', [
+  /** A tab that `waits` takes the seat only when it is free. */
+  message('hello', { contract: z.string(), kind: tabKind, waits: z.boolean() }),
+  message('pulse', { pulse }),
+  message('hold', { call: id }),
+  message('release', { call: id }),
+  callEvent,
+  fileRequest,
+]);
+export type FromTab = z.infer<typeof fromTab>;
+
+export const toTab = z.discriminatedUnion('type', [
+  /** `seenVersion` is the highest that any tab has reported; this tab's must rise past it. */
+  message('ready', { autoRender: z.boolean(), settings: mcpSettings, seenVersion: z.number() }),
+  message('clients', { names: z.array(z.string()) }),
+  /** Something that the person should know. */
+  message('notice', { text: z.string() }),
+  request,
+  cancel,
+  response,
+]);
+export type ToTab = z.infer<typeof toTab>;
+
+/** A guest is a `famulus mcp` that has joined another Famulus. */
+export const fromGuest = z.discriminatedUnion('type', [
+  message('introduce', { client: z.string() }),
+  request,
+  cancel,
+]);
+export type FromGuest = z.infer<typeof fromGuest>;
+export const toGuest = callEvent;
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A message is a text frame of JSON; with bytes, a binary frame of its JSON, a zero, the bytes. */
+export function encodeFrame(message: object, bytes?: Uint8Array): string | Bytes {
+  const json = JSON.stringify(message);
+  if (!bytes) return json;
+  const head = new TextEncoder().encode(json);
+  const frame = new Uint8Array(head.length + 1 + bytes.length);
+  frame.set(head);
+  frame.set(bytes, head.length + 1);
+  return frame;
+}
+
+/** Throws if the frame holds no message of that schema. */
+export function decodeFrame<Message>(
+  schema: z.ZodType<Message>,
+  frame: string | Bytes,
+): { message: Message; bytes: Bytes } {
+  if (typeof frame === 'string') {
+    return { message: schema.parse(JSON.parse(frame)), bytes: new Uint8Array() };
+  }
+  const end = frame.indexOf(0);
+  const json = new TextDecoder().decode(frame.subarray(0, end));
+  return { message: schema.parse(JSON.parse(json)), bytes: frame.subarray(end + 1) };
+}
