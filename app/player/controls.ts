@@ -34,8 +34,8 @@ export interface Control {
   hidden: boolean;
   midi: MidiBinding[];
   role: VoiceRole | null;
-  /** The byte offsets of its value in the DSP's state: several where widgets share an address. */
-  offsets: number[];
+  /** The byte offset of its value in the DSP's state. */
+  offset: number;
 }
 
 /** A `soundfile` primitive: where its pointer lies in the DSP's state, and the sounds it plays. */
@@ -101,18 +101,17 @@ function toControl({ widget, part, hidden }: Placed, kind: Control['kind']): Con
     hidden,
     midi: valuesOf(widget.meta, 'midi').flatMap((text) => parseMidi(text) ?? []),
     role: playable ? (roles.get(path.slice(path.lastIndexOf('/') + 1)) ?? null) : null,
-    offsets: [widget.index],
+    offset: widget.index,
   };
 }
 
 function listed(program: Described, meters: boolean): Control[] {
   const byPath = new Map<string, Control>();
   for (const entry of widgetsOf(program)) {
-    const { type: kind, address, index } = entry.widget;
+    const { type: kind, address } = entry.widget;
     if (kind === 'soundfile' || isMeter({ kind }) !== meters) continue;
-    const twin = byPath.get(address);
-    if (!twin) byPath.set(address, toControl(entry, kind));
-    else if (twin.part === entry.part) twin.offsets.push(index);
+    // The compiler lets bargraphs share an address; the first one stands for them.
+    if (!byPath.has(address)) byPath.set(address, toControl(entry, kind));
   }
   return [...byPath.values()];
 }

@@ -80,12 +80,11 @@ export class Dsp {
     this.#exports.compute(state, frames, this.#inputPointers, this.#outputPointers);
   }
 
-  write(state: number, { offsets }: Control, value: number): void {
-    const { reals, realBytes } = this.heap;
-    for (let i = 0; i < offsets.length; i++) reals[(state + offsets[i]!) / realBytes] = value;
+  write(state: number, { offset }: Control, value: number): void {
+    this.heap.reals[(state + offset) / this.heap.realBytes] = value;
   }
 
-  read(state: number, { offsets }: Control): number {
-    return this.heap.reals[(state + offsets[0]!) / this.heap.realBytes]!;
+  read(state: number, { offset }: Control): number {
+    return this.heap.reals[(state + offset) / this.heap.realBytes]!;
   }
 }

@@ -189,7 +189,9 @@ export class Player {
     return new Failure(
       'dsp_trap',
       `The patch stopped at about ${atMs} ms: ${thrown.message}.`,
-      'Look for % by an integer that can be 0, or int() of a value that can be NaN, infinite or huge, as in a table index or a delay time. Bound it with max and min.',
+      /bounds/.test(thrown.message)
+        ? 'Look for a table or a delay whose size is in the hundreds of millions, and make it smaller.'
+        : 'Look for % by an integer that can be 0, or int() of a value that can be NaN, infinite or huge, as in a table index or a delay time. Bound it with max and min.',
     );
   }
 }

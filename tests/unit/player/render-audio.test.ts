@@ -1,14 +1,9 @@
-import wavefile from 'wavefile';
 import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../../../app/player/wav';
 import { withChanges } from '../../../app/workspace/changes';
 import { openApp } from '../../support/app';
+import { readWav } from '../../support/wav';
 
-const channelsOf = (wav) => {
-  const file = new wavefile.WaveFile(wav);
-  const samples = file.getSamples(false, Float32Array);
-  return file.fmt.numChannels === 1 ? [samples] : samples;
-};
 const soundOf = (...samples) => encodeWav([Float32Array.from(samples)], 48_000);
 
 async function openWith(code) {
@@ -16,13 +11,13 @@ async function openWith(code) {
   const put = async (name, wav) => (written.set(name, wav), { path: name, url: `/${name}` });
   const app = await openApp({
     renderFolder: () => ({ put }),
-    decode: async (bytes, sampleRate) => ({ sampleRate, channels: channelsOf(bytes) }),
+    decode: async (bytes) => readWav(bytes),
   });
   const { errors } = await app.call('submit', { code: `import("stdfaust.lib");\n${code}` });
   expect(errors).toBe('');
   const render = async (take = {}, call = {}) => {
     const reply = await app.call('render_audio', { detail: 'wav', durationMs: 100, ...take }, call);
-    const channels = reply.path ? channelsOf(written.get(reply.path)) : [];
+    const channels = reply.path ? readWav(written.get(reply.path)).channels : [];
     return { ...reply, channels, first: channels.map((samples) => samples[0]) };
   };
   const addSound = async (name, bytes) => {
