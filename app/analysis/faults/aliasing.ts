@@ -1,0 +1,68 @@
+import type { Issue } from '../../../shared/tools/report';
+import { type Audio, monoOf, powerToDb, round, withoutNonFinite } from '../audio';
+import { blackmanHarris } from '../fft';
+import {
+  type FineSpectrum,
+  fineSpectrum,
+  partialsOf,
+  peakPowerNear,
+  totalPower,
+} from '../partials';
+import type { Played } from '../played';
+import { sayHz } from '../words';
+
+/** The second render's rate differs by this much, and so does a partial that has folded once. */
+const SHIFT_HZ = 101;
+const LONGEST_MS = 640;
+const SHORTEST_MS = 120;
+/** Between Faust's band-limited saw at 3 kHz (−37) and a naive one at 110 Hz (−32). */
+const AUDIBLE_DB = -35;
+
+/** Folded partials high up are masked by the true ones around them, so they count for less. */
+const audibility = (hz: number) => 1 / (1 + (hz / 7000) ** 4);
+
+/** The partials of one spectrum that the other has not in their place, but a fold away. */
+function folded(own: FineSpectrum, other: FineSpectrum) {
+  const partials = partialsOf(own, 66, 600);
+  const near = 1.5 * own.resolutionHz;
+  const moved = partials.filter(
+    ({ hz, power }) =>
+      // The tuning of a delay line depends a little on the rate, which is no folding.
+      peakPowerNear(other, hz, Math.max(near, 0.003 * hz)) < power / 10 &&
+      [-1, 1, -2, 2].some((folds) => peakPowerNear(other, hz + folds * SHIFT_HZ, near) > power / 2),
+  );
+  const heard = moved.map(({ hz, power }) => ({ hz, power: power * audibility(hz) }));
+  return {
+    shareDb: powerToDb(totalPower(heard) / totalPower(partials)),
+    strongestHz: heard.sort((a, b) => b.power - a.power)[0]?.hz ?? 0,
+  };
+}
+
+/**
+ * Partials folded about Nyquist. At a slightly different rate a true partial stays where it is,
+ * however inharmonic, while a folded one moves by exactly the difference.
+ */
+export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { replay }: Played) {
+  const toMs = Math.min(bodyEndMs, fromMs + LONGEST_MS);
+  if (toMs - fromMs < SHORTEST_MS) return null;
+  // Faust's ma.SR stops at 192 kHz.
+  const shift = audio.sampleRate + SHIFT_HZ > 192_000 ? -SHIFT_HZ : SHIFT_HZ;
+  const again = replay?.({ durationMs: toMs, sampleRate: audio.sampleRate + shift });
+  if (!again) return null;
+  const [first, second] = [audio, withoutNonFinite(again)].map((render) => {
+    const [from, to] = [fromMs, toMs].map((ms) => Math.round((ms * render.sampleRate) / 1000));
+    const body = { ...render, channels: render.channels.map((it) => it.subarray(from, to)) };
+    return fineSpectrum(monoOf(body).samples, render.sampleRate, blackmanHarris);
+  }) as [FineSpectrum, FineSpectrum];
+  // Where the pitch divides the rate, the folds hide on the harmonics and show only in the second.
+  const [here, there] = [folded(first, second), folded(second, first)];
+  const shareDb = Math.max(here.shareDb, there.shareDb);
+  if (shareDb < AUDIBLE_DB) return null;
+  const where = here.shareDb > shareDb - 6 ? `, the strongest at ${sayHz(here.strongestHz)}` : '';
+  return {
+    kind: 'aliasing',
+    severity: 'warning',
+    message: `Partials fold back from above Nyquist, ${round(-shareDb)} dB below the sound${where}.`,
+    hint: 'Use os.sawtooth, os.square or os.triangle in place of os.lf_* and phasors; distort with aa.tanh1 or aa.hardclip; keep partials and FM sidebands under ma.SR/2.',
+  } satisfies Issue;
+}

@@ -1,0 +1,94 @@
+import type { Issue } from '../../../shared/tools/report';
+import { type Audio, distinctChannels, framesOf, meanOf, rmsOf, round, toDb } from '../audio';
+import { hann } from '../fft';
+import { countReaching } from '../spectrum';
+import { sayTime, signed } from '../words';
+
+/** An oscillator at unit gain overshoots by a rounding error, which is no clipping. */
+const BEYOND_FULL_SCALE = 1.001;
+
+export function clipping(audio: Audio, peak: number): Issue | null {
+  if (peak < BEYOND_FULL_SCALE) return null;
+  const share = countReaching(audio, BEYOND_FULL_SCALE) / framesOf(audio) / audio.channels.length;
+  const firsts = audio.channels.map((channel) =>
+    channel.findIndex((sample) => Math.abs(sample) >= BEYOND_FULL_SCALE),
+  );
+  const percent = share < 0.001 ? 'under 0.1' : round(100 * share, 1);
+  return {
+    kind: 'clipping',
+    severity: share > 0.01 ? 'severe' : 'warning',
+    message: `It peaks at ${signed(toDb(peak), peak < 1.02 ? 2 : 1)} dBFS, with ${percent}% of the samples beyond full scale.`,
+    hint: `Scale the output by ${Number((0.85 / peak).toPrecision(2))}, or end with co.limiter_1176_R4_mono or ma.tanh. Voices and :> add up.`,
+    atMs: round((1000 * Math.min(...firsts.filter((at) => at >= 0))) / audio.sampleRate),
+  };
+}
+
+const DC_WINDOW_S = 0.25;
+/** Windows overlap by half, so this many in a row last about 0.6 s: longer than a kick's thump. */
+const DC_WINDOWS = 4;
+const DC_LEAST = 0.01;
+
+/** The offset that a channel keeps up for longest, with its first sample. */
+function lastingOffset(samples: Float32Array, sampleRate: number) {
+  const window = hann(Math.min(samples.length, Math.round(DC_WINDOW_S * sampleRate)));
+  const hop = Math.ceil(window.length / 2);
+  const means: number[] = [];
+  for (let start = 0; start + window.length <= samples.length; start += hop) {
+    let sum = 0;
+    for (let i = 0; i < window.length; i++) sum += window[i]! * samples[start + i]!;
+    means.push((2 * sum) / window.length);
+  }
+  const needed = Math.min(DC_WINDOWS, means.length);
+  let longest = { offset: 0, at: 0, count: needed - 1 };
+  for (let from = 0, to = 0; from < means.length; from = to = Math.max(to, from + 1)) {
+    const sign = Math.sign(means[from]!);
+    while (to < means.length && sign * means[to]! > DC_LEAST) to++;
+    const count = to - from;
+    if (count > longest.count) longest = { offset: meanOf(means, from, to), at: from * hop, count };
+  }
+  return longest;
+}
+
+export function dcOffset(audio: Audio): Issue | null {
+  const { sampleRate } = audio;
+  if (framesOf(audio) < 0.2 * sampleRate) return null;
+  const { offset, at } = distinctChannels(audio)
+    .map((channel) => lastingOffset(channel, sampleRate))
+    .reduce((a, b) => (Math.abs(b.offset) > Math.abs(a.offset) ? b : a));
+  if (offset === 0) return null;
+  const atMs = round((1000 * at) / sampleRate);
+  return {
+    kind: 'dc_offset',
+    severity: 'warning',
+    message: `It sits ${signed(offset, 3)} off centre (${round(toDb(Math.abs(offset)))} dBFS of DC)${atMs > 0 ? ` from about ${sayTime(atMs)}` : ''}.`,
+    hint: 'End with fi.dcblocker. The usual sources are a 0-to-1 oscillator such as os.lf_sawpos, an uneven pulse, abs and lopsided distortion.',
+    atMs,
+  };
+}
+
+export function phaseCancellation({ channels }: Audio): Issue | null {
+  if (channels.length < 2) return null;
+  const sum = new Float32Array(channels[0]!.length);
+  for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
+  const loudest = Math.max(...channels.map((channel) => rmsOf(channel)));
+  const lossDb = -toDb(rmsOf(sum) / 2 / loudest);
+  if (lossDb < 14) return null;
+  return {
+    kind: 'phase_cancellation',
+    severity: 'warning',
+    message: `The channels cancel in mono, where it ${lossDb > 60 ? 'is silent' : `loses ${round(lossDb)} dB`}.`,
+    hint: 'One channel is the other inverted, or delayed by half a period. Remove the *(-1), or widen by detuning or filtering the sides differently.',
+  };
+}
+
+export function tooQuiet(loudnessLufs: number, peak: number): Issue | null {
+  // A sparse tick is quiet by this measure, but has no room to be louder.
+  if (loudnessLufs >= -50 || peak > 0.25) return null;
+  const gainDb = Math.min(-20 - loudnessLufs, -3 - toDb(peak));
+  return {
+    kind: 'too_quiet',
+    severity: 'info',
+    message: `It is very quiet: ${round(loudnessLufs)} LUFS.`,
+    hint: `Raise it with *(ba.db2linear(${round(gainDb)})), or look for a gain that is applied twice.`,
+  };
+}

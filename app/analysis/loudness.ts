@@ -1,0 +1,92 @@
+import { type Audio, FLOOR_DB, distinctChannels, meanOf, peakOf, powerToDb, toDb } from './audio';
+
+type Biquad = [b0: number, b1: number, b2: number, a1: number, a2: number];
+
+/** BS.1770's shelf and high-pass, from analogue prototypes that give its table at 48 kHz. */
+function kWeighting(sampleRate: number): [Biquad, Biquad] {
+  const prototype = (hz: number, q: number) => {
+    const k = Math.tan((Math.PI * hz) / sampleRate);
+    const a0 = 1 + k / q + k * k;
+    return { k, q, a0, poles: [(2 * (k * k - 1)) / a0, (1 - k / q + k * k) / a0] as const };
+  };
+  const { k, q, a0, poles } = prototype(1681.974450955533, 0.7071752369554196);
+  const high = 10 ** (3.999843853973347 / 20);
+  const band = (high ** 0.4996667741545416 * k) / q;
+  return [
+    [(high + band + k * k) / a0, (2 * (k * k - high)) / a0, (high - band + k * k) / a0, ...poles],
+    [1, -2, 1, ...prototype(38.13547087602444, 0.5003270373238773).poles],
+  ];
+}
+
+/** The mean square of the K-weighted samples in each whole step. */
+function weightedPowers(samples: Float32Array, sampleRate: number, step: number): Float64Array {
+  const [[b0, b1, b2, a1, a2], [c0, c1, c2, d1, d2]] = kWeighting(sampleRate);
+  const powers = new Float64Array(Math.floor(samples.length / step));
+  let [s1, s2, t1, t2] = [0, 0, 0, 0];
+  for (let index = 0; index < powers.length; index++) {
+    let sum = 0;
+    for (let i = index * step; i < (index + 1) * step; i++) {
+      // The tiny offset, which the high-pass removes, keeps silence from becoming slow subnormals.
+      const x = samples[i]! + 1e-20;
+      const y = b0 * x + s1;
+      s1 = b1 * x - a1 * y + s2;
+      s2 = b2 * x - a2 * y;
+      const z = c0 * y + t1;
+      t1 = c1 * y - d1 * z + t2;
+      t2 = c2 * y - d2 * z;
+      sum += z * z;
+    }
+    powers[index] = sum / step;
+  }
+  return powers;
+}
+
+const lufsOf = (power: number) => Math.max(FLOOR_DB, powerToDb(power) - 0.691);
+
+/**
+ * Integrated loudness by ITU-R BS.1770-4. One channel counts as it is heard, on two, and every
+ * channel has a weight of 1. Audio under 400 ms is one block; audio under the −70 gate is ungated.
+ */
+export function loudnessLufs({ channels, sampleRate }: Audio): number {
+  const frames = channels[0]?.length ?? 0;
+  const step = Math.max(1, Math.min(Math.round(sampleRate / 10), Math.floor(frames / 4)));
+  const blocks = new Float64Array(Math.max(0, Math.floor(frames / step) - 3));
+  for (const channel of channels) {
+    const powers = weightedPowers(channel, sampleRate, step);
+    const weight = channels.length === 1 ? 2 : 1;
+    blocks.forEach((sum, index) => (blocks[index] = sum + weight * meanOf(powers, index, index + 4)));
+  }
+  const audible = blocks.filter((power) => lufsOf(power) > -70);
+  if (audible.length === 0) return lufsOf(meanOf(blocks));
+  const gate = meanOf(audible) / 10;
+  return lufsOf(meanOf(audible.filter((power) => power > gate)));
+}
+
+const REACH = 12;
+
+/** Windowed sincs that give the values a quarter, a half and three quarters on from a sample. */
+const INTERPOLATORS = [0.25, 0.5, 0.75].map((fraction) =>
+  Float64Array.from({ length: 2 * REACH }, (_, tap) => {
+    const x = Math.PI * (tap - REACH + 1 - fraction);
+    return (Math.sin(x) / x) * (0.5 + 0.5 * Math.cos(x / REACH));
+  }),
+);
+
+/** The highest level between the samples too, by four-times oversampling as in BS.1770-4. */
+export function truePeakDb(audio: Audio): number {
+  const channels = distinctChannels(audio);
+  const samplePeak = peakOf(channels.map((channel) => peakOf(channel)));
+  let peak = samplePeak;
+  for (const samples of channels) {
+    for (let i = REACH - 1; i < samples.length - REACH; i++) {
+      // Nothing in the audio band rises to the peak from between two samples under half of it.
+      if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= samplePeak / 2) continue;
+      for (const taps of INTERPOLATORS) {
+        let value = 0;
+        for (let tap = 0; tap < taps.length; tap++) value += taps[tap]! * samples[i - REACH + 1 + tap]!;
+        peak = Math.max(peak, Math.abs(value));
+      }
+    }
+  }
+  return toDb(peak);
+}

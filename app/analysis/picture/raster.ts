@@ -1,0 +1,79 @@
+import { glyphOf } from './font';
+import { encodePng } from './png';
+
+const inks = {
+  ground: 0x131417,
+  panel: 0x191b1f,
+  line: 0x3a3f49,
+  muted: 0x9aa0ab,
+  text: 0xe7e8ea,
+  amber: 0xf2b04a,
+  darkAmber: 0x9a6f2e,
+  blue: 0x8fb4ff,
+  red: 0xff5c5c,
+};
+export type Ink = keyof typeof inks;
+const inkNames = Object.keys(inks);
+
+/** Few enough shades that even noise packs into a small file. */
+const HEAT_SHADES = 32;
+const heatStops = [0x0b0c10, 0x251a4d, 0x6b2470, 0xb8404f, 0xf2913a, 0xfff3c4];
+
+const heat = Array.from({ length: HEAT_SHADES }, (_, shade) => {
+  const position = (shade / (HEAT_SHADES - 1)) * (heatStops.length - 1);
+  const stop = Math.min(heatStops.length - 2, Math.floor(position));
+  return [16, 8, 0].reduce((colour, shift) => {
+    const [from, to] = [(heatStops[stop]! >> shift) & 0xff, (heatStops[stop + 1]! >> shift) & 0xff];
+    return colour | (Math.round(from + (position - stop) * (to - from)) << shift);
+  }, 0);
+});
+
+const DOT = 2;
+export const LETTER_WIDTH = 6 * DOT;
+export const LETTER_HEIGHT = 7 * DOT;
+
+/** A picture to draw on, in the studio's colours. What falls outside it is left out. */
+export class Raster {
+  readonly #pixels: Uint8Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.#pixels = new Uint8Array(width * height);
+  }
+
+  /** A number for `ink` is a heat, from 0 (cold) to 1. */
+  fill(x: number, y: number, width: number, height: number, ink: Ink | number): void {
+    const index =
+      typeof ink === 'string'
+        ? inkNames.indexOf(ink)
+        : inkNames.length + Math.round(Math.max(0, Math.min(1, ink)) * (HEAT_SHADES - 1));
+    const [left, top] = [Math.round(x), Math.round(y)];
+    const right = Math.min(this.width, left + Math.round(width));
+    const bottom = Math.min(this.height, top + Math.round(height));
+    for (let row = Math.max(0, top); row < bottom; row++) {
+      for (let column = Math.max(0, left); column < right; column++) {
+        this.#pixels[row * this.width + column] = index;
+      }
+    }
+  }
+
+  /** `y` is the middle of the capitals. `anchor` is 0 where the text starts at `x`, 1 where it ends. */
+  text(text: string, x: number, y: number, ink: Ink, anchor = 0): void {
+    const letters = Array.from(text);
+    const left = x - anchor * (letters.length * LETTER_WIDTH - DOT);
+    letters.forEach((letter, place) => {
+      glyphOf(letter).forEach((dots, row) => {
+        for (let dot = dots.indexOf('#'); dot >= 0; dot = dots.indexOf('#', dot + 1)) {
+          const top = y - LETTER_HEIGHT / 2 + row * DOT;
+          this.fill(left + place * LETTER_WIDTH + dot * DOT, top, DOT, DOT, ink);
+        }
+      });
+    });
+  }
+
+  png(): Uint8Array<ArrayBuffer> {
+    return encodePng(this.#pixels, this.width, [...Object.values(inks), ...heat]);
+  }
+}

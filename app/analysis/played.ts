@@ -1,0 +1,30 @@
+import type { Audio } from './audio';
+
+/** Something that was done to the patch while it played. */
+export interface Mark {
+  atMs: number;
+  /** `on` and `off` begin and end a note, a press or the input; `set` moves a control. */
+  kind: 'on' | 'off' | 'set';
+  /** As a sentence would name it: `C4 on`, `gate released`, `cutoff set`. */
+  label: string;
+}
+
+/** What is known of how some audio came about. A recording has none of it. */
+export interface Played {
+  /** A sentence that says how. */
+  how?: string;
+  /** In time order. */
+  marks?: Mark[];
+  /** When the last note, press or input ended, if all of them did. */
+  releasedAtMs?: number | undefined;
+  /** Whether it is an instrument, which must fall silent after that. */
+  isInstrument?: boolean;
+  /** The loudness of what an effect was fed. */
+  inputLufs?: number | undefined;
+  /** The likely cause, should it be silent. */
+  silenceHint?: string;
+  /** The share of real time that all of its voices need, where that is near or past 1. */
+  load?: { share: number; voices: number } | undefined;
+  /** Plays the same again for another length or at another rate, or gives null where it cannot. */
+  replay?: (change: { durationMs: number; sampleRate?: number }) => Audio | null;
+}

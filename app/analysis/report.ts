@@ -1,0 +1,69 @@
+import type { SoundReport } from '../../shared/tools/report';
+import { type Audio, monoOf, round, withoutNonFinite } from './audio';
+import { issuesOf, scoreOf } from './faults/issues';
+import { loudnessLufs, truePeakDb } from './loudness';
+import { harmonicLevels } from './metrics';
+import { nearestNote } from './notes';
+import { fineSpectrum } from './partials';
+import { type Pitch, pitchOf } from './pitch';
+import type { Played } from './played';
+import { type Shape, bodyOf, contourOf, shapeOf } from './shape';
+import { stereoOf } from './stereo';
+import { isBroken, summaryOf } from './summary';
+import { centroidHz } from './timbre';
+
+/** Short enough for one transform of 65,536 samples at 48 kHz. */
+const LONGEST_BODY_MS = 1350;
+const HARMONICS = 8;
+const FAINTEST_HARMONIC_DB = -80;
+
+const noShape: Shape = { attackMs: null, decayMs: null, sustainDb: null, releaseMs: null, endDb: 0 };
+
+/**
+ * How some audio sounds and what is wrong with it. With `played`, clicks are put down to their
+ * events, and stuck notes and aliasing can be found.
+ */
+export function reportOf(raw: Audio, played: Played = {}): SoundReport {
+  const { sampleRate } = raw;
+  const audio = withoutNonFinite(raw);
+  const { samples } = monoOf(audio);
+  const contour = contourOf(samples, sampleRate);
+  const body = bodyOf(contour, LONGEST_BODY_MS);
+  const loudness = loudnessLufs(audio);
+  const issues = issuesOf({ raw, audio, loudnessLufs: loudness, body }, played);
+  const broken = isBroken(issues);
+
+  const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
+  const sounding = samples.subarray(from, to);
+  const spectrum = fineSpectrum(sounding, sampleRate);
+  const found = pitchOf(sounding, sampleRate, 24, spectrum);
+  const shape = broken ? noShape : shapeOf(samples, sampleRate, contour, played);
+  const { endDb, ...envelope } = shape;
+  const stereo = broken ? null : stereoOf(audio);
+  const measured = {
+    score: scoreOf(issues),
+    issues,
+    loudnessLufs: round(loudness, 1),
+    truePeakDb: round(truePeakDb(audio), 1),
+    f0Hz: 'hz' in found ? round(found.hz, 1) : null,
+    centroidHz: broken ? 0 : round(centroidHz(samples, sampleRate)),
+    pitch: named(found),
+    ...(found.kind === 'note' && {
+      harmonicsDb: harmonicLevels(spectrum, found.hz, HARMONICS).map((db) =>
+        Math.max(FAINTEST_HARMONIC_DB, db),
+      ),
+    }),
+    envelope,
+    ...(stereo && { stereo }),
+  };
+  const summary = summaryOf({ ...measured, found, shape, channels: raw.channels.length }, played);
+  return { summary, ...measured };
+}
+
+function named(pitch: Pitch): SoundReport['pitch'] {
+  const { kind } = pitch;
+  const names = (...hz: number[]) => hz.map((each) => nearestNote(each).note);
+  if (kind === 'note') return { kind, notes: names(pitch.hz), cents: nearestNote(pitch.hz).cents };
+  if (kind === 'moving') return { kind, notes: names(pitch.lowHz, pitch.highHz) };
+  return { kind, notes: kind === 'chord' ? names(...pitch.notesHz) : [] };
+}

@@ -1,0 +1,19 @@
+import { round } from './audio';
+
+/** `85 ms`, `1.31 s`. */
+export const sayTime = (ms: number): string =>
+  ms < 999.5 ? `${round(ms)} ms` : `${round(ms / 1000, 2)} s`;
+
+/** `41.2 Hz`, `3.05 kHz`. */
+export const sayHz = (hz: number): string =>
+  hz < 999.95 ? `${round(hz, 1)} Hz` : `${round(hz / 1000, 2)} kHz`;
+
+/** `+3.5`, `-12`, `0`. */
+export const signed = (value: number, decimals = 0): string =>
+  `${round(value, decimals) > 0 ? '+' : ''}${round(value, decimals)}`;
+
+/** `a`, `a and b`, `a, b and c`. */
+export const sayList = (items: string[]): string =>
+  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)!}`;
+
+export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+
+export const issueKind = z.enum([
+  'silence',
+  'non_finite',
+  'runaway',
+  'clipping',
+  'dc_offset',
+  'click',
+  'stuck_note',
+  'aliasing',
+  'phase_cancellation',
+  'too_quiet',
+  'heavy',
+]);
+export type IssueKind = z.infer<typeof issueKind>;
+
+export const issue = z.object({
+  kind: issueKind,
+  severity: z.enum(['severe', 'warning', 'info']),
+  message: z.string(),
+  hint: z.string(),
+  atMs: z.number().optional(),
+});
+export type Issue = z.infer<typeof issue>;
+
+/** What samples alone can tell. A measurement that does not apply is null, or left out. */
+export const soundReport = z.object({
+  summary: z.string(),
+  score: z.number().describe('100, less only for faults.'),
+  issues: z.array(issue),
+  loudnessLufs: z.number(),
+  truePeakDb: z.number(),
+  f0Hz: z.number().nullable(),
+  centroidHz: z.number(),
+  pitch: z.object({
+    kind: z.enum(['note', 'moving', 'chord', 'inharmonic', 'none']),
+    notes: z.array(z.string()).describe('The note, the notes of a chord, or the ends of a move.'),
+    cents: z.number().optional(),
+  }),
+  harmonicsDb: z.array(z.number()).optional(),
+  envelope: z.object({
+    attackMs: z.number().nullable(),
+    decayMs: z.number().nullable(),
+    sustainDb: z.number().nullable(),
+    releaseMs: z.number().nullable(),
+  }),
+  stereo: z.object({ correlation: z.number(), balanceDb: z.number() }).optional(),
+});
+export type SoundReport = z.infer<typeof soundReport>;
+
+/** A patch's report: how it was played, and how that sounded. */
+export const report = soundReport.extend({
+  sha1: z.string(),
+  take: z.record(z.string(), z.unknown()).describe('What was played.'),
+  path: z.string().optional().describe('The WAV, where a bridge is there to write it.'),
+  url: z.string().optional(),
+  changes: z.string().optional().describe('Against the version before, played in the same way.'),
+  warnings: z.array(z.string()).optional(),
+});
+export type Report = z.infer<typeof report>;
+
+/** For the replies that only carry a report: validated in full, but not spelt out again. */
+export const reportByName = report.meta({
+  description: 'As listen gives it.',
+  properties: undefined,
+  required: undefined,
+  additionalProperties: undefined,
+});
