@@ -93,7 +93,8 @@ function sayShape(shape: Shape, { releasedAtMs, inputLufs }: Played): string {
   const rings = `${endDb < -3 ? `is ${-endDb} dB down` : 'is at full level'} when the audio ends`;
   if (inputLufs !== undefined && releasedAtMs !== undefined) {
     if (endDb > -60 && releaseMs === null) return `its tail ${rings}`;
-    return releaseMs ? `its tail falls 40 dB in ${sayTime(releaseMs)}` : 'it has no tail';
+    if (releaseMs === null || releaseMs < 15) return 'it has no tail';
+    return `its tail falls 40 dB in ${sayTime(releaseMs)}`;
   }
   const start =
     attackMs === null

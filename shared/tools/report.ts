@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { errorCodes } from '../errors';
 
 export const issueKind = z.enum([
   'silence',
@@ -60,10 +61,14 @@ export const report = soundReport.extend({
 });
 export type Report = z.infer<typeof report>;
 
-/** For the replies that only carry a report: validated in full, but not spelt out again. */
-export const reportByName = report.meta({
-  description: 'As listen gives it.',
-  properties: undefined,
-  required: undefined,
-  additionalProperties: undefined,
-});
+/** The report made after an edit. Where the patch could not be played, `error` says why. */
+export const verdict = report
+  .partial()
+  .required({ summary: true, score: true, issues: true, sha1: true })
+  .extend({
+    filename: z.string(),
+    version: z.number().describe('Of the state that it judged.'),
+    stale: z.boolean().optional().describe('The sound has changed, and a new verdict is due.'),
+    error: z.object({ code: z.enum(errorCodes), message: z.string(), hint: z.string() }).optional(),
+  });
+export type Verdict = z.infer<typeof verdict>;

@@ -1,0 +1,72 @@
+import { Failure } from '../../shared/errors';
+import type { Submission } from '../../shared/tools/editing';
+import type { listenTools } from '../../shared/tools/listen';
+import { sayChanges } from '../analysis/changes';
+import { isLibrary, settingsOf } from '../workspace/state';
+import type { Call } from './call';
+import type { Committed } from './commit-text';
+import type { Context, Handlers } from './context';
+import type { CurrentPatch } from './current-patch';
+import { hear } from './hear';
+import { loadPatch, patchOf, type Patch } from './patch';
+
+/** The compile may have taken 30 s of the 50 in which a tool answers. */
+const afterEditMs = 15_000;
+
+export const listenHandlers: Handlers<typeof listenTools> = {
+  async listen({ image, ...take }, call, app) {
+    const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+    const { report, picture } = await hear(app, patch, take, call, { wav: true, picture: image });
+    if (picture) call.attachPicture(picture);
+    return report;
+  },
+};
+
+/** What a committed text replaced. For a library, that is the active patch as it was compiled. */
+async function patchBefore(
+  app: Context,
+  { filename, previous }: Committed,
+  playing: CurrentPatch,
+  signal: AbortSignal,
+): Promise<Patch | null> {
+  const { workspace, tab } = app.store.get();
+  if (isLibrary(filename)) {
+    if (playing.status !== 'ready') return null;
+    return patchOf(playing, playing.program, settingsOf(workspace, playing.filename));
+  }
+  if (!previous || previous.sha1 === tab.heldBack) return null;
+  const { sha1 } = previous;
+  return loadPatch(app, { filename, sha1 }, { signal });
+}
+
+/**
+ * The part that `listen: true` adds to the reply to an edit. `playing` is the active patch from
+ * before it. The edit is stored by now, so a failure to listen is only a warning.
+ */
+export async function listenToEdit(
+  app: Context,
+  call: Call,
+  committed: Committed,
+  playing: CurrentPatch,
+): Promise<Pick<Submission, 'report' | 'warnings'>> {
+  const { filename, sha1, checked } = committed;
+  if (!checked.ok) return { warnings: [] };
+  const timeout = AbortSignal.timeout(afterEditMs);
+  const signal = AbortSignal.any([call.signal, timeout]);
+  const hearing = { files: null, signal };
+  const before = patchBefore(app, committed, playing, signal)
+    .then((patch) => patch && hear(app, patch, {}, hearing))
+    .catch(() => null);
+  try {
+    const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
+    const { report } = await hear(app, patch, {}, hearing, { wav: true });
+    const earlier = (await before)?.report;
+    const changes = earlier && { changes: sayChanges(earlier, report) };
+    return { report: { ...report, ...changes }, warnings: [] };
+  } catch (thrown) {
+    const { message, hint } = timeout.aborted
+      ? { message: `It took over ${afterEditMs / 1000} s.`, hint: 'Call listen, with a short durationMs.' }
+      : Failure.from(thrown);
+    return { warnings: [`The edit is stored, but could not be listened to. ${message} ${hint}`] };
+  }
+}

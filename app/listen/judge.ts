@@ -1,0 +1,85 @@
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import type { SoundReport } from '../../shared/tools/report';
+import { loudnessLufs } from '../analysis/loudness';
+import type { Mark, Played } from '../analysis/played';
+import { reportOf } from '../analysis/report';
+import type { Plan } from '../player/plan';
+import { type Performance, type Rendered, inputOf, render } from '../player/render';
+import { gesturesOf } from './gestures';
+
+/** A second render that would take longer than this is not made, and its faults go unjudged. */
+const LONGEST_REPLAY_MS = 6000;
+const LOAD_TEST_S = 0.1;
+
+export interface Judged {
+  /** As the patch gave it, NaN included. */
+  audio: Rendered;
+  marks: Mark[];
+  report: SoundReport;
+}
+
+function timed(work: () => Rendered) {
+  const start = performance.now();
+  const audio = work();
+  const audioMs = (1000 * audio.channels[0]!.length) / audio.sampleRate;
+  return { audio, share: (performance.now() - start) / audioMs };
+}
+
+/** Plays a performance and reports on it, playing it again where a fault needs more evidence. */
+export function judge(played: Performance): Judged {
+  const { plan } = played;
+  const inputs = inputOf(played);
+  const { audio, share } = timed(() => render(played, inputs));
+  const gestures = gesturesOf(played);
+  const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
+  const report = reportOf(audio, {
+    ...gestures,
+    inputLufs: fed ? loudnessLufs({ ...audio, channels: inputs.map((it) => it.subarray(0, plan.frames)) }) : undefined,
+    load: loadOf(played, share),
+    replay: replayOf(played, share),
+  });
+  return { audio, marks: gestures.marks ?? [], report };
+}
+
+function replayOf(played: Performance, share: number): NonNullable<Played['replay']> {
+  const { plan } = played;
+  return ({ durationMs, sampleRate = plan.sampleRate }) => {
+    const frames = Math.round((durationMs * sampleRate) / 1000);
+    // A sweep stretches with the render, and a recording is at one rate.
+    const { type } = plan.input;
+    if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
+    const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
+    if (share * durationMs > LONGEST_REPLAY_MS || bytes > limits.renderBytes) return null;
+    const events = plan.events.map((event) => ({
+      ...event,
+      frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
+    }));
+    try {
+      return render({ ...played, plan: { ...plan, sampleRate, frames, events } });
+    } catch (thrown) {
+      // A trap outside the take that was asked for is no reason to withhold its report.
+      if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
+      throw thrown;
+    }
+  };
+}
+
+/** Times every voice at once, if the take's own cost suggests that they might be too slow. */
+function loadOf(played: Performance, share: number): Played['load'] {
+  const { sampleRate, voices } = played.plan;
+  if (share * Math.max(1, voices) < 0.4) return undefined;
+  const plan: Plan = {
+    ...played.plan,
+    frames: Math.round(LOAD_TEST_S * sampleRate),
+    events: Array.from({ length: voices }, (_, voice) => ({
+      frame: 0,
+      type: 'noteOn',
+      note: 36 + voice,
+      velocity: 0.8,
+    })),
+  };
+  // The best of three, since a pause of the thread is no fault of the patch.
+  const shares = [0, 1, 2].map(() => timed(() => render({ ...played, plan })).share);
+  return { share: Math.min(...shares), voices };
+}
