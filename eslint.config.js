@@ -9,13 +9,14 @@ const layers = {
   analysis: [],
   workspace: [],
   faust: ['player', 'analysis'],
-  search: ['player', 'analysis'],
-  workers: ['search', 'faust', 'player', 'analysis'],
+  listen: ['player', 'analysis'],
+  search: ['listen', 'player', 'analysis'],
+  workers: ['search', 'listen', 'faust', 'player', 'analysis'],
   live: ['player', 'analysis'],
   storage: ['workspace'],
-  commands: ['workspace', 'player', 'analysis'],
+  commands: ['workspace', 'listen', 'player', 'analysis'],
   link: ['commands'],
-  ui: ['commands', 'workspace', 'player', 'analysis'],
+  ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
 };
 
 const restrict = (files, ...patterns) => ({
@@ -54,7 +55,7 @@ export default defineConfig(
   { files: ['app/**/*.tsx', 'app/ui/**'], ...solid },
   {
     // Sample loops index typed arrays within bounds that the loop itself sets.
-    files: ['app/{player,analysis,search,live}/**', 'app/ui/{scope,listen}/**', 'tests/**'],
+    files: ['app/{player,analysis,listen,search,live}/**', 'app/ui/{scope,listen}/**', 'tests/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   { files: ['tests/**', '*.config.{js,ts}'], extends: [ts.configs.disableTypeChecked] },

@@ -7,6 +7,7 @@ import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
 import { asPerson, createRun } from './commands/run';
 import { Link } from './link/link';
+import { Verdicts } from './commands/verdicts';
 import { decodeInBrowser } from './storage/decode';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
@@ -33,12 +34,14 @@ link.subscribe(({ status }) => (document.documentElement.dataset.link = status))
 async function sit(): Promise<() => Promise<void>> {
   const tenure = new AbortController();
   const { soundFiles, close, notify, ...stored } = await openStorage(await openOpfs());
+  const verdicts = new Verdicts();
   const app: Context = {
     ...stored,
     sounds: new Sounds(soundFiles, decodeInBrowser),
     compiler,
     render: renderService,
     patch: followPatch({ ...stored, compiler }, tenure.signal),
+    verdicts,
     renderFolder: link.renderFolder,
     memory: new Memory(),
   };
@@ -47,7 +50,9 @@ async function sit(): Promise<() => Promise<void>> {
   await keepDisplacedDrafts(app).catch(() => undefined);
 
   app.store.setTab({ kind: link.get().kind });
-  void link.serve({ run, store: app.store, notify, isSettled: () => true }, tenure.signal);
+  verdicts.follow(app, link, tenure.signal);
+  const isSettled = () => !verdicts.get().due;
+  void link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
 
   const studio: Studio = { ...app, link, run: asPerson(run) };
   show(() => (

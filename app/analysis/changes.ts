@@ -31,7 +31,8 @@ const pitch: Change = (before, after) => {
   const size = Math.abs(cents);
   if (size < 5) return null;
   const semitones = round(size / 100, 1);
-  const distance = size < 95 ? `${round(size)} cents` : `${semitones} semitone${semitones > 1 ? 's' : ''}`;
+  const distance =
+    size < 95 ? `${round(size)} cents` : `${semitones} semitone${semitones > 1 ? 's' : ''}`;
   return `${distance} ${cents > 0 ? 'higher' : 'lower'} (${is}, ${sayHz(after.f0Hz!)})`;
 };
 
@@ -99,7 +100,9 @@ const soundChanges: Change[] = [
 /** The audible differences from one report to another, each as a phrase: `3 dB louder`. */
 export function changesBetween(before: SoundReport, after: SoundReport): string[] {
   const only = (one: SoundReport, other: SoundReport) =>
-    one.issues.map(({ kind }) => kind).filter((kind) => !other.issues.some((it) => it.kind === kind));
+    one.issues
+      .map(({ kind }) => kind)
+      .filter((kind) => !other.issues.some((it) => it.kind === kind));
   const comparable = !isBroken(before.issues) && !isBroken(after.issues);
   // A broken sound hides the lesser faults, which are not gone for that.
   const gone = isBroken(after.issues) && !isBroken(before.issues) ? [] : only(before, after);

@@ -54,7 +54,9 @@ export function loudnessLufs({ channels, sampleRate }: Audio): number {
   for (const channel of channels) {
     const powers = weightedPowers(channel, sampleRate, step);
     const weight = channels.length === 1 ? 2 : 1;
-    blocks.forEach((sum, index) => (blocks[index] = sum + weight * meanOf(powers, index, index + 4)));
+    blocks.forEach(
+      (sum, index) => (blocks[index] = sum + weight * meanOf(powers, index, index + 4)),
+    );
   }
   const audible = blocks.filter((power) => lufsOf(power) > -70);
   if (audible.length === 0) return lufsOf(meanOf(blocks));
@@ -83,7 +85,8 @@ export function truePeakDb(audio: Audio): number {
       if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= samplePeak / 2) continue;
       for (const taps of INTERPOLATORS) {
         let value = 0;
-        for (let tap = 0; tap < taps.length; tap++) value += taps[tap]! * samples[i - REACH + 1 + tap]!;
+        for (let tap = 0; tap < taps.length; tap++)
+          value += taps[tap]! * samples[i - REACH + 1 + tap]!;
         peak = Math.max(peak, Math.abs(value));
       }
     }

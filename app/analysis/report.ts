@@ -17,7 +17,13 @@ const LONGEST_BODY_MS = 1350;
 const HARMONICS = 8;
 const FAINTEST_HARMONIC_DB = -80;
 
-const noShape: Shape = { attackMs: null, decayMs: null, sustainDb: null, releaseMs: null, endDb: 0 };
+const noShape: Shape = {
+  attackMs: null,
+  decayMs: null,
+  sustainDb: null,
+  releaseMs: null,
+  endDb: 0,
+};
 
 /**
  * How some audio sounds and what is wrong with it. With `played`, clicks are put down to their

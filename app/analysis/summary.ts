@@ -107,13 +107,15 @@ function sayShape(shape: Shape, { releasedAtMs, inputLufs }: Played): string {
     if (attackMs === null) return start;
     return `${start} and ${endDb > -40 ? rings : 'has died away by the end'}`;
   }
-  const hold = sustainDb > -1 ? 'holds its level' : `is ${round(-sustainDb)} dB down at the release`;
+  const hold =
+    sustainDb > -1 ? 'holds its level' : `is ${round(-sustainDb)} dB down at the release`;
   const end = releaseMs === null ? rings : `ends ${sayTime(releaseMs)} after the release`;
   return sayList([start, ...(attackMs === null ? [] : [hold]), end]);
 }
 
 function sayLevel({ loudnessLufs, truePeakDb }: Findings, { inputLufs }: Played): string {
-  const gain = inputLufs === undefined ? '' : ` (${signed(loudnessLufs - inputLufs, 1)} against the input)`;
+  const gain =
+    inputLufs === undefined ? '' : ` (${signed(loudnessLufs - inputLufs, 1)} against the input)`;
   return `${loudnessLufs} LUFS${gain}, true peak ${signed(truePeakDb, 1)} dB`;
 }
 

@@ -8,6 +8,7 @@ import type { RenderService } from '../workers/render-service';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
 import type { Memory } from './memory';
+import type { VerdictState } from './verdicts';
 
 /** What the commands are handed: storage, workers and audio. */
 export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
@@ -16,6 +17,7 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   render: RenderService;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;
+  verdicts: Watched<VerdictState>;
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   memory: Memory;

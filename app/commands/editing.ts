@@ -2,10 +2,10 @@ import { sha1Of } from '../../shared/sha1';
 import type { editingTools } from '../../shared/tools/editing';
 import { requireSession, sessionOfText, type SessionQuery } from '../workspace/sessions';
 import { applyEdits } from '../workspace/text';
-import { commitText, movedOn, type Rewrite, type Standing } from './commit-text';
+import { movedOn, type Rewrite, type Standing } from './commit-text';
 import type { Context, Handlers } from './context';
+import { submitting } from './listen';
 import { checkText, problemsOf } from './source';
-import { submissionOf } from './submission';
 
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
 export const replaceWith =
@@ -26,19 +26,13 @@ async function storedOrRefused(app: Context, query: SessionQuery) {
 }
 
 export const editingHandlers: Handlers<typeof editingTools> = {
-  async submit({ code, filename = 'sketch.dsp', label, persistOnSuccessOnly }, call, app) {
+  submit({ code, filename = 'sketch.dsp', label, listen, persistOnSuccessOnly }, call, app) {
     // The person submits their own draft, so whatever they type meanwhile follows from `code`.
     const rewrite = call.actor.kind === 'person' ? () => ({ code, base: code }) : replaceWith(code);
-    const committed = await commitText(app, call, {
-      filename,
-      label,
-      persistOnSuccessOnly,
-      rewrite,
-    });
-    return submissionOf(app, committed, persistOnSuccessOnly);
+    return submitting(app, call, { filename, label, persistOnSuccessOnly, rewrite }, listen);
   },
 
-  async edit_code({ edits, sha1, label, ...args }, call, app) {
+  edit_code({ edits, sha1, label, listen, ...args }, call, app) {
     const query = args.filename === undefined ? { sha1 } : { filename: args.filename };
     const { filename } = requireSession(app.store.workspace, query);
 
@@ -59,13 +53,7 @@ export const editingHandlers: Handlers<typeof editingTools> = {
       const base = keep?.compiles ? keep.text : await app.texts.get(version.sha1);
       return { code: applyEdits(base, edits), base, keep, exclusive: true };
     };
-    const committed = await commitText(app, call, {
-      filename,
-      label,
-      persistOnSuccessOnly: true,
-      rewrite,
-    });
-    return submissionOf(app, committed, true);
+    return submitting(app, call, { filename, label, persistOnSuccessOnly: true, rewrite }, listen);
   },
 
   async get_errors(query, call, app) {

@@ -18,8 +18,7 @@ export interface Hearing extends Pick<Listened, 'marks' | 'picture' | 'audio'> {
 }
 
 export interface HearOptions
-  extends Omit<Extras, 'wavChannels'>,
-    Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
+  extends Omit<Extras, 'wavChannels'>, Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
   /** Puts a WAV in the render folder, where a bridge is connected. */
   wav?: boolean;
 }
@@ -43,7 +42,9 @@ export async function audition(
   if (!recording || asked.durationMs !== undefined) return prepared;
   const recordingMs = (1000 * (recording.channels[0]?.length ?? 0)) / recording.sampleRate;
   const durationMs = Math.ceil(Math.min(longestRecordingMs, recordingMs)) + TAIL_MS;
-  return durationMs > prepared.take.durationMs ? perform({ ...prepared.take, durationMs }) : prepared;
+  return durationMs > prepared.take.durationMs
+    ? perform({ ...prepared.take, durationMs })
+    : prepared;
 }
 
 /** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
@@ -84,5 +85,8 @@ export async function hear(
     return null;
   });
   const echo = { sha1: patch.sha1, take: echoOf(prepared) };
-  return { ...rest, report: { ...report, ...echo, ...file, ...(warnings.length > 0 && { warnings }) } };
+  return {
+    ...rest,
+    report: { ...report, ...echo, ...file, ...(warnings.length > 0 && { warnings }) },
+  };
 }

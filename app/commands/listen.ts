@@ -4,11 +4,12 @@ import type { listenTools } from '../../shared/tools/listen';
 import { sayChanges } from '../analysis/changes';
 import { isLibrary, settingsOf } from '../workspace/state';
 import type { Call } from './call';
-import type { Committed } from './commit-text';
+import { commitText, type Committed, type TextCommit } from './commit-text';
 import type { Context, Handlers } from './context';
 import type { CurrentPatch } from './current-patch';
 import { hear } from './hear';
 import { loadPatch, patchOf, type Patch } from './patch';
+import { submissionOf } from './submission';
 
 /** The compile may have taken 30 s of the 50 in which a tool answers. */
 const afterEditMs = 15_000;
@@ -39,18 +40,29 @@ async function patchBefore(
   return loadPatch(app, { filename, sha1 }, { signal });
 }
 
-/**
- * The part that `listen: true` adds to the reply to an edit. `playing` is the active patch from
- * before it. The edit is stored by now, so a failure to listen is only a warning.
- */
-export async function listenToEdit(
+/** Commits a text and replies; with `listen`, also with how it sounds and what changed. */
+export async function submitting(
+  app: Context,
+  call: Call,
+  commit: TextCommit,
+  listen = false,
+): Promise<Submission> {
+  const playing = app.patch.get();
+  const committed = await commitText(app, call, commit);
+  const submission = submissionOf(app, committed, commit.persistOnSuccessOnly);
+  if (!listen || !committed.checked.ok) return submission;
+  const { warnings, ...heard } = await listenToEdit(app, call, committed, playing);
+  return { ...submission, ...heard, warnings: [...submission.warnings, ...warnings] };
+}
+
+/** `playing` is the active patch from before. The edit is stored, so a failure is only a warning. */
+async function listenToEdit(
   app: Context,
   call: Call,
   committed: Committed,
   playing: CurrentPatch,
 ): Promise<Pick<Submission, 'report' | 'warnings'>> {
-  const { filename, sha1, checked } = committed;
-  if (!checked.ok) return { warnings: [] };
+  const { filename, sha1 } = committed;
   const timeout = AbortSignal.timeout(afterEditMs);
   const signal = AbortSignal.any([call.signal, timeout]);
   const hearing = { files: null, signal };
@@ -65,7 +77,10 @@ export async function listenToEdit(
     return { report: { ...report, ...changes }, warnings: [] };
   } catch (thrown) {
     const { message, hint } = timeout.aborted
-      ? { message: `It took over ${afterEditMs / 1000} s.`, hint: 'Call listen, with a short durationMs.' }
+      ? {
+          message: `It took over ${afterEditMs / 1000} s.`,
+          hint: 'Call listen, with a short durationMs.',
+        }
       : Failure.from(thrown);
     return { warnings: [`The edit is stored, but could not be listened to. ${message} ${hint}`] };
   }

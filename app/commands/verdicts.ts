@@ -48,7 +48,13 @@ async function hearCurrent(app: Context, current: CurrentPatch & Session, signal
   }
   const settings = settingsOf(app.store.workspace, current.filename);
   const options = { picture: true, samples: true, wav: true, background: true, deadlineMs };
-  return hear(app, patchOf(current, current.program, settings), {}, { files: null, signal }, options);
+  return hear(
+    app,
+    patchOf(current, current.program, settings),
+    {},
+    { files: null, signal },
+    options,
+  );
 }
 
 /** Judges the active patch in the background, after every change to how it sounds. */
@@ -89,9 +95,15 @@ export class Verdicts implements Watched<VerdictState> {
       app.store.setTab({ verdict: null });
       return;
     }
+    const { latest } = this.get();
     this.#state.set({ ...this.get(), due: inputs !== this.#judged });
+    if (latest && inputs === this.#judged) {
+      // The old verdict holds again. A copy raises the version, which wakes those who wait for it.
+      app.store.setTab({ verdict: { ...latest.verdict } });
+      return;
+    }
     const current = app.patch.get();
-    if (!this.get().due || current.status === 'none' || current.status === 'compiling') return;
+    if (current.status === 'none' || current.status === 'compiling') return;
     // A hidden tab holds back only chains of timers for long. This one follows an edit, not a timer.
     const timer = setTimeout(() => void this.#judge(app, current, signal), debounceMs);
     signal.addEventListener('abort', () => clearTimeout(timer));
@@ -110,7 +122,16 @@ export class Verdicts implements Watched<VerdictState> {
     const earlier = previous?.verdict.filename === filename && previous.hearing?.report;
     const latest: Judgement =
       outcome instanceof Failure
-        ? { verdict: { ...subject, summary: outcome.message, score: 0, issues: [], error: outcome.toJSON() }, hearing: null }
+        ? {
+            verdict: {
+              ...subject,
+              summary: outcome.message,
+              score: 0,
+              issues: [],
+              error: outcome.toJSON(),
+            },
+            hearing: null,
+          }
         : {
             verdict: {
               ...outcome.report,

@@ -8,7 +8,7 @@ import { loadPatch, patchSource } from './patch';
 import { selectionOf } from './sessions';
 
 export const viewHandlers: Handlers<typeof viewTools> = {
-  get_state(_args, _call, { store, drafts, notices }) {
+  get_state(_args, _call, { store, drafts, verdicts, notices }) {
     const { version, workspace, tab } = store.get();
     const active = activeSession(workspace);
     return {
@@ -18,6 +18,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       hasDraft: active !== undefined && drafts.textOf(active) !== undefined,
       audio: tab.audio,
       tab: tab.kind,
+      verdict: tab.verdict && { ...tab.verdict, stale: verdicts.get().due },
       ...(notices.get().length > 0 && { notices: [...notices.get()] }),
     };
   },

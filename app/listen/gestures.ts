@@ -38,7 +38,8 @@ export function gesturesOf(performance: Performance): Played {
 
   const durationMs = (1000 * plan.frames) / plan.sampleRate;
   const inputMs = inputLength(performance);
-  if (inputMs !== null && inputMs < durationMs) marks.push({ atMs: inputMs, kind: 'off', label: 'input ends' });
+  if (inputMs !== null && inputMs < durationMs)
+    marks.push({ atMs: inputMs, kind: 'off', label: 'input ends' });
   marks.sort((a, b) => a.atMs - b.atMs);
   const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
   return {
@@ -76,16 +77,24 @@ function sayHow(performance: Performance, marks: Mark[], durationMs: number): st
   const namesOf = (kind: Mark['kind']) =>
     marks.filter((mark) => mark.kind === kind).map(({ label }) => label.replace(/ \w+$/, ''));
   const [started, moved] = [namesOf('on'), [...new Set(namesOf('set'))]];
-  const [first, last] = [marks.find((it) => it.kind === 'on'), marks.findLast((it) => it.kind === 'off' && it.label !== 'input ends')];
-  const span = first ? ` from ${sayTime(first.atMs)} to ${last ? sayTime(last.atMs) : 'the end'}` : '';
+  const [first, last] = [
+    marks.find((it) => it.kind === 'on'),
+    marks.findLast((it) => it.kind === 'off' && it.label !== 'input ends'),
+  ];
+  const span = first
+    ? ` from ${sayTime(first.atMs)} to ${last ? sayTime(last.atMs) : 'the end'}`
+    : '';
   const verb = events.some(({ type }) => type === 'noteOn') ? 'played' : 'pressed';
   const done = [
-    started.length > 0 && `${verb} ${named(started)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
+    started.length > 0 &&
+      `${verb} ${named(started)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
     moved.length > 0 && `moved ${named(moved)}`,
     inputLength(performance) !== null && `fed it ${sayInput(performance)}`,
   ].filter((part) => part !== false);
   const length = sayTime(durationMs);
-  return sentence(done.length > 0 ? `${sayList(done)}; listened for ${length}` : `let it run for ${length}`);
+  return sentence(
+    done.length > 0 ? `${sayList(done)}; listened for ${length}` : `let it run for ${length}`,
+  );
 }
 
 /** The likeliest reason that a performance makes no sound, as what to try. */
@@ -99,7 +108,9 @@ function silenceHint(performance: Performance, controls: Control[], marks: Mark[
     const value = plan.values[it.path] ?? it.init;
     return !isTrigger(it) && (value === 0 || (value === it.min && value <= -60));
   });
-  const gain = closed.find((it) => it.kind === 'checkbox' || /gain|vol|level|amp|mix/i.test(it.label));
+  const gain = closed.find(
+    (it) => it.kind === 'checkbox' || /gain|vol|level|amp|mix/i.test(it.label),
+  );
   const trigger = atRest.find((it) => isTrigger(it) && !plan.values[it.path]);
   if (program.process.description.inputs > 0 && inputLength(performance) === null) {
     return 'It has inputs, and they were fed nothing. Give input, such as {"type": "sine"}.';

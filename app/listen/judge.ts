@@ -35,7 +35,9 @@ export function judge(played: Performance): Judged {
   const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
   const report = reportOf(audio, {
     ...gestures,
-    inputLufs: fed ? loudnessLufs({ ...audio, channels: inputs.map((it) => it.subarray(0, plan.frames)) }) : undefined,
+    inputLufs: fed
+      ? loudnessLufs({ ...audio, channels: inputs.map((it) => it.subarray(0, plan.frames)) })
+      : undefined,
     load: loadOf(played, share),
     replay: replayOf(played, share),
   });

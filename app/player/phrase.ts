@@ -31,6 +31,7 @@ function tone(seconds: number, sampleRate: number): number {
 export function phraseAt(seconds: number, sampleRate: number, noise: number): number {
   if (seconds < 0.2) return 0.5 * noise * gate(seconds, 0.01, 0.12);
   const pluck = gate(seconds, 1.05, phraseMs / 1000);
-  const level = 0.8 * gate(seconds, 0.2, 0.95) + pluck * (0.5 + 0.5 * 2 ** (-20 * Math.max(0, seconds - 1.07)));
+  const level =
+    0.8 * gate(seconds, 0.2, 0.95) + pluck * (0.5 + 0.5 * 2 ** (-20 * Math.max(0, seconds - 1.07)));
   return level > 0 ? level * tone(seconds, sampleRate) : 0;
 }

@@ -1,4 +1,5 @@
 import type { TestSignal } from '../../shared/tools/take';
+import { phraseAt } from './phrase';
 
 export const signalDefaults = { hz: 440, levelDb: -12 };
 
@@ -41,9 +42,20 @@ function impulses(period: number): Signal {
   };
 }
 
+function phrase(peak: number, sampleRate: number, period: number): Signal {
+  const fillWithNoise = noise(1);
+  let frame = 0;
+  return (block) => {
+    fillWithNoise(block);
+    for (let i = 0; i < block.length; i++) {
+      block[i] = peak * phraseAt((frame++ % period) / sampleRate, sampleRate, block[i]!);
+    }
+  };
+}
+
 /**
- * A test signal, the same live and offline. The impulse and the sweep come again every `period`
- * frames: a render passes its own length, and live they repeat every two seconds.
+ * A test signal, the same live and offline. The impulse, sweep and phrase come again every
+ * `period` frames: a render passes its own length, and live they repeat every two seconds.
  */
 export function createSignal(
   { type, hz = signalDefaults.hz, levelDb = signalDefaults.levelDb }: TestSignal,
@@ -58,6 +70,8 @@ export function createSignal(
       return impulses(period);
     case 'noise':
       return noise(peak);
+    case 'phrase':
+      return phrase(peak, sampleRate, period);
     case 'sine':
       return tone(peak, hz / sampleRate, 1, period);
     case 'sweep': {

@@ -1,8 +1,10 @@
+import { listenJobs } from './listen-jobs';
 import { renderJobs } from './render-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
 export const renderApi = {
   ...renderJobs,
+  ...listenJobs,
 };
 
 export type RenderApi = typeof renderApi;

@@ -1,9 +1,13 @@
+import type { Verdict } from '../../shared/tools/report';
+
 /** What belongs to this tab alone. It is neither stored nor undone, but it raises the version. */
 export interface TabState {
   kind: 'visible' | 'headless';
   audio: 'on' | 'off';
   /** The sha1 of a patch that hung last time, and so is not compiled until someone asks. */
   heldBack: string | null;
+  /** The latest, which may be of an earlier version while the next is due. */
+  verdict: Verdict | null;
 }
 
-export const freshTab: TabState = { kind: 'visible', audio: 'off', heldBack: null };
+export const freshTab: TabState = { kind: 'visible', audio: 'off', heldBack: null, verdict: null };

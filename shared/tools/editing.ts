@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { diagnostic, filename, params, sessionFields, sha1 } from './fields';
+import { byName } from './measurements';
+import { report } from './report';
 import { defineTool } from './tool';
 
 const label = z
@@ -7,6 +9,11 @@ const label = z
   .max(200)
   .optional()
   .describe('A few words on what changed, which the person sees beside the version.');
+
+const listen = z
+  .boolean()
+  .optional()
+  .describe('Adds the report of listen, with what changed since the version before.');
 
 /** The reply of every tool that commits a text. */
 export const submission = z.object({
@@ -22,6 +29,7 @@ export const submission = z.object({
   voices: z.int().optional().describe('0 is mono.'),
   params: params.optional().describe('Each control by its path, with its live value.'),
   warnings: z.array(z.string()),
+  report: byName(report, 'As listen gives it, with `changes`.').optional(),
   keptDraft: z
     .object({ sha1, builtOn: z.boolean(), note: z.string() })
     .optional()
@@ -43,6 +51,7 @@ export const editingTools = {
         .boolean()
         .default(true)
         .describe('False stores the code even if it does not compile.'),
+      listen,
       label,
     }),
     output: submission,
@@ -64,6 +73,7 @@ export const editingTools = {
         .optional()
         .describe('The text that you read; `conflict` if the file has moved on since.'),
       filename: filename.optional().describe('Default: the selected file.'),
+      listen,
       label,
     }),
     output: submission,

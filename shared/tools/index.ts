@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { editingTools } from './editing';
 import { fileTools } from './files';
 import { historyTools } from './history';
+import { listenTools } from './listen';
 import { renderTools } from './render';
 import { sessionTools } from './sessions';
 import type { Tool } from './tool';
@@ -10,6 +11,7 @@ import { viewTools } from './views';
 /** The contract: every command, by its name. */
 export const tools = {
   ...editingTools,
+  ...listenTools,
   ...renderTools,
   ...viewTools,
   ...sessionTools,

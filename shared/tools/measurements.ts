@@ -29,15 +29,18 @@ export const spectrumSummary = z.object({
 });
 export type SpectrumSummary = z.infer<typeof spectrumSummary>;
 
-/** Validated in full, but listed by name only: the aggregate beside it spells the summary out. */
-const summaryByName = spectrumSummary.meta({
-  description: 'A spectrum_summary_v1.',
-  properties: undefined,
-  required: undefined,
-  additionalProperties: undefined,
-});
+/** An object that is validated in full but listed only by a description, being spelt out elsewhere. */
+export const byName = <Schema extends z.ZodObject>(schema: Schema, description: string): Schema =>
+  schema.meta({
+    description,
+    properties: undefined,
+    required: undefined,
+    additionalProperties: undefined,
+  });
 
-export const spectrumSeries = z.array(z.object({ tMs: z.number(), summary: summaryByName }));
+export const spectrumSeries = z.array(
+  z.object({ tMs: z.number(), summary: byName(spectrumSummary, 'A spectrum_summary_v1.') }),
+);
 export type SpectrumSeries = z.infer<typeof spectrumSeries>;
 
 export const spectrumAggregate = z.object({

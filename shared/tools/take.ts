@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { limits } from '../limits';
 import { params, sessionFields } from './fields';
 
-const testSignals = ['silence', 'impulse', 'sine', 'noise', 'sweep'] as const;
+const testSignals = ['silence', 'impulse', 'sine', 'noise', 'sweep', 'phrase'] as const;
 
 /** What a patch's inputs are fed. */
 export const input = z.strictObject({

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { sessionFields, sha1, view } from './fields';
+import { byName } from './measurements';
+import { verdict } from './report';
 import { defineTool } from './tool';
 
 export const viewTools = {
@@ -16,6 +18,10 @@ export const viewTools = {
       hasDraft: z.boolean().describe('Whether the person has typing that is not committed.'),
       audio: z.enum(['on', 'off']),
       tab: z.enum(['visible', 'headless']).describe('headless: no person is watching.'),
+      verdict: byName(
+        verdict,
+        'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
+      ).nullable(),
       notices: z.array(z.string()).optional().describe('Stored files that could not be read.'),
     }),
     example: {},

@@ -5,6 +5,7 @@ import { followPatch } from '../../app/commands/current-patch';
 import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
 import { Memory } from '../../app/commands/memory';
 import { asPerson, createRun, type Run } from '../../app/commands/run';
+import { Verdicts } from '../../app/commands/verdicts';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { Sounds, type Decode } from '../../app/storage/sounds';
@@ -66,6 +67,7 @@ export async function openApp({
     compiler,
     render,
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
+    verdicts: new Verdicts(),
     renderFolder: () => null,
     memory: new Memory(),
     ...services,

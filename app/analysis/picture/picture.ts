@@ -37,13 +37,16 @@ export function pictureOf(
 /** The least of 1, 2 and 5 times a power of ten that reaches a value. */
 function roundUp(value: number): number {
   const decade = 10 ** Math.floor(Math.log10(value));
-  return Number(([1, 2, 5, 10].find((it) => it * decade >= value * 0.999)! * decade).toPrecision(1));
+  return Number(
+    ([1, 2, 5, 10].find((it) => it * decade >= value * 0.999)! * decade).toPrecision(1),
+  );
 }
 
 function drawWave(raster: Raster, { channels }: Audio): void {
   const peak = peakOf(channels.map((channel) => peakOf(channel)));
   const limit = peak === 0 ? 1 : roundUp(clamp(peak, 0.001, 10));
-  const yOf = (value: number) => wave.top + ((1 - clamp(value / limit, -1, 1)) * (wave.height - 1)) / 2;
+  const yOf = (value: number) =>
+    wave.top + ((1 - clamp(value / limit, -1, 1)) * (wave.height - 1)) / 2;
   raster.fill(plot.left, wave.top, plot.width, wave.height, 'panel');
   for (const value of [limit, 0, -limit]) {
     raster.fill(plot.left, yOf(value), plot.width, 1, 'line');
@@ -113,7 +116,12 @@ function drawTimeAxis(raster: Raster, durationMs: number, xOf: (ms: number) => n
 }
 
 /** Dashed lines with a row of labels. A label with no time goes where there is room. */
-function drawFlags(raster: Raster, flags: { x: number | null; label: string }[], y: number, ink: Ink) {
+function drawFlags(
+  raster: Raster,
+  flags: { x: number | null; label: string }[],
+  y: number,
+  ink: Ink,
+) {
   let free = plot.left;
   let lastX = -Infinity;
   for (const { x, label } of flags.toSorted((a, b) => (a.x ?? WIDTH) - (b.x ?? WIDTH))) {
