@@ -17,6 +17,7 @@ import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
+import { createLibraryService } from './workers/library-service';
 import { createRenderService } from './workers/render-service';
 
 let unmount: (() => void) | undefined;
@@ -26,6 +27,7 @@ function show(page: () => JSX.Element): void {
 }
 
 const compiler = createCompileService();
+const library = createLibraryService();
 const renderService = createRenderService();
 const link = new Link(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
@@ -39,6 +41,7 @@ async function sit(): Promise<() => Promise<void>> {
     ...stored,
     sounds: new Sounds(soundFiles, decodeInBrowser),
     compiler,
+    library,
     render: renderService,
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,

@@ -48,14 +48,20 @@ export function compilerFiles() {
   };
 }
 
-/** The text of each library in the compiler's file system, by filename. */
+/** Where each library of the compiler's file system is in `libfaust-wasm.data`. */
+export function standardRanges() {
+  const entries = loader().matchAll(/"\/usr\/share\/faust\/([^"]+)",start:(\d+),end:(\d+)/g);
+  return [...entries].map(([, file = '', start, end]) => ({
+    file,
+    start: Number(start),
+    end: Number(end),
+  }));
+}
+
+/** The text of each standard library, by filename. */
 export function standardLibraries(): Record<string, string> {
   const data = read('libfaust-wasm/libfaust-wasm.data');
-  const entries = loader().matchAll(/"\/usr\/share\/faust\/([^"]+)",start:(\d+),end:(\d+)/g);
   return Object.fromEntries(
-    [...entries].map(([, name = '', start, end]) => [
-      name,
-      data.toString('utf8', Number(start), Number(end)),
-    ]),
+    standardRanges().map(({ file, start, end }) => [file, data.toString('utf8', start, end)]),
   );
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
 import type { Plugin } from 'vite';
-import { compilerFiles } from './faust-files.ts';
+import { compilerFiles, standardRanges } from './faust-files.ts';
+import { libraryIndex } from './faust-index.ts';
 
-const moduleId = 'virtual:faust-folder';
+const moduleId = 'virtual:faust-files';
 const contentTypes: Record<string, string> = {
   '.js': 'text/javascript',
   '.json': 'application/json',
@@ -11,15 +12,18 @@ const contentTypes: Record<string, string> = {
 };
 
 function gather() {
-  const files = Object.entries(compilerFiles());
+  const files = Object.entries({
+    ...compilerFiles(),
+    'index.json': Buffer.from(JSON.stringify(libraryIndex())),
+  });
   const hash = createHash('sha256');
   for (const [, bytes] of files) hash.update(bytes);
   return { folder: `assets/faust-${hash.digest('hex').slice(0, 8)}/`, files };
 }
 
 /**
- * Ships the compiler's files in a folder named by their content, in the build and in the dev
- * server. `virtual:faust-folder` gives that folder's path from the page.
+ * Ships the compiler's files and the library index in a folder named by their content, in the
+ * build and in the dev server. `virtual:faust-files` tells the app where they are.
  */
 export function faust(): Plugin {
   let gathered: ReturnType<typeof gather> | undefined;
@@ -27,8 +31,11 @@ export function faust(): Plugin {
   return {
     name: 'famulus:faust',
     resolveId: (id) => (id === moduleId ? `\0${id}` : null),
-    load: (id) =>
-      id === `\0${moduleId}` ? `export default ${JSON.stringify(shipped().folder)};` : null,
+    load(id) {
+      if (id !== `\0${moduleId}`) return null;
+      return `export const folder = ${JSON.stringify(shipped().folder)};
+export const standardRanges = ${JSON.stringify(standardRanges())};`;
+    },
     generateBundle() {
       if (this.environment.config.consumer !== 'client') return;
       const { folder, files } = shipped();

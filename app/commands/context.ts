@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Watched } from '../../shared/cell';
 import type { Tool } from '../../shared/tools/tool';
+import type { LibraryService } from '../faust/library/service';
 import type { CompileService } from '../faust/service';
 import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
@@ -14,6 +15,7 @@ import type { VerdictState } from './verdicts';
 export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
   sounds: Sounds;
   compiler: CompileService;
+  library: LibraryService;
   render: RenderService;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;

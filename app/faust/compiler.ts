@@ -1,21 +1,37 @@
-import { Failure } from '../../shared/errors';
-import { formatBytes, limits, MiB } from '../../shared/limits';
-import type { DspCode, DspDescription, Precision, Program } from '../player/program';
+import { MiB } from '../../shared/limits';
+import type { Precision, Program } from '../player/program';
 import { cleanSource } from './clean';
+import { diagnose } from './diagnostics/diagnose';
+import { toDspCode } from './dsp-code';
 import type { CompilerParts } from './emscripten';
 import { Engine, EngineError } from './engine';
 import { Imports, type Lookups } from './imports';
+import { readModule, type Module } from './library/module';
 import type { Rejection, Source } from './service';
+import { signalsDot } from './signals';
+import { outline } from './syntax/outline';
 
 /** A result with what it rests on besides the code, so that a cache can tell when it is stale. */
 export type Outcome<T> = { ok: true; value: T; lookups: Lookups } | Rejection;
 
+/** One source in the compiler's hands. */
+interface Attempt {
+  engine: Engine;
+  code: string;
+  imports: Imports;
+  /** Compiles one of its definitions to wasm. */
+  run: (entry: string, flags: string) => Promise<Uint8Array<ArrayBuffer>>;
+}
+
 /** An engine that has grown past this is dropped, since its memory cannot shrink. */
 const keptMemoryBytes = 128 * MiB;
+/** A failure that took longer than this is not run again to find its line. */
+const traceMs = 5000;
 
 /** Turns sources into programs and drawings, one at a time, on the thread that calls it. */
 export class Compiler {
   readonly #parts: CompilerParts;
+  readonly #modules = new Map<string, Module>();
   #engine: Promise<Engine> | undefined;
 
   constructor(parts: CompilerParts) {
@@ -23,84 +39,101 @@ export class Compiler {
   }
 
   compile(source: Source, precision: Precision): Promise<Outcome<Program>> {
-    return this.#attempt(source, async (engine, code, imports) => {
+    return this.#attempt(source, async ({ engine, code, imports, run }) => {
       const flags = `-ftz 2 -${precision}`;
-      const build = async (name: string) =>
-        toDsp(await engine.compile(code, `${flags} -pn ${name}`, imports.read));
+      const build = async (entry: string) => toDspCode(await run(entry, flags), code, precision);
       const process = await build('process');
-      const texts = [code, ...imports.used.map((name) => source.files[name] ?? '')];
-      const effect = texts.some((text) => /\beffect\s*=/.test(text))
-        ? await build('effect').catch((error: unknown) => {
-            if (String(error).includes('-1 : ERROR : undefined symbol : effect')) return null;
-            throw error;
-          })
-        : null;
-      const key = await digest([engine.version, flags, imports.used, texts]);
-      return { key, precision, process, effect, uses: imports.used };
+      const effect = defines('effect', code, imports) ? await build('effect') : null;
+      const uses = imports.used;
+      const key = await digest([
+        engine.version,
+        flags,
+        code,
+        uses.map((name) => [name, source.files[name]]),
+      ]);
+      return { key, precision, process, effect, uses };
     });
   }
 
-  checkLibrary(source: Source): Promise<Outcome<null>> {
-    return this.#attempt(source, async (engine, code, imports) => {
-      await engine.compile(`${code}\nfamulus_check = 0;`, '-pn famulus_check', imports.read);
+  checkLibrary(library: Source): Promise<Outcome<null>> {
+    // An import that leads back to the library must not bring in its old text beside the new.
+    const source = { ...library, files: { ...library.files, [library.filename]: '' } };
+    return this.#attempt(source, async ({ engine, code, imports }) => {
+      await engine.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', imports.read);
       return null;
     });
   }
 
   diagrams(source: Source): Promise<Outcome<Record<string, string>>> {
-    return this.#attempt(source, async (engine, code, imports) => {
-      await engine.generate(code, '-svg', imports.read);
-      return Object.fromEntries(
-        Object.entries(engine.disk.written('.svg')).map(([name, bytes]) => [
-          name,
-          new TextDecoder().decode(bytes),
-        ]),
-      );
+    return this.#attempt(source, async ({ engine, run }) => {
+      await run('process', '-svg');
+      const svgs = Object.entries(engine.disk.written('.svg'));
+      return Object.fromEntries(svgs.map(([name, svg]) => [name, wellFormed(svg)]));
     });
   }
 
   graph(source: Source, kind: 'signals' | 'tasks'): Promise<Outcome<string>> {
-    return this.#attempt(source, async (engine, code, imports) => {
-      await engine.generate(code, kind === 'tasks' ? '-vec -lv 1 -tg' : '-sg', imports.read);
-      return new TextDecoder().decode(Object.values(engine.disk.written('.dot'))[0]);
+    return this.#attempt(source, async ({ engine, run }) => {
+      if (kind === 'tasks') {
+        await run('process', '-vec -lv 1 -tg');
+        return Object.values(engine.disk.written('.dot')).join('');
+      }
+      // The compiler ends this dump by throwing.
+      const printed = await run('process', '-norm1').then(
+        () => '',
+        (error: unknown) => {
+          if (error instanceof EngineError && /^SIG = /m.test(error.printed)) return error.printed;
+          throw error;
+        },
+      );
+      return signalsDot(printed);
     });
   }
 
-  async #attempt<T>(
-    source: Source,
-    work: (engine: Engine, code: string, imports: Imports) => Promise<T>,
-  ): Promise<Outcome<T>> {
+  async #attempt<T>(source: Source, work: (attempt: Attempt) => Promise<T>): Promise<Outcome<T>> {
     const engine = await (this.#engine ??= Engine.boot(this.#parts));
-    const imports = new Imports(source);
+    const imports = new Imports(source, (name) => engine.disk.standardNames().includes(name));
+    const code = cleanSource(source.code);
+    const started = performance.now();
+    let entry = 'process';
+    const run: Attempt['run'] = (name, flags) => {
+      entry = name;
+      return engine.compile(code, `${flags} -pn ${name}`, imports.read);
+    };
     try {
-      const value = await work(engine, cleanSource(source.code), imports);
+      const value = await work({ engine, code, imports, run });
       return { ok: true, value, lookups: imports.lookups };
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
-      const errors = (error.message || error.kind).slice(0, limits.compilerMessageChars);
-      const line = Number(/^dsp:(\d+)/.exec(errors)?.[1] ?? 1);
-      return {
-        ok: false,
-        errors,
-        diagnostics: [{ file: source.filename, line, message: errors, hint: '' }],
-      };
+      const mayTrace = performance.now() - started < traceMs;
+      const standard = (file: string) => this.#module(engine, file);
+      return await diagnose({ error, source, entry, imports, standard, engine, mayTrace });
     } finally {
       if (engine.memoryBytes > keptMemoryBytes) this.#engine = undefined;
     }
   }
+
+  #module(engine: Engine, file: string): Module | undefined {
+    const text = this.#modules.has(file) ? undefined : engine.disk.standardLibrary(file);
+    if (text !== undefined) this.#modules.set(file, readModule(file, text));
+    return this.#modules.get(file);
+  }
 }
 
-async function toDsp(made: { wasm: Uint8Array<ArrayBuffer>; json: string }): Promise<DspCode> {
-  const { name, size, inputs, outputs, meta, ui } = JSON.parse(made.json) as DspDescription;
-  if (size < 0 || size > limits.dspMemoryBytes) {
-    throw new Failure(
-      'too_large',
-      `The patch needs more than the ${formatBytes(limits.dspMemoryBytes)} that a DSP may have.`,
-      'Shorten its longest delay line or table.',
-    );
+/** Whether the code, or a file of the user's that it imports, has this name at its top level. */
+function defines(name: string, code: string, imports: Imports): boolean {
+  const texts = new Set([code]);
+  for (const text of texts) {
+    const top = outline(text);
+    if (top.definitions.some((definition) => definition.name === name)) return true;
+    for (const file of top.imports) texts.add(imports.read(file) ?? '');
   }
-  const description = { name, size, inputs, outputs, meta, ui };
-  return { wasm: made.wasm, module: await WebAssembly.compile(made.wasm), description };
+  return false;
+}
+
+/** Faust escapes markup in labels, but not the control characters that XML forbids. */
+function wellFormed(svg: string): string {
+  return svg.replace(/[^\t\n\r -\ufffd]/g, ' ');
 }
 
 async function digest(value: unknown): Promise<string> {

@@ -44,8 +44,8 @@ export class Disk {
   }
 
   /** What the last run wrote with this extension, by filename. */
-  written(extension: string, folder = workFolder): Record<string, Uint8Array> {
-    const files: Record<string, Uint8Array> = {};
+  written(extension: string, folder = workFolder): Record<string, string> {
+    const files: Record<string, string> = {};
     for (const name of this.#list(folder)) {
       const path = `${folder}/${name}`;
       if (this.#isFolder(path)) Object.assign(files, this.written(extension, path));
@@ -56,7 +56,7 @@ export class Disk {
 
   standardLibrary(name: string): string | undefined {
     if (!this.standardNames().includes(name)) return undefined;
-    return new TextDecoder().decode(this.#read(`${standardFolder}/${name}`));
+    return this.#read(`${standardFolder}/${name}`);
   }
 
   standardNames(): string[] {
@@ -69,12 +69,12 @@ export class Disk {
     return typeof flags === 'number' && (flags & accessMode) === 0 && this.#fs.cwd() === workFolder;
   }
 
-  #read(path: string): Uint8Array {
+  #read(path: string): string {
     const importer = this.#importer;
     this.#importer = () => undefined;
     const bytes = this.#fs.readFile(path);
     this.#importer = importer;
-    return bytes;
+    return new TextDecoder().decode(bytes);
   }
 
   #list(folder: string): string[] {

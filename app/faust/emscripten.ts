@@ -22,7 +22,6 @@ interface IntVector {
 
 export interface Factory {
   data: IntVector;
-  json: string;
 }
 
 /** The compiler's C++ class. A call gives a promise when it runs on a stack of its own. */
@@ -35,7 +34,6 @@ export interface LibFaust {
     flags: string,
     internalMemory: boolean,
   ): Factory | Promise<Factory>;
-  generateAuxFiles(name: string, code: string, flags: string): boolean | Promise<boolean>;
 }
 
 export interface Exports {

@@ -75,27 +75,17 @@ export class Engine {
     return this.exports.memory.buffer.byteLength;
   }
 
-  /** Compiles to wasm that imports its memory. */
-  async compile(code: string, flags: string, importer: Importer) {
-    const factory = await this.#run(importer, () =>
-      this.lib.createDSPFactory(programName, code, flags, false),
-    );
-    return { wasm: this.#bytes(factory), json: factory.json };
-  }
-
-  /** Runs for the files that the flags ask for, which `disk` then holds. */
-  async generate(code: string, flags: string, importer: Importer): Promise<void> {
-    await this.#run(importer, () =>
-      this.lib.generateAuxFiles(programName, code, `-lang wasm -o out.wasm ${flags}`),
-    );
-  }
-
-  async #run<T>(importer: Importer, call: () => T | Promise<T>): Promise<T> {
+  /** Compiles to wasm that imports its memory. `disk` then holds any file that the flags ask for. */
+  async compile(code: string, flags: string, importer: Importer): Promise<Uint8Array<ArrayBuffer>> {
     this.#restore();
     this.disk.reset(importer);
     this.channel.printed = [];
     try {
-      return await this.#deeply(call);
+      // An empty text would give empty wasm, and no error.
+      const text = code || ' ';
+      return this.#bytes(
+        await this.#deeply(() => this.lib.createDSPFactory(programName, text, flags, false)),
+      );
     } catch (thrown) {
       throw this.#explain(thrown);
     }

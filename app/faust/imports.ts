@@ -1,4 +1,5 @@
 import { cleanSource } from './clean';
+import type { Source } from './service';
 
 /** Each filename that a run asked for, with the text that it found or `undefined`. */
 export type Lookups = Map<string, string | undefined>;
@@ -13,16 +14,23 @@ export class Imports {
   /** The filename that each import turned out to mean. */
   readonly resolved = new Map<string, string>();
   readonly #files: Record<string, string>;
-  readonly #folders = new Set(['']);
+  readonly #home: string;
+  readonly #isStandard: (name: string) => boolean;
+  readonly #folders = new Set<string>();
 
-  constructor({ filename, files }: { filename: string; files: Record<string, string> }) {
+  constructor({ filename, files }: Source, isStandard: (name: string) => boolean) {
     this.#files = files;
-    this.#folders.add(folderOf(filename));
+    this.#home = folderOf(filename);
+    this.#isStandard = isStandard;
   }
 
-  /** As in Faust, an import is looked for at the top, then beside each file that was read. */
+  /**
+   * As in Faust, an import is looked for at the top, beside the patch, among the standard
+   * libraries, and last beside each file that was read.
+   */
   readonly read = (name: string): string | undefined => {
-    for (const filename of [name, ...[...this.#folders].map((at) => normalize(at + name))]) {
+    const folders = ['', this.#home, ...(this.#isStandard(name) ? [] : this.#folders)];
+    for (const filename of [name, ...folders.map((folder) => normalize(folder + name))]) {
       const text = fileText(this.#files, filename);
       this.lookups.set(filename, text);
       if (text === undefined) continue;

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors';
+import { editDistance } from '../../shared/nearest';
 import type { Control } from './controls';
 
 /** Enough for any real path, and it bounds the cost of comparing a hostile one. */
@@ -6,18 +7,6 @@ const comparedChars = 120;
 const suggestions = 3;
 
 const lastPart = (path: string) => path.slice(path.lastIndexOf('/') + 1);
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      row.push(Math.min(row[j]! + 1, above[j + 1]! + 1, above[j]! + (a[i] === b[j] ? 0 : 1)));
-    }
-    above = row;
-  }
-  return above[b.length]!;
-}
 
 /** The paths most like the one asked for. A control's own name counts for more than its groups. */
 function nearest(controls: Control[], asked: string): string[] {

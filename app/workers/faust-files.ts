@@ -1,4 +1,4 @@
-import folder from 'virtual:faust-folder';
+import { folder } from 'virtual:faust-files';
 import { Failure } from '../../shared/errors';
 
 /** The address of one of the compiler's files, wherever the app is hosted. */

@@ -11,6 +11,7 @@ import { openStorage } from '../../app/storage/open';
 import { Sounds, type Decode } from '../../app/storage/sounds';
 import { renderApi } from '../../app/workers/render-api';
 import { compileService } from './faust';
+import { libraryService } from './library';
 
 class MemoryFolder implements Folder {
   files = new Map<string, Bytes>();
@@ -65,6 +66,7 @@ export async function openApp({
     ...stored,
     sounds: new Sounds(soundFiles, decode),
     compiler,
+    library: libraryService,
     render,
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),

@@ -1,0 +1,63 @@
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+interface Wiring {
+  message: string;
+  hint: string;
+  operator: string;
+}
+
+/** Explains a composition error, whose own text spells out both sides at any length. */
+export function wiringError(raw: string): Wiring | undefined {
+  const [, kind] = /(sequential|split|merge|recursive) composition/.exec(raw) ?? [];
+  if (!kind) return undefined;
+  const operator = { sequential: ':', split: '<:', merge: ':>' }[kind] ?? '~';
+  const [left, right] = [side(raw, 'Here', 'the left side'), side(raw, 'while', 'the right side')];
+
+  if (operator === '~') {
+    const shape = ({ label, inputs, outputs }: typeof left) =>
+      `${label} has ${counted(inputs, 'input')} and ${counted(outputs, 'output')}`;
+    return {
+      operator,
+      message: `recursive composition (~): ${shape(left)}, but ${shape(right)}`,
+      hint: 'In A ~ B, B may have no more inputs than A has outputs, and no more outputs than A has inputs. "~" binds tightest, so put each side in parentheses.',
+    };
+  }
+  const { outputs } = left;
+  const { inputs } = right;
+  return {
+    operator,
+    message: `${kind} composition (${operator}): ${left.label} has ${counted(outputs, 'output')}, but ${right.label} has ${counted(inputs, 'input')}`,
+    hint: fix(operator, outputs, inputs),
+  };
+}
+
+function fix(operator: string, outputs: number, inputs: number): string {
+  if (inputs === 0) {
+    return 'The right side takes no signal: it is a source, or all its arguments are given. Leave its last argument out, or join the two with * or +.';
+  }
+  if (outputs === 0) return 'The left side gives no signal to pass on.';
+  if (inputs > outputs && inputs % outputs === 0 && operator !== '<:') {
+    return `Use "<:" to spread the signal over ${inputs} inputs. If the right side is a function, it may lack an argument: each one left out becomes an input.`;
+  }
+  if (outputs > inputs && outputs % inputs === 0 && operator !== ':>') {
+    return `Use ":>" to mix down, or give each channel its own copy with par(i, ${outputs / inputs}, …). "," binds tighter than ":", so a : f, b : g needs parentheses.`;
+  }
+  const rule = {
+    ':': 'The two counts must be equal.',
+    '<:': 'The inputs must be a multiple of the outputs.',
+  }[operator];
+  return `${rule ?? 'The outputs must be a multiple of the inputs.'} Pass a signal by with _, drop one with !, and check that no function lacks an argument.`;
+}
+
+function side(raw: string, lead: string, fallback: string) {
+  const pattern = new RegExp(`^${lead} +(.*?) = ([^]*?);\\nhas (.*)`, 'm');
+  const [, given = '', text = '', has = ''] = pattern.exec(raw) ?? [];
+  const count = (noun: string) => Number(new RegExp(`(\\d+) ${noun}`).exec(has)?.[1] ?? 0);
+  const name = /^[AB]$/.test(given) ? undefined : given.replace(/\(.*/, '');
+  const shown = name ?? (text.length <= 40 ? text : undefined);
+  return {
+    label: shown ? `${fallback} (${shown})` : fallback,
+    inputs: count('input'),
+    outputs: count('output'),
+  };
+}

@@ -1,0 +1,112 @@
+import { Imports } from '../imports';
+import type { Source } from '../service';
+import { outline, type Block, type Definition } from '../syntax/outline';
+import { describer, readModule, type Entry, type Module } from './module';
+
+export type StandardModules = (file: string) => Module | undefined;
+
+/** An entry as some code sees it. */
+export interface Visible extends Entry {
+  origin: 'local' | 'user' | 'standard';
+  parameter?: true;
+}
+
+/** What the names in one source mean, by Faust's rules of scope. */
+export class Scope {
+  readonly #source: Source;
+  readonly #standard: StandardModules;
+  readonly #imports: Imports;
+  readonly #top: Block;
+  readonly #describe: (block: Block) => Entry[];
+
+  constructor(source: Source, standard: StandardModules) {
+    this.#source = source;
+    this.#standard = standard;
+    this.#imports = new Imports(source, (name) => standard(name) !== undefined);
+    this.#top = outline(source.code);
+    this.#describe = describer(source.filename, source.code);
+  }
+
+  /** What may be written at the offset, after the qualifier and its dot. The nearest come first. */
+  visible(offset: number, qualifier = ''): Visible[] {
+    let found = this.#around(this.#top, offset);
+    for (const name of qualifier.split('.').filter(Boolean)) {
+      const owner = found.find((entry) => entry.name === name);
+      found = owner ? this.#members(owner) : [];
+    }
+    const seen = new Set<string>();
+    return found.filter(({ name }) => !seen.has(name) && seen.add(name));
+  }
+
+  #around(block: Block, offset: number): Visible[] {
+    const within = block.definitions.find(({ start, end }) => start <= offset && offset <= end);
+    const inner = (within?.blocks ?? [])
+      .filter(
+        ({ opener, start, end }) =>
+          /^(?:with|letrec)$/.test(opener) || (start < offset && offset < end),
+      )
+      .flatMap((nested) => this.#around(nested, offset));
+    return [
+      ...inner,
+      ...(within ? this.#parameters(within) : []),
+      ...this.#describe(block).map((entry) => ({ ...entry, origin: 'local' as const })),
+      ...this.#imported(block.imports),
+    ];
+  }
+
+  #parameters({ signature, body, line, name: owner }: Definition): Visible[] {
+    const counters = body.filter((_, at) =>
+      /^(?:par|seq|sum|prod)$/.test(body[at - 2]?.text ?? ''),
+    );
+    const names = [...signature, ...counters.map(({ text }) => text)]
+      .join()
+      .match(/\b[A-Za-z]\w*/g);
+    return (names ?? []).map((name) => ({
+      name,
+      line,
+      file: this.#source.filename,
+      summary: `A parameter of ${owner}.`,
+      description: '',
+      usage: '',
+      params: [],
+      testCode: '',
+      signature: [],
+      section: '',
+      documented: false,
+      origin: 'local',
+      parameter: true,
+    }));
+  }
+
+  #members({ library, members = [], origin }: Visible): Visible[] {
+    if (library === undefined) return members.map((entry) => ({ ...entry, origin }));
+    // A standard library's own prefixes are of no use to those who call it.
+    return this.#imported([library]).filter(
+      (entry) => entry.origin === 'user' || !entry.library || library === 'stdfaust.lib',
+    );
+  }
+
+  #imported(files: string[], seen = new Set<string>()): Visible[] {
+    return files.flatMap((file) => {
+      if (seen.has(file)) return [];
+      seen.add(file);
+      const text = this.#imports.read(file);
+      const module =
+        text === undefined
+          ? this.#standard(file)
+          : readModule(this.#imports.resolved.get(file) ?? file, text);
+      if (!module) return [];
+      const origin: Visible['origin'] = text === undefined ? 'standard' : 'user';
+      const own = module.entries.map((entry) => ({ ...entry, origin }));
+      return [...own, ...this.#imported(module.imports, seen)];
+    });
+  }
+}
+
+/** The standard libraries that `stdfaust.lib` names, with their prefixes. */
+export function prefixedModules(standard: StandardModules): { prefix: string; module: Module }[] {
+  return (standard('stdfaust.lib')?.entries ?? []).flatMap(({ name, library }) => {
+    const module = library === undefined || library === 'all.lib' ? undefined : standard(library);
+    return module ? [{ prefix: name, module }] : [];
+  });
+}

@@ -1,0 +1,105 @@
+/** A musician's words, with the symbols that they usually call for, the likeliest first. */
+const callsFor: Record<string, string> = {
+  'lowpass|lpf|dark|darker|darken|muffle|muffled|dull|warm|warmer|high cut':
+    'fi.lowpass fi.resonlp ve.moog_vcf',
+  'highpass|hpf|thin|thinner|rumble|low cut': 'fi.highpass fi.resonhp',
+  'bandpass|bpf|telephone': 'fi.resonbp fi.bandpass',
+  'notch|hum': 'fi.notchw fi.bandstop',
+  'resonant|resonance|acid|squelch|squelchy|sweep': 'fi.resonlp ve.moog_vcf ve.diodeLadder',
+  'ladder|moog': 've.moog_vcf ve.moogLadder ve.diodeLadder',
+  'eq|equalizer|equaliser|boost': 'fi.peak_eq fi.low_shelf fi.high_shelf',
+  'bright|brighter|brighten|treble|air': 'fi.high_shelf fi.peak_eq',
+  'dc|dc offset': 'fi.dcblocker',
+  wah: 've.crybaby ve.autowah',
+  'reverb|reverberation|room|hall|ambience|space':
+    're.zita_rev1_stereo re.stereo_freeverb re.mono_freeverb re.jpverb',
+  plate: 're.dattorro_rev',
+  'echo|slapback': 'ef.echo de.fdelay',
+  delay: 'de.delay de.fdelay ef.echo',
+  'chorus|ensemble|vibrato': 'de.fdelay os.osc pf.flanger_mono',
+  'flanger|flange': 'pf.flanger_mono pf.flanger_stereo',
+  phaser: 'pf.phaser2_mono pf.phaser2_stereo',
+  'distortion|distort|overdrive|drive|saturation|saturate|fuzz|grit|soft clip':
+    'ef.cubicnl aa.tanh1 ma.tanh',
+  'bitcrush|bitcrusher|crush|lofi|lo fi': 'ba.bitcrusher ba.downSample',
+  'compressor|compress|compression|punch|glue': 'co.compressor_mono co.compressor_stereo',
+  'limiter|limit': 'co.limiter_1176_R4_mono co.limiter_lad_stereo',
+  'noise gate': 'ef.gate_mono ef.gate_stereo',
+  'pitch shift|pitch shifter|transpose|harmonizer': 'ef.transpose',
+  'pan|panning|panner': 'sp.panner',
+  'width|wide|wider|widen': 'ef.stereo_width',
+  'dry wet|wet': 'ef.dryWetMixer',
+  'sine|oscillator|sub': 'os.osc os.oscsin',
+  'saw|sawtooth|supersaw': 'os.sawtooth os.saw2',
+  square: 'os.square',
+  'pulse|pwm': 'os.pulsetrain',
+  triangle: 'os.triangle',
+  'lfo|tremolo|wobble': 'os.osc os.lf_triangle os.lf_saw',
+  'noise|white noise|hiss|wind': 'no.noise no.pink_noise',
+  'pink noise': 'no.pink_noise',
+  'random|drift': 'no.lfnoise no.noise',
+  'fm|frequency modulation|electric piano': 'sy.fm dx.algorithm',
+  'additive|organ': 'os.osc sy.additiveDrum',
+  'pluck|plucked|karplus|harp': 'pm.ks pm.guitar sy.combString',
+  'bowed|bow|violin|cello': 'pm.violinModel pm.violin_ui_MIDI',
+  'brass|horn|trumpet': 'pm.brassModel pm.brass_ui_MIDI',
+  'bell|chime': 'pm.churchBell pm.standardBell pm.modeFilter',
+  'mallet|marimba': 'pm.marimba pm.modeFilter',
+  'vowel|formant|voice|choir': 'pm.SFFormantModelBP pm.formantFilterbankBP',
+  'kick|bass drum': 'sy.kick',
+  'hihat|hi hat|cymbal': 'sy.hat',
+  'snare|clap': 'sy.clap',
+  'envelope|adsr|swell|fade': 'en.adsr en.ar en.asr en.adsre',
+  percussive: 'en.ar en.are',
+  'envelope follower|follower': 'an.amp_follower an.amp_follower_ar',
+  'smooth|smoothing|glide|portamento|zipper|slew': 'si.smoo si.smooth si.polySmooth',
+  'metronome|tempo|clock|bpm|sequencer': 'ba.beat ba.pulse ba.tempo',
+  'sample and hold|sample hold': 'ba.sAndH ba.latch',
+  'midi note|note to frequency|mtof': 'ba.midikey2hz',
+  'decibel|db to gain': 'ba.db2linear ba.linear2db',
+  'sample rate': 'ma.SR',
+};
+
+const fillers = new Set(
+  'a an and as at be by for from get how i in into is it like make me more my of on or some sound sounds that the to use want with'.split(
+    ' ',
+  ),
+);
+
+/** The words of a text or a name, in lower case, with `low-pass` and its kin as one. */
+export function wordsOf(text: string): string[] {
+  return text
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/\b(low|high|band|all)[- ]pass/g, '$1pass')
+    .split(/[^\p{L}\d]+/u)
+    .filter(Boolean);
+}
+
+export const isFiller = (word: string) => fillers.has(word);
+
+/** Enough stemming for `filters` to find `filter`, and `plucked` to find `pluck`. */
+export function stem(word: string): string {
+  return word.replace(/(?<=^.{4,})(?:ing|ed)$|(?<=^.{2,}[^si])s$/, '');
+}
+
+const phrases = Object.entries(callsFor).flatMap(([names, symbols]) =>
+  names
+    .split('|')
+    .map((name) => ({ words: name.split(' ').map(stem), symbols: symbols.split(' ') })),
+);
+
+/** The phrases of the vocabulary that a query holds, less those that are part of a longer one. */
+export function phrasesIn(query: string): typeof phrases {
+  const spaced = (words: string[]) => ` ${words.join(' ')} `;
+  const asked = spaced(wordsOf(query).map(stem));
+  const found = phrases.filter(({ words }) => asked.includes(spaced(words)));
+  return found.filter(({ words }) =>
+    found.every(
+      (other) => other.words.length <= words.length || !spaced(other.words).includes(spaced(words)),
+    ),
+  );
+}
+
+/** Every symbol that the vocabulary names. */
+export const favourites = new Set(phrases.flatMap(({ symbols }) => symbols));
