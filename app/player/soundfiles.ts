@@ -15,7 +15,7 @@ const partSlots = 256;
 const channelSlots = 256;
 
 /** What Faust's own hosts put in a part that the list does not fill. */
-const emptyPart = { frames: 1024, sampleRate: 44_100 };
+const emptyPart = { frames: 1024, sampleRate: 44_100, offset: 0 };
 
 const framesOf = (sound: Sound) => sound.channels[0]?.length ?? 0;
 
@@ -44,11 +44,11 @@ export function gatherParts(names: string[], sounds: Sounds) {
 export function writeSoundfile(heap: Heap, gathered: ReturnType<typeof gatherParts>): number {
   const { parts, channels, frames } = gathered;
   const { starts } = heap.allocateBuffers(channels, frames);
-  const filled: { frames: number; sampleRate: number; offset: number }[] = [];
+  const filled: (typeof emptyPart)[] = [];
   let offset = emptyPart.frames;
   for (const part of parts) {
     if (framesOf(part) === 0) {
-      filled.push({ ...emptyPart, offset: 0 });
+      filled.push(emptyPart);
       continue;
     }
     starts.forEach((start, channel) => {
@@ -58,17 +58,21 @@ export function writeSoundfile(heap: Heap, gathered: ReturnType<typeof gatherPar
     offset += framesOf(part);
   }
 
-  // The compiler spaces integers as widely as reals.
-  const column = (field: 'frames' | 'sampleRate' | 'offset') => {
-    const address = heap.allocate(partSlots * heap.realBytes);
-    for (let slot = 0; slot < partSlots; slot++) {
-      const part = filled[slot] ?? { ...emptyPart, offset: 0 };
-      heap.ints[(address + slot * heap.realBytes) / 4] = part[field];
-    }
-    return address;
-  };
-  const buffers = heap.allocatePointers(
-    Array.from({ length: channelSlots }, (_, slot) => starts[slot % channels]! * heap.realBytes),
+  const column = (field: 'frames' | 'sampleRate' | 'offset') =>
+    writeArray(heap, partSlots, (slot) => (filled[slot] ?? emptyPart)[field]);
+  const buffers = writeArray(
+    heap,
+    channelSlots,
+    (slot) => starts[slot % channels]! * heap.realBytes,
   );
   return heap.allocatePointers([buffers, column('frames'), column('sampleRate'), column('offset')]);
+}
+
+/** In these arrays the compiler spaces integers and pointers as widely as reals. */
+function writeArray(heap: Heap, length: number, valueAt: (slot: number) => number): number {
+  const address = heap.allocate(length * heap.realBytes);
+  for (let slot = 0; slot < length; slot++) {
+    heap.ints[(address + slot * heap.realBytes) / 4] = valueAt(slot);
+  }
+  return address;
 }
