@@ -1,11 +1,32 @@
-import { activeSession } from '../../workspace/sessions';
-import { useStudio, watch } from '../studio';
+import { onCleanup } from 'solid-js';
+import '../kit/theme';
+import { Dialogs } from '../kit/Dialog';
+import { pressKeys } from '../kit/keys';
+import { Toaster } from '../kit/Toaster';
+import { Guarded } from './Guarded';
+import { ViewPane } from './ViewPane';
+import { Editor } from './views';
+import './shell.css';
 
 export function Shell() {
-  const state = watch(useStudio().store);
+  addEventListener('keydown', pressKeys);
+  onCleanup(() => removeEventListener('keydown', pressKeys));
   return (
-    <main>
-      <h1>{activeSession(state().workspace)?.filename ?? 'Famulus'}</h1>
-    </main>
+    <div class="shell">
+      <main class="panes">
+        <section class="pane code-pane" aria-label="Code">
+          <div class="pane-body">
+            <Guarded name="The editor">
+              <Editor />
+            </Guarded>
+          </div>
+        </section>
+        <section class="pane view-pane" aria-label="View">
+          <ViewPane />
+        </section>
+      </main>
+      <Dialogs />
+      <Toaster />
+    </div>
   );
 }

@@ -1,0 +1,70 @@
+import { createSignal, onMount, Show } from 'solid-js';
+import { Failure } from '../../../shared/errors';
+import { Button } from './Button';
+import { Dialog, openDialog } from './Dialog';
+
+interface Question {
+  title: string;
+  value: string;
+  /** The button's word. Default: Save. */
+  verb?: string;
+  /** If it rejects, the dialog stays open and shows why. */
+  submit: (name: string) => Promise<unknown>;
+}
+
+function NameDialog(props: Question & { onClose: () => void }) {
+  const [failure, setFailure] = createSignal<Failure>();
+  const [busy, setBusy] = createSignal(false);
+  let input!: HTMLInputElement;
+  onMount(() => input.setSelectionRange(0, input.value.replace(/\.[a-z]+$/i, '').length));
+
+  const submit = async () => {
+    if (busy()) return;
+    setBusy(true);
+    try {
+      await props.submit(input.value.trim());
+      props.onClose();
+    } catch (thrown) {
+      setFailure(Failure.from(thrown));
+      setBusy(false);
+    }
+  };
+
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submit();
+        }}
+      >
+        <input
+          ref={input}
+          aria-label="Name"
+          value={props.value}
+          required
+          pattern=".*\S.*"
+          autofocus
+          autocomplete="off"
+          spellcheck={false}
+        />
+        <Show when={failure()}>
+          {(failure) => (
+            <p role="alert" class="problem">
+              {failure().message} {failure().hint}
+            </p>
+          )}
+        </Show>
+        <div class="dialog-buttons">
+          <Button onClick={() => props.onClose()}>Cancel</Button>
+          <Button primary type="submit">
+            {props.verb ?? 'Save'}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+export const askName = (question: Question): Promise<void> =>
+  openDialog((close) => <NameDialog {...question} onClose={close} />);

@@ -1,0 +1,40 @@
+import { createSignal } from 'solid-js';
+import { Failure } from '../../../shared/errors';
+import type { Action } from './actions';
+
+export interface Toast {
+  message: string;
+  hint?: string;
+  failed?: boolean;
+  action?: Action | undefined;
+}
+
+const mostAtOnce = 3;
+const [shown, setShown] = createSignal<readonly Toast[]>([]);
+export const toasts = shown;
+
+export function dismiss(toast: Toast): void {
+  setShown((all) => all.filter((other) => other !== toast));
+}
+
+function show(toast: Toast): void {
+  setShown((all) =>
+    [...all.filter(({ message }) => message !== toast.message), toast].slice(-mostAtOnce),
+  );
+}
+
+/** Says briefly that something was done, and may offer what to do next. */
+export function notify(message: string, action?: Action): void {
+  show({ message, action });
+}
+
+/** Awaits what the person started. A failure is shown with its hint, and gives undefined. */
+export async function attempt<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (thrown) {
+    const { code, message, hint } = Failure.from(thrown);
+    if (code !== 'cancelled') show({ message, hint, failed: true });
+    return undefined;
+  }
+}
