@@ -3,6 +3,7 @@ import type { Handlers } from './context';
 import { editingHandlers } from './editing';
 import { fileHandlers } from './files';
 import { historyHandlers } from './history';
+import { libraryHandlers } from './library';
 import { listenHandlers } from './listen';
 import { renderHandlers } from './render';
 import { sessionHandlers } from './sessions';
@@ -13,6 +14,7 @@ export const handlers: Handlers<typeof tools> = {
   ...listenHandlers,
   ...renderHandlers,
   ...viewHandlers,
+  ...libraryHandlers,
   ...sessionHandlers,
   ...historyHandlers,
   ...fileHandlers,

@@ -72,6 +72,7 @@ export class Pool<Api> {
   }
 
   #dispatch(): void {
+    this.#queue = this.#queue.filter(({ signal }) => !signal?.aborted);
     for (;;) {
       const job = this.#queue.find(({ background }) => !background) ?? this.#queue[0];
       const seat = job && this.#seatFor(job);
@@ -140,7 +141,6 @@ export class Pool<Api> {
   #cancel(job: Job<Api>): void {
     const failure = Failure.from(job.signal?.reason);
     job.reject(failure);
-    this.#queue = this.#queue.filter((other) => other !== job);
     const seat = this.#seats.find((other) => other.job === job);
     if (seat) this.#allow(seat, graceMs, failure);
     this.#dispatch();

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { editingTools } from './editing';
 import { fileTools } from './files';
 import { historyTools } from './history';
+import { libraryTools } from './library';
 import { listenTools } from './listen';
 import { renderTools } from './render';
 import { sessionTools } from './sessions';
@@ -14,6 +15,7 @@ export const tools = {
   ...listenTools,
   ...renderTools,
   ...viewTools,
+  ...libraryTools,
   ...sessionTools,
   ...historyTools,
   ...fileTools,

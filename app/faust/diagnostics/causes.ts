@@ -56,7 +56,7 @@ const rules: Rule[] = [
     }),
   },
   {
-    pattern: /outside of .* range in '\w+\("([^"]*)"/,
+    pattern: /(?:outside of|should be less than) .* in '\w+\("([^"]*)"/,
     explain: ([label = ''], texts) => ({
       hint: 'The order is label, default, min, max, step, and the default must lie in the range.',
       place: labelled(texts, label)[0],
@@ -157,7 +157,7 @@ const failures: Record<Exclude<EngineError['kind'], 'rejected'>, Cause> = {
   stack: {
     message:
       'the compiler ran out of stack: a recursion does not end, or the program nests too deeply',
-    hint: "Give a recursive function a rule that stops it, such as f(0) = …; give a filter's order as a number, never a slider; keep counts in par and seq to some hundreds.",
+    hint: "Give a recursive function a rule that stops it, such as f(0) = …; write feedback with ~; give a filter's order as a number, never a slider; keep counts in par and seq to some hundreds.",
   },
   memory: {
     message: 'the compiler ran out of memory',

@@ -4,7 +4,7 @@ import { isFiller, phrasesIn, stem, wordsOf } from './vocabulary';
 
 /** What a goal asks for, with the words by which documentation names the parameter that sets it. */
 const qualities: [RegExp, RegExp][] = [
-  [/^(?:dark|bright|warm|dull|muffl|tone|harsh|mellow)/, /cut-?off|damp|bright|corner/],
+  [/^(?:dark|bright|warm|dull|muffl|tone|harsh|mellow)/, /cut-?off|damp|bright|corner|high decay/],
   [
     /^(?:long|short|tail|second|sustain|ring|decay|hall|room)/,
     /decay|t60|release|duration|feedback|damp/,

@@ -88,9 +88,6 @@ export class Catalog {
         written,
         this.#symbols.map(({ qualifiedName }) => qualifiedName),
       ),
-      ...this.search(bare)
-        .slice(0, 3)
-        .map(({ qualifiedName }) => qualifiedName),
     ];
     const advice =
       'search_faust_lib finds a function by what it does. Primitives such as hslider, par and sin are in no library.';

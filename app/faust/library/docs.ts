@@ -57,9 +57,7 @@ export function sections(lines: string[]): string[] {
 function parseDoc(text: string): Doc {
   const [intro = '', ...parts] = text.split(/^ *#### */m);
   const part = (title: RegExp) => parts.find((candidate) => title.test(candidate)) ?? '';
-  const description = intro.replace(/^.*is a standard Faust function\.?$/gm, (line) =>
-    line.replace(/`\w+` is a standard Faust function\.?/, ''),
-  );
+  const description = intro.replace(/`\w+` is a standard Faust function\.?/g, '');
   return {
     summary: firstSentence(description),
     description: description.replace(/\n{3,}/g, '\n\n').trim(),
@@ -69,7 +67,8 @@ function parseDoc(text: string): Doc {
   };
 }
 
-function firstSentence(text: string): string {
+function firstSentence(marked: string): string {
+  const text = marked.replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1');
   const paragraph = oneLine(text.trim().split(/\n\s*\n/)[0] ?? '');
   const sentence =
     /^.{12,}?(?<!\be\.g|\bi\.e|\b[A-Z])\.(?= |$)/.exec(paragraph.slice(0, 400))?.[0] ?? paragraph;

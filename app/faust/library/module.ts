@@ -1,5 +1,6 @@
-import { libraryOf, outline, type Block, type Definition } from '../syntax/outline';
-import { commentAt, docBlocks, sections, type Doc } from './docs';
+// The Vite config loads this file and what it imports, and asks for their extensions.
+import { libraryOf, outline, type Block, type Definition } from '../syntax/outline.ts';
+import { commentAt, docBlocks, sections, type Doc } from './docs.ts';
 
 /** A definition with its documentation. */
 export interface Entry extends Doc {

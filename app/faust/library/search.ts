@@ -41,21 +41,22 @@ export class SymbolSearch {
   find(wholeQuery: string): FaustSymbol[] {
     const query = wholeQuery.trim().slice(0, queryChars);
     const matches = this.#index.search(query);
-    const best = matches[0]?.score ?? 1;
-    const scores = new Map(matches.map(({ id, score }) => [String(id), score / best]));
+    const words = wordsOf(query).filter((word) => !isFiller(word));
+    const scores = new Map<string, number>();
     const add = (name: string, score: number) => scores.set(name, (scores.get(name) ?? 0) + score);
 
-    // The vocabulary counts by how much of the query it explains, so that "spring reverb" finds a spring.
-    const length = wordsOf(query).filter((word) => !isFiller(word)).length;
-    for (const { words, symbols } of phrasesIn(query)) {
-      const share = Math.min(1, Math.max(0.5, words.length / length));
-      symbols.forEach((name, at) => add(name, 1.4 * share * 0.85 ** at));
+    // Text and vocabulary alike count by how much of the query they explain.
+    const share = (count: number) => Math.sqrt(Math.min(1, count / words.length));
+    for (const { id, score, queryTerms } of matches) {
+      add(String(id), (score / (matches[0]?.score ?? 1)) * share(queryTerms.length));
     }
-    const typed = query.toLowerCase();
+    for (const phrase of phrasesIn(query)) {
+      const weight = 1.4 * share(phrase.words.length) * (phrase.describes ? 0.6 : 1);
+      phrase.symbols.forEach((name, at) => add(name, weight * 0.85 ** at));
+    }
     for (const [name, symbol] of this.#symbols) {
-      if (name.toLowerCase() === typed) add(name, 10);
-      else if (symbol.name.toLowerCase() === typed) add(name, 0.6);
-      else if (typed.includes('.') && name.toLowerCase().startsWith(typed)) add(name, 2);
+      const bonus = nameBonus(symbol, query.toLowerCase(), words);
+      if (bonus > 0) add(name, bonus);
     }
 
     return [...scores]
@@ -66,6 +67,16 @@ export class SymbolSearch {
       .sort((a, b) => b.score - a.score)
       .map(({ symbol }) => symbol);
   }
+}
+
+/** For a query that is the symbol's name or its start, or spells the name out: "spring reverb". */
+function nameBonus({ name, qualifiedName }: FaustSymbol, typed: string, words: string[]): number {
+  const full = qualifiedName.toLowerCase();
+  if (full === typed) return 10;
+  if (typed.includes('.') && full.startsWith(typed)) return 2;
+  const [plain, joined] = [wordsOf(name).join(''), words.join('')];
+  if (!joined || !plain.startsWith(joined)) return 0;
+  return (words.length > 1 ? 1.5 : 0.8) * (joined.length / plain.length) ** 2;
 }
 
 /** Building blocks come before demos with their own sliders, and those before internals. */

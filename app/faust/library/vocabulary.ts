@@ -31,6 +31,9 @@ const callsFor: Record<string, string> = {
   'dry wet|wet': 'ef.dryWetMixer',
   'sine|oscillator|sub': 'os.osc os.oscsin',
   'saw|sawtooth|supersaw': 'os.sawtooth os.saw2',
+  'band limited': 'os.sawtooth os.square os.triangle',
+  'tube|valve|amp sim': 'library("tubes.lib").T1_12AX7 library("tonestacks.lib").bassman',
+  tape: 'hy.ja_processor ef.tapeStop',
   square: 'os.square',
   'pulse|pwm': 'os.pulsetrain',
   triangle: 'os.triangle',
@@ -60,6 +63,9 @@ const callsFor: Record<string, string> = {
   'sample rate': 'ma.SR',
 };
 
+/** These words qualify a sound, so they give way to the word that names it: "a dark hall". */
+const adjective = /^(?:dark|muffle|dull|warm|thin|bright|wide|percussive)/;
+
 const fillers = new Set(
   'a an and as at be by for from get how i in into is it like make me more my of on or some sound sounds that the to use want with'.split(
     ' ',
@@ -86,7 +92,11 @@ export function stem(word: string): string {
 const phrases = Object.entries(callsFor).flatMap(([names, symbols]) =>
   names
     .split('|')
-    .map((name) => ({ words: name.split(' ').map(stem), symbols: symbols.split(' ') })),
+    .map((name) => ({
+      words: name.split(' ').map(stem),
+      symbols: symbols.split(' '),
+      describes: adjective.test(name),
+    })),
 );
 
 /** The phrases of the vocabulary that a query holds, less those that are part of a longer one. */

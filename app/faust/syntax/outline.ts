@@ -1,4 +1,4 @@
-import { endOf, tokenize, unquoted, type Token } from './tokens';
+import { endOf, tokenize, unquoted, type Token } from './tokens.ts';
 
 /** A file, or what stands between braces. */
 export interface Block {

@@ -1,0 +1,110 @@
+import type { libraryTools, SymbolSummary } from '../../shared/tools/library';
+import type { Example, FaustSymbol, UserFiles } from '../faust/library/service';
+import type { Program } from '../player/program';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { guide } from './guide';
+import { recommend } from './recommend';
+import { sourceOf } from './source';
+
+/** No further example is compiled after this long, so that a library of heavy ones still answers. */
+const examplesMs = 12_000;
+
+const filesOf = async (app: Context) => (await sourceOf(app, '', '')).files;
+
+function summaryOf({
+  id,
+  name,
+  qualifiedName,
+  summary,
+  usage,
+  source,
+}: FaustSymbol): SymbolSummary {
+  return { id, name, qualifiedName, summary, usage, source };
+}
+
+/** The first examples that compile here: some call C, and a user's library may have broken others. */
+async function working(
+  app: Context,
+  { signal }: Call,
+  files: UserFiles,
+  candidates: Example[],
+  limit: number,
+) {
+  const found: { example: Example; program: Program }[] = [];
+  const started = performance.now();
+  for (const example of candidates) {
+    if (found.length === limit || performance.now() - started > examplesMs) break;
+    const source = { filename: 'example.dsp', code: example.code, files };
+    const compiled = await app.compiler
+      .compile(source, { signal, background: true })
+      .catch(() => null);
+    signal.throwIfAborted();
+    if (compiled?.ok) found.push({ example, program: compiled.program });
+  }
+  return found;
+}
+
+export const libraryHandlers: Handlers<typeof libraryTools> = {
+  get_onboarding_guide: () => guide,
+
+  async search_faust_lib({ query, limit, module }, _call, app) {
+    const results = await app.library.search(await filesOf(app), query, limit, module);
+    return {
+      query,
+      module: module ?? null,
+      results: results.map(summaryOf),
+      ...(results.length === 0 && {
+        hint: 'Nothing matches. Name the technique ("comb filter", "waveshaper") rather than the sound, or leave module out.',
+      }),
+    };
+  },
+
+  async get_faust_symbol(args, _call, app) {
+    const { symbol, alternatives } = await app.library.lookUp(await filesOf(app), args.symbol);
+    const { description, params, testCode } = symbol;
+    return {
+      symbol: { ...summaryOf(symbol), description, params, testCode },
+      alternatives: alternatives.map(summaryOf),
+    };
+  },
+
+  async list_faust_module({ module, limit }, _call, app) {
+    const { symbols, ...names } = await app.library.listModule(await filesOf(app), module);
+    return { ...names, symbols: symbols.slice(0, limit).map(summaryOf), total: symbols.length };
+  },
+
+  async get_faust_examples({ symbolOrModule: query, limit }, call, app) {
+    const files = await filesOf(app);
+    const { scope, file, examples } = await app.library.examples(files, query);
+    const found = await working(app, call, files, examples, limit);
+    const lack =
+      examples.length === 0
+        ? 'Its documentation has no example.'
+        : 'No example of it compiles to WebAssembly.';
+    return {
+      scope,
+      query,
+      file,
+      examples: found.map(({ example }) => example),
+      ...(found.length === 0 && { hint: `${lack} get_faust_symbol gives the usage.` }),
+    };
+  },
+
+  async explain_faust_symbol_for_goal({ symbol: name, goal }, call, app) {
+    const files = await filesOf(app);
+    const assessment = await app.library.assess(files, name, goal);
+    const { qualifiedName, usage, params } = assessment.symbol;
+    const { examples } = await app.library.examples(files, qualifiedName);
+    const [found] = await working(app, call, files, examples, 1);
+    return {
+      symbol: qualifiedName,
+      goal,
+      recommendation: recommend(assessment, found?.program),
+      usage,
+      params,
+      patch: found?.example.code ?? null,
+      alternatives: assessment.others.map(summaryOf),
+    };
+  },
+};
