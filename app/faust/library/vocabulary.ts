@@ -90,13 +90,11 @@ export function stem(word: string): string {
 }
 
 const phrases = Object.entries(callsFor).flatMap(([names, symbols]) =>
-  names
-    .split('|')
-    .map((name) => ({
-      words: name.split(' ').map(stem),
-      symbols: symbols.split(' '),
-      describes: adjective.test(name),
-    })),
+  names.split('|').map((name) => ({
+    words: name.split(' ').map(stem),
+    symbols: symbols.split(' '),
+    describes: adjective.test(name),
+  })),
 );
 
 /** The phrases of the vocabulary that a query holds, less those that are part of a longer one. */

@@ -1,0 +1,99 @@
+import { limits } from '../../shared/limits';
+import { expect, test } from '../support/fixtures';
+
+const std = 'import("stdfaust.lib");\n';
+const sine = `${std}process = os.osc(440) * 0.5;`;
+const runaway = `${std}process = par(i, 100000, os.osc(i)) :> _;`;
+
+test('a runaway compile holds up no other, and is stopped at its deadline', async ({
+  sandbox,
+  page,
+}) => {
+  const { call, fail } = await sandbox.mcp(['--tab', 'none']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  await page.clock.install();
+  await sandbox.open(page);
+  await call('submit', { filename: 'first.dsp', code: 'process = 0;' });
+
+  let ended = false;
+  const stopped = fail('submit', { filename: 'runaway.dsp', code: runaway }).finally(
+    () => (ended = true),
+  );
+  expect((await call('submit', { filename: 'sine.dsp', code: sine })).errors).toBe('');
+  await call('get_state');
+  expect(ended).toBe(false);
+
+  const terminated = Promise.any(page.workers().map((worker) => worker.waitForEvent('close')));
+  await page.clock.fastForward(limits.compileMs);
+  expect(await stopped).toMatchObject({
+    code: 'timeout',
+    message: expect.stringContaining('30 s'),
+  });
+  await terminated;
+  expect((await call('submit', { filename: 'runaway.dsp', code: `${sine} ` })).errors).toBe('');
+});
+
+test('the compiler refuses what it cannot do, and then compiles the next patch', async ({
+  assistant,
+}) => {
+  const { call, fail, sandbox } = assistant;
+  const errorsOf = async (code: string) => (await call('submit', { code })).errors;
+  expect(await errorsOf('f(x) = f(x + 1); process = f(0);')).toContain('ran out of stack');
+  expect(await errorsOf(`import("${sandbox.url}/a.lib"); process = 1;`)).toContain('from a URL');
+  expect((await fail('submit', { code: 'process = _@(2^28);' })).code).toBe('too_large');
+  expect(
+    (await call('submit', { code: `${std}\nprocess = os.oscc(440);` })).diagnostics,
+  ).toMatchObject([{ line: 3, hint: expect.stringContaining('Did you mean os.osc?') }]);
+  expect(await errorsOf(sine)).toBe('');
+});
+
+test("a finite-difference string that overflows a worker's own stack compiles", async ({
+  studio,
+}) => {
+  const hasJspi = await studio.page.evaluate(() => 'promising' in WebAssembly);
+  test.skip(!hasJspi, 'This browser has no JSPI.');
+  const code = `${std}n = 200;
+    point = 0.49, 1.02, 0.49, 0, -1, 0;
+    process = os.impulse <: fd.stairsInterp1D(n, 5) : fd.model1D(n, 1, 1, par(i, n, point))
+      : fd.stairsInterp1DOut(n, 9);`;
+  expect(await studio.call('submit', { code })).toMatchObject({ errors: '', outputs: 1 });
+});
+
+test('a search leads to an example that plays', async ({ assistant: { call } }) => {
+  const { results } = await call('search_faust_lib', { query: 'pink noise' });
+  const symbol = results[0].qualifiedName;
+  expect(symbol).toBe('no.pink_noise');
+  await call('get_onboarding_guide');
+  await call('get_faust_symbol', { symbol });
+  await call('list_faust_module', { module: 'no' });
+  await call('explain_faust_symbol_for_goal', { symbol, goal: 'wind' });
+  const { examples } = await call('get_faust_examples', { symbolOrModule: symbol });
+  expect((await call('submit', { code: examples[0].code })).errors).toBe('');
+  const { render } = await call('render_audio', { detail: 'wav', durationMs: 200 });
+  expect(render.rmsDbFS).toBeGreaterThan(-60);
+});
+
+test('the compiler and the index load from under any path, with the licence', async ({
+  sandbox,
+  page,
+  context,
+}) => {
+  const { call } = await sandbox.mcp(['--tab', 'none']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  const fetched: string[] = [];
+  context.on('request', (request) => fetched.push(new URL(request.url()).pathname));
+  await context.route('**/deep/down/**', async (route) => {
+    const url = route.request().url().replace('/deep/down', '');
+    await route.fulfill({ response: await route.fetch({ url }) });
+  });
+  // A page that a test has served needs the person's leave to reach a loopback socket.
+  await context.grantPermissions(['local-network-access']);
+  await sandbox.open(page, `/deep/down/?mcp=ws://localhost:${sandbox.port}/ws`);
+
+  expect((await call('submit', { code: sine })).errors).toBe('');
+  expect((await call('search_faust_lib', { query: 'sine' })).results).not.toEqual([]);
+  const files = fetched.filter((path) => path.includes('/assets/faust-'));
+  expect(files.filter((path) => !path.startsWith('/deep/down/'))).toEqual([]);
+  const licence = files[0].replace('/deep/down', '').replace(/[^/]*$/, 'COPYING.txt');
+  expect(await (await fetch(sandbox.url + licence)).text()).toContain('LESSER GENERAL PUBLIC');
+});
