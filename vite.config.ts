@@ -14,6 +14,8 @@ export default defineConfig({
     root: import.meta.dirname,
     include: ['tests/unit/**/*.test.ts'],
     environment: 'node',
+    // Solid's plugin asks for every package's browser build, and that of ws is empty.
+    alias: { ws: `${import.meta.dirname}/node_modules/ws/wrapper.mjs` },
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
