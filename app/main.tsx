@@ -3,11 +3,13 @@ import { render } from 'solid-js/web';
 import { Failure } from '../shared/errors';
 import type { Context } from './commands/context';
 import { followPatch } from './commands/current-patch';
+import { followLive } from './commands/follow-live';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
 import { asPerson, createRun } from './commands/run';
 import { Link } from './link/link';
 import { Verdicts } from './commands/verdicts';
+import { Engine } from './live/engine';
 import { decodeInBrowser } from './storage/decode';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
@@ -29,6 +31,8 @@ function show(page: () => JSX.Element): void {
 const compiler = createCompileService();
 const library = createLibraryService();
 const renderService = createRenderService();
+/** The live sound has workers of its own, so that a swap never waits for a long render. */
+const liveWorkers = createRenderService();
 const link = new Link(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
 
@@ -43,11 +47,13 @@ async function sit(): Promise<() => Promise<void>> {
     compiler,
     library,
     render: renderService,
+    live: new Engine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,
     renderFolder: link.renderFolder,
     memory: new Memory(),
   };
+  followLive(app, tenure.signal);
   const run = createRun(app);
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);

@@ -3,6 +3,7 @@ import type { Watched } from '../../shared/cell';
 import type { Tool } from '../../shared/tools/tool';
 import type { LibraryService } from '../faust/library/service';
 import type { CompileService } from '../faust/service';
+import type { Engine } from '../live/engine';
 import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
 import type { RenderService } from '../workers/render-service';
@@ -17,6 +18,7 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   compiler: CompileService;
   library: LibraryService;
   render: RenderService;
+  live: Engine;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;
   verdicts: Watched<VerdictState>;

@@ -1,12 +1,18 @@
 import type { tools } from '../../shared/tools';
 import type { Handlers } from './context';
+import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { fileHandlers } from './files';
 import { historyHandlers } from './history';
 import { libraryHandlers } from './library';
 import { listenHandlers } from './listen';
+import { noteHandlers } from './notes';
+import { presetHandlers } from './presets';
 import { renderHandlers } from './render';
 import { sessionHandlers } from './sessions';
+import { soundHandlers } from './sounds';
+import { spectrumHandlers } from './spectra';
+import { transportHandlers } from './transport';
 import { viewHandlers } from './views';
 
 export const handlers: Handlers<typeof tools> = {
@@ -14,6 +20,12 @@ export const handlers: Handlers<typeof tools> = {
   ...listenHandlers,
   ...renderHandlers,
   ...viewHandlers,
+  ...transportHandlers,
+  ...controlHandlers,
+  ...noteHandlers,
+  ...spectrumHandlers,
+  ...presetHandlers,
+  ...soundHandlers,
   ...libraryHandlers,
   ...sessionHandlers,
   ...historyHandlers,

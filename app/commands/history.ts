@@ -2,10 +2,13 @@ import type { historyTools } from '../../shared/tools/history';
 import { doneSteps, nextStep, requireStep, travel, type Direction } from '../workspace/history';
 import type { Context, Handlers } from './context';
 import { keepDisplacedDrafts } from './keep-drafts';
+import { storeGestures } from './live-values';
 import { selectionOf } from './sessions';
 import { authorName } from './stamp';
 
 async function travelOneStep(app: Context, direction: Direction) {
+  // A nudge that has not come to rest yet is the latest step.
+  await storeGestures(app, { drags: false });
   let before = app.store.workspace;
   await app.store.commit((workspace) => travel((before = workspace), direction, Date.now()));
   await keepDisplacedDrafts(app, before);

@@ -3,6 +3,7 @@ import { sha1Of } from '../../shared/sha1';
 import type { Input } from '../../shared/tools/take';
 import { soundNamesOf, type Described } from '../player/controls';
 import type { Sound, Sounds } from '../player/soundfiles';
+import type { Workspace } from '../workspace/state';
 import type { Call } from './call';
 import type { Context } from './context';
 
@@ -10,14 +11,18 @@ type Library = Pick<Context, 'store' | 'sounds'>;
 
 const mostNamed = 12;
 
-/** A stored sound, decoded. A name with folders in front, as a soundfile may give, finds it too. */
+/** A name with folders in front, as a soundfile may give, finds a sound too. */
+export const soundRow = ({ sounds }: Workspace, name: string) =>
+  sounds.get(name) ?? sounds.get(name.slice(name.lastIndexOf('/') + 1));
+
+/** A stored sound, decoded. */
 export async function loadSound(
   { store, sounds }: Library,
   name: string,
   sampleRate: number,
 ): Promise<{ sha1: string; sound: Sound }> {
   const stored = store.workspace.sounds;
-  const row = stored.get(name) ?? stored.get(name.slice(name.lastIndexOf('/') + 1));
+  const row = soundRow(store.workspace, name);
   if (row) return { sha1: row.sha1, sound: await sounds.samples(name, row, sampleRate) };
   const names = [...stored.keys()].slice(0, mostNamed).join(', ');
   throw new Failure(

@@ -5,7 +5,7 @@ import type { RenderFolder } from './call';
 import type { Context, Handlers } from './context';
 import { prepareTake } from './take';
 
-function requireFolder(app: Context): RenderFolder {
+export function requireFolder(app: Context): RenderFolder {
   const folder = app.renderFolder();
   if (folder) return folder;
   throw new Failure(

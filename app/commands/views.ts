@@ -6,6 +6,7 @@ import { activeSession, requireSession } from '../workspace/sessions';
 import type { Handlers } from './context';
 import { loadPatch, patchSource } from './patch';
 import { selectionOf } from './sessions';
+import { liveSpectrum } from './spectra';
 
 export const viewHandlers: Handlers<typeof viewTools> = {
   get_state(_args, _call, { store, drafts, verdicts, notices }) {
@@ -17,6 +18,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       version,
       hasDraft: active !== undefined && drafts.textOf(active) !== undefined,
       audio: tab.audio,
+      input: tab.input,
       tab: tab.kind,
       verdict: tab.verdict && { ...tab.verdict, stale: verdicts.get().due },
       ...(notices.get().length > 0 && { notices: [...notices.get()] }),
@@ -30,11 +32,15 @@ export const viewHandlers: Handlers<typeof viewTools> = {
 
   async get_view_content({ diagram = 'process.svg', ...query }, call, app) {
     const view = query.view ?? app.store.workspace.head.view;
-    if (view === 'dsp' || view === 'run') {
+    if (view === 'run') {
+      const content = await liveSpectrum(app, call);
+      return { view, mime: 'application/json', content, sha1: app.live.patch.get()?.sha1 };
+    }
+    if (view === 'dsp') {
       const { sha1, filename } = requireSession(app.store.workspace, query);
       const content = await app.texts.get(sha1);
       return {
-        view: 'dsp',
+        view,
         mime: 'text/plain',
         content,
         sha1,

@@ -17,6 +17,8 @@ export interface Setup {
   voices: number;
   /** Every sound that the program's soundfiles name. */
   sounds?: Sounds;
+  /** From `prepare`. A player that is given one must be filled before it is used. */
+  image?: Uint8Array<ArrayBuffer>;
 }
 
 /** The program as it runs: `effect` only with voices, as in Faust's own hosts. */

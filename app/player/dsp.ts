@@ -55,6 +55,7 @@ export class Dsp {
 
   /** Makes every instance new: default values, fresh tables, empty delay lines. */
   reset(): void {
+    if (this.heap.blank) return;
     const { bytes, ints } = this.heap;
     const first = this.states[0]!;
     const end = first + this.stateBytes;

@@ -19,10 +19,33 @@ export class Heap {
   ints!: Int32Array;
   reals!: Float32Array | Float64Array;
   #used = 0;
+  #image: Uint8Array | null;
+  #filled = 0;
 
-  constructor(precision: Precision) {
+  /** Given the image of a heap that was laid out alike, it stays blank until it is filled. */
+  constructor(precision: Precision, image?: Uint8Array) {
+    this.#image = image ?? null;
     this.realBytes = precision === 'double' ? 8 : 4;
     this.#view();
+  }
+
+  /** While it is, whatever is written will be overwritten, so slow writes can be left out. */
+  get blank(): boolean {
+    return this.#image !== null;
+  }
+
+  image(): Uint8Array<ArrayBuffer> {
+    return this.bytes.slice(0, this.#used);
+  }
+
+  /** Copies up to this many more bytes of its image, and says if that was all. */
+  fill(most: number): boolean {
+    if (!this.#image) return true;
+    const piece = this.#image.subarray(this.#filled, this.#filled + most);
+    this.bytes.set(piece, this.#filled);
+    this.#filled += piece.length;
+    if (this.#filled === this.#image.length) this.#image = null;
+    return !this.blank;
   }
 
   /** The address of this many bytes, all zero. */
@@ -34,7 +57,7 @@ export class Heap {
       this.memory.grow(Math.ceil((this.#used - dirtyEnd) / pageBytes));
       this.#view();
     }
-    this.bytes.fill(0, address, Math.min(this.#used, dirtyEnd));
+    if (!this.blank) this.bytes.fill(0, address, Math.min(this.#used, dirtyEnd));
     return address;
   }
 

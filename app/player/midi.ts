@@ -14,26 +14,47 @@ const wheelCentre = 8192;
 const anyChannel = 0;
 
 type Message = MidiBinding['type'];
+type Voices = Pick<Voicing, 'start' | 'release'>;
 
 /** What a player's notes and MIDI messages do: keys, the pedal, and the `[midi:…]` bindings. */
 export class Midi {
-  readonly #voicing: Voicing;
-  readonly #bound: { control: Control; binding: MidiBinding }[];
+  readonly #voicing: Voices;
   readonly #move: (control: Control, value: number) => void;
-  readonly #down = new Set<number>();
-  readonly #sustained = new Set<number>();
+  /** Notes, with their velocities. */
+  readonly #down = new Map<number, number>();
+  readonly #sustained = new Map<number, number>();
+  #bound: { control: Control; binding: MidiBinding }[] = [];
   #pedal = false;
 
   constructor(
-    voicing: Voicing,
+    voicing: Voices,
     controls: Control[],
     move: (control: Control, value: number) => void,
   ) {
     this.#voicing = voicing;
+    this.#move = move;
+    this.bind(controls);
+  }
+
+  /** The keys that are down, oldest first, with their velocities. */
+  get down(): ReadonlyMap<number, number> {
+    return this.#down;
+  }
+
+  bind(controls: Control[]): void {
     this.#bound = controls.flatMap((control) =>
       control.midi.map((binding) => ({ control, binding })),
     );
-    this.#move = move;
+  }
+
+  /** Puts another's pedal and keys where these are. */
+  replay(other: Pick<Midi, 'noteOn' | 'noteOff' | 'setPedal'>): void {
+    other.setPedal(this.#pedal);
+    for (const [note, velocity] of this.#sustained) {
+      other.noteOn(note, velocity);
+      other.noteOff(note);
+    }
+    for (const [note, velocity] of this.#down) other.noteOn(note, velocity);
   }
 
   noteOn(note: number, velocity: number, channel = anyChannel): void {
@@ -41,7 +62,8 @@ export class Midi {
       this.noteOff(note, 0, channel);
       return;
     }
-    this.#down.add(note);
+    this.#down.delete(note);
+    this.#down.set(note, velocity);
     this.#sustained.delete(note);
     this.#voicing.start(note, velocity);
     this.#apply('keyon', note, channel, velocity);
@@ -49,8 +71,10 @@ export class Midi {
   }
 
   noteOff(note: number, velocity = 0, channel = anyChannel): void {
-    if (this.#down.delete(note)) {
-      if (this.#pedal) this.#sustained.add(note);
+    const struck = this.#down.get(note);
+    if (struck !== undefined) {
+      this.#down.delete(note);
+      if (this.#pedal) this.#sustained.set(note, struck);
       else this.#voicing.release(note);
     }
     this.#apply('keyoff', note, channel, velocity);
@@ -60,13 +84,13 @@ export class Midi {
   setPedal(down: boolean): void {
     this.#pedal = down;
     if (down) return;
-    for (const note of this.#sustained) this.#voicing.release(note);
+    for (const note of this.#sustained.keys()) this.#voicing.release(note);
     this.#sustained.clear();
   }
 
   allNotesOff(): void {
     this.setPedal(false);
-    for (const note of this.#down) this.noteOff(note);
+    for (const note of this.#down.keys()) this.noteOff(note);
   }
 
   /** Takes one whole message. Those that Faust has no use for are ignored. */

@@ -46,7 +46,7 @@ export class Player {
     this.meters = metersOf(program);
     this.sampleRate = options.sampleRate;
     this.#byPath = new Map(this.controls.map((control) => [control.path, control]));
-    this.#heap = new Heap(program.precision);
+    this.#heap = new Heap(program.precision, options.image);
     try {
       ({ process: this.#process, effect: this.#effect } = assemble(this.#heap, program, options));
       this.#voicing =
@@ -68,6 +68,16 @@ export class Player {
 
   get memoryBytes(): number {
     return this.#heap.bytes.length;
+  }
+
+  /** A copy of its memory. Taken while it is new, that can start another player: see `prepare`. */
+  image(): Uint8Array<ArrayBuffer> {
+    return this.#heap.image();
+  }
+
+  /** Copies up to this many bytes of the image that it was given, and says if it is ready. */
+  fill(bytes: number): boolean {
+    return this.#heap.fill(bytes);
   }
 
   /** Sets a control, and gives the value that took effect. */

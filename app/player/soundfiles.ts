@@ -52,7 +52,8 @@ export function writeSoundfile(heap: Heap, gathered: ReturnType<typeof gatherPar
       continue;
     }
     starts.forEach((start, channel) => {
-      heap.reals.set(part.channels[channel % part.channels.length]!, start + offset);
+      if (!heap.blank)
+        heap.reals.set(part.channels[channel % part.channels.length]!, start + offset);
     });
     filled.push({ frames: framesOf(part), sampleRate: part.sampleRate, offset });
     offset += framesOf(part);

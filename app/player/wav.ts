@@ -7,36 +7,52 @@ const formats = {
 };
 const int24Scale = 2 ** 23;
 
-/** A WAV file. Float32 keeps every sample as it is; 24 bits clip at full scale. */
-export function encodeWav(
-  channels: readonly Float32Array[],
+/** A chunk of odd length is followed by a byte of padding. */
+const fileBytes = (dataBytes: number) => headerBytes + dataBytes + (dataBytes % 2);
+
+/** What comes before the samples of a WAV file. */
+export function wavHeader(
+  channels: number,
+  frames: number,
   sampleRate: number,
   format: WavFormat = 'float32',
 ): Uint8Array<ArrayBuffer> {
   const { tag, sampleBytes } = formats[format];
-  const frames = channels[0]?.length ?? 0;
-  const frameBytes = channels.length * sampleBytes;
+  const frameBytes = channels * sampleBytes;
   const dataBytes = frames * frameBytes;
-  // A chunk of odd length is followed by a byte of padding.
-  const wav = new Uint8Array(headerBytes + dataBytes + (dataBytes % 2));
-  const view = new DataView(wav.buffer);
+  const header = new Uint8Array(headerBytes);
+  const view = new DataView(header.buffer);
   const writeText = (at: number, text: string) => {
-    for (let i = 0; i < text.length; i++) wav[at + i] = text.charCodeAt(i);
+    for (let i = 0; i < text.length; i++) header[at + i] = text.charCodeAt(i);
   };
 
   writeText(0, 'RIFF');
-  view.setUint32(4, wav.length - 8, true);
+  view.setUint32(4, fileBytes(dataBytes) - 8, true);
   writeText(8, 'WAVEfmt ');
   view.setUint32(16, 16, true);
   view.setUint16(20, tag, true);
-  view.setUint16(22, channels.length, true);
+  view.setUint16(22, channels, true);
   view.setUint32(24, sampleRate, true);
   view.setUint32(28, sampleRate * frameBytes, true);
   view.setUint16(32, frameBytes, true);
   view.setUint16(34, sampleBytes * 8, true);
   writeText(36, 'data');
   view.setUint32(40, dataBytes, true);
+  return header;
+}
 
+/** A WAV file. Float32 keeps every sample as it is; 24 bits clip at full scale. */
+export function encodeWav(
+  channels: readonly Float32Array[],
+  sampleRate: number,
+  format: WavFormat = 'float32',
+): Uint8Array<ArrayBuffer> {
+  const { sampleBytes } = formats[format];
+  const frames = channels[0]?.length ?? 0;
+  const frameBytes = channels.length * sampleBytes;
+  const wav = new Uint8Array(fileBytes(frames * frameBytes));
+  wav.set(wavHeader(channels.length, frames, sampleRate, format));
+  const view = new DataView(wav.buffer);
   const write = format === 'float32' ? writeFloat32 : writeInt24;
   channels.forEach((samples, i) => write(view, samples, headerBytes + i * sampleBytes, frameBytes));
   return wav;

@@ -1,9 +1,11 @@
 import { listenJobs } from './listen-jobs';
+import { liveJobs } from './live-jobs';
 import { renderJobs } from './render-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
 export const renderApi = {
   ...renderJobs,
+  ...liveJobs,
   ...listenJobs,
 };
 

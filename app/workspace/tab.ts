@@ -1,13 +1,21 @@
 import type { Verdict } from '../../shared/tools/report';
+import type { LiveInput } from '../../shared/tools/transport';
 
 /** What belongs to this tab alone. It is neither stored nor undone, but it raises the version. */
 export interface TabState {
   kind: 'visible' | 'headless';
   audio: 'on' | 'off';
+  input: LiveInput;
   /** The sha1 of a patch that hung last time, and so is not compiled until someone asks. */
   heldBack: string | null;
   /** The latest, which may be of an earlier version while the next is due. */
   verdict: Verdict | null;
 }
 
-export const freshTab: TabState = { kind: 'visible', audio: 'off', heldBack: null, verdict: null };
+export const freshTab: TabState = {
+  kind: 'visible',
+  audio: 'off',
+  input: { type: 'silence' },
+  heldBack: null,
+  verdict: null,
+};

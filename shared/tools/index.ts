@@ -1,12 +1,18 @@
 import type { z } from 'zod';
+import { controlTools } from './controls';
 import { editingTools } from './editing';
 import { fileTools } from './files';
 import { historyTools } from './history';
 import { libraryTools } from './library';
 import { listenTools } from './listen';
+import { noteTools } from './notes';
+import { presetTools } from './presets';
 import { renderTools } from './render';
 import { sessionTools } from './sessions';
+import { soundTools } from './sounds';
+import { spectrumTools } from './spectra';
 import type { Tool } from './tool';
+import { transportTools } from './transport';
 import { viewTools } from './views';
 
 /** The contract: every command, by its name. */
@@ -15,6 +21,12 @@ export const tools = {
   ...listenTools,
   ...renderTools,
   ...viewTools,
+  ...transportTools,
+  ...controlTools,
+  ...noteTools,
+  ...spectrumTools,
+  ...presetTools,
+  ...soundTools,
   ...libraryTools,
   ...sessionTools,
   ...historyTools,

@@ -17,6 +17,7 @@ export const viewTools = {
       version: z.int(),
       hasDraft: z.boolean().describe('Whether the person has typing that is not committed.'),
       audio: z.enum(['on', 'off']),
+      input: z.looseObject({ type: z.string() }).describe('As set_input left it.'),
       tab: z.enum(['visible', 'headless']).describe('headless: no person is watching.'),
       verdict: byName(
         verdict,

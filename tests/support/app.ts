@@ -1,11 +1,14 @@
+import { setTimeout } from 'node:timers/promises';
 import { Failure } from '../../shared/errors';
 import { tools } from '../../shared/tools';
 import type { Context } from '../../app/commands/context';
 import { followPatch } from '../../app/commands/current-patch';
+import { followLive } from '../../app/commands/follow-live';
 import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
 import { Memory } from '../../app/commands/memory';
 import { asPerson, createRun, type Run } from '../../app/commands/run';
 import { Verdicts } from '../../app/commands/verdicts';
+import { Engine } from '../../app/live/engine';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { Sounds, type Decode } from '../../app/storage/sounds';
@@ -68,12 +71,14 @@ export async function openApp({
     compiler,
     library: libraryService,
     render,
+    live: new Engine(async (_program, setup) => setup, setTimeout),
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),
     renderFolder: () => null,
     memory: new Memory(),
     ...services,
   } as Context;
+  followLive(app, lifetime.signal);
   await keepDisplacedDrafts(app);
 
   const person = asPerson(createRun(app));

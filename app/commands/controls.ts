@@ -1,0 +1,122 @@
+import { Failure } from '../../shared/errors';
+import type { controlTools } from '../../shared/tools/controls';
+import type { LivePatch } from '../live/live';
+import { isInstrument, isSwitch, type Control } from '../player/controls';
+import { resolveControl } from '../player/paths';
+import { clamp, fromPosition, snap, toPosition } from '../player/scale';
+import { settingsOf } from '../workspace/state';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { framesIn, livePatch, patchAtHand, soundingPatch, warningsOf } from './live-patch';
+import { isStored, resolveParams, setValues, storeGestures } from './live-values';
+
+function requireButton({ controls }: LivePatch, path: string): string {
+  const control = resolveControl(controls, path);
+  if (control.kind === 'button') return control.path;
+  const buttons = controls.filter(({ kind }) => kind === 'button').map((button) => button.path);
+  throw new Failure(
+    'invalid_args',
+    `${control.path} is no button: its kind is ${control.kind}.`,
+    `Set it with set_run_params.${buttons.length > 0 ? ` The buttons are ${buttons.slice(0, 8).join(', ')}.` : ''}`,
+  );
+}
+
+/** Starts audio and presses a button, which the worklet lets go. */
+export async function pressButton(app: Context, asked: string, holdMs: number, call: Call) {
+  const path = requireButton(await livePatch(app, call), asked);
+  await soundingPatch(app, call);
+  const cue = { type: 'set', params: { [path]: 1 } } as const;
+  return { path, ...(await app.live.hold(cue, framesIn(app, holdMs))) };
+}
+
+/** A seeded generator of numbers from 0 to 1: a Weyl sequence through MurmurHash3's mixer. */
+function randomFrom(seed: number): () => number {
+  let state = seed | 0;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+    return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** A choice has no values in between, so there the amount is the chance of a new draw. */
+function towardRandom(control: Control, value: number, amount: number, random: () => number) {
+  const { style } = control;
+  const draw = random();
+  if ('options' in style || isSwitch(control)) {
+    const choices = 'options' in style ? style.options.map((option) => option.value) : [0, 1];
+    const choice = choices[Math.floor(draw * choices.length)] ?? value;
+    return random() < amount ? clamp(control, choice) : value;
+  }
+  const position = toPosition(control, value);
+  return amount === 0
+    ? value
+    : snap(control, fromPosition(control, position + (draw - position) * amount));
+}
+
+export const controlHandlers: Handlers<typeof controlTools> = {
+  async get_run_params(_args, call, app) {
+    const { sha1, filename } = await livePatch(app, call);
+    return {
+      sha1,
+      params: app.live.values.get(),
+      presets: settingsOf(app.store.workspace, filename).presets.map(({ name }) => name),
+      meters: app.live.meters.get(),
+      ...warningsOf(app),
+    };
+  },
+
+  async set_run_param(asked, call, app) {
+    const patch = await patchAtHand(app, call);
+    const control = resolveControl(patch.controls, asked.path);
+    const [path, value] = [control.path, clamp(control, asked.value)];
+    await setValues(app, patch, { [path]: value }, call);
+    return { sha1: patch.sha1, path, value };
+  },
+
+  async set_run_params(asked, call, app) {
+    const patch = await patchAtHand(app, call);
+    const params = resolveParams(patch, asked.params);
+    await setValues(app, patch, params, call);
+    return { sha1: patch.sha1, params };
+  },
+
+  async trigger_button({ path: asked, holdMs }, call, app) {
+    const { path, ended } = await pressButton(app, asked, holdMs, call);
+    await ended;
+    return { path, holdMs, triggered: true };
+  },
+
+  async randomize_params({ amount, seed = Math.floor(Math.random() * 2 ** 31) }, call, app) {
+    const patch = await patchAtHand(app, call);
+    const played = patch.voices > 0 || isInstrument(patch.controls);
+    const { targets } = app.live.values;
+    const random = randomFrom(seed);
+    const params = Object.fromEntries(
+      patch.controls
+        .filter((control) => isStored(control) && !control.hidden && !(played && control.role))
+        .map((control) => [
+          control.path,
+          towardRandom(control, targets[control.path] ?? control.init, amount, random),
+        ]),
+    );
+    await setValues(app, patch, params, { ...call, label: 'randomized the controls' });
+    return { sha1: patch.sha1, params, seed };
+  },
+
+  async move_params({ phase, ...asked }, call, app) {
+    const patch = await patchAtHand(app, call);
+    const params = resolveParams(patch, asked.params);
+    app.live.values.move(params, { gesture: phase === 'nudge' ? 'nudge' : 'drag' });
+    if (phase === 'drop') await storeGestures(app, { drags: true }, call.actor);
+    return { sha1: patch.sha1, params };
+  },
+
+  async hold_button({ path: asked, down }, call, app) {
+    const path = requireButton(await patchAtHand(app, call), asked);
+    if (down) app.live.transport.start();
+    app.live.values.move({ [path]: down ? 1 : 0 });
+    return { path, down };
+  },
+};

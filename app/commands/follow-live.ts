@@ -1,0 +1,94 @@
+import type { LivePatch } from '../live/live';
+import { asPlayed, outputsOf } from '../player/assemble';
+import { metersOf, soundNamesOf, uiOf } from '../player/controls';
+import type { Program } from '../player/program';
+import { withUse } from '../workspace/selection';
+import { filesOf } from '../workspace/sessions';
+import { settingsOf, type Session, type Settings } from '../workspace/state';
+import type { Context } from './context';
+import { followInput } from './live-input';
+import { storeGestures } from './live-values';
+import { loadSoundfiles, soundRow } from './media';
+import { patchOf, valuesOf } from './patch';
+
+const secondsPerUse = 5;
+
+/** What no caller waits for is not reported: the next edit tells of a full disk. */
+const quietly = (write: Promise<unknown>) => void write.catch(() => undefined);
+
+/** The old description where it still holds, so that views are not built again. */
+function describe(old: LivePatch | null, good: Session & { program: Program }, settings: Settings) {
+  const { filename, sha1, program, controls, voices } = patchOf(good, good.program, settings);
+  const sameText = old?.filename === filename && old.sha1 === sha1;
+  if (sameText && old.program.key === program.key) {
+    return old.voices === voices ? old : { ...old, voices, outputs: outputsOf(program, voices) };
+  }
+  return {
+    ...{ filename, sha1, program, controls, voices },
+    meters: metersOf(program),
+    ui: uiOf(program),
+    inputs: program.process.description.inputs,
+    outputs: outputsOf(program, voices),
+  };
+}
+
+/** Hands the engine the last version that compiled, with its values, voices and sounds as stored. */
+function handOverPatch(app: Context): void {
+  const { live, store } = app;
+  const current = app.patch.get();
+  const old = live.patch.get();
+  const good = current.status === 'ready' ? current : old;
+  if (good?.filename !== old?.filename) {
+    quietly(storeGestures(app, { drags: true }));
+    live.values.forget(live.values.targets);
+  }
+  const gone = !good || !filesOf(store.workspace).has(good.filename);
+  // A patch that was renamed plays on until it has been compiled under its new name.
+  if (gone && current.status === 'compiling') return;
+  if (gone || current.status === 'none') {
+    live.follow(null);
+    return;
+  }
+
+  const settings = settingsOf(store.workspace, good.filename);
+  const patch = describe(old, good, settings);
+  const { program, voices } = patch;
+  const played = asPlayed(program, voices);
+  const soundKeys = soundNamesOf(played).map((name) => soundRow(store.workspace, name)?.sha1);
+  const sounding = {
+    key: [program.key, voices, ...soundKeys].join(),
+    program,
+    voices,
+    sounds: async () => (await loadSoundfiles(app, played, live.sampleRate)).sounds,
+  };
+  live.follow({ patch, sounding, stored: valuesOf(patch.controls, settings) });
+}
+
+function countUse({ live, store }: Context): (clock: number) => void {
+  let counted = 0;
+  return (clock) => {
+    const patch = live.patch.get();
+    if (!patch || live.audio.get() !== 'on') counted = clock;
+    if (!patch || clock - counted < secondsPerUse * live.sampleRate) return;
+    counted = clock;
+    quietly(store.commit((workspace) => withUse(workspace, patch, Date.now())));
+  };
+}
+
+/** Ties the live engine to the workspace, both ways, and silences it when `lifetime` ends. */
+export function followLive(app: Context, lifetime: AbortSignal): void {
+  const { live, store } = app;
+  const stops = [
+    app.patch.subscribe(() => handOverPatch(app)),
+    store.subscribe(() => handOverPatch(app)),
+    followInput(app),
+    live.audio.subscribe((audio) => store.setTab({ audio: audio === 'on' ? 'on' : 'off' })),
+    live.values.rests.subscribe(() => quietly(storeGestures(app, { drags: false }))),
+    live.clock.subscribe(countUse(app)),
+  ];
+  handOverPatch(app);
+  lifetime.addEventListener('abort', () => {
+    for (const stop of stops) stop();
+    live.close();
+  });
+}

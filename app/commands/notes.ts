@@ -1,0 +1,56 @@
+import type { noteTools, SentNote } from '../../shared/tools/notes';
+import type { LivePatch } from '../live/live';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { framesIn, patchAtHand, soundingPatch, warningsOf } from './live-patch';
+
+export const sentOf = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
+
+export function noteWarnings({ controls }: LivePatch): string[] {
+  const playable = controls.some(
+    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
+  );
+  return playable ? [] : ['Notes do nothing here: the patch has no freq, gain or gate control.'];
+}
+
+/** A person's key goes down at once; another caller's note waits for the patch that it means. */
+const patchToPlay = (app: Context, call: Call) =>
+  call.actor.kind === 'person' ? patchAtHand(app, call) : soundingPatch(app, call);
+
+export const noteHandlers: Handlers<typeof noteTools> = {
+  async midi_note_on(struck, call, app) {
+    const patch = await patchToPlay(app, call);
+    await app.live.play({ type: 'noteOn', ...struck });
+    const warnings = warningsOf(app, ...noteWarnings(patch));
+    return { sha1: patch.sha1, ...sentOf({ action: 'on', ...struck }), ...warnings };
+  },
+
+  async midi_note_off({ note }, call, app) {
+    // It waits as its note-on did, so that it cannot overtake it; but it is never refused.
+    const patch = await patchAtHand(app, call).catch(() => null);
+    if (call.actor.kind !== 'person') {
+      await app.live.transport.loaded(call.signal).catch(() => undefined);
+    }
+    await app.live.play({ type: 'noteOff', note });
+    return { sha1: patch?.sha1, ...sentOf({ action: 'off', note }) };
+  },
+
+  async midi_note_pulse({ holdMs, ...struck }, call, app) {
+    const patch = await soundingPatch(app, call);
+    const { ended } = await app.live.hold({ type: 'noteOn', ...struck }, framesIn(app, holdMs));
+    await ended;
+    const warnings = warningsOf(app, ...noteWarnings(patch));
+    return { sha1: patch.sha1, ...sentOf({ action: 'pulse', ...struck, holdMs }), ...warnings };
+  },
+
+  all_notes_off(_args, _call, { live }) {
+    live.allNotesOff();
+    return {};
+  },
+
+  async send_midi({ bytes }, call, app) {
+    await patchAtHand(app, call);
+    await app.live.play({ type: 'midi', bytes });
+    return {};
+  },
+};

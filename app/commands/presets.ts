@@ -1,0 +1,84 @@
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { presetTools } from '../../shared/tools/presets';
+import type { LivePatch } from '../live/live';
+import { clamp } from '../player/scale';
+import { changeSettings } from '../workspace/edits';
+import { settingsOf, type Settings } from '../workspace/state';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { patchAtHand } from './live-patch';
+import { isStored, setValues } from './live-values';
+import { stampOf } from './stamp';
+
+type Presets = Settings['presets'];
+
+/** A take's `preset` gives these names a meaning of their own. */
+const reserved = ['live', 'default'];
+
+/** A value for every control that the patch has now: the given one in range, else its default. */
+const fitted = ({ controls }: LivePatch, params: Params): Params =>
+  Object.fromEntries(
+    controls.filter(isStored).map((one) => [one.path, clamp(one, params[one.path] ?? one.init)]),
+  );
+
+function requirePreset({ store }: Context, { filename }: LivePatch, name: string) {
+  const { presets } = settingsOf(store.workspace, filename);
+  const found = presets.find((preset) => preset.name === name);
+  if (found) return found;
+  const names = presets.map((preset) => JSON.stringify(preset.name)).join(', ');
+  throw new Failure(
+    'not_found',
+    `${filename} has no preset ${JSON.stringify(name)}.`,
+    names ? `Its presets are ${names}.` : 'It has none yet; save_preset makes one.',
+  );
+}
+
+function changePresets(
+  { store }: Context,
+  { filename }: LivePatch,
+  note: Pick<Call, 'actor'> & { label: string },
+  change: (presets: Presets) => Presets,
+) {
+  const stamp = { ...stampOf(note), label: note.label };
+  return store.commit((workspace) =>
+    changeSettings(workspace, filename, ({ presets }) => ({ presets: change(presets) }), stamp),
+  );
+}
+
+export const presetHandlers: Handlers<typeof presetTools> = {
+  async save_preset({ name }, call, app) {
+    if (reserved.includes(name)) {
+      throw new Failure(
+        'invalid_args',
+        `"${name}" already means the ${name} values.`,
+        'Choose another name.',
+      );
+    }
+    const patch = await patchAtHand(app, call);
+    const saved = { name, params: fitted(patch, app.live.values.get()) };
+    await changePresets(app, patch, { ...call, label: `saved the preset ${name}` }, (presets) =>
+      presets.some((preset) => preset.name === name)
+        ? presets.map((preset) => (preset.name === name ? saved : preset))
+        : [...presets, saved],
+    );
+    return saved;
+  },
+
+  async recall_preset({ name, glideMs }, call, app) {
+    const patch = await patchAtHand(app, call);
+    const params = fitted(patch, name === 'default' ? {} : requirePreset(app, patch, name).params);
+    const label = name === 'default' ? 'reset the controls' : `recalled the preset ${name}`;
+    await setValues(app, patch, params, { ...call, label, glideMs });
+    return { name, params };
+  },
+
+  async delete_preset({ name }, call, app) {
+    const patch = await patchAtHand(app, call);
+    const deleted = requirePreset(app, patch, name);
+    await changePresets(app, patch, { ...call, label: `deleted the preset ${name}` }, (presets) =>
+      presets.filter((preset) => preset.name !== name),
+    );
+    return deleted;
+  },
+};

@@ -1,0 +1,49 @@
+import { Failure } from '../../shared/errors';
+import type { soundTools } from '../../shared/tools/sounds';
+import { withChanges } from '../workspace/changes';
+import { asStep } from '../workspace/history';
+import type { Sound } from '../workspace/state';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { stampOf } from './stamp';
+
+const entryOf = (name: string, { durationMs, channels }: Sound) => ({ name, durationMs, channels });
+
+function listing({ store }: Context) {
+  const sounds = [...store.workspace.sounds].map(([name, row]) => entryOf(name, row));
+  return { sounds: sounds.sort((a, b) => a.name.localeCompare(b.name)) };
+}
+
+function changeSound({ store }: Context, name: string, row: Sound | null, call: Call) {
+  const note = { ...stampOf(call), label: `${row ? 'added' : 'deleted'} the sound ${name}` };
+  return store.commit((workspace) =>
+    asStep(workspace, withChanges(workspace, [['sounds', name, row]]), note),
+  );
+}
+
+const bytesOf = (given: unknown) =>
+  typeof given === 'string'
+    ? Uint8Array.from(atob(given), (char) => char.charCodeAt(0))
+    : (given as Uint8Array<ArrayBuffer>);
+
+export const soundHandlers: Handlers<typeof soundTools> = {
+  list_sounds: (_args, _call, app) => listing(app),
+
+  async delete_sound({ name }, call, app) {
+    if (!app.store.workspace.sounds.has(name)) {
+      throw new Failure(
+        'not_found',
+        `There is no sound ${JSON.stringify(name.slice(0, 200))} in the workspace.`,
+        'list_sounds shows what there is.',
+      );
+    }
+    await changeSound(app, name, null, call);
+    return listing(app);
+  },
+
+  async add_sound({ name, bytes }, call, app) {
+    const row = await app.sounds.put(name, bytesOf(bytes));
+    await changeSound(app, name, row, call);
+    return entryOf(name, row);
+  },
+};

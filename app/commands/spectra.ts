@@ -1,0 +1,141 @@
+import type { SpectrumSummary } from '../../shared/tools/measurements';
+import type { spectrumTools } from '../../shared/tools/spectra';
+import type { Audio } from '../analysis/audio';
+import { maxHold, withDeltas } from '../analysis/series';
+import { resolveControl } from '../player/paths';
+import { clamp } from '../player/scale';
+import type { SeriesFrame } from '../workers/live-jobs';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { pressButton } from './controls';
+import { framesIn, livePatch, liveWarnings, soundingPatch } from './live-patch';
+import { setValues } from './live-values';
+import { noteWarnings, sentOf } from './notes';
+
+const windowFrames = 2048;
+/** Telling a click from a waveform's edge takes this much sound. */
+const judgedFrames = 8192;
+/** An attack this far into the first window is not lost in the window's taper. */
+const leadMs = 15;
+
+interface Sampling {
+  captureMs: number;
+  sampleEveryMs: number;
+  maxFrames: number;
+}
+
+/** Each frame's faults are judged over the sound that leads up to it, so that none is skipped. */
+function framesOf(app: Context, { captureMs, sampleEveryMs, maxFrames }: Sampling): SeriesFrame[] {
+  const span = Math.max(judgedFrames, framesIn(app, sampleEveryMs));
+  const length = Math.min(maxFrames, Math.ceil(captureMs / sampleEveryMs));
+  return Array.from({ length }, (_, index) => {
+    const tMs = index * sampleEveryMs;
+    const window = framesIn(app, tMs);
+    const from = Math.max(0, window + windowFrames - span);
+    return { tMs, window, from, to: from + span };
+  });
+}
+
+const summarize = (app: Context, audio: Audio, frames: SeriesFrame[], { signal }: Call) =>
+  app.render.run((worker) => worker.summarizeLive(audio, frames), { signal });
+
+function withWarnings(summary: SpectrumSummary, warnings: string[]): SpectrumSummary {
+  const warning = [summary.warning ?? [], warnings].flat().join(' ');
+  return warning ? { ...summary, warning } : summary;
+}
+
+/** Measures the live sound from a frame on, which may be a moment ago. */
+async function seriesFrom(app: Context, start: number, sampling: Sampling, call: Call) {
+  const { tape, transport } = app.live;
+  const frames = framesOf(app, sampling);
+  const length = Math.max(...frames.map(({ to }) => to));
+  const audio = await tape.capture(start, length, transport.whilePlaying(call.signal));
+  const warnings = liveWarnings(app);
+  const began = Date.now() - Math.round((length / audio.sampleRate) * 1000);
+  const series = (await summarize(app, audio, frames, call)).map(({ tMs, summary }) => ({
+    tMs,
+    summary: { ...summary, capturedAt: began + tMs },
+  }));
+  const { mode, summary } = maxHold(series);
+  return {
+    captureMs: sampling.captureMs,
+    sampleEveryMs: sampling.sampleEveryMs,
+    series: withDeltas(series),
+    aggregate: { mode, summary: withWarnings(summary, warnings) },
+  };
+}
+
+async function settledSeries(app: Context, args: Sampling & { settleMs: number }, call: Call) {
+  const start = (await app.live.now()) + framesIn(app, args.settleMs);
+  return { settleMs: args.settleMs, ...(await seriesFrom(app, start, args, call)) };
+}
+
+async function heldSeries(
+  app: Context,
+  { frame, ended }: { frame: number; ended: Promise<void> },
+  sampling: Sampling,
+  call: Call,
+) {
+  const measured = await seriesFrom(app, frame - framesIn(app, leadMs), sampling, call);
+  await ended;
+  return measured;
+}
+
+/** The spectrum of what plays from now on, so that it never describes the sound before an edit. */
+export async function liveSpectrum(app: Context, call: Call): Promise<SpectrumSummary> {
+  const { live } = app;
+  await livePatch(app, call);
+  const on = live.audio.get() === 'on';
+  let audio: Audio = { sampleRate: live.sampleRate, channels: [new Float32Array(judgedFrames)] };
+  if (on) {
+    await live.transport.loaded(call.signal);
+    const signal = live.transport.whilePlaying(call.signal);
+    audio = await live.tape.capture(await live.now(), judgedFrames, signal);
+  }
+  const warnings = on ? liveWarnings(app) : ['Audio is off, so this is silence: see run_audio.'];
+  const last = { tMs: 0, window: judgedFrames - windowFrames, from: 0, to: judgedFrames };
+  const { summary } = maxHold(await summarize(app, audio, [last], call));
+  return withWarnings({ ...summary, capturedAt: Date.now() }, warnings);
+}
+
+export const spectrumHandlers: Handlers<typeof spectrumTools> = {
+  async get_spectrum(_args, call, app) {
+    return { mime: 'application/json', content: await liveSpectrum(app, call) };
+  },
+
+  async set_run_param_and_get_spectrum(args, call, app) {
+    const control = resolveControl((await livePatch(app, call)).controls, args.path);
+    const [path, value] = [control.path, clamp(control, args.value)];
+    const stored = setValues(app, await soundingPatch(app, call), { [path]: value }, call);
+    const [measured] = await Promise.all([settledSeries(app, args, call), stored]);
+    return { path, value, ...measured };
+  },
+
+  async trigger_button_and_get_spectrum({ holdMs, ...args }, call, app) {
+    const { path, ...held } = await pressButton(app, args.path, holdMs, call);
+    return { path, holdMs, ...(await heldSeries(app, held, args, call)) };
+  },
+
+  async midi_note_on_and_get_spectrum({ note, velocity, ...args }, call, app) {
+    const warnings = noteWarnings(await soundingPatch(app, call));
+    const struck = app.live.play({ type: 'noteOn', note, velocity });
+    const [measured] = await Promise.all([settledSeries(app, args, call), struck]);
+    measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
+    return { ...sentOf({ action: 'on', note, velocity }), ...measured };
+  },
+
+  async midi_note_off_and_get_spectrum({ note, ...args }, call, app) {
+    await soundingPatch(app, call);
+    const released = app.live.play({ type: 'noteOff', note });
+    const [measured] = await Promise.all([settledSeries(app, args, call), released]);
+    return { ...sentOf({ action: 'off', note }), ...measured };
+  },
+
+  async midi_note_pulse_and_get_spectrum({ note, velocity, holdMs, ...args }, call, app) {
+    const warnings = noteWarnings(await soundingPatch(app, call));
+    const held = await app.live.hold({ type: 'noteOn', note, velocity }, framesIn(app, holdMs));
+    const measured = await heldSeries(app, held, args, call);
+    measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
+    return { ...sentOf({ action: 'pulse', note, velocity, holdMs }), ...measured };
+  },
+};

@@ -1,0 +1,85 @@
+import { Failure } from '../../shared/errors';
+import { sha1Of } from '../../shared/sha1';
+import type { transportTools } from '../../shared/tools/transport';
+import { renderName } from '../player/fingerprint';
+import { changeSettings } from '../workspace/edits';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { askingPerson, setInput } from './live-input';
+import { livePatch, soundingPatch, warningsOf } from './live-patch';
+import { requireFolder } from './render';
+import { stampOf } from './stamp';
+
+const actions = { on: 'start', off: 'stop', toggle: 'toggle' } as const;
+
+async function runAudio(app: Context, action: 'start' | 'stop' | 'toggle', call: Call) {
+  const { live } = app;
+  const on = action === 'toggle' ? live.audio.get() !== 'on' : action === 'start';
+  await (on ? soundingPatch(app, call) : live.stop());
+  return { sha1: live.patch.get()?.sha1, runTransport: { action, nonce: Date.now() } };
+}
+
+export const transportHandlers: Handlers<typeof transportTools> = {
+  async run_audio({ state }, call, app) {
+    const reply = await runAudio(app, actions[state], call);
+    const on = app.live.audio.get() === 'on';
+    return { ...reply, state: on ? 'on' : 'off', ...(on && warningsOf(app)) };
+  },
+
+  run_transport: ({ action }, call, app) => runAudio(app, action, call),
+
+  async get_polyphony(_args, call, app) {
+    const { sha1, voices } = await livePatch(app, call);
+    return { sha1, voices };
+  },
+
+  async set_polyphony({ voices }, call, app) {
+    const { sha1, filename, voices: before } = await livePatch(app, call);
+    const label = voices === 0 ? 'set mono' : `set ${voices} voice${voices > 1 ? 's' : ''}`;
+    const note = { ...stampOf(call), label };
+    if (voices !== before) {
+      await app.store.commit((work) => changeSettings(work, filename, () => ({ voices }), note));
+    }
+    // The voices are stored even if they cannot be played, which the warnings then say.
+    await app.live.transport.loaded(call.signal).catch(() => undefined);
+    return { sha1, voices, ...warningsOf(app) };
+  },
+
+  async set_input({ input: nested, type, ...fields }, call, app) {
+    const input = nested ?? (type && { type, ...fields });
+    if (!input || (nested && (type ?? Object.keys(fields).length > 0))) {
+      throw new Failure(
+        'invalid_args',
+        'set_input needs one input.',
+        'For example: {"input":{"type":"sine","hz":220}}',
+      );
+    }
+    await setInput(app, input, call.files);
+    return { input };
+  },
+
+  async set_midi_input({ device }, _call, app) {
+    await askingPerson(app, 'MIDI devices', () => app.live.midi.select(device));
+    const { selected, devices } = app.live.midi.get();
+    return { selected, devices };
+  },
+
+  async record({ state, keep }, call, app) {
+    const { recorder, recorded, patch } = app.live;
+    if (state === 'on') {
+      recorder.start(Math.max(2, (await soundingPatch(app, call)).outputs));
+      return { state };
+    }
+    recorder.stop();
+    const take = recorded.get();
+    if (!take) {
+      throw new Failure('not_found', 'Nothing has been recorded.', 'Record with "on" first.');
+    }
+    const { durationMs } = take;
+    if (!keep) return { state, durationMs };
+    const wav = new Uint8Array(await take.wav.arrayBuffer());
+    const hash = await sha1Of(wav);
+    const name = renderName(patch.get()?.sha1 ?? hash, hash.slice(0, 12));
+    return { state, durationMs, ...(await requireFolder(app).put(name, wav)) };
+  },
+};

@@ -1,0 +1,181 @@
+import { Cell } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { Audio } from '../analysis/audio';
+import { Audition } from './audition';
+import { releaseOf, subjectOf } from './cues';
+import { Driver } from './driver';
+import { Feed } from './feed';
+import { Keys } from './keys';
+import type { Live, LivePatch } from './live';
+import { MidiDevices } from './midi-devices';
+import { liveRate, type Cue, type NoteCue, type Report } from './protocol';
+import { Recorder } from './recorder';
+import { Tape } from './tape';
+import { delay } from './timer';
+import { Transport, type Prepare, type Sounding } from './transport';
+import { sameParams, Values } from './values';
+
+const silent = [0, 0] as const;
+
+const startsNote = (cue: NoteCue) =>
+  cue.type === 'noteOn' || (cue.type === 'midi' && cue.bytes[0]! >> 4 === 9 && cue.bytes[2]! > 0);
+
+/** The live sound. It knows nothing of the workspace, and touches no device until it is started. */
+export class Engine implements Live {
+  readonly sampleRate = liveRate;
+  readonly patch = new Cell<LivePatch | null>(null);
+  readonly mute = new Cell<Failure | null>(null);
+  readonly meters = new Cell<Params>({});
+  readonly levels = new Cell<readonly [number, number]>(silent);
+  readonly load = new Cell(0);
+  readonly tape = new Tape();
+  readonly recorder = new Recorder();
+  readonly #driver = new Driver((report) => this.#hear(report));
+  readonly feed = new Feed(this.#driver);
+  readonly midi = new MidiDevices({
+    message: (bytes) => this.#playFromDevice(bytes),
+    lost: () => this.allNotesOff(),
+  });
+  readonly #audition = new Audition(this.#driver);
+  readonly #holds = new Map<string, Cue>();
+  readonly #keys: Keys;
+  readonly values: Values;
+  readonly transport: Transport;
+  readonly audio: Live['audio'];
+  readonly notes: Live['notes'];
+  readonly clock = this.tape.clock;
+  readonly recording = this.recorder.seconds;
+  readonly recorded = this.recorder.recorded;
+  readonly auditioning = this.#audition.playing;
+
+  constructor(
+    prepare: Prepare,
+    /** Keeps time in a hidden tab too. */
+    readonly wait = delay,
+  ) {
+    this.values = new Values(wait);
+    this.#keys = new Keys(this.values);
+    this.transport = new Transport(this.#driver, this.values, this.feed, prepare);
+    this.audio = this.transport.audio;
+    this.notes = this.#keys.notes;
+    this.transport.failure.subscribe((failure) => this.mute.set(failure));
+  }
+
+  /** Makes this the patch that plays, with these values under whatever is being moved. */
+  follow(next: { patch: LivePatch; sounding: Sounding; stored: Params } | null): void {
+    const patch = next?.patch ?? null;
+    this.transport.follow(next?.sounding ?? null);
+    this.values.follow(patch?.controls ?? [], next?.stored ?? {});
+    if (patch === this.patch.get()) return;
+    this.#keys.bind(patch?.controls ?? []);
+    this.#restMeters(patch);
+    this.patch.set(patch);
+  }
+
+  async stop(): Promise<void> {
+    this.recorder.stop();
+    await this.transport.stop();
+    if (this.audio.get() === 'on') return;
+    this.allNotesOff();
+    this.#sleepIfIdle();
+  }
+
+  /** Starting a note starts audio. Gives the frame at which it took effect, or null while off. */
+  async play(cue: NoteCue): Promise<number | null> {
+    if (startsNote(cue)) this.transport.start();
+    this.#holds.delete(subjectOf(cue));
+    this.#keys.play(cue);
+    return this.audio.get() === 'on' ? this.#driver.send({ type: 'cue', cue }) : null;
+  }
+
+  /**
+   * Holds a note or buttons for an exact time, which the worklet keeps: they are let go even if the
+   * caller gives up. Audio must be on. Gives the first frame, and the wait for the last.
+   */
+  async hold(cue: Cue, frames: number): Promise<{ frame: number; ended: Promise<void> }> {
+    const signal = this.transport.whilePlaying();
+    const subject = subjectOf(cue);
+    this.#holds.set(subject, cue);
+    this.#show(cue);
+    const frame = await this.#driver.send({ type: 'cue', cue, holdFrames: frames });
+    const end = () => {
+      if (this.#holds.get(subject) === cue) this.#show(releaseOf(cue));
+    };
+    return { frame, ended: this.tape.reach(frame + frames, signal).then(end, end) };
+  }
+
+  /** The frame by which all that was asked so far has taken effect. Audio must be on. */
+  now(): Promise<number> {
+    return this.#driver.send({ type: 'cue', cue: { type: 'set', params: {} } });
+  }
+
+  allNotesOff(): void {
+    this.values.releaseButtons();
+    this.#keys.play({ type: 'allNotesOff' });
+    this.#driver.tell({ type: 'cue', cue: { type: 'allNotesOff' } });
+  }
+
+  latest(channel: number, into: Float32Array): void {
+    this.tape.read(channel, this.clock.get() - into.length, into);
+  }
+
+  async audition(audio: Audio, id: string): Promise<void> {
+    this.transport.wake();
+    await this.#audition.play(audio, id).finally(() => this.#sleepIfIdle());
+  }
+
+  stopAudition(): void {
+    this.#audition.stop();
+  }
+
+  /** Lets go of the speakers, the microphone and MIDI, for good. */
+  close(): void {
+    void this.stop();
+    void this.midi.select(null);
+    this.feed.disconnect();
+    this.#driver.close();
+  }
+
+  #show(cue: Cue): void {
+    if (cue.type === 'set') this.values.move(cue.params);
+    else this.#keys.play(cue);
+  }
+
+  /** Where the browser wants a click first, the page shows that audio is locked. */
+  #playFromDevice(bytes: number[]): void {
+    this.play({ type: 'midi', bytes }).catch(() => undefined);
+  }
+
+  #hear(report: Report): void {
+    const { channels, meters, levels, load, fault } = report;
+    this.values.advance(channels[0]!.length);
+    this.recorder.write(report);
+    if (this.audio.get() === 'on') {
+      const known = this.meters.get();
+      const fresh = Object.keys(known).map((path) => [path, meters[path] ?? known[path]!] as const);
+      if (!sameParams(Object.fromEntries(fresh), known)) this.meters.set(Object.fromEntries(fresh));
+      this.load.set(load);
+      if (!this.transport.failure.get() && fault?.message !== this.mute.get()?.message) {
+        this.mute.set(fault && Failure.fromData(fault));
+      }
+    }
+    const heard = this.audio.get() === 'on' || this.auditioning.get() !== null;
+    this.levels.set(heard && levels[0] + levels[1] > 0 ? levels : silent);
+    this.tape.write(report);
+  }
+
+  #restMeters(patch: LivePatch | null): void {
+    this.meters.set(Object.fromEntries(patch?.meters.map(({ path, min }) => [path, min]) ?? []));
+  }
+
+  #sleepIfIdle(): void {
+    if (this.audio.get() === 'on' || this.auditioning.get() !== null) return;
+    this.#driver.sleep();
+    this.tape.clear();
+    this.#restMeters(this.patch.get());
+    this.levels.set(silent);
+    this.load.set(0);
+    this.mute.set(null);
+  }
+}

@@ -1,0 +1,33 @@
+import { Cell } from '../../shared/cell';
+import type { Control } from '../player/controls';
+import { Midi } from '../player/midi';
+import { noVoices, playCue } from './cues';
+import type { NoteCue } from './protocol';
+import type { Values } from './values';
+
+/**
+ * The page's own reading of each note and MIDI message, beside the worklet's. So keys light up and
+ * bound controls move at once, and with audio off too.
+ */
+export class Keys {
+  readonly notes = new Cell<ReadonlySet<number>>(new Set());
+  readonly #midi: Midi;
+
+  constructor(values: Values) {
+    this.#midi = new Midi(noVoices, [], ({ path }, value) =>
+      values.move({ [path]: value }, { gesture: 'nudge' }),
+    );
+  }
+
+  bind(controls: Control[]): void {
+    this.#midi.bind(controls);
+  }
+
+  play(cue: NoteCue): void {
+    playCue(this.#midi, cue);
+    const { down } = this.#midi;
+    const shown = this.notes.get();
+    if (down.size === shown.size && [...shown].every((note) => down.has(note))) return;
+    this.notes.set(new Set(down.keys()));
+  }
+}

@@ -1,0 +1,74 @@
+import type { Watched } from '../../shared/cell';
+import type { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { Audio } from '../analysis/audio';
+import type { Control } from '../player/controls';
+import type { Program, UiItem } from '../player/program';
+
+/** `locked`: sound was asked for, and the browser wants a click first. Any click on Play will do. */
+export type AudioStatus = 'off' | 'on' | 'locked';
+
+/** The patch that plays, or would if audio were on. It is replaced only when one of these changes. */
+export interface LivePatch {
+  filename: string;
+  sha1: string;
+  program: Program;
+  controls: Control[];
+  meters: Control[];
+  ui: UiItem[];
+  /** 0 is mono. */
+  voices: number;
+  inputs: number;
+  outputs: number;
+}
+
+export interface MidiState {
+  access: 'unasked' | 'granted' | 'denied' | 'unsupported';
+  devices: { id: string; name: string }[];
+  /** A device's id, `all`, or null for none. */
+  selected: string | null;
+}
+
+export interface Recorded {
+  /** Float32, as the patch gave it. */
+  wav: Blob;
+  durationMs: number;
+}
+
+/** The live engine as a view sees it. Views change it through commands. */
+export interface Live {
+  readonly sampleRate: number;
+  readonly audio: Watched<AudioStatus>;
+  /** Why the patch is silenced: NaN, a trap, a missing sound. It clears by itself. */
+  readonly mute: Watched<Failure | null>;
+  /** The last version that compiled. */
+  readonly patch: Watched<LivePatch | null>;
+  /** Every control's value: stored, dragged, gliding or moved by MIDI. A pressed button is 1. */
+  readonly values: Watched<Params>;
+  /** The keys that are down, whoever holds them. */
+  readonly notes: Watched<ReadonlySet<number>>;
+  /** The bargraphs, by path, some 47 times a second. */
+  readonly meters: Watched<Params>;
+  /** The left and right peaks of the last 21 ms, before the limiter. 1 is full scale. */
+  readonly levels: Watched<readonly [number, number]>;
+  /** The share of real time that the audio thread needs. Past 1 the sound breaks up. */
+  readonly load: Watched<number>;
+  /** The frames that have been played: the audio clock. `latest` ends at this frame. */
+  readonly clock: Watched<number>;
+  readonly midi: Watched<MidiState>;
+  /** The whole seconds recorded so far, or null when not recording. */
+  readonly recording: Watched<number | null>;
+  /** The last finished recording. One also ends when audio stops, or at the limit for a sound. */
+  readonly recorded: Watched<Recorded | null>;
+  /** The id of the audition that is playing. */
+  readonly auditioning: Watched<string | null>;
+
+  /** Fills `into`, of up to 65,536 frames, with one output's latest samples, before the limiter. */
+  latest(channel: number, into: Float32Array): void;
+  /**
+   * Plays samples through the limiter, with the patch hushed, whether audio is on or off. It
+   * resolves when they have ended, or were stopped or replaced.
+   */
+  audition(audio: Audio, id: string): Promise<void>;
+  stopAudition(): void;
+}

@@ -1,0 +1,119 @@
+import { KiB } from '../../shared/limits';
+import { Midi } from '../player/midi';
+import { noVoices, playCue, releaseOf, subjectOf } from './cues';
+import { Deck } from './deck';
+import { quantum, type Cue, type Load } from './protocol';
+
+const fadeSeconds = 0.04;
+
+/** As much of a new patch's memory as can be copied, page faults included, within a quantum. */
+const bytesPerQuantum = 256 * KiB;
+
+interface Swap {
+  deck: Deck | null;
+  done: () => void;
+}
+
+/** What sounds on the audio thread: a patch, the one that it is replacing, and the held notes. */
+export class Stage {
+  /** The frames that have been computed. */
+  frame = 0;
+  #deck: Deck | null = null;
+  #coming: Swap | null = null;
+  #going: (Swap & { since: number }) | null = null;
+  #mix: Float32Array[] = [];
+  readonly #silence = [new Float32Array(quantum)];
+  readonly #keys = new Midi(noVoices, [], () => undefined);
+  readonly #holds = new Map<string, { until: number; release: Cue }>();
+
+  constructor(readonly sampleRate: number) {}
+
+  get deck(): Deck | null {
+    return this.#deck;
+  }
+
+  /** Calls `done` once this patch alone sounds, or a later one has taken its place. */
+  load(load: Load | null, done: () => void): void {
+    const deck = load && new Deck(load, this.sampleRate, this.#keys);
+    this.#coming?.deck?.player.dispose();
+    this.#coming?.done();
+    this.#coming = { deck, done };
+    if (!this.#deck) this.#bringIn(Infinity);
+  }
+
+  cue(cue: Cue, holdFrames?: number): void {
+    if (cue.type === 'set') {
+      (this.#coming ? this.#coming.deck : this.#deck)?.set(cue.params, cue.glideFrames);
+    } else {
+      playCue(this.#keys, cue);
+      this.#deck?.play(cue);
+      this.#going?.deck?.play(cue);
+    }
+    const subject = subjectOf(cue);
+    if (holdFrames === undefined) this.#holds.delete(subject);
+    else this.#holds.set(subject, { until: this.frame + holdFrames, release: releaseOf(cue) });
+  }
+
+  /** Computes one quantum. The channels are reused by the next call. */
+  process(inputs: readonly Float32Array[]): readonly Float32Array[] {
+    this.#bringIn(bytesPerQuantum);
+    for (let offset = 0; offset < quantum;) {
+      const frames = Math.min(quantum - offset, this.#endHolds());
+      this.#deck?.run(inputs, offset, frames);
+      this.#going?.deck?.run(inputs, offset, frames);
+      offset += frames;
+      this.frame += frames;
+    }
+    const outputs = this.#deck?.outputs ?? this.#silence;
+    return this.#going ? this.#crossfade(this.#going, outputs) : outputs;
+  }
+
+  /** Lets go what is due, and gives the frames until the next. */
+  #endHolds(): number {
+    let next = Infinity;
+    if (this.#holds.size === 0) return next;
+    for (const { until, release } of this.#holds.values()) {
+      if (until <= this.frame) this.cue(release);
+      else next = Math.min(next, until - this.frame);
+    }
+    return next;
+  }
+
+  #bringIn(bytes: number): void {
+    if (!this.#coming || this.#going) return;
+    const { deck, done } = this.#coming;
+    if (deck && !deck.player.fill(bytes)) return;
+    const old = this.#deck;
+    this.#coming = null;
+    this.#deck = deck;
+    deck?.start();
+    if (!old) {
+      done();
+      return;
+    }
+    this.#going = { deck: old, done, since: this.frame };
+    const length = Math.max(old.outputs.length, deck?.outputs.length ?? 0);
+    this.#mix = Array.from({ length }, () => new Float32Array(quantum));
+  }
+
+  /** The gains sum to 1, so a signal that both patches pass keeps its level. */
+  #crossfade({ deck, done, since }: Swap & { since: number }, to: Float32Array[]): Float32Array[] {
+    const from = deck?.outputs ?? this.#silence;
+    const frames = fadeSeconds * this.sampleRate;
+    const elapsed = this.frame - quantum - since;
+    this.#mix.forEach((mixed, channel) => {
+      const old = from[channel % from.length]!;
+      const fresh = to[channel % to.length]!;
+      for (let i = 0; i < quantum; i++) {
+        const t = Math.min(1, (elapsed + i) / frames);
+        mixed[i] = old[i]! + (fresh[i]! - old[i]!) * t * t * (3 - 2 * t);
+      }
+    });
+    if (elapsed + quantum >= frames) {
+      deck?.player.dispose();
+      this.#going = null;
+      done();
+    }
+    return this.#mix;
+  }
+}

@@ -1,0 +1,134 @@
+import { Cell, until } from '../../shared/cell';
+import { Failure } from '../../shared/errors';
+import type { Playable, Setup } from '../player/assemble';
+import type { Program } from '../player/program';
+import type { Sounds } from '../player/soundfiles';
+import type { Driver } from './driver';
+import type { Feed } from './feed';
+import type { AudioStatus } from './live';
+import { liveRate } from './protocol';
+import type { Values } from './values';
+
+/** What is to sound. It is loaded anew whenever its key changes. */
+export interface Sounding {
+  key: string;
+  program: Program;
+  voices: number;
+  /** The sounds that its soundfiles name, at the live rate. */
+  sounds(): Promise<Sounds>;
+}
+
+/** Runs `prepare` of the player in a worker, so that the audio thread has only to copy. */
+export type Prepare = (program: Playable, setup: Setup) => Promise<Setup>;
+
+/** Turns the sound on and off, and keeps the worklet playing the latest patch while it is on. */
+export class Transport {
+  readonly audio = new Cell<AudioStatus>('off');
+  /** Why the latest patch or the input could not be loaded. */
+  readonly failure = new Cell<Failure | null>(null);
+  readonly #loading = new Cell<object | null>(null);
+  #sounding: Sounding | null = null;
+  #playing: AbortController | null = null;
+  #fed: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly values: Values,
+    private readonly feed: Feed,
+    private readonly prepare: Prepare,
+  ) {}
+
+  /** A signal that also ends when audio stops, for whatever waits on the audio clock. */
+  whilePlaying(signal?: AbortSignal): AbortSignal {
+    const playing = this.#playing?.signal ?? AbortSignal.abort(stopped());
+    return signal ? AbortSignal.any([signal, playing]) : playing;
+  }
+
+  /** Leaves the old sound's values alone from now on, so call it before they change. */
+  follow(sounding: Sounding | null): void {
+    const changed = sounding?.key !== this.#sounding?.key;
+    this.#sounding = sounding;
+    if (changed && this.#playing) void this.#load(sounding);
+  }
+
+  /** Starts the audio clock, or throws `audio_locked`. */
+  wake(): void {
+    try {
+      this.driver.wake();
+      if (this.audio.get() === 'locked') this.audio.set('off');
+    } catch (thrown) {
+      this.audio.set('locked');
+      throw thrown;
+    }
+  }
+
+  /** Audio is on when this returns, and cues can be sent; `loaded` waits for the sound. */
+  start(): void {
+    this.wake();
+    if (this.#playing) return;
+    this.#playing = new AbortController();
+    this.audio.set('on');
+    // A microphone that has been unplugged leaves the input silent; the patch plays all the same.
+    this.#fed = this.feed.connect().catch(() => undefined);
+    void this.#load(this.#sounding);
+  }
+
+  /** Resolves when the latest patch alone sounds, and rejects if it cannot. */
+  async loaded(signal?: AbortSignal): Promise<void> {
+    await this.#fed;
+    await until(this.#loading, (loading) => !loading, this.whilePlaying(signal));
+    const failure = this.failure.get();
+    if (failure) throw failure;
+  }
+
+  /** Resolves when the sound has faded out. */
+  async stop(): Promise<void> {
+    const playing = this.#playing;
+    this.#playing = null;
+    this.audio.set('off');
+    if (!playing) return;
+    playing.abort(stopped());
+    await this.#load(null);
+    if (this.audio.get() !== 'on') this.feed.disconnect();
+  }
+
+  async #load(sounding: Sounding | null): Promise<void> {
+    const attempt = {};
+    const isLatest = () => this.#loading.get() === attempt;
+    this.#loading.set(attempt);
+    this.values.attach(null);
+    let failure: Failure | null = null;
+    try {
+      await (sounding ? this.#swap(sounding, isLatest) : this.driver.send(unload));
+    } catch (thrown) {
+      failure = Failure.from(thrown);
+      if (isLatest()) this.driver.tell(unload);
+    }
+    if (!isLatest()) return;
+    this.failure.set(failure);
+    this.#loading.set(null);
+  }
+
+  async #swap(sounding: Sounding, isLatest: () => boolean): Promise<void> {
+    const { program, voices } = sounding;
+    const sounds = await sounding.sounds();
+    if (!isLatest()) return;
+    const setup = await this.prepare(program, { sampleRate: liveRate, voices, sounds });
+    if (!isLatest()) return;
+    const load = { program, setup, values: this.values.targets };
+    const swapped = this.driver.send({ type: 'load', load }, setup.image && [setup.image.buffer]);
+    this.values.attach((params, glideFrames) =>
+      this.driver.tell({ type: 'cue', cue: { type: 'set', params, glideFrames } }),
+    );
+    await swapped;
+  }
+}
+
+const unload = { type: 'load', load: null } as const;
+
+const stopped = () =>
+  new Failure(
+    'cancelled',
+    'Audio was turned off before the call had finished.',
+    'The person may have pressed Stop. Call again if they should hear it; listen makes no sound.',
+  );

@@ -1,0 +1,140 @@
+import { Cell, type Watched } from '../../shared/cell';
+import type { Params } from '../../shared/tools/fields';
+import type { Control } from '../player/controls';
+import { Glide } from './glide';
+
+const restMs = 400;
+
+type Send = (params: Params, glideFrames: number) => void;
+
+export function sameParams(a: Params, b: Params): boolean {
+  const paths = Object.keys(a);
+  return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
+}
+
+/**
+ * What each control is at. Stored values come from outside; moves lie over them until they have been
+ * stored in their turn, or for as long as a button is down.
+ */
+export class Values implements Watched<Params> {
+  /** Changes each time that nudges have come to rest, and so are due to be stored. */
+  readonly rests = new Cell(0);
+  readonly #shown = new Cell<Params>({});
+  readonly #moved = new Map<string, number>();
+  readonly #gestures = new Map<string, 'drag' | 'nudge'>();
+  readonly #glides = new Map<string, Glide>();
+  readonly #delay: (ms: number) => Promise<void>;
+  #controls = new Map<string, Control>();
+  #stored: Params = {};
+  #restAt: number | null = null;
+  #sound: { send: Send; has: Params } | null = null;
+
+  constructor(delay: (ms: number) => Promise<void>) {
+    this.#delay = delay;
+  }
+
+  get(): Params {
+    return this.#shown.get();
+  }
+
+  subscribe(listener: (values: Params) => void): () => void {
+    return this.#shown.subscribe(listener);
+  }
+
+  /** Where every control is, or is gliding to. */
+  get targets(): Params {
+    return { ...this.#stored, ...Object.fromEntries(this.#moved) };
+  }
+
+  follow(controls: Control[], stored: Params): void {
+    this.#controls = new Map(controls.map((control) => [control.path, control]));
+    this.#stored = stored;
+    for (const map of [this.#moved, this.#gestures, this.#glides]) {
+      for (const path of map.keys()) if (!this.#controls.has(path)) map.delete(path);
+    }
+    this.#publish();
+  }
+
+  /** Sends each change from now on to a sound that starts at `targets`; null sends none. */
+  attach(send: Send | null): void {
+    this.#sound = send && { send, has: this.targets };
+    this.#glides.clear();
+    this.#publish();
+  }
+
+  /** The paths and values must be the controls' own. With no sound there is nothing to glide. */
+  move(params: Params, how: { gesture?: 'drag' | 'nudge'; glideFrames?: number } = {}): void {
+    const { gesture, glideFrames = 0 } = how;
+    for (const [path, value] of Object.entries(params)) {
+      const control = this.#controls.get(path);
+      if (!control) continue;
+      this.#moved.set(path, value);
+      if (gesture && control.kind !== 'button') this.#gestures.set(path, gesture);
+      else this.#gestures.delete(path);
+      if (glideFrames > 0 && this.#sound) {
+        this.#glides.set(path, new Glide(control, this.get()[path] ?? value, value, glideFrames));
+      } else {
+        this.#glides.delete(path);
+      }
+    }
+    // A note may have moved a control behind its back, so even an unchanged value is sent.
+    if (this.#sound) Object.assign(this.#sound.has, params);
+    this.#sound?.send(params, glideFrames);
+    this.#publish();
+    if (gesture === 'nudge') void this.#awaitRest();
+  }
+
+  /** Ends the nudges, and the drags too if asked, and gives their values to be stored. */
+  endGestures({ drags }: { drags: boolean }): Params {
+    const ended = [...this.#gestures].filter(([, gesture]) => drags || gesture === 'nudge');
+    for (const [path] of ended) this.#gestures.delete(path);
+    return Object.fromEntries(ended.map(([path]) => [path, this.#moved.get(path)!]));
+  }
+
+  /** Goes back to the stored values, where no later move has come since these. */
+  forget(params: Params): void {
+    for (const [path, value] of Object.entries(params)) {
+      if (this.#moved.get(path) === value && !this.#gestures.has(path)) this.#moved.delete(path);
+    }
+    this.#publish();
+  }
+
+  releaseButtons(): void {
+    for (const { path, kind } of this.#controls.values()) {
+      if (kind === 'button') this.#moved.delete(path);
+    }
+    this.#publish();
+  }
+
+  /** Keeps what is shown of the glides in step with the sound's own. */
+  advance(frames: number): void {
+    if (this.#glides.size === 0) return;
+    for (const [path, glide] of this.#glides) {
+      glide.advance(frames);
+      if (glide.arrived) this.#glides.delete(path);
+    }
+    this.#publish();
+  }
+
+  #publish(): void {
+    const { targets } = this;
+    const sound = this.#sound;
+    const changed = Object.entries(targets).filter(([path, value]) => sound?.has[path] !== value);
+    if (sound && changed.length > 0) {
+      for (const [path] of changed) this.#glides.delete(path);
+      sound.has = { ...targets };
+      sound.send(Object.fromEntries(changed), 0);
+    }
+    for (const [path, glide] of this.#glides) targets[path] = glide.value;
+    if (!sameParams(targets, this.get())) this.#shown.set(targets);
+  }
+
+  async #awaitRest(): Promise<void> {
+    const waiting = this.#restAt !== null;
+    this.#restAt = performance.now() + restMs;
+    if (waiting) return;
+    while (performance.now() < this.#restAt) await this.#delay(this.#restAt - performance.now());
+    this.#restAt = null;
+    this.rests.set(this.rests.get() + 1);
+  }
+}

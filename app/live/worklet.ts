@@ -1,0 +1,104 @@
+import { Failure } from '../../shared/errors';
+import { createSignal, type Signal } from '../player/signals';
+import { auditionInput, patchInput, processorName, quantum } from './protocol';
+import type { Done, Order, Report } from './protocol';
+import { Speakers } from './speakers';
+import { Stage } from './stage';
+
+// TypeScript has no library for the worklet's scope that can stand beside the DOM's.
+declare const sampleRate: number;
+declare const AudioWorkletProcessor: new () => { readonly port: MessagePort };
+declare function registerProcessor(name: string, processor: unknown): void;
+
+const reportFrames = 8 * quantum;
+const loadSeconds = 0.5;
+
+class Processor extends AudioWorkletProcessor {
+  readonly #stage = new Stage(sampleRate);
+  readonly #speakers = new Speakers(sampleRate);
+  readonly #generated = [new Float32Array(quantum)];
+  #signal: Signal | null = null;
+  #tap: Float32Array[] = [];
+  #tapped = 0;
+  #reported = 0;
+  #load = 0;
+  #busy = { ms: 0, frames: 0 };
+
+  constructor() {
+    super();
+    this.port.onmessage = ({ data }: MessageEvent<Order & { id: number }>) => {
+      const done = (outcome?: Pick<Done, 'failure'>) =>
+        this.#post({ type: 'done', id: data.id, frame: this.#stage.frame, ...outcome });
+      try {
+        this.#obey(data, done);
+      } catch (thrown) {
+        done({ failure: Failure.from(thrown).toJSON() });
+      }
+    };
+  }
+
+  process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    const began = Date.now();
+    this.#signal?.(this.#generated[0]!);
+    const patch = this.#stage.process(this.#signal ? this.#generated : inputs[patchInput]!);
+    this.#speakers.process(patch, inputs[auditionInput]!, outputs[0]![0]!, outputs[0]![1]!);
+    this.#keep(patch);
+    this.#countLoad(Date.now() - began);
+    return true;
+  }
+
+  #obey(order: Order, done: () => void): void {
+    if (order.type === 'load') {
+      this.#stage.load(order.load, done);
+      return;
+    }
+    if (order.type === 'cue') this.#stage.cue(order.cue, order.holdFrames);
+    else this.#signal = order.signal && createSignal(order.signal, sampleRate);
+    done();
+  }
+
+  #keep(channels: readonly Float32Array[]): void {
+    if (channels.length !== this.#tap.length) {
+      if (this.#tapped > 0) this.#report();
+      this.#tap = channels.map(() => new Float32Array(reportFrames));
+    }
+    for (let i = 0; i < channels.length; i++) this.#tap[i]!.set(channels[i]!, this.#tapped);
+    this.#tapped += quantum;
+    if (this.#tapped === reportFrames) this.#report();
+  }
+
+  /** Posting copies the tap, so its buffers are reused and leave nothing for the collector. */
+  #report(): void {
+    const { deck } = this.#stage;
+    const readings: number[] = [];
+    deck?.player.readMeters(readings);
+    const meters = deck?.player.meters.map(({ path }, i) => [path, readings[i]!] as const);
+    this.#post({
+      type: 'report',
+      frame: this.#reported,
+      channels: this.#tap.map((samples) => samples.subarray(0, this.#tapped)),
+      meters: Object.fromEntries(meters ?? []),
+      levels: this.#speakers.levels,
+      load: this.#load,
+      fault: deck?.fault ?? null,
+    });
+    this.#speakers.levels.fill(0);
+    this.#reported += this.#tapped;
+    this.#tapped = 0;
+  }
+
+  /** A worklet's only clock ticks in milliseconds, which evens out over many quanta. */
+  #countLoad(ms: number): void {
+    this.#busy.ms += ms;
+    this.#busy.frames += quantum;
+    if (this.#busy.frames < loadSeconds * sampleRate) return;
+    this.#load = this.#busy.ms / 1000 / (this.#busy.frames / sampleRate);
+    this.#busy = { ms: 0, frames: 0 };
+  }
+
+  #post(message: Done | Report): void {
+    this.port.postMessage(message);
+  }
+}
+
+registerProcessor(processorName, Processor);

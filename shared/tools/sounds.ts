@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { defineTool } from './tool';
+
+const sound = z.object({ name: z.string(), durationMs: z.number(), channels: z.int() });
+const listing = z.object({ sounds: z.array(sound) });
+
+/** The studio hands over a file's bytes as they are; JSON has to spell them out. */
+const bytes = z
+  .unknown()
+  .refine((data) => data instanceof Uint8Array || z.base64().safeParse(data).success, {
+    error: "must be the file's bytes in base64",
+  })
+  .meta({ type: 'string', contentEncoding: 'base64' });
+
+export const soundTools = {
+  list_sounds: defineTool({
+    description:
+      'The sounds in the workspace. A patch reads one with soundfile("s[url:{\'NAME\'}]", 2), ' +
+      'and an input of type sound plays one. load adds them.',
+    input: z.strictObject({}),
+    output: listing,
+    example: {},
+    access: 'reads',
+  }),
+
+  delete_sound: defineTool({
+    description: 'Deletes a sound, and lists those that are left. undo brings it back.',
+    input: z.strictObject({ name: z.string() }),
+    output: listing,
+    example: { name: 'kick.wav' },
+    access: 'destroys',
+    listed: 'full',
+  }),
+
+  add_sound: defineTool({
+    description: 'Stores a WAV, FLAC, MP3 or Ogg file, in place of a sound of that name.',
+    input: z.strictObject({
+      name: z.string().regex(/^[^/\\\p{Cc}]{1,200}$/u, {
+        error: 'must be a file name of up to 200 characters, with no folder',
+      }),
+      bytes,
+    }),
+    output: sound,
+    example: { name: 'kick.wav', bytes: 'UklGRg==' },
+    access: 'writes',
+    listed: 'never',
+  }),
+};
