@@ -1,0 +1,125 @@
+import { nextDiagnostic, setDiagnostics } from '@codemirror/lint';
+import { openSearchPanel } from '@codemirror/search';
+import { Prec } from '@codemirror/state';
+import { keymap, placeholder } from '@codemirror/view';
+import ArrowLeft from 'lucide-solid/icons/arrow-left';
+import { createEffect, createMemo, on, onCleanup, Show, type JSX } from 'solid-js';
+import { offerActions, perform } from '../kit/actions';
+import { Button } from '../kit/Button';
+import { preference } from '../kit/preference';
+import { useStudio, watch } from '../studio';
+import { createCheck } from './check';
+import { completion } from './completion';
+import { explain, goToDefinition } from './explain';
+import { assistantMarks, assistantsLines, markLines } from './marks';
+import { markOf } from './problems';
+import { reading, writing } from './setup';
+import { Sheet } from './sheet';
+import { StatusLine } from './StatusLine';
+import { createTrail } from './trail';
+import { followVim, vimSlot } from './vim';
+import './editor.css';
+
+/** The active session's text, over its status line. Children go at that line's end. */
+export function Editor(props: { children?: JSX.Element }) {
+  const studio = useStudio();
+  const [vim, setVim] = preference('vim', false);
+
+  const commit = () => perform({ run: () => sheet.commit() });
+  const sheet: Sheet = new Sheet(studio, () => [
+    vimSlot(),
+    Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
+    writing,
+    reading('Faust code'),
+    completion(trail.lookup),
+    explain(trail.lookup, trail.visit),
+    assistantMarks,
+    placeholder('Type or paste Faust here to start a new patch.'),
+  ]);
+  const { view } = sheet;
+  const shown = watch(sheet.shown);
+  const failure = watch(sheet.failure);
+  const version = createMemo(() => shown().version);
+  const filename = createMemo(() => version()?.filename ?? '');
+  const trail = createTrail(studio, sheet, filename);
+  onCleanup(sheet.start());
+  followVim(view, vim, commit);
+  const check = createCheck(studio, shown);
+
+  createEffect(
+    on(check, (now) => {
+      // The last error stays in its place until the next result, so that it does not flicker.
+      if (now.status === 'checking') return;
+      const errors = now.status === 'wrong' ? now.diagnostics : [];
+      const marks = errors.map((error) => markOf(view.state.doc, filename(), error));
+      view.dispatch(setDiagnostics(view.state, marks));
+    }),
+  );
+
+  createEffect(() => {
+    let current = true;
+    onCleanup(() => (current = false));
+    void assistantsLines(studio, version())
+      .catch(() => null)
+      .then((lines) => {
+        if (current) markLines(view, lines);
+      });
+  });
+
+  const showError = () => {
+    trail.end();
+    view.focus();
+    nextDiagnostic(view);
+  };
+  const inFront = () => (trail.standard() ? trail.reader : view);
+  const isDraft = createMemo(() => shown().text !== shown().stored);
+  const isWrong = createMemo(() => check().status === 'wrong');
+  offerActions(() => [
+    { title: 'Commit the code', keys: 'Mod+S', run: commit },
+    { title: 'Discard the draft', disabled: !isDraft(), run: () => sheet.discard() },
+    { title: 'Go to the error', keys: 'F8', disabled: !isWrong(), run: showError },
+    { title: 'Go to definition', run: () => goToDefinition(trail.lookup, trail.visit, inFront()) },
+    {
+      title: 'Go back from a definition',
+      keys: 'Shift+F12',
+      disabled: !trail.cameFrom(),
+      run: trail.back,
+    },
+    { title: 'Find and replace in the code', run: () => openSearchPanel(inFront()) },
+    { title: 'Vim keys', checked: vim(), run: () => setVim(!vim()) },
+  ]);
+
+  return (
+    <div class="editor">
+      <Show when={trail.standard() ?? (trail.cameFrom() ?? filename()) !== filename()}>
+        <div class="editor-trail">
+          <Button quiet onClick={() => perform({ run: trail.back })}>
+            <ArrowLeft /> Back
+          </Button>
+          <span class="clipped">
+            {trail.standard() ?? filename()}{' '}
+            <Show when={trail.standard()}>
+              <span class="muted">standard library, read-only</span>
+            </Show>
+          </span>
+        </div>
+      </Show>
+      <div class="editor-text" hidden={trail.standard() !== null}>
+        {view.dom}
+      </div>
+      <div class="editor-text" hidden={trail.standard() === null}>
+        {trail.reader.dom}
+      </div>
+      <StatusLine
+        shown={shown()}
+        check={check()}
+        failure={failure()}
+        commit={commit}
+        discard={() => sheet.discard()}
+        showError={showError}
+      >
+        {props.children}
+      </StatusLine>
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { Match, Show, Switch, type JSX } from 'solid-js';
+import type { FailureData } from '../../../shared/errors';
+import { settingsOf } from '../../workspace/state';
+import { patchOf } from '../../commands/patch';
+import { spellKeys } from '../kit/keys';
+import { useStudio, watch } from '../studio';
+import type { Check } from './check';
+import type { Shown } from './sheet';
+
+interface StatusProps {
+  shown: Shown;
+  check: Check;
+  /** Why the typing is not stored. */
+  failure: FailureData | null;
+  commit: () => void;
+  discard: () => void;
+  showError: () => void;
+  children?: JSX.Element;
+}
+
+const words = {
+  empty: 'No patch',
+  held: 'Not compiled',
+  checking: 'Compiling',
+  compiles: 'Compiled',
+  wrong: 'Error',
+};
+
+export function StatusLine(props: StatusProps) {
+  const state = watch(useStudio().store);
+  const isDraft = () => props.shown.text !== props.shown.stored;
+  const error = () => (props.check.status === 'wrong' ? props.check.diagnostics[0] : undefined);
+  const place = () => {
+    const { file, line = 0 } = error() ?? {};
+    if (line < 1) return '';
+    return file === props.shown.version?.filename ? `Line ${line}` : `${file ?? ''}, line ${line}`;
+  };
+  const channels = () => {
+    const { version } = props.shown;
+    const program = props.check.status === 'compiles' && props.check.program;
+    if (!version || !program) return '';
+    const { voices } = patchOf(version, program, settingsOf(state().workspace, version.filename));
+    const last = (voices > 0 && program.effect) || program.process;
+    return `${program.process.description.inputs} in, ${last.description.outputs} out`;
+  };
+
+  return (
+    <>
+      <div role="status">
+        <Switch>
+          <Match when={props.failure}>
+            {(failure) => (
+              <p class="editor-problem">
+                {failure().message} <span class="muted">{failure().hint}</span>
+              </p>
+            )}
+          </Match>
+          <Match when={error()}>
+            {(problem) => (
+              <button type="button" class="editor-problem" onClick={() => props.showError()}>
+                <b>{place()}</b> {problem().message}
+                <span class="muted">{problem().hint}</span>
+              </button>
+            )}
+          </Match>
+        </Switch>
+      </div>
+      <div class="editor-status" role="group" aria-label="Editor status">
+        <span class={`editor-check ${props.check.status}`}>{words[props.check.status]}</span>
+        <Show when={channels()}>
+          <span>{channels()}</span>
+        </Show>
+        <span class="editor-saving">
+          <Show when={props.shown.version}>
+            <Show when={isDraft()} fallback={<span>Saved</span>}>
+              <span class="editor-draft">Draft</span>
+              <button type="button" aria-label="Discard draft" onClick={() => props.discard()}>
+                Discard
+              </button>
+              <button type="button" class="editor-commit" onClick={() => props.commit()}>
+                Commit <kbd aria-hidden="true">{spellKeys('Mod+S')}</kbd>
+              </button>
+            </Show>
+          </Show>
+          {props.children}
+        </span>
+      </div>
+    </>
+  );
+}

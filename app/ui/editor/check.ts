@@ -1,0 +1,72 @@
+import { createEffect, createMemo, createSignal, onCleanup, type Accessor } from 'solid-js';
+import { Failure } from '../../../shared/errors';
+import type { Diagnostic } from '../../../shared/tools/fields';
+import { checkText } from '../../commands/source';
+import type { Program } from '../../player/program';
+import { isLibrary } from '../../workspace/state';
+import { watch, type Studio } from '../studio';
+import type { Shown } from './sheet';
+
+/** What the compiler says of the text in the editor. */
+export type Check =
+  | { status: 'empty' | 'held' | 'checking' }
+  | { status: 'compiles'; program?: Program | undefined }
+  | { status: 'wrong'; diagnostics: Diagnostic[] };
+
+/** Long enough that a word is not flagged while it is being typed. */
+const pauseMs = 450;
+
+const failed = (file: string, { message, hint }: Failure): Check => ({
+  status: 'wrong',
+  diagnostics: [{ file, line: 0, message, hint }],
+});
+
+/** Compiles what is shown in the background, after each pause in the typing. */
+export function createCheck(studio: Studio, shown: Accessor<Shown>): Accessor<Check> {
+  const [check, setCheck] = createSignal<Check>({ status: 'checking' });
+  const state = watch(studio.store);
+  const patch = watch(studio.patch);
+  const held = createMemo(() => state().tab.heldBack === shown().version?.sha1);
+  const importable = createMemo(() => state().workspace.versions);
+
+  /** A patch's own text is compiled for playing already. */
+  const checkOfPatch = (sha1: string): Check => {
+    const now = patch();
+    if (now.status === 'none' || now.sha1 !== sha1) return { status: 'checking' };
+    if (now.status === 'ready') return { status: 'compiles', program: now.program };
+    if (now.status === 'failed') return failed(now.filename, now.failure);
+    if (now.status === 'rejected') return { ...now.rejection, status: 'wrong' };
+    return { status: 'checking' };
+  };
+
+  createEffect(() => {
+    const { version, stored, text } = shown();
+    if (!version || held()) {
+      setCheck({ status: version ? 'held' : 'empty' });
+      return;
+    }
+    const { filename, sha1 } = version;
+    if (text === stored && !isLibrary(filename)) {
+      setCheck(checkOfPatch(sha1));
+      return;
+    }
+    importable();
+    setCheck({ status: 'checking' });
+    const attempt = new AbortController();
+    const run = async () => {
+      const options = { signal: attempt.signal, background: true };
+      const outcome = await checkText(studio, filename, text, options).then(
+        (checked): Check =>
+          checked.ok ? { ...checked, status: 'compiles' } : { ...checked, status: 'wrong' },
+        (thrown: unknown) => failed(filename, Failure.from(thrown)),
+      );
+      if (!attempt.signal.aborted) setCheck(outcome);
+    };
+    const timer = setTimeout(() => void run(), text === stored ? 0 : pauseMs);
+    onCleanup(() => {
+      clearTimeout(timer);
+      attempt.abort();
+    });
+  });
+  return check;
+}

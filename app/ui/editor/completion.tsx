@@ -1,0 +1,67 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  snippet,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+} from '@codemirror/autocomplete';
+import { Prec, type Extension } from '@codemirror/state';
+import { keymap } from '@codemirror/view';
+import type { FaustSymbol } from '../../faust/library/service';
+import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
+import { isProse, type Lookup } from './names';
+import { keywords, primitives, type Primitive } from './primitives';
+
+const nearness = { local: 3, user: 2, standard: 0 };
+
+const ofPrimitive =
+  (type: string) =>
+  ([label, primitive]: [string, Primitive]): Completion => ({
+    label,
+    type,
+    boost: 1,
+    info: () => asTooltip(() => <PrimitiveDocs primitive={primitive} />),
+    ...(primitive.snippet && { apply: snippet(primitive.snippet) }),
+  });
+
+const builtIn = [
+  ...[...keywords].map(ofPrimitive('keyword')),
+  ...[...primitives].map(ofPrimitive('function')),
+];
+
+/** Only the name is written, since a Faust function takes its arguments in part or by wires. */
+function ofSymbol(symbol: FaustSymbol): Completion {
+  const { name, kind, origin, documented, signature } = symbol;
+  return {
+    label: name,
+    type: { function: 'function', library: 'namespace', value: 'constant', parameter: 'variable' }[
+      kind
+    ],
+    detail: signature.length > 0 ? `(${signature.join(', ')})` : '',
+    boost: origin === 'standard' && !documented && kind !== 'library' ? -20 : nearness[origin],
+    info: () => asTooltip(() => <SymbolDocs symbol={symbol} />),
+  };
+}
+
+async function complete(
+  lookup: Lookup,
+  context: CompletionContext,
+): Promise<CompletionResult | null> {
+  const { state, pos, explicit } = context;
+  const typed = context.matchBefore(/[\w.]*/)?.text ?? '';
+  const isName = /^_*[A-Za-z]/.test(typed) || (explicit && typed === '');
+  if (!isName || isProse(state, pos, -1)) return null;
+  const dot = typed.lastIndexOf('.');
+  const symbols = await lookup.complete(state, pos, typed.slice(0, Math.max(0, dot)));
+  return {
+    from: pos - typed.length + dot + 1,
+    options: [...symbols.map(ofSymbol), ...(dot < 0 ? builtIn : [])],
+    validFor: /^\w*$/,
+  };
+}
+
+export const completion = (lookup: Lookup): Extension => [
+  autocompletion({ override: [(context) => complete(lookup, context)], icons: true }),
+  Prec.high(keymap.of([{ key: 'Tab', run: acceptCompletion }])),
+];

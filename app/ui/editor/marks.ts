@@ -1,0 +1,65 @@
+import { RangeSet, StateEffect, StateField, type Extension } from '@codemirror/state';
+import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirror/view';
+import { sessionKey, type Version, type Workspace } from '../../workspace/state';
+import type { Studio } from '../studio';
+import { changedLineStarts, changesBetween, withPlainLineEnds } from './text';
+
+const setMarks = StateEffect.define<number[]>();
+const lineMark = Decoration.line({ class: 'by-assistant' });
+const gutterMark = new (class extends GutterMarker {
+  override elementClass = 'by-assistant';
+})();
+
+/** The start of each marked line, in order. */
+const markedLines = StateField.define<number[]>({
+  create: () => [],
+  update(starts, tr) {
+    const set = tr.effects.findLast((effect) => effect.is(setMarks))?.value;
+    if (!set && !tr.docChanged) return starts;
+    const moved = set ?? starts.map((start) => tr.changes.mapPos(start, 1));
+    return [...new Set(moved.map((offset) => tr.newDoc.lineAt(offset).from))];
+  },
+});
+
+export const assistantMarks: Extension = [
+  markedLines,
+  EditorView.decorations.from(markedLines, (starts) =>
+    Decoration.set(starts.map((start) => lineMark.range(start))),
+  ),
+  gutterLineClass.from(markedLines, (starts) =>
+    RangeSet.of(starts.map((start) => gutterMark.range(start))),
+  ),
+];
+
+/** The version that an edit started from. Typing that was kept but not built on is passed over. */
+function baseOf({ steps, versions, head }: Workspace, edited: Version): Version | undefined {
+  let base = edited;
+  for (let n = head.step, step; (step = steps.get(String(n))); n--) {
+    const [from, to] = [step.undo.focus, step.redo.focus];
+    if (to?.filename !== base.filename || to.sha1 !== base.sha1) continue;
+    const before = from?.sha1 && versions.get(sessionKey({ ...from, sha1: from.sha1 }));
+    if (!before || before.filename !== edited.filename) return undefined;
+    if (before.compiles) return before;
+    base = before;
+  }
+  return undefined;
+}
+
+/** The text of a version that an assistant made, and the lines in it that are the assistant's. */
+export async function assistantsLines(
+  { store, texts }: Studio,
+  version: Version | undefined,
+): Promise<{ text: string; starts: number[] } | null> {
+  const base = version?.author.kind === 'assistant' && baseOf(store.workspace, version);
+  if (!base) return null;
+  const before = withPlainLineEnds(await texts.get(base.sha1));
+  const text = withPlainLineEnds(await texts.get(version.sha1));
+  return { text, starts: changedLineStarts(before, text) };
+}
+
+/** Marks those lines wherever typing has moved them since; null clears the marks. */
+export function markLines(view: EditorView, lines: { text: string; starts: number[] } | null) {
+  const typing = lines && changesBetween(lines.text, view.state.doc.toString());
+  const starts = typing ? lines.starts.map((start) => typing.mapPos(start, 1)) : [];
+  view.dispatch({ effects: setMarks.of(starts) });
+}

@@ -1,0 +1,45 @@
+import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { bracketMatching, indentOnInput, indentUnit } from '@codemirror/language';
+import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
+import { EditorState, type Extension } from '@codemirror/state';
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  rectangularSelection,
+} from '@codemirror/view';
+import { faust } from './language';
+
+/** What it takes to read Faust, whether or not it may be changed. */
+export const reading = (name: string): Extension => [
+  faust,
+  lineNumbers(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/g }),
+  highlightSelectionMatches({ minSelectionLength: 2 }),
+  drawSelection(),
+  bracketMatching(),
+  search({ top: true }),
+  EditorView.lineWrapping,
+  EditorView.contentAttributes.of({ 'aria-label': name, tabindex: '0' }),
+  keymap.of([...searchKeymap, ...defaultKeymap]),
+];
+
+/** What it takes to write it. It goes before `reading`, whose keys it overrides. */
+export const writing: Extension = [
+  history(),
+  closeBrackets(),
+  indentOnInput(),
+  indentUnit.of('    '),
+  rectangularSelection(),
+  EditorState.allowMultipleSelections.of(true),
+  // Ctrl/Cmd-click goes to a definition, so Alt-click adds a cursor.
+  EditorView.clickAddsSelectionRange.of((event) => event.altKey),
+  keymap.of([...closeBracketsKeymap, ...historyKeymap, indentWithTab]),
+];
