@@ -54,6 +54,10 @@ export default defineConfig(
   },
   { files: ['app/**/*.tsx', 'app/ui/**'], ...solid },
   {
+    files: ['app/ui/**'],
+    rules: { 'solid/reactivity': ['warn', { customReactiveFunctions: ['offerActions'] }] },
+  },
+  {
     // Sample loops index typed arrays within bounds that the loop itself sets.
     files: ['app/{player,analysis,listen,search,live}/**', 'app/ui/{scope,listen}/**', 'tests/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },

@@ -13,7 +13,7 @@ glide    = voice(hslider("[2]Glide[unit:ms][style:knob]", 60, 0, 400, 1)) / 1000
 release  = voice(hslider("[3]Release[unit:s][scale:log][style:knob]", 0.15, 0.05, 2, 0.01));
 
 filter(x) = hgroup("[2]Filter", x);
-cutoff    = filter(hslider("[1]Cutoff[unit:Hz][scale:log][style:knob][midi:ctrl 74]", 320, 80, 5000, 1));
+cutoff    = filter(hslider("[1]Cutoff[unit:Hz][scale:log][style:knob][midi:ctrl 74]", 320, 100, 5000, 1));
 resonance = filter(hslider("[2]Resonance[style:knob][midi:ctrl 71]", 0.55, 0, 0.9, 0.01)) : si.smoo;
 sweep     = filter(hslider("[3]Sweep[unit:oct][style:knob]", 3.5, 0, 5, 0.1));
 decay     = filter(hslider("[4]Decay[unit:s][scale:log][style:knob]", 0.7, 0.1, 4, 0.01));
@@ -23,9 +23,9 @@ pitch = freq : si.smooth(legato * ba.tau2pole(glide / 3 + 0.0001));
 oscillators = os.sawtooth(pitch) + os.square(pitch / 2) * sub * 0.6;
 
 pluck = en.adsre(0.003, decay, 0, release, gate);
-corner = si.smoo(cutoff) * 2 ^ (sweep * gain * pluck) : max(40) : min(ma.SR / 7);
+corner = si.smoo(cutoff) * 2 ^ (sweep * gain * pluck) : max(40) : min(ma.SR / 3);
 // A ladder loses bass as it resonates, which the gain after it makes up for.
-ladder = ve.moog_vcf(resonance, corner) : *(1 + 2.5 * resonance);
+ladder = ve.moog_vcf_2bn(resonance ^ 0.25, corner) : *(1 + 2.5 * resonance);
 
 level = en.asre(0.008, 1, release, gate) * (0.5 + 0.5 * si.smoo(gain));
 process = oscillators : ladder : fi.highpass(1, 20) : *(level * 0.13) <: _, _;

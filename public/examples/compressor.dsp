@@ -11,7 +11,7 @@ attack    = timing(hslider("[1]Attack[unit:ms][scale:log][style:knob]", 12, 0.2,
 release   = timing(hslider("[2]Release[unit:ms][scale:log][style:knob]", 150, 20, 1500, 1)) / 1000;
 
 output(x) = hgroup("[3]Output", x);
-makeup    = output(hslider("[1]Makeup[unit:dB][style:knob]", 4, 0, 12, 0.1)) : si.smoo;
+makeup    = output(hslider("[1]Makeup[unit:dB][style:knob]", 4, 0, 10, 0.1)) : si.smoo;
 mix       = output(hslider("[2]Mix[unit:%][style:knob]", 100, 0, 100, 1)) / 100 : si.smoo;
 meter     = hbargraph("[4]Reduction[unit:dB]", 0, 24);
 

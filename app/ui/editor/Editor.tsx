@@ -41,7 +41,7 @@ export function Editor(props: { children?: JSX.Element }) {
   const failure = watch(sheet.failure);
   const version = createMemo(() => shown().version);
   const filename = createMemo(() => version()?.filename ?? '');
-  const trail = createTrail(studio, sheet, filename);
+  const trail = createTrail(studio, sheet);
   onCleanup(sheet.start());
   followVim(view, vim, commit);
   const check = createCheck(studio, shown);

@@ -1,12 +1,12 @@
 import { EditorState, type Text } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
-import { createEffect, createSignal, on, onCleanup, type Accessor } from 'solid-js';
+import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js';
 import { until } from '../../../shared/cell';
 import { sourceOf } from '../../commands/source';
 import type { FaustSymbol } from '../../faust/library/service';
 import { currentVersion } from '../../workspace/sessions';
 import { attempt } from '../kit/toasts';
-import type { Studio } from '../studio';
+import { watch, type Studio } from '../studio';
 import { explain } from './explain';
 import type { Lookup } from './names';
 import { reading } from './setup';
@@ -36,7 +36,9 @@ function reveal(view: EditorView, { offsetIn }: Place): void {
 }
 
 /** The way from a name to its definition and back, across the user's files and standard ones. */
-export function createTrail(studio: Studio, sheet: Sheet, filename: Accessor<string>) {
+export function createTrail(studio: Studio, sheet: Sheet) {
+  const shown = watch(sheet.shown);
+  const filename = createMemo(() => shown().version?.filename ?? '');
   const [behind, setBehind] = createSignal<Place[]>([]);
   /** The standard library that `reader` shows in the editor's place. */
   const [standard, setStandard] = createSignal<string | null>(null);
@@ -67,7 +69,7 @@ export function createTrail(studio: Studio, sheet: Sheet, filename: Accessor<str
       if (!version) return;
       heading = place.filename;
       await studio.run('set_session', { filename: version.filename, sha1: version.sha1 });
-      await until(sheet.shown, (shown) => shown.version?.filename === place.filename);
+      await until(sheet.shown, ({ version }) => version?.filename === place.filename);
     }
     setStandard(place.standard ? place.filename : null);
     reveal(place.standard ? reader : sheet.view, place);

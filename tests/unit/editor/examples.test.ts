@@ -30,6 +30,10 @@ test.each(filenames)('%s sounds, at a sensible level and with no fault', async (
   expect(report.loudnessLufs).toBeGreaterThan(-26);
   expect(report.truePeakDb).toBeLessThan(-3);
 
+  const turnedUp = patch.controls.filter(({ role }) => !role).map(({ path, max }) => [path, max]);
+  const loudest = await call('listen', { paramSetup: Object.fromEntries(turnedUp), image: false });
+  expect(loudest.truePeakDb, 'every control at its maximum').toBeLessThan(0);
+
   if (patch.voices === 0) return;
   const notes = [48, 55, 60, 64, 67].map((note) => ({ atMs: 0, note, velocity: 1, holdMs: 900 }));
   const chord = await call('listen', { notes, durationMs: 1000, image: false });
