@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/errors';
-import { formatBytes, limits, MiB } from '../../shared/limits';
+import { MiB } from '../../shared/limits';
 import type { Program } from '../player/program';
 import { ResultCache } from './cache';
 import type { Compiler, Outcome } from './compiler';
@@ -13,7 +13,7 @@ export type Runner = <T>(
   options: CompileOptions,
 ) => Promise<T>;
 
-/** Puts the limits and the caches in front of wherever the compiler runs. */
+/** Puts the caches in front of wherever the compiler runs. */
 export function cachedService(run: Runner): CompileService {
   const programs = new ResultCache<Program>(
     { entries: 48, bytes: 32 * MiB },
@@ -32,7 +32,6 @@ export function cachedService(run: Runner): CompileService {
     options: CompileOptions,
     task: (compiler: CompilerApi) => Promise<Outcome<T>>,
   ): Promise<{ ok: true; value: T } | Rejection> {
-    admit(source, options);
     const value = cache.get(name, source);
     if (value !== undefined) return { ok: true, value };
     const outcome = await run(task, options);
@@ -48,7 +47,6 @@ export function cachedService(run: Runner): CompileService {
       return outcome.ok ? { ok: true, program: outcome.value } : outcome;
     },
     async checkLibrary(source, options = {}) {
-      admit(source, options);
       const outcome = await run((compiler) => compiler.checkLibrary(source), options);
       return outcome.ok ? { ok: true } : outcome;
     },
@@ -61,17 +59,6 @@ export function cachedService(run: Runner): CompileService {
         drawing,
       ),
   };
-}
-
-function admit({ filename, code }: Source, { signal }: CompileOptions): void {
-  if (signal?.aborted) throw Failure.from(signal.reason);
-  const bytes = new TextEncoder().encode(code).length;
-  if (bytes <= limits.sourceBytes) return;
-  throw new Failure(
-    'too_large',
-    `${filename} is ${formatBytes(bytes)}; a source may be ${formatBytes(limits.sourceBytes)}.`,
-    'Move part of it into a .lib, or load long tables of samples with soundfile.',
-  );
 }
 
 function drawing<T>(outcome: { ok: true; value: T } | Rejection): T {

@@ -13,9 +13,13 @@ const lookalikes: [RegExp, string][] = [
  * curly quotes, dashes. Comments and strings stay as they are, and every line keeps its number.
  */
 export function cleanSource(code: string): string {
-  return code.replace(/\r\n?/g, '\n').replace(pieces, (piece, quoted?: string) => {
-    if (quoted !== undefined) return `"${quoted}"`;
-    if (piece.length > 1) return piece;
-    return lookalikes.find(([pattern]) => pattern.test(piece))?.[1] ?? piece;
-  });
+  // The compiler would take a NUL for the end of the text, and drop the rest without a word.
+  return code
+    .replaceAll('\0', '')
+    .replace(/\r\n?/g, '\n')
+    .replace(pieces, (piece, quoted?: string) => {
+      if (quoted !== undefined) return `"${quoted}"`;
+      if (piece.length > 1) return piece;
+      return lookalikes.find(([pattern]) => pattern.test(piece))?.[1] ?? piece;
+    });
 }

@@ -7,6 +7,14 @@ const styles = {
   delay: 'fillcolor="#e4d7f5"',
 };
 
+const plainNames = new Map([
+  ['sigRDTbl', 'read'],
+  ['WRTbl2p', 'table'],
+  ['sigWRTbl4p', 'write'],
+  ['sigGen', 'fill'],
+  ['fSamplingFreq', 'SR'],
+]);
+
 interface Signal {
   id: string;
   /** It comes round a feedback loop. */
@@ -73,9 +81,9 @@ export function signalsDot(printed: string): string {
   }
 
   return `digraph signals {
-  graph [rankdir=LR, nodesep=0.15, ranksep=0.3, nslimit=2, mclimit=0.3];
+  graph [rankdir=LR, nodesep=0.15, ranksep=0.4, nslimit=2, mclimit=0.3];
   node [shape=box, style="rounded,filled", fillcolor="#e3ecf7", color="#8796a8", fontname=Helvetica, fontsize=11, width=0.3, height=0.3];
-  edge [color="#66758a", arrowsize=0.6, fontname=Helvetica, fontsize=9];
+  edge [color="#66758a", arrowsize=0.6, labeldistance=1.8, labelangle=15, fontname=Helvetica, fontsize=9];
 ${lines.map((line) => `  ${line}\n`).join('')}}
 `;
 }
@@ -92,13 +100,18 @@ function describe(formula: string): { label: string; operands: [string, string][
   const text = bare.replace(references, (match) =>
     match.startsWith('"') ? match : letter(next++) || 'x',
   );
-  const label =
-    commutative ??
-    text.replace(/"[^"]*"|(\d)(?:\.0)?f\b/g, (match, digit?: string) => digit ?? match);
+  const label = commutative ?? readable(text);
   return {
     label: label.length > 60 ? `${label.slice(0, 59)}…` : label,
     operands: found.map((operand, index) => [operand, letter(index)]),
   };
+}
+
+/** Numbers and tables as a patch writes them: `4.4e+02f` is 440. */
+function readable(formula: string): string {
+  return formula.replace(/"[^"]*"|\b(\d[\d.]*(?:e[+-]\d+)?)f\b|\w+/g, (match, number?: string) =>
+    number === undefined ? (plainNames.get(match) ?? match) : String(Number(number)),
+  );
 }
 
 function styleOf(id: string, label: string): string | undefined {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ResultCache } from '../../../app/faust/cache';
 import { Player } from '../../../app/player/player';
 import { limits } from '../../../shared/limits';
+import { openApp } from '../../support/app';
 import { compile, compileService } from '../../support/faust';
 
 const std = 'import("stdfaust.lib");\n';
@@ -115,6 +116,7 @@ describe('text', () => {
   test.each([
     ['a BOM and CRLF', '\ufeffa = 3;\r\n// note\r\nprocess = a;\r\n'],
     ['old Mac line ends', '// note\rprocess = 3;'],
+    ['a NUL', 'process = 1 // \0\n + 2;'],
     ['odd spaces', 'process\u00a0=\u2009\u200b3;'],
     ['curly quotes', 'process = hslider(“a”, 3, 0, 5, 1);'],
     ['a dash and a curly prime', 'process = 4 – 1 + 5’;'],
@@ -147,8 +149,9 @@ describe('text', () => {
 describe('limits', () => {
   test('a source may fill its limit, and no more', async () => {
     const full = 'process = 1; //'.padEnd(limits.sourceBytes, '.');
-    expect(await valueOf(full)).toBe(1);
-    await expect(compile(`${full}.`)).rejects.toMatchObject({ code: 'too_large' });
+    const { call } = await openApp();
+    expect((await call('submit', { code: full })).errors).toBe('');
+    await expect(call('submit', { code: `${full}.` })).rejects.toMatchObject({ code: 'too_large' });
   });
 
   test.each([
