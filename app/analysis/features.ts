@@ -46,22 +46,18 @@ export interface Features {
 }
 
 /**
- * Means over Hann frames that overlap by three quarters, as librosa defines them: centroid and
- * rolloff on magnitudes, flatness on power. With no whole frame, all are 0.
+ * Means over centred Hann frames that overlap by three quarters, as librosa defines them: centroid and
+ * rolloff on magnitudes, flatness on power. With no samples, all are 0.
  */
-export function meanFeatures(
-  samples: Float32Array,
-  sampleRate: number,
-  { size, centred }: { size: number; centred: boolean },
-): Features {
+export function meanFeatures(samples: Float32Array, sampleRate: number, size: number): Features {
   const hop = size / 4;
-  const frames = Math.floor((samples.length - (centred ? 0 : size)) / hop) + 1;
+  const frames = Math.floor(samples.length / hop) + 1;
   const mean = { centroidHz: 0, rolloff95Hz: 0, flatness: 0, flux: 0 };
   if (samples.length === 0) return mean;
   const power = new Float64Array(size / 2 + 1);
   const magnitudes = new Float64Array(power.length);
   for (let frame = 0; frame < frames; frame++) {
-    powerSpectrum(samples, frame * hop - (centred ? size / 2 : 0), hann(size), size, power);
+    powerSpectrum(samples, frame * hop - size / 2, hann(size), size, power);
     const distance = replaceMagnitudes(magnitudes, power);
     if (frame > 0) mean.flux += distance / (frames - 1);
     mean.centroidHz += (centroidBin(magnitudes) * sampleRate) / size / frames;

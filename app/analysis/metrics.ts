@@ -36,9 +36,9 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
   const curve = rmsCurve(samples, FRAME, HOP);
   const { onset, sustainStart, sustainEnd, releaseEnd } = phasesOf(curve);
   const msOf = (frames: number) => (1000 * frames * HOP) / sampleRate;
-  const transient = (from: number, to: number) => {
-    const part = samples.subarray(from * HOP, to * HOP);
-    const features = meanFeatures(part, sampleRate, { size: 512, centred: false });
+  const transient = (from: number, to: number, offset: number) => {
+    const part = samples.subarray(from * HOP + offset, to * HOP + offset);
+    const features = meanFeatures(part.length < 512 ? part.subarray(0, 0) : part, sampleRate, 512);
     const spectralFluxDb = round(toDb(features.flux), 1);
     return { durationMs: round(msOf(to - from), 1), ...rounded(features), spectralFluxDb };
   };
@@ -64,9 +64,10 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
       releaseMs: round(msOf(releaseEnd - sustainEnd), 1),
       decaySlopeDbPerS: round((slope * sampleRate) / HOP, 1),
     },
-    attack: transient(onset, sustainStart),
+    attack: transient(onset, sustainStart, 0),
     sustain: sustainMetrics(held, sampleRate, options),
-    release: transient(sustainEnd, releaseEnd),
+    // The release begins where the last frame of the sustain ends.
+    release: transient(sustainEnd, releaseEnd, FRAME),
     ...(warnings.length > 0 && { warnings }),
   };
 }
@@ -91,7 +92,7 @@ function sustainMetrics(
     );
   }
   const samples = held.subarray(0, Math.round(plateauCapS * sampleRate));
-  const spectrum = fineSpectrum(samples, sampleRate);
+  const spectrum = fineSpectrum(samples, sampleRate, { leastSize: 32_768 });
   const pitch = pitchOf(samples, sampleRate, Math.max(10, Math.min(24, fmin)), spectrum);
   const found = 'hz' in pitch && round(pitch.hz, 1) >= fmin && round(pitch.hz, 1) <= fmax;
   const note = samples.length === 0 ? 'Silence has no pitch.' : pitchNote(pitch, found, fmin, fmax);
@@ -102,7 +103,7 @@ function sustainMetrics(
     harmonicsDb: found ? harmonicLevels(spectrum, pitch.hz, nHarm) : [],
     hnrDb: found ? harmonicsToNoise(spectrum, pitch.hz) : 0,
     ...modulation(samples, sampleRate, options.roughnessBands ?? ROUGHNESS_BANDS),
-    features: rounded(meanFeatures(samples, sampleRate, { size: 2048, centred: true })),
+    features: rounded(meanFeatures(samples, sampleRate, 2048)),
     ...(note && { note }),
   };
 }
@@ -126,7 +127,7 @@ function pitchNote(pitch: Pitch, inRange: boolean, fmin: number, fmax: number): 
 
 /** The level of each of the first harmonics, against the strongest of them. */
 export function harmonicLevels(spectrum: FineSpectrum, f0: number, count: number): number[] {
-  const reach = Math.min(15, f0 / 2.5);
+  const reach = Math.min(15 + spectrum.binHz, f0 / 2.5);
   const powers = Array.from({ length: count }, (_, k) =>
     peakPowerNear(spectrum, (k + 1) * f0, reach),
   );
@@ -152,7 +153,8 @@ function modulation(samples: Float32Array, sampleRate: number, bands: number[][]
   const hop = 64;
   const curve = rmsCurve(samples, FRAME, hop);
   const mean = meanOf(curve);
-  const wavering = curve.map((level) => level - mean);
+  // Without the last frame, the periodic window is the symmetric one that faustcode uses.
+  const wavering = curve.subarray(0, -1).map((level) => level - mean);
   const spectrum = fineSpectrum(wavering, sampleRate / hop);
   const magnitudes = { ...spectrum, power: spectrum.power.map(Math.sqrt) };
   const whole = powerBetween(magnitudes, 0, Infinity);

@@ -18,9 +18,9 @@ export interface Partial {
 export function fineSpectrum(
   samples: Float32Array,
   sampleRate: number,
-  windowOf = hann,
+  { windowOf = hann, leastSize = 0 } = {},
 ): FineSpectrum {
-  const size = nextPowerOfTwo(samples.length);
+  const size = nextPowerOfTwo(Math.max(leastSize, samples.length));
   const window = windowOf(samples.length);
   const power = powerSpectrum(samples, 0, window, size);
   const scale = 4 / Math.max(1, meanOf(window) * window.length) ** 2;

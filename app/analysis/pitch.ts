@@ -12,6 +12,7 @@ export type Pitch =
   | { kind: 'none' };
 
 const FRAMES = 5;
+const QUICK_LOWEST_HZ = 200;
 /** How far vibrato or detuning may spread a partial, as a share of its frequency. */
 const SPREAD = 0.03;
 
@@ -35,24 +36,43 @@ export function pitchOf(
   const hz = repeats ? fundamental(meanOf(agreeing.map((frame) => frame.hz)), partials) : null;
 
   const notesHz = chordNotes(partials);
-  if (hz !== null && (!notesHz || areHarmonicsOf(hz, notesHz))) {
+  // Frames that are purely one of the notes show that the others come before or after it.
+  const isAlone = (f0: number) =>
+    confidence > 0.995 && notesHz?.some((it) => Math.abs(it / f0 - 1) < SPREAD);
+  if (hz !== null && (!notesHz || areHarmonicsOf(hz, notesHz) || isAlone(hz))) {
     return { kind: 'note', hz, confidence };
   }
-  const clear = frames.filter((frame) => frame.clarity > 0.85 && isVoiced(frame, sampleRate));
-  if (!steady && clear.length > 0.5 * frames.length) {
-    const found = clear.map((frame) => frame.hz);
-    const [lowHz, highHz] = [Math.min(...found), Math.max(...found)];
-    const hz = median(found);
-    if (highHz < lowHz * (1 + SPREAD)) return { kind: 'note', hz, confidence: confidence / 2 };
-    return { kind: 'moving', hz, confidence: confidence / 2, lowHz, highHz };
-  }
+  const moving = steady
+    ? null
+    : movingPitch(
+        frames,
+        (frame) => frame.clarity > 0.85 && harmonicsIn(frame, sampleRate).includes(1),
+      );
+  if (moving) return moving;
   if (notesHz) return { kind: 'chord', notesHz };
   const strongest = partials.toSorted((a, b) => b.power - a.power)[0];
   // A Hann window spreads a partial over 1.5 times the resolution.
   const tonal = (1.5 * totalPower(partials) * spectrum.resolutionHz) / spectrum.binHz;
-  return strongest && tonal > 0.4 * meanOf(spectrum.power) * spectrum.power.length
-    ? { kind: 'inharmonic', strongestHz: strongest.hz }
-    : { kind: 'none' };
+  if (strongest && tonal > 0.4 * meanOf(spectrum.power) * spectrum.power.length) {
+    return { kind: 'inharmonic', strongestHz: strongest.hz };
+  }
+  // A quick sweep repeats only within short frames. So does a band of noise, but with no harmonics.
+  const brief = framePeriods(samples, sampleRate, QUICK_LOWEST_HZ);
+  const isTone = (frame: Frame) =>
+    frame.clarity > 0.98 || (frame.clarity > 0.7 && harmonicsIn(frame, sampleRate).length > 1);
+  return movingPitch(brief, isTone) ?? { kind: 'none' };
+}
+
+/** The pitches of the frames, if most of them have a clear one. */
+function movingPitch(frames: Frame[], isClear: (frame: Frame) => boolean): Pitch | null {
+  const clear = frames.filter(isClear);
+  if (clear.length <= frames.length / 2) return null;
+  const found = clear.map((frame) => frame.hz);
+  const [lowHz, hz, highHz] = [Math.min(...found), median(found), Math.max(...found)];
+  const confidence = median(clear.map(({ clarity }) => clarity)) / 2;
+  return highHz < lowHz * (1 + 2 * SPREAD)
+    ? { kind: 'note', hz, confidence }
+    : { kind: 'moving', hz, confidence, lowHz, highHz };
 }
 
 type Frame = Periodicity & { samples: Float32Array };
@@ -72,33 +92,41 @@ function framePeriods(samples: Float32Array, sampleRate: number, lowestHz: numbe
     }));
 }
 
-/** Whether a frame has a partial at the rate at which it repeats, as a chord or a rumble has not. */
-function isVoiced({ samples, hz }: Frame, sampleRate: number): boolean {
-  const partials = partialsOf(fineSpectrum(samples, sampleRate), 30, 20);
-  return partials.some((partial) => Math.abs(partial.hz / hz - 1) < 2 * SPREAD);
+/** Which of the first harmonics of its rate a frame has. A chord or a rumble lacks the first. */
+function harmonicsIn({ samples, hz }: Frame, sampleRate: number): number[] {
+  const { power, binHz } = fineSpectrum(samples, sampleRate);
+  const powerAt = (harmonic: number) => power[Math.round((harmonic * hz) / binHz)] ?? 0;
+  const least = peakOf(power) / 300;
+  return [1, 2, 3].filter((k) => powerAt(k) > Math.max(least, 10 * powerAt(k + 0.5)));
+}
+
+/** The partials within some share of a frequency, as one. */
+function clusterAt(partials: Partial[], hz: number, within: number): Partial | null {
+  const near = partials.filter((partial) => Math.abs(partial.hz / hz - 1) < within);
+  const power = totalPower(near);
+  const moment = near.reduce((sum, partial) => sum + partial.hz * partial.power, 0);
+  return power > 0 ? { hz: moment / power, power } : null;
 }
 
 /** The exact fundamental behind a rate of repetition, or null where the partials deny it. */
-function fundamental(rateHz: number, partials: Partial[]): number | null {
+function fundamental(roughHz: number, partials: Partial[]): number | null {
   const loudest = peakOf(partials.map(({ power }) => power));
-  const at = (hz: number, within: number) =>
-    partials
-      .filter((partial) => Math.abs(partial.hz / hz - 1) < within)
-      .sort((a, b) => b.power - a.power)[0];
+  const exact = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((harmonic) => {
+    const cluster = clusterAt(partials, harmonic * roughHz, SPREAD / harmonic ** 0.5);
+    return cluster && cluster.power > loudest / 100 ? cluster.hz / harmonic : [];
+  });
+  const rateHz = exact[0] ?? roughHz;
 
   // Where the second or third harmonic dominates, the sound all but repeats at that one's rate.
+  const powerAt = (hz: number) => clusterAt(partials, hz, 0.003)?.power ?? 0;
   const between = (divisor: number) =>
-    [1, divisor + 1].some((k) => (at((k * rateHz) / divisor, 0.003)?.power ?? 0) > loudest / 1000);
+    [1, divisor + 1].some((k) => powerAt((k * rateHz) / divisor) > loudest / 1000);
   const hz = rateHz / ([2, 3, 4].find(between) ?? 1);
 
-  const has = (harmonic: number) => at(harmonic * hz, harmonic === 1 ? SPREAD : 0.005);
-  const implied = [2, 3, 4, 5, 6, 7, 8].some((k) => has(k) && (has(k + 1) ?? (k === 3 && has(5))));
-  if (!has(1) && !implied) return null;
-  for (let harmonic = 1; harmonic <= 8; harmonic++) {
-    const exact = at(harmonic * hz, 0.003);
-    if (exact && exact.power > loudest / 100) return exact.hz / harmonic;
-  }
-  return hz;
+  const has = (harmonic: number) =>
+    clusterAt(partials, harmonic * hz, harmonic === 1 ? SPREAD : 0.005) !== null;
+  const implied = [2, 3, 4, 5, 6, 7, 8].some((k) => has(k) && (has(k + 1) || (k === 3 && has(5))));
+  return has(1) || implied ? hz : null;
 }
 
 /** Two to six fundamentals on the tempered scale that account for the partials, or null. */
@@ -109,11 +137,10 @@ function chordNotes(partials: Partial[]): number[] | null {
   for (;;) {
     const lowest = left.find(({ power }) => power > loudest / 40);
     if (!lowest) break;
-    const cluster = left.filter(({ hz }) => Math.abs(hz / lowest.hz - 1) < SPREAD);
-    const note = cluster.reduce((sum, { hz, power }) => sum + hz * power, 0) / totalPower(cluster);
+    const note = clusterAt(left, lowest.hz, SPREAD)!.hz;
     notes.push(note);
     left = left.filter(
-      (partial) => !cluster.includes(partial) && offHarmonic(note, partial.hz) > 40,
+      ({ hz }) => Math.abs(hz / lowest.hz - 1) >= SPREAD && offHarmonic(note, hz) > 40,
     );
   }
   const tempered = notes.every((hz) => {

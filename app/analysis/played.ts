@@ -19,8 +19,8 @@ export interface Played {
   releasedAtMs?: number | undefined;
   /** Whether it is an instrument, which must fall silent after that. */
   isInstrument?: boolean;
-  /** The loudness of what an effect was fed. */
-  inputLufs?: number | undefined;
+  /** What an effect was fed. */
+  input?: { loudnessLufs: number; centroidHz: number } | undefined;
   /** The likely cause, should it be silent. */
   silenceHint?: string;
   /** The share of real time that all of its voices need, where that is near or past 1. */

@@ -23,6 +23,7 @@ const noShape: Shape = {
   sustainDb: null,
   releaseMs: null,
   endDb: 0,
+  pulses: 0,
 };
 
 /**
@@ -44,7 +45,11 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
   const spectrum = fineSpectrum(sounding, sampleRate);
   const found = pitchOf(sounding, sampleRate, 24, spectrum);
   const shape = broken ? noShape : shapeOf(samples, sampleRate, contour, played);
-  const { endDb, ...envelope } = shape;
+  const { endDb, pulses, ...phases } = shape;
+  // An effect's attack and sustain would only be those of its input.
+  const envelope = played.input
+    ? { ...phases, attackMs: null, decayMs: null, sustainDb: null }
+    : phases;
   const stereo = broken ? null : stereoOf(audio);
   const measured = {
     score: scoreOf(issues),

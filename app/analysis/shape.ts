@@ -44,6 +44,8 @@ export interface Shape {
   releaseMs: number | null;
   /** The level at the very end, against the peak. */
   endDb: number;
+  /** How many times the level comes near its peak from well below it. */
+  pulses: number;
 }
 
 export function shapeOf(
@@ -76,13 +78,27 @@ export function shapeOf(
   const firstEnd = Math.min(released, indexAt(secondStart));
   // A sound that comes only after the release, as an echo does, is read as a whole.
   const first = peakOf(levels, 0, firstEnd) > 0.1 * peak ? levels.subarray(0, firstEnd) : levels;
+  const pulses = pulsesIn(levels, peak);
   return {
+    pulses,
     attackMs: attackOf(samples, sampleRate, { levels: first, stepMs }),
-    decayMs: sustains || secondStart ? null : timeToFall(Math.max(0, top - blur), GONE * peak),
+    decayMs:
+      sustains || secondStart || pulses > 1
+        ? null
+        : timeToFall(Math.max(0, top - blur), GONE * peak),
     sustainDb: sustains ? round(toDb(held / peak), 1) : null,
     releaseMs: sustains ? timeToFall(released, GONE * held) : null,
     endDb: round(toDb(meanOf(levels, levels.length - 2 * blur) / peak)),
   };
+}
+
+function pulsesIn(levels: Float32Array, peak: number): number {
+  let [count, low] = [0, true];
+  for (const level of levels) {
+    if (low && level > 0.6 * peak) count++;
+    low = level < (low ? 0.6 : 0.3) * peak;
+  }
+  return count;
 }
 
 function attackOf(samples: Float32Array, sampleRate: number, { levels, stepMs }: Contour) {
@@ -92,7 +108,10 @@ function attackOf(samples: Float32Array, sampleRate: number, { levels, stepMs }:
   if (peakOf(levels, onset, onset + STEPS_A_WINDOW + 2) < 0.6 * peak) {
     const end = levels.length - STEPS_A_WINDOW / 2;
     const rising = reaches(0.9) > 0.8 * end && meanOf(levels, end - 8, end) > 0.93 * peak;
-    return rising ? null : round((reaches(0.9) - onset) * stepMs);
+    // The contour's window sees the onset coming, so the samples have a say in it.
+    const first = samples.findIndex((sample) => Math.abs(sample) >= 0.1 * Math.SQRT2 * peak);
+    const onsetMs = Math.max(onset * stepMs, (1000 * first) / sampleRate);
+    return rising ? null : round(Math.max(0, reaches(0.9) * stepMs - onsetMs));
   }
   // The contour blurs a quick attack, so that is read from the samples.
   const from = Math.max(0, Math.floor(((onset * stepMs - 20) * sampleRate) / 1000));

@@ -95,16 +95,16 @@ function strongestPeaks(power: Float64Array, binHz: number): SpectrumSummary['pe
   }
   bins.sort((a, b) => power[b]! - power[a]!);
   return bins.slice(0, PEAK_COUNT).map((bin) => {
-    const centre = refinePeak(power, bin).bin;
-    const width = halfPowerBin(power, bin, 1) - halfPowerBin(power, bin, -1);
+    const { bin: centre, power: top } = refinePeak(power, bin);
+    const half = Math.min(top / 2, 0.9 * power[bin]!);
+    const width = binFallenTo(half, power, bin, 1) - binFallenTo(half, power, bin, -1);
     const dbQ = round(powerToDb(power[bin]!));
     return { hz: round(centre * binHz, 1), dbQ, q: round(centre / width, 1) };
   });
 }
 
-/** Where the spectrum has fallen 3 dB from a peak, on one side of it. */
-function halfPowerBin(power: Float64Array, peak: number, side: 1 | -1): number {
-  const half = power[peak]! / 2;
+/** Where the spectrum has fallen to a power, on one side of a peak. */
+function binFallenTo(half: number, power: Float64Array, peak: number, side: 1 | -1): number {
   let bin = peak;
   while ((power[bin + side] ?? 0) > half) bin += side;
   return bin + (side * (power[bin]! - half)) / (power[bin]! - (power[bin + side] ?? 0));

@@ -38,7 +38,7 @@ export function summaryOf(findings: Findings, played: Played): string {
     ? issues.map(({ message }) => message)
     : [
         sayFaults(issues),
-        `${sayPitch(findings.found)}; ${sayBrightness(findings.centroidHz)}`,
+        `${sayPitch(findings.found)}; ${sayBrightness(findings, played)}`,
         sayShape(findings.shape, played),
         `${sayLevel(findings, played)}; ${sayChannels(findings)}`,
       ].map(sentence);
@@ -85,13 +85,16 @@ const brightnesses = [
   [Infinity, 'very bright'],
 ] as const;
 
-const sayBrightness = (centroidHz: number) =>
-  `${brightnesses.find(([below]) => centroidHz < below)![1]} (centroid ${sayHz(centroidHz)})`;
+function sayBrightness({ centroidHz }: Findings, { input }: Played): string {
+  const word = brightnesses.find(([below]) => centroidHz < below)![1];
+  const was = input ? `, from the input's ${sayHz(round(input.centroidHz))}` : '';
+  return `${word} (centroid ${sayHz(centroidHz)}${was})`;
+}
 
-function sayShape(shape: Shape, { releasedAtMs, inputLufs }: Played): string {
-  const { attackMs, decayMs, sustainDb, releaseMs, endDb } = shape;
+function sayShape(shape: Shape, { releasedAtMs, input }: Played): string {
+  const { attackMs, decayMs, sustainDb, releaseMs, endDb, pulses } = shape;
   const rings = `${endDb < -3 ? `is ${-endDb} dB down` : 'is at full level'} when the audio ends`;
-  if (inputLufs !== undefined && releasedAtMs !== undefined) {
+  if (input && releasedAtMs !== undefined) {
     if (endDb > -60 && releaseMs === null) return `its tail ${rings}`;
     if (releaseMs === null || releaseMs < 15) return 'it has no tail';
     return `its tail falls 40 dB in ${sayTime(releaseMs)}`;
@@ -104,6 +107,7 @@ function sayShape(shape: Shape, { releasedAtMs, inputLufs }: Played): string {
         : `it rises in ${sayTime(attackMs)}`;
   if (decayMs !== null) return `${start} and dies away in ${sayTime(decayMs)}`;
   if (sustainDb === null) {
+    if (pulses > 1) return `${start}, and its level peaks ${pulses} times`;
     if (attackMs === null) return start;
     return `${start} and ${endDb > -40 ? rings : 'has died away by the end'}`;
   }
@@ -113,9 +117,8 @@ function sayShape(shape: Shape, { releasedAtMs, inputLufs }: Played): string {
   return sayList([start, ...(attackMs === null ? [] : [hold]), end]);
 }
 
-function sayLevel({ loudnessLufs, truePeakDb }: Findings, { inputLufs }: Played): string {
-  const gain =
-    inputLufs === undefined ? '' : ` (${signed(loudnessLufs - inputLufs, 1)} against the input)`;
+function sayLevel({ loudnessLufs, truePeakDb }: Findings, { input }: Played): string {
+  const gain = input ? ` (${signed(loudnessLufs - input.loudnessLufs, 1)} against the input)` : '';
   return `${loudnessLufs} LUFS${gain}, true peak ${signed(truePeakDb, 1)} dB`;
 }
 

@@ -1,9 +1,11 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { SoundReport } from '../../shared/tools/report';
+import { type Audio, monoOf, sliceOf } from '../analysis/audio';
 import { loudnessLufs } from '../analysis/loudness';
 import type { Mark, Played } from '../analysis/played';
 import { reportOf } from '../analysis/report';
+import { centroidHz } from '../analysis/timbre';
 import type { Plan } from '../player/plan';
 import { type Performance, type Rendered, inputOf, render } from '../player/render';
 import { gesturesOf } from './gestures';
@@ -35,14 +37,17 @@ export function judge(played: Performance): Judged {
   const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
   const report = reportOf(audio, {
     ...gestures,
-    inputLufs: fed
-      ? loudnessLufs({ ...audio, channels: inputs.map((it) => it.subarray(0, plan.frames)) })
-      : undefined,
+    input: fed ? measureInput(sliceOf({ ...audio, channels: inputs }, 0, plan.frames)) : undefined,
     load: loadOf(played, share),
     replay: replayOf(played, share),
   });
   return { audio, marks: gestures.marks ?? [], report };
 }
+
+const measureInput = (input: Audio) => ({
+  loudnessLufs: loudnessLufs(input),
+  centroidHz: centroidHz(monoOf(input).samples, input.sampleRate),
+});
 
 function replayOf(played: Performance, share: number): NonNullable<Played['replay']> {
   const { plan } = played;

@@ -52,7 +52,7 @@ export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { 
   const [first, second] = [audio, withoutNonFinite(again)].map((render) => {
     const [from, to] = [fromMs, toMs].map((ms) => Math.round((ms * render.sampleRate) / 1000));
     const body = { ...render, channels: render.channels.map((it) => it.subarray(from, to)) };
-    return fineSpectrum(monoOf(body).samples, render.sampleRate, blackmanHarris);
+    return fineSpectrum(monoOf(body).samples, render.sampleRate, { windowOf: blackmanHarris });
   }) as [FineSpectrum, FineSpectrum];
   // Where the pitch divides the rate, the folds hide on the harmonics and show only in the second.
   const [here, there] = [folded(first, second), folded(second, first)];

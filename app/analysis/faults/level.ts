@@ -1,5 +1,15 @@
 import type { Issue } from '../../../shared/tools/report';
-import { type Audio, distinctChannels, framesOf, meanOf, rmsOf, round, toDb } from '../audio';
+import {
+  type Audio,
+  distinctChannels,
+  framesOf,
+  meanOf,
+  median,
+  peakOf,
+  rmsOf,
+  round,
+  toDb,
+} from '../audio';
 import { hann } from '../fft';
 import { countReaching } from '../spectrum';
 import { sayTime, signed } from '../words';
@@ -28,6 +38,11 @@ const DC_WINDOW_S = 0.25;
 const DC_WINDOWS = 4;
 const DC_LEAST = 0.01;
 
+function isSteady(means: number[]): boolean {
+  const steps = means.slice(1).map((mean, index) => Math.abs(mean - means[index]!));
+  return median(steps) < 0.12 * Math.abs(meanOf(means));
+}
+
 /** The offset that a channel keeps up for longest, with its first sample. */
 function lastingOffset(samples: Float32Array, sampleRate: number) {
   const window = hann(Math.min(samples.length, Math.round(DC_WINDOW_S * sampleRate)));
@@ -44,7 +59,11 @@ function lastingOffset(samples: Float32Array, sampleRate: number) {
     const sign = Math.sign(means[from]!);
     while (to < means.length && sign * means[to]! > DC_LEAST) to++;
     const count = to - from;
-    if (count > longest.count) longest = { offset: meanOf(means, from, to), at: from * hop, count };
+    if (count <= longest.count) continue;
+    const offset = meanOf(means, from, to);
+    // Pink noise wanders to one side for as long, but not far, and it never holds still.
+    const isLarge = Math.abs(offset) > 0.35 * rmsOf(samples, from * hop, (to + 1) * hop);
+    if (isLarge || isSteady(means.slice(from, to))) longest = { offset, at: from * hop, count };
   }
   return longest;
 }
@@ -57,9 +76,12 @@ export function dcOffset(audio: Audio): Issue | null {
     .reduce((a, b) => (Math.abs(b.offset) > Math.abs(a.offset) ? b : a));
   if (offset === 0) return null;
   const atMs = round((1000 * at) / sampleRate);
+  // Faust's own sawtooth leans this much at high pitches, which is worth knowing but no fault.
+  const level = peakOf(audio.channels.map((channel) => peakOf(channel)));
+  const slight = Math.abs(offset) < Math.min(0.03, 0.07 * level);
   return {
     kind: 'dc_offset',
-    severity: 'warning',
+    severity: slight ? 'info' : 'warning',
     message: `It sits ${signed(offset, 3)} off centre (${round(toDb(Math.abs(offset)))} dBFS of DC)${atMs > 0 ? ` from about ${sayTime(atMs)}` : ''}.`,
     hint: 'End with fi.dcblocker. The usual sources are a 0-to-1 oscillator such as os.lf_sawpos, an uneven pulse, abs and lopsided distortion.',
     atMs,
