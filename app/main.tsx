@@ -20,6 +20,7 @@ import { Shell } from './ui/shell/Shell';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
 import { createLibraryService } from './workers/library-service';
+import { createLayout } from './workers/layout-service';
 import { createRenderService } from './workers/render-service';
 
 let unmount: (() => void) | undefined;
@@ -31,6 +32,7 @@ function show(page: () => JSX.Element): void {
 const compiler = createCompileService();
 const library = createLibraryService();
 const renderService = createRenderService();
+const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
 const liveWorkers = createRenderService();
 const link = new Link(new URL(location.href));
@@ -47,6 +49,7 @@ async function sit(): Promise<() => Promise<void>> {
     compiler,
     library,
     render: renderService,
+    layout,
     live: new Engine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,

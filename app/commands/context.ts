@@ -6,6 +6,7 @@ import type { CompileService } from '../faust/service';
 import type { Engine } from '../live/engine';
 import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
+import type { Layout } from '../workers/layout-service';
 import type { RenderService } from '../workers/render-service';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
@@ -18,6 +19,7 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   compiler: CompileService;
   library: LibraryService;
   render: RenderService;
+  layout: Layout;
   live: Engine;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;

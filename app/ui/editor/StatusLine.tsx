@@ -1,7 +1,7 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
 import type { FailureData } from '../../../shared/errors';
-import { settingsOf } from '../../workspace/state';
 import { patchOf } from '../../commands/patch';
+import { settingsOf } from '../../workspace/state';
 import { spellKeys } from '../kit/keys';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
@@ -18,6 +18,9 @@ interface StatusProps {
   children?: JSX.Element;
 }
 
+/** Near this share of real time, the sound begins to break up. */
+const heavyLoad = 0.8;
+
 const words = {
   empty: 'No patch',
   held: 'Not compiled',
@@ -27,7 +30,8 @@ const words = {
 };
 
 export function StatusLine(props: StatusProps) {
-  const state = watch(useStudio().store);
+  const { store, live } = useStudio();
+  const [state, audio, load] = [watch(store), watch(live.audio), watch(live.load)];
   const isDraft = () => props.shown.text !== props.shown.stored;
   const error = () => (props.check.status === 'wrong' ? props.check.diagnostics[0] : undefined);
   const place = () => {
@@ -69,6 +73,11 @@ export function StatusLine(props: StatusProps) {
         <span class={`editor-check ${props.check.status}`}>{words[props.check.status]}</span>
         <Show when={channels()}>
           <span>{channels()}</span>
+        </Show>
+        <Show when={audio() === 'on'}>
+          <span classList={{ 'editor-overload': load() > heavyLoad }}>
+            DSP load {Math.max(1, Math.round(load() * 100))}%
+          </span>
         </Show>
         <span class="editor-saving">
           <Show when={props.shown.version}>

@@ -1,0 +1,113 @@
+import Download from 'lucide-solid/icons/download';
+import { createEffect, createMemo, createSignal, Index, on, Show } from 'solid-js';
+import { download } from '../kit/download';
+import { Menu } from '../kit/Menu';
+import { useStudio } from '../studio';
+import { followDrawing, stemOf } from './drawn';
+import { pictureOf, titleOf, type Picture } from './picture';
+import { Stage } from './Stage';
+import { Viewport } from './Viewport';
+
+/** A way into a box that holds across compiles: its title, and its place among its namesakes. */
+interface Turn {
+  title: string;
+  nth: number;
+}
+
+const namesakes = ({ links }: Picture, title: string) =>
+  links.filter((link) => titleOf(link) === title);
+
+/** The diagrams from the top down along the turns, as far as the patch still has them. */
+function descend(svgs: Record<string, string>, turns: Turn[]) {
+  const levels: { title: string; svg: string; picture: Picture }[] = [];
+  let name: string | undefined = 'process.svg';
+  for (let svg; name && (svg = svgs[name]);) {
+    const picture: Picture = pictureOf(svg);
+    const turn: Turn | undefined = turns[levels.length];
+    levels.push({ title: titleOf(name), svg, picture });
+    name = turn && namesakes(picture, turn.title)[turn.nth];
+  }
+  return levels;
+}
+
+async function zipOf(svgs: Record<string, string>): Promise<Uint8Array> {
+  const { strToU8, zipSync } = await import('fflate');
+  const files = Object.entries(svgs).map(([name, svg]) => [name, strToU8(svg)] as const);
+  return zipSync(Object.fromEntries(files), { level: 1 });
+}
+
+/** The patch's block diagram, in which a box opens onto what it is made of. */
+export function DiagramView() {
+  const { compiler } = useStudio();
+  const drawn = followDrawing(async function* (source, signal) {
+    yield await compiler.diagrams(source, { signal, background: true });
+  });
+  const svgs = createMemo(() => drawn().value);
+  const filename = createMemo(() => drawn().filename);
+  const [turns, setTurns] = createSignal<Turn[]>([]);
+  createEffect(on(filename, () => setTurns([])));
+  const levels = createMemo(() => descend(svgs() ?? {}, turns()));
+  const inside = () => levels().at(-1);
+
+  const riseTo = (depth: number) => setTurns((all) => all.slice(0, Math.max(0, depth)));
+  const open = (from: Picture, diagram: string) => {
+    const title = titleOf(diagram);
+    const turn = { title, nth: namesakes(from, title).indexOf(diagram) };
+    setTurns([...turns().slice(0, levels().length - 1), turn]);
+  };
+  const downloads = () => {
+    const [stem, { title = '', svg = '' } = {}] = [stemOf(drawn()), inside()];
+    const all = svgs() ?? {};
+    return [
+      {
+        title: 'This diagram (SVG)',
+        run: () => download(`${stem}-${title}.svg`, svg, 'image/svg+xml'),
+      },
+      {
+        title: 'All diagrams, linked (ZIP)',
+        run: async () => download(`${stem}-diagrams.zip`, await zipOf(all), 'application/zip'),
+      },
+    ];
+  };
+
+  return (
+    <div class="drawing blocks">
+      <div class="drawing-bar">
+        <nav class="crumbs" aria-label="Breadcrumb">
+          <Index each={levels()}>
+            {(level, depth) => (
+              <button
+                type="button"
+                aria-current={depth === levels().length - 1 ? 'location' : undefined}
+                onClick={() => riseTo(depth)}
+              >
+                {level().title}
+              </button>
+            )}
+          </Index>
+        </nav>
+        <Menu
+          quiet
+          label="Download"
+          icon={Download}
+          items={downloads()}
+          disabled={drawn().busy || !inside()}
+        />
+      </div>
+      <Stage drawn={drawn()}>
+        <Show when={inside()}>
+          {(level) => (
+            <Viewport
+              picture={level().picture}
+              label={`Block diagram of ${level().title}`}
+              largest={2.2}
+              subject={`${levels().length} ${level().title}`}
+              onOpen={(diagram) => open(level().picture, diagram)}
+              onBack={() => riseTo(levels().length - 2)}
+            />
+          )}
+        </Show>
+      </Stage>
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import Download from 'lucide-solid/icons/download';
+import { createMemo, Show, untrack } from 'solid-js';
+import type { Source } from '../../faust/service';
+import { Button } from '../kit/Button';
+import { download } from '../kit/download';
+import { Menu } from '../kit/Menu';
+import { preference } from '../kit/preference';
+import { useStudio } from '../studio';
+import { followDrawing, stemOf } from './drawn';
+import { pictureOf } from './picture';
+import { Stage } from './Stage';
+import { Viewport } from './Viewport';
+
+const about = {
+  signals: 'What is computed for each sample. Dashed lines feed back.',
+  tasks: 'The loops of a vectorised build, and which waits for which.',
+};
+
+/** A Graphviz drawing of the patch, beside its DOT text. */
+function GraphView(props: { kind: keyof typeof about }) {
+  const kind = untrack(() => props.kind);
+  const { compiler, layout } = useStudio();
+  const [showsDot, setShowsDot] = preference('dotText', true);
+  async function* draw(source: Source, signal: AbortSignal) {
+    const dot = await compiler.graph(source, kind, { signal, background: true });
+    yield { dot };
+    yield { dot, svg: await layout(dot, signal) };
+  }
+  const drawn = followDrawing<{ dot: string; svg?: string }>(draw);
+  const dot = createMemo(() => drawn().value?.dot);
+  const svg = createMemo(() => drawn().value?.svg);
+  const picture = createMemo(() => {
+    const text = svg();
+    return text === undefined ? undefined : pictureOf(text);
+  });
+
+  const offer = (title: string, text: string | undefined, extension: string, type: string) => {
+    const name = `${stemOf(drawn())}-${kind}.${extension}`;
+    return { title, disabled: !text, run: () => download(name, text ?? '', type) };
+  };
+
+  return (
+    <div class="drawing graph">
+      <div class="drawing-bar">
+        <span class="muted">{about[kind]}</span>
+        <Button quiet aria-pressed={showsDot()} onClick={() => setShowsDot(!showsDot())}>
+          DOT
+        </Button>
+        <Menu
+          quiet
+          label="Download"
+          icon={Download}
+          disabled={drawn().busy || !dot()}
+          items={[
+            offer('Drawing (SVG)', svg(), 'svg', 'image/svg+xml'),
+            offer('Text (DOT)', dot(), 'dot', 'text/vnd.graphviz'),
+          ]}
+        />
+      </div>
+      <div class="graph-panes">
+        <Stage drawn={drawn()}>
+          <Show when={picture()}>
+            {(shown) => (
+              <Viewport
+                picture={shown()}
+                label={`Graph of ${kind}`}
+                largest={1.4}
+                subject={drawn().filename}
+              />
+            )}
+          </Show>
+        </Stage>
+        <Show when={showsDot() && dot()}>
+          <pre role="group" aria-label="DOT text" aria-busy={drawn().busy} tabindex="0">
+            {dot()}
+          </pre>
+        </Show>
+      </div>
+    </div>
+  );
+}
+
+export const SignalsView = () => <GraphView kind="signals" />;
+export const TasksView = () => <GraphView kind="tasks" />;

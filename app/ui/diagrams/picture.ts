@@ -1,0 +1,77 @@
+/** A drawing that is fit for the page: shapes and text alone, coloured by the theme. */
+export interface Picture {
+  svg: SVGSVGElement;
+  width: number;
+  height: number;
+  /** The diagrams that its boxes lead to, each once, in the order in which they are drawn. */
+  links: string[];
+}
+
+const svgNamespace = 'http://www.w3.org/2000/svg';
+const closedShapes = new Set(['rect', 'polygon', 'ellipse', 'path']);
+const kept = new Set([...closedShapes, 'g', 'text', 'line', 'polyline', 'circle']);
+const geometry =
+  /^([cr]?[xy][12]?|r|d|width|height|points|transform|font-size|text-anchor|stroke-dasharray)$/;
+
+/** A property that the compiler gives in `style`, or Graphviz as an attribute. */
+function paintOf(element: Element, name: string): string {
+  const inStyle = new RegExp(`${name}: ?([^;]+)`).exec(element.getAttribute('style') ?? '');
+  return inStyle?.[1] ?? element.getAttribute(name) ?? '';
+}
+
+/** Null for what is left out: paper, shadows, and whatever is not a plain shape. */
+function redraw(element: Element): SVGElement | null {
+  const { localName } = element;
+  const fill = paintOf(element, 'fill');
+  const isPaper = /^(white|#ffffff|#cccccc)$/.test(fill) && paintOf(element, 'stroke') === 'none';
+  if (!kept.has(localName) || isPaper) return null;
+
+  const copy = document.createElementNS(svgNamespace, localName);
+  for (const { name, value } of element.attributes)
+    if (geometry.test(name)) copy.setAttribute(name, value);
+  if (localName === 'text') copy.textContent = element.textContent;
+  if (paintOf(element, 'stroke-dasharray')) copy.classList.add('dashed');
+  if (element.classList.contains('edge')) copy.classList.add('edge');
+  if (closedShapes.has(localName) && /^(#[\da-f]{6}|(?!none)[a-z]+)$/i.test(fill)) {
+    copy.classList.add('box');
+    copy.style.setProperty('--tint', fill);
+  }
+  return copy;
+}
+
+/** `lowpass` for `lowpass-0xc3d460.svg`, whose number changes with every compile. */
+export const titleOf = (diagram: string): string => diagram.replace(/(-0x[\da-f]+)?\.svg$/, '');
+
+function asLink(shape: SVGElement, diagram: string): void {
+  shape.dataset.diagram = diagram;
+  shape.setAttribute('role', 'link');
+  shape.setAttribute('tabindex', '0');
+  shape.setAttribute('aria-label', `Open ${titleOf(diagram)}`);
+}
+
+/** Copies the shapes of the compiler's or Graphviz's SVG, so that no label can become markup. */
+export function pictureOf(text: string): Picture {
+  const source = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
+  const [, , width = 1, height = 1] = (source.getAttribute('viewBox') ?? '').split(' ').map(Number);
+  const links = new Set<string>();
+
+  const copyChildren = (from: Element, to: Element, link: string | null) => {
+    for (const child of from.children) {
+      if (child.localName === 'a') copyChildren(child, to, child.getAttribute('xlink:href'));
+      const copy = redraw(child);
+      if (!copy) continue;
+      if (link && copy.localName === 'rect') {
+        asLink(copy, link);
+        links.add(link);
+      }
+      if (copy.localName === 'g') copyChildren(child, copy, null);
+      to.append(copy);
+    }
+  };
+  const svg = document.createElementNS(svgNamespace, 'svg');
+  svg.setAttribute('viewBox', `0 0 ${width} ${height}`);
+  svg.setAttribute('width', String(width));
+  svg.setAttribute('height', String(height));
+  copyChildren(source, svg, null);
+  return { svg, width, height, links: [...links] };
+}

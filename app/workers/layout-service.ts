@@ -1,0 +1,33 @@
+import { Failure } from '../../shared/errors';
+import type { LayoutApi } from './layout.worker';
+import { Pool } from './pool';
+
+/** Lays out a Graphviz DOT text, and gives its SVG. */
+export type Layout = (dot: string, signal: AbortSignal) => Promise<string>;
+
+const deadlineMs = 30_000;
+/** Enough for both graphs of a version and of the one before it. */
+const kept = 4;
+
+const late = new Failure(
+  'timeout',
+  `The graph is too large to lay out in ${deadlineMs / 1000} s.`,
+  'Draw a part of the patch, or download the DOT text and use Graphviz on your computer.',
+);
+
+/** Graphviz loads with its worker, when the first graph is asked for. */
+export function createLayout(): Layout {
+  const pool = new Pool<LayoutApi>({
+    size: 1,
+    spawn: () => new Worker(new URL('./layout.worker.ts', import.meta.url), { type: 'module' }),
+  });
+  const drawn = new Map<string, string>();
+  return async (dot, signal) => {
+    const svg =
+      drawn.get(dot) ?? (await pool.run((api) => api.toSvg(dot), { deadlineMs, late, signal }));
+    drawn.delete(dot);
+    drawn.set(dot, svg);
+    for (const old of [...drawn.keys()].slice(0, -kept)) drawn.delete(old);
+    return svg;
+  };
+}
