@@ -8,6 +8,7 @@ import { libraryHandlers } from './library';
 import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
+import { orbitHandlers } from './orbit';
 import { renderHandlers } from './render';
 import { sessionHandlers } from './sessions';
 import { soundHandlers } from './sounds';
@@ -30,4 +31,5 @@ export const handlers: Handlers<typeof tools> = {
   ...sessionHandlers,
   ...historyHandlers,
   ...fileHandlers,
+  ...orbitHandlers,
 };

@@ -2,6 +2,7 @@ import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { Actor } from '../../shared/tools/fields';
 import { changesBetween, withChanges, withHead } from './changes';
+import { withOrbitsFollowing } from './orbits';
 import { focusOn, withoutStalePointers } from './selection';
 import { workTables, type Change, type Focus, type Step, type Workspace } from './state';
 
@@ -36,7 +37,7 @@ export function asStep(before: Workspace, after: Workspace, note: StepNote): Wor
     .filter((key) => Number(key) > number || Number(key) <= number - limits.undoSteps)
     .map((key): Change => ['steps', key, null]);
   const recorded = withChanges(after, [...dropped, ['steps', String(number), step]]);
-  return withHead(recorded, { step: number });
+  return withHead(withOrbitsFollowing(before, recorded), { step: number });
 }
 
 export type Direction = 'undo' | 'redo';
@@ -62,7 +63,7 @@ export function travel(workspace: Workspace, direction: Direction, now: number):
   const { changes, focus } = requireStep(workspace, direction)[direction];
   const step = workspace.head.step + (direction === 'redo' ? 1 : -1);
   const moved = withHead(withChanges(workspace, changes), { step });
-  return focusOn(withoutStalePointers(moved), focus, now);
+  return focusOn(withoutStalePointers(withOrbitsFollowing(workspace, moved)), focus, now);
 }
 
 /** The steps that can be undone, newest first. */

@@ -1,4 +1,5 @@
 import type { Actor, Params, SessionOrder, View } from '../../shared/tools/fields';
+import type { OrbitLayout } from '../../shared/tools/orbit';
 
 /** One text in one file. faustcode's tools call it a session. */
 export interface Session {
@@ -64,6 +65,8 @@ export interface Rows {
   shown: string;
   /** By sha1. */
   usage: Usage;
+  /** By filename. */
+  orbits: OrbitLayout;
 }
 
 export type TableName = keyof Rows;
@@ -90,7 +93,7 @@ export type Workspace = { readonly head: Readonly<Head> } & {
 /** The work proper: what undo covers. */
 export const workTables = ['versions', 'settings', 'sounds'] as const;
 /** A change to these alone raises no version. */
-export const quietTables = ['usage'] as const;
+export const quietTables = ['usage', 'orbits'] as const;
 export const tables = [...workTables, 'steps', 'shown', ...quietTables] as const;
 
 export const emptyWorkspace: Workspace = {
@@ -101,6 +104,7 @@ export const emptyWorkspace: Workspace = {
   steps: new Map(),
   shown: new Map(),
   usage: new Map(),
+  orbits: new Map(),
 };
 
 export const person: Actor = { kind: 'person', name: 'You' };

@@ -7,6 +7,7 @@ import { libraryTools } from './library';
 import { listenTools } from './listen';
 import { noteTools } from './notes';
 import { presetTools } from './presets';
+import { orbitTools } from './orbit';
 import { renderTools } from './render';
 import { sessionTools } from './sessions';
 import { soundTools } from './sounds';
@@ -31,6 +32,7 @@ export const tools = {
   ...sessionTools,
   ...historyTools,
   ...fileTools,
+  ...orbitTools,
 } satisfies Record<string, Tool>;
 
 export type ToolName = keyof typeof tools;
