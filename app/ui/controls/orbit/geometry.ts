@@ -1,0 +1,71 @@
+import type { OrbitLayout, Point } from '../../../../shared/tools/orbit';
+import { isSwitch, type Control } from '../../../player/controls';
+import { fromPosition, snap, toPosition } from '../../../player/scale';
+
+/** The field runs from −1 to 1 both ways. Within it, the inner disc is a control's maximum. */
+export const innerRadius = 0.1;
+export const ringRadii = { min: 0.25, max: 1 };
+const edge = 0.96;
+
+export const freshOrbit: OrbitLayout = { centre: [0, 0], radius: 0.82, dots: {}, out: [] };
+
+type Rings = Pick<OrbitLayout, 'centre' | 'radius'>;
+
+const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
+const fits = ([x, y]: Point) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
+
+const inField = ([x, y]: Point): Point => [within(x, -edge, edge), within(y, -edge, edge)];
+export const distance = ([x, y]: Point, [u, v]: Point): number => Math.hypot(x - u, y - v);
+
+export const withCentre = (orbit: OrbitLayout, to: Point): OrbitLayout => ({
+  ...orbit,
+  centre: inField(to),
+});
+
+export const withRadius = (orbit: OrbitLayout, radius: number): OrbitLayout => ({
+  ...orbit,
+  radius: within(radius, ringRadii.min, ringRadii.max),
+});
+
+export const withDot = (orbit: OrbitLayout, path: string, to: Point): OrbitLayout => ({
+  ...orbit,
+  dots: { ...orbit.dots, [path]: inField(to) },
+});
+
+/** The value of a control whose dot lies at a point. A switch is on inside halfway. */
+export function valueAt({ centre, radius }: Rings, control: Control, point: Point): number {
+  const position = (radius - distance(centre, point)) / (radius - innerRadius);
+  return isSwitch(control)
+    ? Number(position > 0.5)
+    : snap(control, fromPosition(control, position));
+}
+
+/** The point at a distance from the centre, as near to an angle as the field allows. */
+function toward([x, y]: Point, angle: number, length: number): Point {
+  const at = (turn: number): Point => [
+    x + length * Math.cos(angle + turn),
+    y + length * Math.sin(angle + turn),
+  ];
+  for (let turn = 0; turn <= Math.PI; turn += Math.PI / 90) {
+    const point = [at(turn), at(-turn)].find(fits);
+    if (point) return point;
+  }
+  return inField(at(0));
+}
+
+/**
+ * Where a dot is drawn. The value rules: a dot stays where it was left while that still means its
+ * value, and otherwise slides along its ray. `share` of a turn places one that was never moved.
+ */
+export function placeOf(orbit: OrbitLayout, control: Control, value: number, share: number): Point {
+  const { centre, radius } = orbit;
+  const left = orbit.dots[control.path];
+  if (left && (orbit.out.includes(control.path) || valueAt(orbit, control, left) === value)) {
+    return left;
+  }
+  const angle = left
+    ? Math.atan2(left[1] - centre[1], left[0] - centre[0])
+    : 2 * Math.PI * (share - 0.25);
+  // Switches that are on, like controls at their maximum, rest on the inner disc's rim.
+  return toward(centre, angle, radius - toPosition(control, value) * (radius - innerRadius));
+}

@@ -1,0 +1,144 @@
+import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js';
+import { Dynamic } from 'solid-js/web';
+import { controlsOf, type Described } from '../../../player/controls';
+import { Menu, Radios } from './Choices';
+import { indexAfterKey } from './gestures';
+import { isGroup, isPlayedByNotes, isUpright, labelOf, layoutOf, widgetOf } from './layout';
+import type { Group, Item } from './layout';
+import { Meter } from './Meter';
+import { Slider } from './Slider';
+import type { Surface, WidgetProps } from './surface';
+import { Button, Checkbox } from './Switches';
+import { NumberEntry } from './ValueField';
+import './panel.css';
+import './widgets.css';
+
+const widgets = {
+  button: Button,
+  checkbox: Checkbox,
+  meter: Meter,
+  menu: Menu,
+  radio: Radios,
+  number: NumberEntry,
+  slider: Slider,
+};
+
+interface GroupProps {
+  group: Group;
+  surface: Surface;
+}
+
+function Widget(props: WidgetProps) {
+  return (
+    <div
+      class={isUpright(props.control) ? 'ctl ctl-upright' : 'ctl ctl-lying'}
+      data-widget={widgetOf(props.control)}
+      title={props.control.tooltip || labelOf(props.control)}
+    >
+      <Dynamic component={widgets[widgetOf(props.control)]} {...props} />
+    </div>
+  );
+}
+
+function ItemView(props: { item: Item; surface: Surface }) {
+  return (
+    <>
+      <Show when={isGroup(props.item) && props.item}>
+        {(group) => <GroupView group={group()} surface={props.surface} />}
+      </Show>
+      <Show when={!isGroup(props.item) && props.item}>
+        {(control) => <Widget control={control()} surface={props.surface} />}
+      </Show>
+    </>
+  );
+}
+
+function Tabs(props: GroupProps) {
+  const id = createUniqueId();
+  const [wanted, setWanted] = createSignal(0);
+  const open = () => Math.min(wanted(), props.group.items.length - 1);
+  const page = () => {
+    const item = props.group.items[open()];
+    return item && isGroup(item) ? { ...item, label: '' } : item;
+  };
+
+  function onKeyDown(event: KeyboardEvent & { currentTarget: Element }) {
+    const next = indexAfterKey(event.key, open(), props.group.items.length);
+    if (next === null) return;
+    event.preventDefault();
+    setWanted(next);
+    event.currentTarget.parentElement?.querySelectorAll('button')[next]?.focus();
+  }
+
+  return (
+    <>
+      <div class="ctl-tabs" role="tablist" aria-label={props.group.label || 'Pages of controls'}>
+        <Index each={props.group.items}>
+          {(item, index) => (
+            <button
+              type="button"
+              role="tab"
+              id={`${id}-${index}`}
+              aria-selected={index === open()}
+              tabindex={index === open() ? 0 : -1}
+              onClick={() => setWanted(index)}
+              onKeyDown={onKeyDown}
+            >
+              {labelOf(item()) || index + 1}
+            </button>
+          )}
+        </Index>
+      </div>
+      <div role="tabpanel" aria-labelledby={`${id}-${open()}`}>
+        <Show when={page()}>{(item) => <ItemView item={item()} surface={props.surface} />}</Show>
+      </div>
+    </>
+  );
+}
+
+function GroupView(props: GroupProps) {
+  const holdsWidgets = () =>
+    props.group.type === 'tgroup' ||
+    props.group.items.some((item) => !isGroup(item) || (!item.label && !item.items.some(isGroup)));
+  return (
+    <div
+      class="ctl-group"
+      data-card={holdsWidgets()}
+      data-named={props.group.label !== ''}
+      role={props.group.label ? 'group' : undefined}
+      aria-label={props.group.label || undefined}
+    >
+      <Show when={props.group.label}>
+        <div class="ctl-title" title={props.group.tooltip} aria-hidden="true">
+          {props.group.label}
+        </div>
+      </Show>
+      <Show when={props.group.type !== 'tgroup'} fallback={<Tabs {...props} />}>
+        <div class={props.group.type === 'hgroup' ? 'ctl-row' : 'ctl-column'}>
+          <Index each={props.group.items}>
+            {(item) => <ItemView item={item()} surface={props.surface} />}
+          </Index>
+        </div>
+      </Show>
+    </div>
+  );
+}
+
+/** A patch's widgets. A new version reuses those in place, so focus and open tabs survive it. */
+export function ControlPanel(props: { program: Described; voices: number; surface: Surface }) {
+  const roots = createMemo(() => layoutOf(props.program, props.voices));
+  const played = createMemo(() => {
+    const controls = controlsOf(props.program).filter((one) => isPlayedByNotes(one, props.voices));
+    return new Intl.ListFormat('en-GB').format(new Set(controls.map(labelOf)));
+  });
+  return (
+    <div class="ctl-panel">
+      <Index each={roots()}>{(root) => <GroupView group={root()} surface={props.surface} />}</Index>
+      <Show when={played() || roots().length === 0}>
+        <p class="ctl-note">
+          {played() ? `Each note sets its own ${played()}.` : 'This patch has no controls.'}
+        </p>
+      </Show>
+    </div>
+  );
+}

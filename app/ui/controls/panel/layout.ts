@@ -1,0 +1,96 @@
+import { controlsOf, isMeter, metersOf, uiOf } from '../../../player/controls';
+import type { Control, Described } from '../../../player/controls';
+import { valuesOf } from '../../../player/metadata';
+import type { UiGroup, UiItem } from '../../../player/program';
+
+export interface Group {
+  type: UiGroup['type'];
+  label: string;
+  tooltip: string;
+  items: Item[];
+}
+
+export type Item = Group | Control;
+
+export const isGroup = (item: Item): item is Group => 'items' in item;
+
+/** The compiler writes `0x00` for an empty label. */
+export const labelOf = ({ label }: { label: string }): string => (label === '0x00' ? '' : label);
+
+/** For screen readers, which need a name even where the patch gives none. */
+export const nameOf = (control: Control): string => labelOf(control) || control.path;
+
+/** With voices, each note sets these for itself, so a widget for them would only mislead. */
+export const isPlayedByNotes = (control: Control, voices: number): boolean =>
+  voices > 0 && control.role !== null;
+
+export const isOffered = (control: Control, voices: number): boolean =>
+  !control.hidden && !isPlayedByNotes(control, voices);
+
+type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
+
+export function widgetOf(control: Control): Widget {
+  const { kind, style } = control;
+  if (kind === 'button' || kind === 'checkbox') return kind;
+  if (isMeter(control)) return 'meter';
+  if (style.type === 'menu' || style.type === 'radio') return style.type;
+  if (style.type === 'knob') return 'slider';
+  return kind === 'nentry' || style.type === 'numerical' ? 'number' : 'slider';
+}
+
+/** Whether a widget stands above its label, rather than lying beside it. */
+export function isUpright(control: Control): boolean {
+  const { kind, style } = control;
+  if (widgetOf(control) === 'slider') return style.type === 'knob' || kind === 'vslider';
+  return kind === 'vbargraph' && style.type !== 'led' && style.type !== 'numerical';
+}
+
+const bare = (type: Group['type'], items: Item[]): Group => ({
+  type,
+  label: '',
+  tooltip: '',
+  items,
+});
+
+/** A column of knobs would leave most of the panel empty, so neighbours that stand share a row. */
+function withRows(items: Item[]): Item[] {
+  const laid: Item[] = [];
+  let row: Item[] | null = null;
+  for (const item of items) {
+    if (isGroup(item) || !isUpright(item)) {
+      row = null;
+      laid.push(item);
+    } else if (row) row.push(item);
+    else laid.push(bare('hgroup', (row = [item])));
+  }
+  return laid;
+}
+
+/** The groups and widgets to show, in the compiler's order. No group is empty. */
+export function layoutOf(program: Described, voices: number): Group[] {
+  const byPath = (controls: Control[]) => new Map(controls.map((one) => [one.path, one]));
+  const [controls, meters] = [byPath(controlsOf(program)), byPath(metersOf(program))];
+
+  function shown(item: UiItem): Item[] {
+    if (!('items' in item)) {
+      if (item.type === 'soundfile') return [];
+      const unplaced = isMeter({ kind: item.type }) ? meters : controls;
+      const control = unplaced.get(item.address);
+      unplaced.delete(item.address);
+      return control && isOffered(control, voices) ? [control] : [];
+    }
+    const items = item.items.flatMap(shown);
+    if (items.length === 0) return [];
+    const { type } = item;
+    const tooltip = valuesOf(item.meta, 'tooltip').at(-1) ?? '';
+    return [
+      { type, label: labelOf(item), tooltip, items: type === 'vgroup' ? withRows(items) : items },
+    ];
+  }
+
+  // The compiler wraps loose widgets in a group named after the program, which tells nothing.
+  return uiOf(program)
+    .flatMap(shown)
+    .filter(isGroup)
+    .map((root) => (root.label === 'dsp' ? { ...root, label: '' } : root));
+}

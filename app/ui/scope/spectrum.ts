@@ -1,0 +1,43 @@
+import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
+import { edgesOf, floorDb, levelBetween, levelsAt, strongest, type Levels } from './levels';
+import { markCursor, markX, markY, type Painter } from './screen';
+
+/** 5.9 Hz a bin at 48 kHz, which parts the harmonics of a bass note. */
+const size = 8192;
+const topDb = 10;
+const footPx = 16;
+
+export function peakText(levels: Levels): string {
+  const peak = strongest(levels);
+  return peak ? `${pitchText(peak.hz)} · ${dbText(peak.db)}` : '';
+}
+
+export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacing }, cursor) => {
+  const { pen, width, height, colours } = screen;
+  const axis = frequencyAxis(spacing, sampleRate);
+  const levels = levelsAt(samples, samples.length, size, sampleRate);
+  const yOf = (db: number) =>
+    ((topDb - Math.max(floorDb, db)) / (topDb - floorDb)) * (height - footPx);
+
+  for (const hz of axis.ticks) markX(screen, axis.shareOf(hz) * width, tickText(hz));
+  for (const db of height < 130 ? [-40, -80] : [-20, -40, -60, -80, -100]) {
+    markY(screen, yOf(db), signed(db));
+  }
+
+  const edges = edgesOf(axis, Math.ceil(width));
+  const levelOf = (x: number) => levelBetween(levels, edges[x]!, edges[x + 1]!);
+  pen.beginPath();
+  for (let x = 0; x < edges.length - 1; x++) pen.lineTo(x + 0.5, yOf(levelOf(x)));
+  pen.stroke();
+  pen.lineTo(width, yOf(floorDb));
+  pen.lineTo(0, yOf(floorDb));
+  pen.fillStyle = colours.accent;
+  pen.globalAlpha = 0.15;
+  pen.fill();
+  pen.globalAlpha = 1;
+
+  if (!cursor) return peakText(levels);
+  const db = levelOf(Math.min(edges.length - 2, Math.floor(cursor.x * width)));
+  markCursor(screen, cursor.x * width, yOf(db));
+  return `${pitchText(axis.hzAt(cursor.x))} · ${dbText(db)}`;
+};
