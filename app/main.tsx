@@ -1,9 +1,11 @@
 import type { JSX } from 'solid-js';
 import { render } from 'solid-js/web';
 import { Failure } from '../shared/errors';
+import { Activity } from './commands/activity';
 import type { Context } from './commands/context';
 import { followPatch } from './commands/current-patch';
 import { followLive } from './commands/follow-live';
+import { markHangs } from './commands/hang-guard';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
 import { asPerson, createRun } from './commands/run';
@@ -11,10 +13,14 @@ import { Link } from './link/link';
 import { Verdicts } from './commands/verdicts';
 import { Engine } from './live/engine';
 import { decodeInBrowser } from './storage/decode';
+import { hangMark } from './storage/hang-mark';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
+import { openPreferences } from './storage/preferences';
 import { shareSeat } from './storage/seat';
 import { Sounds } from './storage/sounds';
+import { adoptPreferences } from './ui/kit/preference';
+import { greet } from './ui/shell/first-visit';
 import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
 import { StudioContext, type Studio } from './ui/studio';
@@ -37,11 +43,16 @@ const layout = createLayout();
 const liveWorkers = createRenderService();
 const link = new Link(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
+const closing = new AbortController();
+addEventListener('pagehide', () => closing.abort());
 
 /** Runs the app for as long as this tab has the workspace. */
 async function sit(): Promise<() => Promise<void>> {
   const tenure = new AbortController();
   const { soundFiles, close, notify, ...stored } = await openStorage(await openOpfs());
+  const preferences = openPreferences();
+  if (link.get().kind === 'visible') await greet(stored);
+  stored.store.setTab({ heldBack: hangMark.get() });
   const verdicts = new Verdicts();
   const app: Context = {
     ...stored,
@@ -54,9 +65,11 @@ async function sit(): Promise<() => Promise<void>> {
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,
     renderFolder: link.renderFolder,
+    activity: new Activity(stored.store),
     memory: new Memory(),
   };
   followLive(app, tenure.signal);
+  markHangs(app, hangMark, AbortSignal.any([tenure.signal, closing.signal]));
   const run = createRun(app);
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
@@ -66,6 +79,7 @@ async function sit(): Promise<() => Promise<void>> {
   const isSettled = () => !verdicts.get().due;
   void link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
 
+  adoptPreferences(await preferences);
   const studio: Studio = { ...app, link, run: asPerson(run) };
   show(() => (
     <StudioContext.Provider value={studio}>

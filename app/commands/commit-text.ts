@@ -6,6 +6,7 @@ import { person, type Session, type Version, type Workspace } from '../workspace
 import { changedLines, mergeTexts } from '../workspace/text';
 import type { Call } from './call';
 import type { Context } from './context';
+import { release } from './hang-guard';
 import { keepDrafts, keptLabel } from './keep-drafts';
 import { checkText, type Checked } from './source';
 import { stampOf } from './stamp';
@@ -106,6 +107,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     }
 
     const session = { filename, sha1: await app.texts.put(code) };
+    release(app, session.sha1);
     const kept = keep && {
       filename,
       sha1: await app.texts.put(keep.text),

@@ -8,6 +8,7 @@ import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
 import type { Layout } from '../workers/layout-service';
 import type { RenderService } from '../workers/render-service';
+import type { Activity } from './activity';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
 import type { Memory } from './memory';
@@ -26,6 +27,7 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   verdicts: Watched<VerdictState>;
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
+  activity: Activity;
   memory: Memory;
 }
 

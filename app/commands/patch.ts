@@ -7,6 +7,7 @@ import { clamp } from '../player/scale';
 import { activePatch, requireSession, type SessionQuery } from '../workspace/sessions';
 import { isLibrary, settingsOf, type Session, type Settings } from '../workspace/state';
 import type { Context } from './context';
+import { release } from './hang-guard';
 import { sourceOf } from './source';
 
 /** A compiled version of a patch, with what the workspace held for it at that moment. */
@@ -53,6 +54,7 @@ export async function patchSource(
       `Name a patch that has import("${filename}");`,
     );
   }
+  release(app, sha1);
   return { filename, sha1, source: await sourceOf(app, filename, await app.texts.get(sha1)) };
 }
 

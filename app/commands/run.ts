@@ -4,13 +4,16 @@ import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from './call';
 import type { Context } from './context';
 import { handlers } from './handlers';
+import { sayDone, sayFailed } from './narrate';
 import { validate } from './validate';
 
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
 
 /** The one command path. A handler starts in its caller's tick, which drafts and notes rely on. */
 export function createRun(app: Context): RunUnchecked {
+  const { activity } = app;
   return async (name, args, call) => {
+    const { actor } = call;
     try {
       if (!isToolName(name)) {
         throw new Failure(
@@ -20,9 +23,17 @@ export function createRun(app: Context): RunUnchecked {
         );
       }
       call.signal.throwIfAborted();
-      return await (handlers[name] as AnyHandler)(validate(name, tools[name], args), call, app);
+      const before = activity.get();
+      const valid = validate(name, tools[name], args);
+      const reply = await (handlers[name] as AnyHandler)(valid, call, app);
+      const told = !activity.steppedSince(before, actor) && sayDone(name, actor, valid, reply);
+      if (told) activity.add(actor, told);
+      return reply;
     } catch (thrown) {
-      throw Failure.from(thrown);
+      const failure = Failure.from(thrown);
+      const told = isToolName(name) && sayFailed(name, actor, failure);
+      if (told) activity.add(actor, told, true);
+      throw failure;
     }
   };
 }

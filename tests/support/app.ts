@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { Failure } from '../../shared/errors';
 import { tools } from '../../shared/tools';
+import { Activity } from '../../app/commands/activity';
 import type { Context } from '../../app/commands/context';
 import { followPatch } from '../../app/commands/current-patch';
 import { followLive } from '../../app/commands/follow-live';
@@ -75,6 +76,7 @@ export async function openApp({
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),
     renderFolder: () => null,
+    activity: new Activity(stored.store),
     memory: new Memory(),
     ...services,
   } as Context;

@@ -6,6 +6,8 @@ import { Dialog, openDialog } from './Dialog';
 interface Question {
   title: string;
   value: string;
+  /** The field's name. Default: Name. */
+  label?: string;
   /** The button's word. Default: Save. */
   verb?: string;
   /** If it rejects, the dialog stays open and shows why. */
@@ -40,7 +42,7 @@ function NameDialog(props: Question & { onClose: () => void }) {
       >
         <input
           ref={input}
-          aria-label="Name"
+          aria-label={props.label ?? 'Name'}
           value={props.value}
           required
           pattern=".*\S.*"

@@ -1,30 +1,92 @@
-import { onCleanup } from 'solid-js';
+import { onCleanup, Show } from 'solid-js';
 import '../kit/theme';
+import { offerActions } from '../kit/actions';
 import { Dialogs } from '../kit/Dialog';
 import { pressKeys } from '../kit/keys';
+import { preference } from '../kit/preference';
+import { Tabs } from '../kit/Tabs';
 import { Toaster } from '../kit/Toaster';
+import { createActions } from './actions';
+import { DropZone } from './DropZone';
+import { Feed } from './Feed';
 import { Guarded } from './Guarded';
+import { Header } from './Header';
+import { isNarrow, pane, railShown, showPane, type Pane } from './layout';
+import { Notices } from './Notices';
+import { Rail } from './rail/Rail';
+import { Splitter } from './Splitter';
 import { ViewPane } from './ViewPane';
-import { Editor } from './views';
+import { Editor, shownView } from './views';
+import { useWorkspace } from './workspace';
 import './shell.css';
 
+/** A pane's size, as its splitter takes it. */
+function createSize(name: string, usual: number, min: number, max: number) {
+  const [value, onChange] = preference(name, usual);
+  return () => ({ value: Math.min(max, Math.max(min, value())), onChange, usual, min, max });
+}
+
 export function Shell() {
+  const workspace = useWorkspace();
+  const actions = createActions();
+  offerActions(actions.all);
   addEventListener('keydown', pressKeys);
   onCleanup(() => removeEventListener('keydown', pressKeys));
+
+  const rail = createSize('railWidth', 208, 160, 400);
+  const view = createSize('viewPercent', 42, 25, 65);
+  const feed = createSize('feedHeight', 148, 36, 480);
+  const shows = (...panes: Pane[]) => !isNarrow() || panes.includes(pane());
+  const tabs = (): { id: Pane; title: string }[] => [
+    { id: 'files', title: 'Files' },
+    { id: 'code', title: 'Code' },
+    { id: 'view', title: shownView(workspace().head.view).title },
+    { id: 'activity', title: 'Activity' },
+  ];
+
   return (
-    <div class="shell">
+    <div
+      class="shell"
+      classList={{ narrow: isNarrow() }}
+      style={{
+        '--rail-width': `${railShown() ? rail().value : 0}px`,
+        '--view-width': `${view().value}%`,
+        '--feed-height': `${feed().value}px`,
+      }}
+    >
+      <Header actions={actions.named()} />
+      <Notices />
       <main class="panes">
-        <section class="pane code-pane" aria-label="Code">
-          <div class="pane-body">
+        <div class="pane rail-pane" hidden={isNarrow() ? pane() !== 'files' : !railShown()}>
+          <Guarded name="The list of files">
+            <Rail actions={actions.named()} />
+          </Guarded>
+        </div>
+        <Show when={railShown()}>
+          <Splitter label="Width of the files" pane="left" {...rail()} />
+        </Show>
+        <div class="pane code-pane" hidden={!shows('code', 'activity')}>
+          <section class="pane-body" aria-label="Code" hidden={!shows('code')}>
             <Guarded name="The editor">
               <Editor />
             </Guarded>
+          </section>
+          <Splitter label="Height of the activity" pane="below" {...feed()} />
+          <div class="pane feed-pane" hidden={!shows('activity')}>
+            <Feed />
           </div>
-        </section>
-        <section class="pane view-pane" aria-label="View">
+        </div>
+        <Splitter label="Width of the view" pane="right" inPercent {...view()} />
+        <section class="pane view-pane" aria-label="View" hidden={!shows('view')}>
           <ViewPane />
         </section>
       </main>
+      <Show when={isNarrow()}>
+        <nav aria-label="Panes">
+          <Tabs label="Panes" class="pane-tabs" items={tabs()} value={pane()} onChange={showPane} />
+        </nav>
+      </Show>
+      <DropZone />
       <Dialogs />
       <Toaster />
     </div>

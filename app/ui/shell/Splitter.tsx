@@ -5,8 +5,8 @@ interface SplitterProps {
   value: number;
   min: number;
   max: number;
-  /** How much `value` changes per pixel. Default: 1. */
-  perPixel?: number;
+  /** The sizes are in per cent of the window's width, not in pixels. */
+  inPercent?: boolean;
   /** Restored by a double-click. */
   usual: number;
   onChange: (value: number) => void;
@@ -19,7 +19,8 @@ export function Splitter(props: SplitterProps) {
   const upright = () => props.pane !== 'below';
   const along = ({ clientX, clientY }: PointerEvent) => (upright() ? clientX : clientY);
   const move = (from: number, pixels: number) => {
-    const to = from + pixels * (props.perPixel ?? 1) * (props.pane === 'left' ? 1 : -1);
+    const perPixel = props.inPercent ? 100 / innerWidth : 1;
+    const to = from + pixels * perPixel * (props.pane === 'left' ? 1 : -1);
     props.onChange(Math.min(props.max, Math.max(props.min, to)));
   };
   let grip = { at: 0, value: 0 };

@@ -1,37 +1,55 @@
 import { createMemo, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { Button } from '../kit/Button';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 import { Guarded } from './Guarded';
 import { shownView, views } from './views';
+import { useWorkspace } from './workspace';
+
+/** Stands in for every view, since each of them would compile the patch. */
+function HeldBack(props: { filename: string }) {
+  const { run } = useStudio();
+  return (
+    <div class="empty" role="status">
+      <p>
+        <b>{props.filename}</b> hung last time, so it has not been compiled. You can edit it, or go
+        back to an earlier version.
+      </p>
+      <Button onClick={() => void attempt(run('get_run_ui', {}))}>Compile it anyway</Button>
+    </div>
+  );
+}
 
 export function ViewPane() {
-  const { store, run } = useStudio();
-  const state = watch(store);
-  const shown = createMemo(() => shownView(state().workspace.head.view));
+  const studio = useStudio();
+  const workspace = useWorkspace();
+  const patch = watch(studio.patch);
+  const held = createMemo(() => {
+    const current = patch();
+    return current.status === 'held' && current.filename;
+  });
+  const view = createMemo(() => shownView(workspace().head.view));
   return (
-    <Show when={shown()}>
-      {(view) => (
-        <>
-          <Tabs
-            label="Views"
-            class="underlined"
-            items={views}
-            value={view().id}
-            onChange={(view) => void attempt(run('set_view', { view }))}
-          />
-          <div class="pane-body" role="tabpanel" aria-label={view().title}>
-            <Show when={view()} keyed>
-              {({ title, component }) => (
-                <Guarded name={`The ${title} view`}>
-                  <Dynamic component={component} />
-                </Guarded>
-              )}
-            </Show>
-          </div>
-        </>
-      )}
-    </Show>
+    <>
+      <Tabs
+        label="Views"
+        class="underlined"
+        items={views}
+        value={view().id}
+        onChange={(id) => void attempt(studio.run('set_view', { view: id }))}
+      />
+      <div class="pane-body" role="tabpanel" aria-label={view().title}>
+        <Show when={held()}>{(filename) => <HeldBack filename={filename()} />}</Show>
+        <Show when={!held() && view()} keyed>
+          {(shown) => (
+            <Guarded name={`The ${shown.title} view`}>
+              <Dynamic component={shown.component} />
+            </Guarded>
+          )}
+        </Show>
+      </div>
+    </>
   );
 }

@@ -2,7 +2,6 @@ import { lazy, type Component } from 'solid-js';
 import type { View } from '../../../shared/tools/fields';
 
 const found = import.meta.glob<Record<string, Component>>([
-  '../editor/Editor.tsx',
   '../controls/RunView.tsx',
   '../diagrams/{DiagramView,GraphView}.tsx',
 ]);
@@ -10,10 +9,16 @@ const found = import.meta.glob<Record<string, Component>>([
 const part = (path: string, name: string) =>
   lazy(async () => ({ default: (await found[path]?.())?.[name] ?? (() => null) }));
 
-export const Editor = part('../editor/Editor.tsx', 'Editor');
+interface ViewEntry {
+  id: View;
+  title: string;
+  component: Component;
+}
+
+export const Editor = lazy(async () => ({ default: (await import('../editor/Editor')).Editor }));
 
 /** The views beside the editor, in the order of their tabs. Each is loaded when first shown. */
-export const views: { id: View; title: string; component: Component }[] = [
+export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   { id: 'run', title: 'Run', component: part('../controls/RunView.tsx', 'RunView') },
   { id: 'svg', title: 'Diagram', component: part('../diagrams/DiagramView.tsx', 'DiagramView') },
   { id: 'signals', title: 'Signals', component: part('../diagrams/GraphView.tsx', 'SignalsView') },

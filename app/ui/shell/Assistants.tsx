@@ -1,0 +1,76 @@
+import Copy from 'lucide-solid/icons/copy';
+import { createMemo, For, Show } from 'solid-js';
+import type { McpSettings } from '../../../shared/protocol';
+import { Button, IconButton } from '../kit/Button';
+import { copy } from '../kit/copy';
+import { Dialog } from '../kit/Dialog';
+import { attempt } from '../kit/toasts';
+import { useStudio, watch } from '../studio';
+
+/** Until a bridge has told its own paths. */
+const installed: McpSettings = {
+  command: 'famulus',
+  args: ['mcp'],
+  url: 'http://localhost:7777/mcp',
+};
+
+/** Windows' shells take double quotes; elsewhere only single ones keep every character. */
+function quoted(word: string): string {
+  if (/^[\w./:@=-]+$/.test(word)) return word;
+  return /^[a-z]:\\/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+const recipes = ({ url, ...server }: McpSettings) => [
+  {
+    title: 'Claude Code',
+    note: 'Run this in a terminal.',
+    text: `claude mcp add famulus -- ${[server.command, ...server.args].map(quoted).join(' ')}`,
+  },
+  {
+    title: 'Claude Desktop, Cursor and others',
+    note: "Add this to the client's MCP settings.",
+    text: JSON.stringify({ mcpServers: { famulus: server } }, null, 2),
+  },
+  { title: 'Over HTTP', note: 'For a client that takes an address.', text: url },
+];
+
+/** The drawer that says who is connected, and how to connect another. */
+export function Assistants(props: { onClose: () => void }) {
+  const link = watch(useStudio().link);
+  const settings = createMemo(() => link().settings ?? installed);
+  return (
+    <Dialog title="Assistants" class="drawer" onClose={props.onClose}>
+      <p role="status">{link().detail}</p>
+      <Show when={link().reclaim}>
+        <Button onClick={() => link().reclaim?.()}>Bring them here</Button>
+      </Show>
+      <Show when={link().status === 'connected' && link().clients.length > 0}>
+        <ul class="clients" aria-label="Connected">
+          <For each={link().clients}>
+            {(name) => (
+              <li class="assistant">
+                <span class="dot" />
+                {name}
+              </li>
+            )}
+          </For>
+        </ul>
+      </Show>
+      <For each={recipes(settings())}>
+        {({ title, note, text }) => (
+          <div class="recipe">
+            <h3 class="heading">{title}</h3>
+            <p class="muted">{note}</p>
+            <pre>{text}</pre>
+            <IconButton
+              quiet
+              icon={Copy}
+              label={`Copy the settings: ${title}`}
+              onClick={() => void attempt(copy(text))}
+            />
+          </div>
+        )}
+      </For>
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import ChevronLeft from 'lucide-solid/icons/chevron-left';
+import ChevronRight from 'lucide-solid/icons/chevron-right';
+import Clock from 'lucide-solid/icons/clock';
+import Flame from 'lucide-solid/icons/flame';
+import Redo from 'lucide-solid/icons/redo-2';
+import Search from 'lucide-solid/icons/search';
+import Undo from 'lucide-solid/icons/undo-2';
+import { createEffect, createMemo, Show } from 'solid-js';
+import type { LinkStatus } from '../../link/state';
+import { activeSession, versionsOf } from '../../workspace/sessions';
+import { perform, type Action } from '../kit/actions';
+import { Button } from '../kit/Button';
+import { spellKeys } from '../kit/keys';
+import { useStudio, watch } from '../studio';
+import { ActionButton } from './ActionButton';
+import type { NamedActions } from './actions';
+import { Transport } from './Transport';
+import { useWorkspace } from './workspace';
+import './header.css';
+
+const statusWords: Record<LinkStatus, string> = {
+  connected: 'No assistant',
+  connecting: 'Connecting',
+  offline: 'Bridge offline',
+  standalone: 'No assistant',
+  asking: 'Not connected',
+  locked: 'Token needed',
+  displaced: 'In another browser',
+  mismatch: 'Update needed',
+};
+
+function Connection(props: { action: Action }) {
+  const link = watch(useStudio().link);
+  const clients = () => (link().status === 'connected' ? link().clients : []);
+  const words = () => {
+    const [first, ...others] = clients();
+    if (first === undefined) return statusWords[link().status];
+    return others.length > 0 ? `${first} +${others.length}` : first;
+  };
+  return (
+    <Button
+      class={`connection ${clients().length > 0 ? 'assistant' : 'muted'}`}
+      aria-label={`Assistants: ${words()}`}
+      aria-haspopup="dialog"
+      title={link().detail}
+      onClick={() => perform(props.action)}
+    >
+      <span class="dot" />
+      <span class="clipped">{words()}</span>
+    </Button>
+  );
+}
+
+export function Header(props: { actions: NamedActions }) {
+  const workspace = useWorkspace();
+  const active = createMemo(() => activeSession(workspace()));
+  createEffect(
+    () => (document.title = [active()?.filename, 'Famulus'].filter(Boolean).join(' · ')),
+  );
+
+  return (
+    <header class="header">
+      <h1>Famulus</h1>
+      <div class="header-group header-place">
+        <ActionButton action={props.actions.previous} icon={ChevronLeft} />
+        <div class="header-file">
+          <Show when={active()} fallback={<span class="muted">No patch</span>}>
+            {(version) => (
+              <>
+                <span class="clipped">{version().filename}</span>
+                <span class="muted">
+                  v{versionsOf(workspace(), version().filename).indexOf(version()) + 1}
+                </span>
+              </>
+            )}
+          </Show>
+        </div>
+        <ActionButton action={props.actions.next} icon={ChevronRight} />
+        <ActionButton
+          quiet
+          action={props.actions.order}
+          icon={workspace().head.order === 'usage' ? Flame : Clock}
+        />
+      </div>
+      <div class="header-group header-history">
+        <ActionButton action={props.actions.undo} icon={Undo} />
+        <ActionButton action={props.actions.redo} icon={Redo} />
+      </div>
+      <Transport play={props.actions.play} />
+      <div class="header-group header-tools">
+        <Connection action={props.actions.assistants} />
+        <Button
+          class="palette-button muted"
+          aria-label={props.actions.palette.title}
+          title={props.actions.palette.title}
+          onClick={() => perform(props.actions.palette)}
+        >
+          <Search />
+          <kbd aria-hidden="true">{spellKeys(props.actions.palette.keys)}</kbd>
+        </Button>
+      </div>
+    </header>
+  );
+}

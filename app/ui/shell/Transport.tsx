@@ -1,0 +1,123 @@
+import Play from 'lucide-solid/icons/play';
+import Square from 'lucide-solid/icons/square';
+import { createMemo, Index, Show } from 'solid-js';
+import { limits } from '../../../shared/limits';
+import { offerActions, perform, type Action } from '../kit/actions';
+import { askName } from '../kit/askName';
+import { Button } from '../kit/Button';
+import { Menu } from '../kit/Menu';
+import { useStudio, watch } from '../studio';
+import { tooltipOf } from './ActionButton';
+
+const floorDb = -60;
+/** How far a bar may fall from one reading to the next, so that a short peak can be seen. */
+const fallDb = 0.8;
+const usualVoices = [0, 1, 2, 4, 8, 16, 32, limits.voices];
+
+const sayVoices = (voices: number) =>
+  voices === 0 ? 'Mono' : `${voices} ${voices === 1 ? 'voice' : 'voices'}`;
+
+function Meter() {
+  const { live } = useStudio();
+  const [levels, audio] = [watch(live.levels), watch(live.audio)];
+  const peaksDb = createMemo<number[]>(
+    (before) =>
+      levels().map((peak, side) =>
+        audio() === 'on'
+          ? Math.max(20 * Math.log10(peak || 0), (before[side] ?? floorDb) - fallDb, floorDb)
+          : floorDb,
+      ),
+    [],
+  );
+  const loudest = createMemo(() => Math.round(Math.max(...peaksDb())));
+  return (
+    <div
+      class="output-meter"
+      role="meter"
+      aria-label="Output level"
+      aria-valuemin={floorDb}
+      aria-valuemax={0}
+      aria-valuenow={Math.min(0, loudest())}
+      aria-valuetext={`${loudest()} dB`}
+      title="The peak level before the limiter. Red is past full scale."
+    >
+      <Index each={peaksDb()}>
+        {(db) => (
+          <div>
+            <div classList={{ over: db() > 0 }} style={{ scale: `${1 - db() / floorDb} 1` }} />
+          </div>
+        )}
+      </Index>
+    </div>
+  );
+}
+
+function Voices() {
+  const { live, run } = useStudio();
+  const patch = watch(live.patch);
+  const count = () => patch()?.voices ?? 0;
+  const choose = (voices: number) => run('set_polyphony', { voices });
+  const choices = (): Action[] => [
+    ...[...new Set([...usualVoices, count()])]
+      .sort((a, b) => a - b)
+      .map((voices) => ({
+        title: sayVoices(voices),
+        checked: voices === count(),
+        run: () => choose(voices),
+      })),
+    {
+      title: 'Other…',
+      run: () =>
+        askName({
+          title: `Voices, from 1 to ${limits.voices}`,
+          label: 'Voices',
+          value: String(count() || 1),
+          verb: 'Set',
+          submit: (text) => choose(Number(text)),
+        }),
+    },
+  ];
+  offerActions(() =>
+    choices().map((action) => ({
+      ...action,
+      title: `Voices: ${action.title}`,
+      disabled: !patch(),
+    })),
+  );
+  return (
+    <Menu
+      label="Voices"
+      aria-label={`Voices: ${sayVoices(count())}`}
+      items={choices()}
+      disabled={!patch()}
+    >
+      {sayVoices(count())}
+    </Menu>
+  );
+}
+
+export function Transport(props: { play: Action }) {
+  const audio = watch(useStudio().live.audio);
+  return (
+    <div class="header-group transport">
+      <Button
+        primary
+        class={`play ${audio()}`}
+        title={tooltipOf(props.play)}
+        onClick={() => perform(props.play)}
+      >
+        <Show when={audio() === 'on'} fallback={<Play />}>
+          <Square />
+        </Show>
+        {props.play.title}
+      </Button>
+      <Show when={audio() === 'locked'}>
+        <p class="play-callout" role="alert">
+          Sound was asked for, and the browser wants a click first. Click Play.
+        </p>
+      </Show>
+      <Meter />
+      <Voices />
+    </div>
+  );
+}

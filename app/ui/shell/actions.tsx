@@ -1,0 +1,127 @@
+import { createMemo, lazy, type Accessor } from 'solid-js';
+import { nextStep, type Direction } from '../../workspace/history';
+import { activeSession } from '../../workspace/sessions';
+import type { Action } from '../kit/actions';
+import { openDialog } from '../kit/Dialog';
+import { setTheme, theme, themes } from '../kit/theme';
+import { useStudio, watch } from '../studio';
+import { fileActions, newFile, pickSounds } from './file-actions';
+import { railShown, setRailShown, showPane, showRail } from './layout';
+import { Palette } from './Palette';
+import { showDiff } from './rail/Versions';
+import { shownView, views } from './views';
+import { useWorkspace } from './workspace';
+
+const Assistants = lazy(async () => ({ default: (await import('./Assistants')).Assistants }));
+
+/** The shell's actions by name, for its buttons, and all of them for the keys and the palette. */
+export function createActions() {
+  const studio = useStudio();
+  const { run } = studio;
+  const workspace = useWorkspace();
+  const audio = watch(studio.live.audio);
+
+  const travel = (direction: Direction, word: string, keys: string): Action => {
+    const step = nextStep(workspace(), direction);
+    return {
+      title: step ? `${word}: ${step.label}` : word,
+      keys,
+      notWhileTyping: true,
+      disabled: !step,
+      run: () => run(direction, {}),
+    };
+  };
+
+  const named = createMemo(() => {
+    const byUsage = workspace().head.order === 'usage';
+    const isEmpty = workspace().versions.size === 0;
+    const playing = audio() === 'on';
+    return {
+      play: {
+        title: playing ? 'Stop' : 'Play',
+        keys: 'Mod+.',
+        run: () => run('run_audio', { state: playing ? 'off' : 'on' }),
+      },
+      undo: travel('undo', 'Undo', 'Mod+Z'),
+      redo: travel('redo', 'Redo', 'Mod+Shift+Z'),
+      previous: {
+        title: 'Previous version',
+        keys: 'Alt+PageDown',
+        disabled: isEmpty,
+        run: () => run('prev_session', {}),
+      },
+      next: {
+        title: 'Next version',
+        keys: 'Alt+PageUp',
+        disabled: isEmpty,
+        run: () => run('next_session', {}),
+      },
+      order: {
+        title: byUsage ? 'Order by time' : 'Order by usage',
+        run: () => run('set_session_order', { order: byUsage ? 'chronological' : 'usage' }),
+      },
+      newPatch: { title: 'New patch…', run: () => newFile(studio, '.dsp') },
+      newLibrary: { title: 'New library…', run: () => newFile(studio, '.lib') },
+      addSounds: { title: 'Add sounds…', run: () => pickSounds(studio) },
+      search: {
+        title: 'Search the files',
+        keys: 'Mod+Shift+F',
+        run() {
+          showRail();
+          document.querySelector<HTMLElement>('.rail [type=search]')?.focus();
+        },
+      },
+      rail: {
+        title: railShown() ? 'Hide the files' : 'Show the files',
+        keys: 'Mod+B',
+        run: () => setRailShown(!railShown()),
+      },
+      assistants: {
+        title: 'Connect an assistant…',
+        run: () => openDialog((close) => <Assistants onClose={close} />),
+      },
+      palette: {
+        title: 'Command palette',
+        keys: 'Mod+K',
+        run: () => openDialog((close) => <Palette onClose={close} />),
+      },
+    } satisfies Record<string, Action>;
+  });
+
+  const ofViews = () =>
+    views.map(({ id, title }): Action => ({
+      title: `View: ${title}`,
+      checked: shownView(workspace().head.view).id === id,
+      run() {
+        showPane('view');
+        return run('set_view', { view: id });
+      },
+    }));
+
+  const ofOpenFile = (): Action[] => {
+    const version = activeSession(workspace());
+    if (!version) return [];
+    const { filename } = version;
+    return [
+      { title: 'Show what changed', run: () => showDiff(version) },
+      ...fileActions(studio, filename),
+    ].map((action) => ({ ...action, title: `${filename}: ${action.title}` }));
+  };
+
+  const ofThemes = () =>
+    themes.map((name): Action => ({
+      title: `Theme: ${name}`,
+      checked: theme() === name,
+      run: () => setTheme(name),
+    }));
+
+  const all: Accessor<Action[]> = () => [
+    ...Object.values(named()),
+    ...ofViews(),
+    ...ofOpenFile(),
+    ...ofThemes(),
+  ];
+  return { named, all };
+}
+
+export type NamedActions = ReturnType<ReturnType<typeof createActions>['named']>;

@@ -1,0 +1,35 @@
+import { sha1Of } from '../../../shared/sha1';
+import { Failure } from '../../../shared/errors';
+import { filesOf, freeName } from '../../workspace/sessions';
+import type { Studio } from '../studio';
+
+export interface Example {
+  filename: string;
+  title: string;
+  kind: 'instrument' | 'effect';
+  description: string;
+}
+
+export async function fetchExample(filename: string): Promise<string> {
+  const response = await fetch(`examples/${filename}`).catch(() => null);
+  if (response?.ok) return response.text();
+  throw new Failure(
+    'not_found',
+    `The example ${filename} could not be loaded.`,
+    'Check that Famulus is running, and try again.',
+  );
+}
+
+export const listExamples = async () => JSON.parse(await fetchExample('index.json')) as Example[];
+
+/** Adds a copy of an example, or goes to one that is still unchanged. It replaces nothing. */
+export async function openExample({ store, run }: Studio, example: Example): Promise<void> {
+  const code = await fetchExample(example.filename);
+  const sha1 = await sha1Of(code);
+  const { shown } = store.workspace;
+  const filename = freeName(
+    example.filename,
+    (name) => filesOf(store.workspace).has(name) && shown.get(name) !== sha1,
+  );
+  await run('submit', { filename, code, label: 'example', persistOnSuccessOnly: false });
+}

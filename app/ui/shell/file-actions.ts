@@ -1,0 +1,106 @@
+import { Failure } from '../../../shared/errors';
+import { formatBytes, limits } from '../../../shared/limits';
+import { nextStep } from '../../workspace/history';
+import { currentVersion, filesOf, freeName } from '../../workspace/sessions';
+import { isLibrary } from '../../workspace/state';
+import type { Action } from '../kit/actions';
+import { askName } from '../kit/askName';
+import { attempt, notify } from '../kit/toasts';
+import type { Studio } from '../studio';
+import { showPane } from './layout';
+
+const starters = {
+  '.dsp': {
+    title: 'New patch',
+    code: 'import("stdfaust.lib");\n\nfreq = hslider("freq[unit:Hz][scale:log]", 220, 40, 4000, 1) : si.smoo;\n\nprocess = os.osc(freq) * 0.2 <: _, _;\n',
+  },
+  '.lib': {
+    title: 'New library',
+    code: '// A patch reads these definitions by importing this file.\nimport("stdfaust.lib");\n\nsoften = fi.lowpass(2, 2000);\n',
+  },
+};
+
+const withEnding = (name: string, ending: string) =>
+  /\.(dsp|lib)$/i.test(name) ? name : name + ending;
+
+export function newFile({ store, run }: Studio, ending: keyof typeof starters): Promise<void> {
+  const isTaken = (name: string) => filesOf(store.workspace).has(name);
+  return askName({
+    title: starters[ending].title,
+    value: freeName(`untitled${ending}`, isTaken),
+    verb: 'Create',
+    async submit(name) {
+      const filename = withEnding(name, ending);
+      if (isTaken(filename)) {
+        const message = `There is already a file named ${filename}.`;
+        throw new Failure('conflict', message, 'Choose another name.');
+      }
+      const { code } = starters[isLibrary(filename) ? '.lib' : '.dsp'];
+      await run('submit', { filename, code, persistOnSuccessOnly: false });
+      showPane('code');
+    },
+  });
+}
+
+export async function openFile({ store, run }: Studio, filename: string): Promise<void> {
+  const version = currentVersion(store.workspace, filename);
+  if (version) await run('set_session', { filename, sha1: version.sha1 });
+  showPane(isLibrary(filename) ? 'code' : 'view');
+}
+
+/** A delete asks nothing first, and offers the way back after. */
+export async function deleting({ store, run }: Studio, what: string, work: Promise<unknown>) {
+  await work;
+  const step = nextStep(store.workspace, 'undo');
+  const undo = () => {
+    if (nextStep(store.workspace, 'undo') === step) return run('undo', {});
+    const hint = 'Undo back to the delete in Activity.';
+    throw new Failure('conflict', 'Something else has changed since.', hint);
+  };
+  notify(`Deleted ${what}.`, { title: 'Bring it back', run: undo });
+}
+
+export function fileActions(studio: Studio, filename: string): Action[] {
+  const { run } = studio;
+  const rename = (name: string) =>
+    run('rename_file', { filename, to: withEnding(name, filename.slice(-4)) });
+  return [
+    {
+      title: 'Rename…',
+      run: () =>
+        askName({ title: `Rename ${filename}`, value: filename, verb: 'Rename', submit: rename }),
+    },
+    { title: 'Duplicate', run: () => run('duplicate_file', { filename }) },
+    { title: 'Delete', run: () => deleting(studio, filename, run('delete_file', { filename })) },
+  ];
+}
+
+async function addSound({ run }: Studio, file: File): Promise<void> {
+  if (file.size > limits.soundBytes) {
+    throw new Failure(
+      'too_large',
+      `${file.name} is ${formatBytes(file.size)}; the limit for a sound is ${formatBytes(limits.soundBytes)}.`,
+      'Cut it to the part that you need.',
+    );
+  }
+  const bytes = await file.arrayBuffer().catch(() => {
+    const hint = 'Choose a file, not a folder.';
+    throw new Failure('invalid_args', `${file.name} cannot be read.`, hint);
+  });
+  await run('add_sound', { name: file.name, bytes: new Uint8Array(bytes) });
+}
+
+/** Where dropped and picked files go. One that is refused does not stop the others. */
+export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
+  for (const file of files) await attempt(addSound(studio, file));
+}
+
+export function pickSounds(studio: Studio): void {
+  const picker = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    accept: 'audio/*,.wav,.flac,.mp3,.ogg',
+  });
+  picker.addEventListener('change', () => void takeFiles(studio, Array.from(picker.files ?? [])));
+  picker.click();
+}

@@ -1,0 +1,11 @@
+import type { Context } from '../../commands/context';
+import { welcome } from '../../commands/welcome';
+import { fetchExample } from './examples';
+
+/** A workspace that was never written gets a patch to play. Without one the studio still starts. */
+export async function greet(app: Pick<Context, 'store' | 'texts'>): Promise<void> {
+  if (app.store.get().version > 0) return;
+  await fetchExample('welcome.dsp')
+    .then((code) => welcome(app, code))
+    .catch(() => undefined);
+}

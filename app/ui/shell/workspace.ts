@@ -1,0 +1,10 @@
+import { createMemo, type Accessor } from 'solid-js';
+import type { Workspace } from '../../workspace/state';
+import { useStudio, watch } from '../studio';
+
+/** The workspace as a signal that the tab's own state does not wake. */
+export function useWorkspace(): Accessor<Workspace> {
+  const state = watch(useStudio().store);
+  const workspace = createMemo(() => state().workspace);
+  return workspace;
+}
