@@ -21,6 +21,8 @@ export interface Played {
   isInstrument?: boolean;
   /** What an effect was fed. */
   input?: { loudnessLufs: number; centroidHz: number } | undefined;
+  /** Whether it was fed so little, as by an impulse, that a low level is no news. */
+  isFedFaintly?: boolean;
   /** The likely cause, should it be silent. */
   silenceHint?: string;
   /** The share of real time that all of its voices need, where that is near or past 1. */

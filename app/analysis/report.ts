@@ -4,7 +4,7 @@ import { issuesOf, scoreOf } from './faults/issues';
 import { loudnessLufs, truePeakDb } from './loudness';
 import { harmonicLevels } from './metrics';
 import { nearestNote } from './notes';
-import { fineSpectrum } from './partials';
+import { fineSpectrum, powerBetween } from './partials';
 import { type Pitch, pitchOf } from './pitch';
 import type { Played } from './played';
 import { type Shape, bodyOf, contourOf, shapeOf } from './shape';
@@ -43,8 +43,10 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
   const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
   const sounding = samples.subarray(from, to);
   const spectrum = fineSpectrum(sounding, sampleRate);
-  const found = pitchOf(sounding, sampleRate, 24, spectrum);
-  const shape = broken ? noShape : shapeOf(samples, sampleRate, contour, played);
+  // A constant or a slow control signal has no timbre and no envelope.
+  const audible = powerBetween(spectrum, 15, Infinity) > 1e-6 * powerBetween(spectrum, 0, Infinity);
+  const found: Pitch = audible ? pitchOf(sounding, sampleRate, 24, spectrum) : { kind: 'none' };
+  const shape = audible ? shapeOf(samples, sampleRate, contour, played) : noShape;
   const { endDb, pulses, ...phases } = shape;
   // An effect's attack and sustain would only be those of its input.
   const envelope = played.input
@@ -57,7 +59,7 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
     loudnessLufs: round(loudness, 1),
     truePeakDb: round(truePeakDb(audio), 1),
     f0Hz: 'hz' in found ? round(found.hz, 1) : null,
-    centroidHz: broken ? 0 : round(centroidHz(samples, sampleRate)),
+    centroidHz: audible ? round(centroidHz(samples, sampleRate)) : 0,
     pitch: named(found),
     ...(found.kind === 'note' && {
       harmonicsDb: harmonicLevels(spectrum, found.hz, HARMONICS).map((db) =>
@@ -67,7 +69,10 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
     envelope,
     ...(stereo && { stereo }),
   };
-  const summary = summaryOf({ ...measured, found, shape, channels: raw.channels.length }, played);
+  const summary = summaryOf(
+    { ...measured, audible, found, shape, channels: raw.channels.length },
+    played,
+  );
   return { summary, ...measured };
 }
 

@@ -26,6 +26,7 @@ export const isBroken = (issues: Issue[]): boolean =>
   issues.some(({ kind }) => kind === 'silence' || kind === 'non_finite' || kind === 'runaway');
 
 interface Findings extends Omit<SoundReport, 'summary'> {
+  audible: boolean;
   found: Pitch;
   shape: Shape;
   channels: number;
@@ -34,14 +35,17 @@ interface Findings extends Omit<SoundReport, 'summary'> {
 /** A report in a few plain sentences: how it was played, its faults, and how it sounds. */
 export function summaryOf(findings: Findings, played: Played): string {
   const { issues } = findings;
-  const told = isBroken(issues)
-    ? issues.map(({ message }) => message)
-    : [
-        sayFaults(issues),
+  const sound = findings.audible
+    ? [
         `${sayPitch(findings.found)}; ${sayBrightness(findings, played)}`,
         sayShape(findings.shape, played),
-        `${sayLevel(findings, played)}; ${sayChannels(findings)}`,
-      ].map(sentence);
+      ]
+    : ['nothing in it is fast enough to hear: it is a constant or a control signal'];
+  const told = isBroken(issues)
+    ? issues.map(({ message }) => message)
+    : [sayFaults(issues), ...sound, `${sayLevel(findings, played)}; ${sayChannels(findings)}`].map(
+        sentence,
+      );
   return [played.how, ...told].filter(Boolean).join(' ');
 }
 

@@ -35,9 +35,13 @@ export function judge(played: Performance): Judged {
   const { audio, share } = timed(() => render(played, inputs));
   const gestures = gesturesOf(played);
   const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
+  const input = fed
+    ? measureInput(sliceOf({ ...audio, channels: inputs }, 0, plan.frames))
+    : undefined;
   const report = reportOf(audio, {
     ...gestures,
-    input: fed ? measureInput(sliceOf({ ...audio, channels: inputs }, 0, plan.frames)) : undefined,
+    input,
+    isFedFaintly: input ? input.loudnessLufs < -40 : inputs.length > 0 && !gestures.isInstrument,
     load: loadOf(played, share),
     replay: replayOf(played, share),
   });

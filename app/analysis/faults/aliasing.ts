@@ -6,6 +6,7 @@ import {
   fineSpectrum,
   partialsOf,
   peakPowerNear,
+  powerBetween,
   totalPower,
 } from '../partials';
 import type { Played } from '../played';
@@ -32,8 +33,10 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
       [-1, 1, -2, 2].some((folds) => peakPowerNear(other, hz + folds * SHIFT_HZ, near) > power / 2),
   );
   const heard = moved.map(({ hz, power }) => ({ hz, power: power * audibility(hz) }));
+  // This window spreads a partial over twice the resolution.
+  const whole = (powerBetween(own, 0, Infinity) * own.binHz) / (2 * own.resolutionHz);
   return {
-    shareDb: powerToDb(totalPower(heard) / totalPower(partials)),
+    shareDb: powerToDb(totalPower(heard) / whole),
     strongestHz: heard.sort((a, b) => b.power - a.power)[0]?.hz ?? 0,
   };
 }

@@ -35,7 +35,7 @@ export function issuesOf({ raw, audio, loudnessLufs, body }: Evidence, played: P
     dcOffset(audio),
     phaseCancellation(audio),
     aliasing(audio, body, played),
-    tooQuiet(loudnessLufs, peak),
+    played.isFedFaintly ? null : tooQuiet(loudnessLufs, peak),
     heavy(played),
   ]
     .filter((issue) => issue !== null)

@@ -8,7 +8,7 @@ import { compile } from '../../support/faust';
 import { preamble } from './patches';
 
 /** A patch as `listen` would play it. */
-export async function performanceOf(code, asked = {}) {
+async function performanceOf(code, asked = {}) {
   const program = await compile(preamble + code);
   const take = auditionOf(program, asked);
   const voices = voicesFor(program, take, declaredVoices(program));

@@ -25,6 +25,24 @@ describe('measuring', () => {
     },
   );
 
+  test.each([
+    ['0.5', ['dc_offset']],
+    ['os.osc(2) * 0.5', []],
+  ])('%s is a control signal, with no timbre', async (code, kinds) => {
+    const report = await hear(`process = ${code};`);
+    expect(kindsOf(report)).toEqual(kinds);
+    expect(report).toMatchObject({
+      centroidHz: 0,
+      summary: expect.stringContaining('control signal'),
+    });
+  });
+
+  test('an effect is not called quiet for being fed little', async () => {
+    for (const input of [{ type: 'impulse' }, { type: 'sine', levelDb: -60 }]) {
+      expect(kindsOf(await hear('process = fi.lowpass(2, 1000);', { input }))).toEqual([]);
+    }
+  });
+
   test('a sine cut off at its crest has one click, at that time', async () => {
     const { issues } = await hear('process = os.osc(100) * 0.5 * (ba.time < 48120);');
     expect(issues).toMatchObject([
