@@ -1,0 +1,162 @@
+import { expect, test } from '../support/fixtures';
+import { command, leftOf, pitches, pitchesOf, spectrum } from '../support/live';
+import { spyOnAudio, submit, synth } from '../support/live';
+
+test.use({
+  launchOptions: {
+    executablePath: process.env.FAMULUS_CHROME,
+    args: [
+      '--autoplay-policy=document-user-activation-required',
+      '--use-fake-device-for-media-stream',
+    ],
+  },
+});
+
+test.beforeEach(({ context }) => context.addInitScript(spyOnAudio));
+
+test('audio is locked until the person clicks', async ({ sandbox, page }) => {
+  const client = await sandbox.mcp(['--tab', 'none']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  // Whatever Playwright evaluates in a page counts as a gesture, so only the client looks.
+  await page.goto(sandbox.url);
+  await expect(() => submit(client, synth)).toPass();
+  const locked = await client.fail('midi_note_on', { note: 69 });
+  expect(locked.code).toBe('audio_locked');
+  expect(locked.hint).toContain('click Play');
+  expect((await client.call('get_state')).audio).toBe('off');
+
+  await page.getByRole('button', { name: 'Play', exact: true }).first().click();
+  await client.call('midi_note_on', { note: 69 });
+  expect(await pitches(client)).toEqual([440]);
+});
+
+test('the speakers are limited, and a synth asks for no device', async ({ studio }) => {
+  const { page, call, fail } = studio;
+  await submit(studio, 'process = os.osc(440) * 4;');
+  await call('run_audio', { state: 'on' });
+  await page.evaluate(() => {
+    spied.speakers = new AnalyserNode(spied.contexts[0]);
+    spied.nodes[0].connect(spied.speakers);
+  });
+  expect((await spectrum(studio)).audioQuality.peakDbFSQ).toBe(12);
+  const peak = await page.evaluate(() => {
+    const samples = new Float32Array(2048);
+    spied.speakers.getFloatTimeDomainData(samples);
+    return Math.max(...samples.map(Math.abs));
+  });
+  expect(peak).toBeCloseTo(0.98, 2);
+  expect(await page.evaluate(() => spied.asked)).toEqual([]);
+
+  await page.context().grantPermissions([]);
+  expect((await fail('set_input', { type: 'microphone' })).message).toContain('microphone');
+  expect((await call('get_state')).input.type).toBe('silence');
+  expect(await pitches(studio)).toEqual([440]);
+});
+
+test('the microphone feeds the patch once it is chosen', async ({ studio }) => {
+  await studio.page.context().grantPermissions(['microphone']);
+  await submit(studio, 'process = abs : max ~ _ : >(0.01) : *(os.osc(1000) / 2);');
+  await studio.call('run_audio', { state: 'on' });
+  expect(await pitches(studio)).toEqual([]);
+  await studio.call('set_input', { type: 'microphone' });
+  await expect.poll(() => pitches(studio)).toEqual([1000]);
+});
+
+test("a device's controller moves the sound, the slider and the tools", async ({ studio }) => {
+  const { page, call } = studio;
+  // Test machines have no MIDI hardware.
+  await page.evaluate(() => {
+    spied.keyboard = { id: 'k', name: 'Keyboard', state: 'connected' };
+    navigator.requestMIDIAccess = async () => ({ inputs: new Map([['k', spied.keyboard]]) });
+  });
+  await submit(studio, 'process = os.osc(hslider("hz[midi:ctrl 7]", 400, 100, 1370, 1)) / 4;');
+  await call('set_view', { view: 'run' });
+  await call('run_audio', { state: 'on' });
+  const { devices } = await command(studio, 'set_midi_input', { device: 'all' });
+  expect(devices).toEqual([{ id: 'k', name: 'Keyboard' }]);
+  await page.evaluate(() => {
+    for (let value = 40; value <= 90; value++)
+      spied.keyboard.onmidimessage({ data: [176, 7, value] });
+  });
+  expect(await pitches(studio)).toEqual([1000]);
+  expect((await call('get_run_params')).params).toEqual({ '/dsp/hz': 1000 });
+  await expect(page.getByRole('slider', { name: 'hz' })).toHaveAttribute(
+    'aria-valuetext',
+    /1,?000|1(\.0+)? ?k/,
+  );
+  await call('undo');
+  expect(await pitches(studio)).toEqual([400]);
+});
+
+test('the tools work in a hidden tab, with no frames and no timers', async ({ studio }) => {
+  const { page, call } = studio;
+  await submit(studio, synth);
+  await page.evaluate(() => {
+    Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
+    Object.defineProperty(document, 'hidden', { value: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+    window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+  });
+  const { series } = await call('midi_note_pulse_and_get_spectrum', { note: 69 });
+  expect([pitchesOf(series[0].summary), pitchesOf(series[4].summary)]).toEqual([[440], []]);
+  await call('trigger_button', { path: '/dsp/gate' });
+  await command(studio, 'move_params', { params: { freq: 300 } });
+  const latest = async () => (await call('get_history')).steps[0].label;
+  await expect.poll(latest).toBe('set freq to 300');
+  await call('run_audio', { state: 'off' });
+});
+
+test('the sound stops when another tab takes over', async ({ studio, context }) => {
+  await submit(studio, 'process = os.osc(440) / 4;');
+  await studio.call('run_audio', { state: 'on' });
+  await studio.sandbox.open(await context.newPage());
+  await expect.poll(() => studio.page.evaluate(() => spied.contexts[0].state)).toBe('closed');
+  expect((await studio.call('get_state')).audio).toBe('off');
+});
+
+test('the worklet and the worker give identical samples', async ({ studio }) => {
+  const { page, call } = studio;
+  await page.evaluate(() => (spied.keepLoads = true));
+  await submit(
+    studio,
+    `declare options "[nvoices:4]";
+    process = os.sawtooth(hslider("freq", 200, 20, 4000, 1)) + no.noise / 9
+      : fi.resonlp(900 + 500 * os.osc(3), 4, 0.3) * en.adsr(0.01, 0.1, 0.5, 0.1, button("gate")) : ma.tanh;
+    effect = re.mono_freeverb(0.8, 0.5, 0.3, 0);`,
+  );
+  await call('run_audio', { state: 'on' });
+  await call('run_audio', { state: 'off' });
+  const notes = [48, 55, 64].map((note, i) => ({ note, velocity: 0.7, holdMs: 101 + 70 * i }));
+  const { path } = await call('render_audio', { detail: 'wav', durationMs: 512, notes });
+  const worker = leftOf(path);
+
+  const worklet = await page.evaluate(
+    async ({ notes, frames }) => {
+      const context = new OfflineAudioContext(2, frames, 48_000);
+      await context.audioWorklet.addModule(spied.urls[0]);
+      const options = { numberOfInputs: 2, outputChannelCount: [2] };
+      const node = new AudioWorkletNode(context, 'famulus', options);
+      node.connect(context.destination);
+      const orders = notes.map(({ holdMs, ...note }) => ({
+        type: 'cue',
+        cue: { type: 'noteOn', ...note },
+        holdFrames: holdMs * 48,
+      }));
+      const samples = [];
+      await new Promise((resolve) => {
+        node.port.onmessage = ({ data }) => {
+          if (data.id === orders.length) void context.startRendering();
+          if (data.type === 'report') samples.push(...data.channels[0]);
+          if (samples.length === frames) resolve();
+        };
+        [spied.loads.at(-1), ...orders].forEach((order, id) =>
+          node.port.postMessage({ ...order, id }),
+        );
+      });
+      return samples;
+    },
+    { notes, frames: worker.length },
+  );
+  expect(Math.max(...worker)).toBeGreaterThan(0.1);
+  expect(worklet.findIndex((sample, i) => sample !== worker[i])).toBe(-1);
+});
