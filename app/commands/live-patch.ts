@@ -19,10 +19,11 @@ export async function livePatch(app: Context, { signal }: LiveCall): Promise<Liv
 }
 
 /** A person's hands act on what they see and hear now, and do not wait for a compile. */
-export async function patchAtHand(app: Context, call: LiveCall): Promise<LivePatch> {
-  const patch = app.live.patch.get();
-  return patch && call.actor.kind === 'person' ? patch : livePatch(app, call);
-}
+export const underHands = ({ live }: Context, { actor }: LiveCall): LivePatch | null =>
+  actor.kind === 'person' ? live.patch.get() : null;
+
+export const patchAtHand = async (app: Context, call: LiveCall): Promise<LivePatch> =>
+  underHands(app, call) ?? livePatch(app, call);
 
 /** Starts audio, and waits until the latest patch alone sounds. */
 export async function soundingPatch(app: Context, call: LiveCall): Promise<LivePatch> {

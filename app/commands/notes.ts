@@ -2,7 +2,14 @@ import type { noteTools, SentNote } from '../../shared/tools/notes';
 import type { LivePatch } from '../live/live';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { framesIn, patchAtHand, soundingPatch, warningsOf } from './live-patch';
+import {
+  framesIn,
+  livePatch,
+  patchAtHand,
+  soundingPatch,
+  underHands,
+  warningsOf,
+} from './live-patch';
 
 export const sentOf = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
 
@@ -13,26 +20,25 @@ export function noteWarnings({ controls }: LivePatch): string[] {
   return playable ? [] : ['Notes do nothing here: the patch has no freq, gain or gate control.'];
 }
 
-/** A person's key goes down at once; another caller's note waits for the patch that it means. */
-const patchToPlay = (app: Context, call: Call) =>
-  call.actor.kind === 'person' ? patchAtHand(app, call) : soundingPatch(app, call);
+/** A note-off waits as a note-on does, so that it cannot overtake one. It is never refused. */
+async function catchUp(app: Context, call: Call): Promise<void> {
+  await livePatch(app, call)
+    .then(() => app.live.transport.loaded(call.signal))
+    .catch(() => undefined);
+}
 
 export const noteHandlers: Handlers<typeof noteTools> = {
   async midi_note_on(struck, call, app) {
-    const patch = await patchToPlay(app, call);
+    const patch = underHands(app, call) ?? (await soundingPatch(app, call));
     await app.live.play({ type: 'noteOn', ...struck });
     const warnings = warningsOf(app, ...noteWarnings(patch));
     return { sha1: patch.sha1, ...sentOf({ action: 'on', ...struck }), ...warnings };
   },
 
   async midi_note_off({ note }, call, app) {
-    // It waits as its note-on did, so that it cannot overtake it; but it is never refused.
-    const patch = await patchAtHand(app, call).catch(() => null);
-    if (call.actor.kind !== 'person') {
-      await app.live.transport.loaded(call.signal).catch(() => undefined);
-    }
+    if (!underHands(app, call)) await catchUp(app, call);
     await app.live.play({ type: 'noteOff', note });
-    return { sha1: patch?.sha1, ...sentOf({ action: 'off', note }) };
+    return { sha1: app.live.patch.get()?.sha1, ...sentOf({ action: 'off', note }) };
   },
 
   async midi_note_pulse({ holdMs, ...struck }, call, app) {

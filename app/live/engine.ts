@@ -97,7 +97,7 @@ export class Engine implements Live {
     const signal = this.transport.whilePlaying();
     const subject = subjectOf(cue);
     this.#holds.set(subject, cue);
-    this.#show(cue);
+    this.#show(cue, { heard: true });
     const frame = await this.#driver.send({ type: 'cue', cue, holdFrames: frames });
     const end = () => {
       if (this.#holds.get(subject) === cue) this.#show(releaseOf(cue));
@@ -137,8 +137,8 @@ export class Engine implements Live {
     this.#driver.close();
   }
 
-  #show(cue: Cue): void {
-    if (cue.type === 'set') this.values.move(cue.params);
+  #show(cue: Cue, how: { heard?: true } = {}): void {
+    if (cue.type === 'set') this.values.move(cue.params, how);
     else this.#keys.play(cue);
   }
 
@@ -170,7 +170,7 @@ export class Engine implements Live {
   }
 
   #sleepIfIdle(): void {
-    if (this.audio.get() === 'on' || this.auditioning.get() !== null) return;
+    if (this.transport.running || this.auditioning.get() !== null) return;
     this.#driver.sleep();
     this.tape.clear();
     this.#restMeters(this.patch.get());

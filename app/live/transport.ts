@@ -38,6 +38,11 @@ export class Transport {
     private readonly prepare: Prepare,
   ) {}
 
+  /** Whether the audio clock is needed: to play, or to finish fading out. */
+  get running(): boolean {
+    return this.#playing !== null || this.#loading.get() !== null;
+  }
+
   /** A signal that also ends when audio stops, for whatever waits on the audio clock. */
   whilePlaying(signal?: AbortSignal): AbortSignal {
     const playing = this.#playing?.signal ?? AbortSignal.abort(stopped());

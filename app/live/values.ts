@@ -7,6 +7,13 @@ const restMs = 400;
 
 type Send = (params: Params, glideFrames: number) => void;
 
+interface Move {
+  gesture?: 'drag' | 'nudge';
+  glideFrames?: number;
+  /** The sound is told of it some other way. */
+  heard?: true;
+}
+
 export function sameParams(a: Params, b: Params): boolean {
   const paths = Object.keys(a);
   return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
@@ -63,8 +70,7 @@ export class Values implements Watched<Params> {
   }
 
   /** The paths and values must be the controls' own. With no sound there is nothing to glide. */
-  move(params: Params, how: { gesture?: 'drag' | 'nudge'; glideFrames?: number } = {}): void {
-    const { gesture, glideFrames = 0 } = how;
+  move(params: Params, { gesture, glideFrames = 0, heard }: Move = {}): void {
     for (const [path, value] of Object.entries(params)) {
       const control = this.#controls.get(path);
       if (!control) continue;
@@ -79,7 +85,7 @@ export class Values implements Watched<Params> {
     }
     // A note may have moved a control behind its back, so even an unchanged value is sent.
     if (this.#sound) Object.assign(this.#sound.has, params);
-    this.#sound?.send(params, glideFrames);
+    if (!heard) this.#sound?.send(params, glideFrames);
     this.#publish();
     if (gesture === 'nudge') void this.#awaitRest();
   }

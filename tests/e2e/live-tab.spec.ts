@@ -160,3 +160,24 @@ test('the worklet and the worker give identical samples', async ({ studio }) => 
   expect(Math.max(...worker)).toBeGreaterThan(0.1);
   expect(worklet.findIndex((sample, i) => sample !== worker[i])).toBe(-1);
 });
+
+test('over 200 recompiles, memory, level and processors stay flat', async ({ sandbox, page }) => {
+  const client = await sandbox.mcp(['--tab', 'none', '--no-auto-render']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  await sandbox.open(page);
+  const devtools = await page.context().newCDPSession(page);
+  // Each version has a mebibyte of state, which a leak would keep.
+  const recompile = async (from, to) => {
+    for (let n = from; n < to; n++) {
+      await client.call('submit', { code: `process = 0.25 + _@${200_000 + n};` });
+    }
+    await client.call('run_audio', { state: 'on' });
+    await devtools.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+    return (usedSize + backingStorageSize) / 2 ** 20;
+  };
+  const before = await recompile(0, 1);
+  expect((await recompile(1, 201)) - before).toBeLessThan(16);
+  expect((await spectrum(client)).audioQuality.dcOffsetQ).toBe(250);
+  expect(await page.evaluate(() => [spied.contexts.length, spied.nodes.length])).toEqual([1, 1]);
+});

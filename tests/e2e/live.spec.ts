@@ -51,7 +51,8 @@ test('the tools describe a patch as soon as submit has answered', async ({ assis
   expect(heard).toEqual([500]);
 
   const missing = await fail('set_run_param', { path: '/dsp/levle', value: 1 });
-  expect(missing).toMatchObject({ code: 'not_found', message: /Nearest: \/dsp\/level/ });
+  expect(missing.code).toBe('not_found');
+  expect(missing.message).toContain('Nearest: /dsp/level');
   expect((await call('set_run_param', { path: '/level', value: 999 })).value).toBe(8);
   const loud = await call('set_run_param_and_get_spectrum', { path: '/dsp/level', value: 4 });
   expect(loud.series.map(({ tMs }) => tMs)).toEqual([0, 80, 160, 240]);
@@ -71,8 +72,8 @@ test('a changed library swaps the sound, and a broken version does not', async (
   await call('submit', { filename: 'my.lib', code: 'hz = 880;' });
   expect(await pitches(assistant)).toEqual([880]);
 
-  await call('submit', { filename, code: 'process = oops;', persistOnSuccessOnly: false });
-  await call('set_session', { filename });
+  const broken = { filename, code: 'process = oops;', persistOnSuccessOnly: false };
+  await call('set_session', { sha1: (await call('submit', broken)).sha1 });
   const heard = await spectrum(assistant);
   expect(pitchesOf(heard)).toEqual([880]);
   expect(heard.warning).toContain(`last good one is live: ${filename}, ${sha1}`);

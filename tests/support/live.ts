@@ -67,6 +67,7 @@ export async function recorded(client, action: () => Promise<unknown>): Promise<
 
 /** An init script that keeps the app's audio objects, and what it sends its worklet, in `spied`. */
 export function spyOnAudio() {
+  if (!isSecureContext) return;
   const spied = (window.spied = { contexts: [], nodes: [], urls: [], loads: [], asked: [] });
   window.AudioContext = class extends AudioContext {
     constructor(options) {
