@@ -37,15 +37,17 @@ test('a swap while playing', async ({ sandbox, page }) => {
     for (let i = 0; i < 6; i++) await spectrum(client);
     return page.evaluate(() => spied.contexts[0].playbackStats.underrunDuration * 1000);
   };
-  const starvedBy = (action) => async () => {
+  const starvedBySwap = (dropImages: boolean) => async () => {
+    await page.evaluate((drop) => (spied.dropImages = drop), dropImages);
     const before = await starvedMs();
-    await action();
+    await swap();
     return (await starvedMs()) - before;
   };
   await row('Speakers starved across that swap', {
-    ours: starvedBy(swap),
-    baseline: starvedBy(() => client.call('submit', { code: `${heavy(version++)} // no import` })),
-    against: 'playing on through a failed compile',
-    rounds: 3,
+    ours: starvedBySwap(false),
+    baseline: starvedBySwap(true),
+    against: 'building the player on the audio thread',
+    goal: 0.25,
+    rounds: 5,
   });
 });

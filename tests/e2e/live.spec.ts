@@ -19,10 +19,11 @@ test('one sine has the same level, crest and pitch live and offline', async ({ a
   await submit(assistant, 'process = os.osc(750) * 0.5;');
   expect((await spectrum(assistant)).warning).toContain('Audio is off');
   expect(await play(assistant)).toMatchObject({ state: 'on', runTransport: { action: 'start' } });
-  expect((await call('get_state')).audio).toBe('on');
+  const { audio, view } = await call('get_state');
+  expect(audio).toBe('on');
 
   const live = await spectrum(assistant);
-  const { content: offline } = await call('render_audio', { detail: 'light' });
+  const { content: offline } = await call('render_audio', { detail: 'light', durationMs: 500 });
   expect(live.features).toMatchObject({ rmsDbQ: -9, crestDbQ: 3 });
   expect(offline.features).toMatchObject({ rmsDbQ: -9, crestDbQ: 3 });
   expect([live.peaks[0].hz, offline.peaks[0].hz]).toEqual([750, 750]);
@@ -32,7 +33,7 @@ test('one sine has the same level, crest and pitch live and offline', async ({ a
   expect(viewed).toMatchObject({ view: 'run', mime: 'application/json' });
   expect(pitchesOf(viewed.content)).toEqual([750]);
   await call('run_transport', { action: 'toggle' });
-  expect(await call('get_state')).toMatchObject({ audio: 'off', view: 'dsp' });
+  expect(await call('get_state')).toMatchObject({ audio: 'off', view });
 });
 
 test('the tools describe a patch as soon as submit has answered', async ({ assistant }) => {
@@ -208,7 +209,11 @@ test('soundfiles play live and offline, in voices and in effect', async ({ assis
   await addTone(assistant, 'b.wav', 1500);
   await call('midi_note_on', { note: 60 });
   expect(await pitches(assistant)).toEqual([500, 1500]);
-  const offline = await call('render_audio', { detail: 'light', notes: [{ note: 60 }] });
+  const offline = await call('render_audio', {
+    detail: 'light',
+    durationMs: 500,
+    notes: [{ note: 60 }],
+  });
   expect(pitchesOf(offline.content)).toEqual([500, 1500]);
 
   await addTone(assistant, 'a.wav', 900);

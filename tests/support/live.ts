@@ -93,5 +93,6 @@ export function spyOnAudio() {
   before(Navigator.prototype, 'requestMIDIAccess', () => spied.asked.push('midi'));
   before(MessagePort.prototype, 'postMessage', (order) => {
     if (spied.keepLoads && order?.load) spied.loads.push(structuredClone(order));
+    if (spied.dropImages) delete order?.load?.setup.image;
   });
 }
