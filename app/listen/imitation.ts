@@ -1,0 +1,51 @@
+import type { Take } from '../../shared/tools/take';
+import { round } from '../analysis/audio';
+import type { Likeness } from '../analysis/likeness';
+import { keyOfHz } from '../analysis/notes';
+import { controlsOf } from '../player/controls';
+import { resolveControl } from '../player/paths';
+import type { Program } from '../player/program';
+import { auditionOf } from './audition';
+
+/** Room for the patch to start later than the recording, and still to last as long. */
+const SLACK_MS = 400;
+
+/**
+ * Completes a take so that it plays a patch as a recording was played, wherever it does not say: an
+ * instrument gets the recording's note, and a key or a button is held for as long.
+ */
+export function imitationOf(
+  program: Program,
+  take: Take,
+  { report, holdMs: held, durationMs: length }: Likeness,
+): Take & { durationMs: number } {
+  const full = auditionOf(program, take);
+  const holdMs = Math.ceil(held >= length ? length + SLACK_MS : held);
+  const gestures = [...(take.notes ?? []), ...(take.script ?? [])];
+  const starts = gestures.map(({ atMs = 0 }) => atMs);
+  const startMs = starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : 0;
+  const durationMs = take.durationMs ?? Math.ceil(startMs + length + SLACK_MS);
+
+  const added = full.script?.slice(take.script?.length ?? 0) ?? [];
+  const [press, release] = added;
+  if (press && release && added.length === 2) {
+    const timed = [press, { ...release, atMs: press.atMs + holdMs }];
+    const script = [...(take.script ?? []), ...timed.filter(({ atMs }) => atMs < durationMs)];
+    return { ...full, script, durationMs };
+  }
+  const [usual] = take.notes ? [] : (full.notes ?? []);
+  if (!usual) return { ...full, durationMs };
+
+  const controls = controlsOf(program);
+  const setsPitch = Object.keys(take.paramSetup ?? {}).some((path) =>
+    ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
+  );
+  const note = setsPitch || report.f0Hz === null ? usual.note : keyNear(report.f0Hz);
+  return { ...full, notes: [{ ...usual, note, holdMs }], durationMs };
+}
+
+/** A recording that is out of tune is followed, since its tuning is no fault of the patch. */
+function keyNear(hz: number): number {
+  const key = Math.min(127, keyOfHz(hz));
+  return Math.abs(key - Math.round(key)) < 0.03 ? Math.round(key) : round(key, 2);
+}
