@@ -19,7 +19,10 @@ export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacin
   const yOf = (db: number) =>
     ((topDb - Math.max(floorDb, db)) / (topDb - floorDb)) * (height - footPx);
 
-  for (const hz of axis.ticks) markX(screen, axis.shareOf(hz) * width, tickText(hz));
+  const roomy = width > 320;
+  axis.ticks.forEach((hz, index) =>
+    markX(screen, axis.shareOf(hz) * width, roomy || index % 3 === 1 ? tickText(hz) : ''),
+  );
   for (const db of height < 130 ? [-40, -80] : [-20, -40, -60, -80, -100]) {
     markY(screen, yOf(db), signed(db));
   }

@@ -10,7 +10,7 @@ const isBlack = (note: number) => [1, 3, 6, 8, 10].includes(note % 12);
 
 /** The notes that fill a width, from a C, with the hand's octave near their middle. */
 function notesFor(whites: number): number[] {
-  const below = Math.floor((whites - 8) / 14);
+  const below = Math.max(0, Math.floor((whites - 3) / 14));
   const notes: number[] = [];
   let note = Math.max(0, hand.firstNote() - 12 * below);
   for (let left = whites; left > 0 && note < 128; note++) {

@@ -118,7 +118,7 @@ export function Orbit(props: OrbitProps) {
   const circle = (radius: number) => ({ cx: orbit().centre[0], cy: orbit().centre[1], r: radius });
 
   return (
-    <div class="orbit">
+    <div class="orbit" data-crowded={props.controls.length > 14}>
       <div ref={field} class="orbit-field">
         <svg viewBox="-1 -1 2 2" role="group" aria-label="Orbit">
           <circle class="orbit-area" {...circle(orbit().radius)} />

@@ -52,16 +52,27 @@ const bare = (type: Group['type'], items: Item[]): Group => ({
   items,
 });
 
+const stands = (item: Item): boolean =>
+  isGroup(item) ? item.items.every(stands) : isUpright(item);
+
+/** Knobs share a row with knobs, and named groups of them with their like. */
+function rowKindOf(item: Item): 'widgets' | 'groups' | null {
+  if (!stands(item)) return null;
+  if (!isGroup(item)) return 'widgets';
+  return item.label && item.type !== 'tgroup' ? 'groups' : null;
+}
+
 /** A column of knobs would leave most of the panel empty, so neighbours that stand share a row. */
 function withRows(items: Item[]): Item[] {
   const laid: Item[] = [];
-  let row: Item[] | null = null;
+  let row: Item[] = [];
+  let kindBefore = null;
   for (const item of items) {
-    if (isGroup(item) || !isUpright(item)) {
-      row = null;
-      laid.push(item);
-    } else if (row) row.push(item);
+    const kind = rowKindOf(item);
+    if (!kind) laid.push(item);
+    else if (kind === kindBefore) row.push(item);
     else laid.push(bare('hgroup', (row = [item])));
+    kindBefore = kind;
   }
   return laid;
 }

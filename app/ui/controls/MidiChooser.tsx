@@ -1,0 +1,34 @@
+import { Show } from 'solid-js';
+import type { Action } from '../kit/actions';
+import { Menu } from '../kit/Menu';
+import { useStudio, watch } from '../studio';
+
+/** The browser is asked for MIDI only when a device is chosen. */
+export function MidiChooser() {
+  const { live, run } = useStudio();
+  const midi = watch(live.midi);
+  const choice = (title: string, device: string | null): Action => ({
+    title,
+    checked: midi().selected === device,
+    run: () => run('set_midi_input', { device }),
+  });
+  const items = () => [
+    choice('No MIDI', null),
+    choice('All devices', 'all'),
+    ...midi().devices.map(({ id, name }) => choice(name, id)),
+  ];
+  const status = () => {
+    const { access, devices, selected } = midi();
+    if (access === 'denied') return 'not allowed';
+    if (selected === null) return 'off';
+    if (selected === 'all' && devices.length > 1) return `${devices.length} devices`;
+    return devices.find(({ id }) => selected === 'all' || id === selected)?.name ?? 'no device';
+  };
+  return (
+    <Show when={midi().access !== 'unsupported'}>
+      <Menu quiet label="MIDI input" items={items()} class="run-midi">
+        <span class="clipped">MIDI: {status()}</span>
+      </Menu>
+    </Show>
+  );
+}

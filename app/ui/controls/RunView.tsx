@@ -1,0 +1,130 @@
+import { createMemo, Show } from 'solid-js';
+import type { LivePatch } from '../../live/live';
+import { preference } from '../kit/preference';
+import { Tabs } from '../kit/Tabs';
+import { attempt } from '../kit/toasts';
+import { Scope } from '../scope/Scope';
+import { useStudio, watch } from '../studio';
+import { useInstrument, useSurface } from './bindings';
+import { InputChooser } from './InputChooser';
+import { Keyboard } from './keys/Keyboard';
+import { MidiChooser } from './MidiChooser';
+import { freshOrbit } from './orbit/geometry';
+import { Orbit } from './orbit/Orbit';
+import { ControlPanel } from './panel/ControlPanel';
+import { isOffered } from './panel/layout';
+import { Presets } from './Presets';
+import { Random } from './Random';
+import { Recorder } from './Recorder';
+import './run.css';
+
+const faces = [
+  { id: 'controls', title: 'Controls' },
+  { id: 'orbit', title: 'Orbit' },
+];
+
+function Controls(props: { patch: LivePatch }) {
+  const { run, store } = useStudio();
+  const state = watch(store);
+  const surface = useSurface();
+  const [face, setFace] = preference('run-face', 'controls');
+  const offered = createMemo(() =>
+    props.patch.controls.filter((control) => isOffered(control, props.patch.voices)),
+  );
+
+  return (
+    <>
+      <div class="run-toolbar">
+        <Show when={offered().length > 0}>
+          <Presets patch={props.patch} />
+          <Random />
+          <Tabs label="Show the controls as" items={faces} value={face()} onChange={setFace} />
+        </Show>
+      </div>
+      <Show when={props.patch.inputs > 0}>
+        <InputChooser />
+      </Show>
+      <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
+        <Show
+          when={face() === 'orbit' && offered().length > 0}
+          fallback={
+            <ControlPanel
+              program={props.patch.program}
+              voices={props.patch.voices}
+              surface={surface}
+            />
+          }
+        >
+          <Orbit
+            controls={offered()}
+            surface={surface}
+            stored={state().workspace.orbits.get(props.patch.filename) ?? freshOrbit}
+            onArranged={(orbit) =>
+              void attempt(run('arrange_orbit', { filename: props.patch.filename, orbit }))
+            }
+          />
+        </Show>
+      </div>
+    </>
+  );
+}
+
+/** Whether a key would do anything: through a voice's controls, or one that is bound to keys. */
+const answersNotes = ({ controls }: LivePatch) =>
+  controls.some(
+    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
+  );
+
+function Playing(props: { patch: LivePatch }) {
+  const { live } = useStudio();
+  const [mute, notes] = [watch(live.mute), watch(live.notes)];
+  const instrument = useInstrument();
+  return (
+    <div class="run">
+      <Show when={mute()}>
+        {(failure) => (
+          <p class="run-muted" role="alert">
+            <strong>Muted.</strong> {failure().message} {failure().hint}
+          </p>
+        )}
+      </Show>
+      {/* Another patch starts with its own tabs and scroll; another version keeps them. */}
+      <Show when={props.patch.filename} keyed>
+        <Controls patch={props.patch} />
+      </Show>
+      <Scope live={live} outputs={props.patch.outputs}>
+        <Recorder filename={props.patch.filename} />
+      </Scope>
+      <Show
+        when={answersNotes(props.patch)}
+        fallback={
+          <Show when={props.patch.controls.some(({ midi }) => midi.length > 0)}>
+            <div class="keys-bar">
+              <MidiChooser />
+            </div>
+          </Show>
+        }
+      >
+        <Keyboard instrument={instrument} isHeld={(note) => notes().has(note)}>
+          <MidiChooser />
+        </Keyboard>
+      </Show>
+    </div>
+  );
+}
+
+export function RunView() {
+  const studio = useStudio();
+  const [patch, current] = [watch(studio.live.patch), watch(studio.patch)];
+  const absence = () => {
+    const { status } = current();
+    if (status === 'none') return 'Open a patch to play it.';
+    if (status === 'compiling' || status === 'ready') return 'Compiling…';
+    return 'The controls appear once the patch compiles.';
+  };
+  return (
+    <Show when={patch()} fallback={<p class="empty">{absence()}</p>}>
+      {(playing) => <Playing patch={playing()} />}
+    </Show>
+  );
+}

@@ -1,0 +1,49 @@
+import { createComputed } from 'solid-js';
+import { createStore, reconcile } from 'solid-js/store';
+import type { Watched } from '../../../shared/cell';
+import type { Params } from '../../../shared/tools/fields';
+import { isMeter } from '../../player/controls';
+import { attempt } from '../kit/toasts';
+import { useStudio, watch } from '../studio';
+import type { Instrument } from './keys/hand';
+import type { Surface } from './panel/surface';
+
+/** Each path is a signal of its own, so that one moving control redraws only itself. */
+function watchEach(watched: Watched<Params>): Params {
+  const all = watch(watched);
+  const [each, setEach] = createStore<Params>({});
+  createComputed(() => setEach(reconcile({ ...all() })));
+  return each;
+}
+
+/** The live patch's controls, as the widgets see them. */
+export function useSurface(): Surface {
+  const { live, run } = useStudio();
+  const [values, meters] = [watchEach(live.values), watchEach(live.meters)];
+  let moving = false;
+  return {
+    value: (control) => (isMeter(control) ? meters : values)[control.path] ?? control.init,
+    move(params) {
+      moving = true;
+      void attempt(run('move_params', { params, phase: 'drag' }));
+    },
+    rest() {
+      if (moving) void attempt(run('move_params', { phase: 'drop' }));
+      moving = false;
+    },
+    press: (path, down) => void attempt(run('hold_button', { path, down })),
+  };
+}
+
+/** The live patch, as the keys see it. With no patch they do nothing. */
+export function useInstrument(): Instrument {
+  const { live, run } = useStudio();
+  const play = (send: () => Promise<unknown>) => {
+    if (live.patch.get()) void attempt(send());
+  };
+  return {
+    noteOn: (note, velocity) => play(() => run('midi_note_on', { note, velocity })),
+    noteOff: (note) => play(() => run('midi_note_off', { note })),
+    allNotesOff: () => play(() => run('all_notes_off', {})),
+  };
+}
