@@ -1,3 +1,4 @@
+import './no-eval';
 import type { JSX } from 'solid-js';
 import { render } from 'solid-js/web';
 import { Failure } from '../shared/errors';

@@ -2,12 +2,13 @@
 import { Failure } from '../shared/errors';
 import { version } from './about';
 import { print, type CliCommand } from './cli/command';
+import { doctor } from './cli/doctor';
 import { optionsFrom, parseFlags, UsageError } from './cli/flags';
 import { help } from './cli/help';
 import { mcp, serve, studio } from './cli/serve';
 import { log } from './log';
 
-const commands = new Map<string, CliCommand>(Object.entries({ studio, serve, mcp }));
+const commands = new Map<string, CliCommand>(Object.entries({ studio, serve, mcp, doctor }));
 const takesFiles = ['render', 'check'];
 const exitCodes = { failed: 1, usage: 2, interrupted: 130 };
 

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { limits } from '../shared/limits';
 import { isLoopback, type McpSettings } from '../shared/protocol';
 import { programPath } from './about';
+import { findChrome } from './chrome/find.js';
 
 export const tabModes = ['auto', 'open', 'headless', 'none'] as const;
 
@@ -61,11 +62,34 @@ export function appUrl({ port, token }: Options): URL {
   return url;
 }
 
-/** The paths are absolute, since desktop clients start servers with hardly any PATH. */
-export function mcpSettings({ port }: Options): McpSettings {
+/**
+ * What starts a `famulus mcp` that could host in the same way. The paths are absolute, since desktop
+ * clients start servers with hardly any PATH.
+ */
+export function mcpSettings(options: Options): McpSettings {
+  const { port, tab, dataDir, tools, files, allowOrigins, autoRender, token } = options;
+  const unlessDefault = <T>(flag: string, value: T, usual: T) =>
+    value === usual ? [] : [flag, String(value)];
+  const browser = process.env.FAMULUS_CHROME && findChrome();
+  const url = appUrl(options);
+  url.pathname = '/mcp';
   return {
     command: process.execPath,
-    args: [programPath, 'mcp', ...(port === defaults.port ? [] : ['--port', String(port)])],
-    url: `${appOrigin(port)}/mcp`,
+    args: [
+      programPath,
+      'mcp',
+      ...unlessDefault('--port', port, defaults.port),
+      ...unlessDefault('--tab', tab, defaults.tab),
+      ...unlessDefault('--data-dir', dataDir, defaults.dataDir),
+      ...unlessDefault('--tools', tools, defaults.tools),
+      ...files.flatMap((folder) => ['--files', folder]),
+      ...allowOrigins.flatMap((origin) => ['--allow-origin', origin]),
+      ...(autoRender ? [] : ['--no-auto-render']),
+    ],
+    env: {
+      ...(token !== null && { FAMULUS_TOKEN: token }),
+      ...(browser && { FAMULUS_CHROME: resolve(browser) }),
+    },
+    url: url.href,
   };
 }

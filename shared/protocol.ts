@@ -49,7 +49,12 @@ const pulse = z.object({ version: z.number(), settled: z.boolean() });
 export type Pulse = z.infer<typeof pulse>;
 
 /** How an MCP client reaches the bridge: by starting this command, or at this URL. */
-const mcpSettings = z.object({ command: z.string(), args: z.array(z.string()), url: z.string() });
+const mcpSettings = z.object({
+  command: z.string(),
+  args: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  url: z.string(),
+});
 export type McpSettings = z.infer<typeof mcpSettings>;
 
 const id = z.int();

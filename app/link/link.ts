@@ -51,6 +51,7 @@ export class Link implements Watched<LinkState> {
     const show = (status: LinkStatus, more?: Partial<LinkState>) => {
       if (!signal.aborted) this.#update({ ...vacant(status), ...more });
     };
+    signal.addEventListener('abort', () => this.#update(vacant('displaced')));
     if (!address) {
       show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
       return;

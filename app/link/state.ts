@@ -11,7 +11,7 @@ export type LinkStatus =
   | 'asking'
   /** The bridge wants a token that this page does not have. */
   | 'locked'
-  /** A tab of another browser or profile has the seat. It comes back when that one leaves. */
+  /** Another tab has the seat. It comes back when that one leaves. */
   | 'displaced'
   /** The app and the bridge have different contracts, so one of them must be updated. */
   | 'mismatch';
@@ -29,7 +29,7 @@ export interface LinkState {
   settings: McpSettings | null;
   /** A bridge on another machine could read and change all the work, so the person is asked. */
   consent: { address: string; answer: (allowed: boolean) => void } | null;
-  /** While displaced: takes the seat back now. */
+  /** While displaced by a tab of another browser or profile: takes the seat back now. */
   reclaim: (() => void) | null;
 }
 
@@ -40,6 +40,6 @@ export const details: Record<LinkStatus, string> = {
   standalone: 'There is no bridge here. Run `famulus` to let an assistant in.',
   asking: 'This link asks to connect to a bridge on another machine.',
   locked: 'The bridge wants a token. Open the address that it printed.',
-  displaced: 'Assistants now work in a tab of another browser, until that one closes.',
+  displaced: 'Assistants now work in another tab, until that one closes.',
   mismatch: 'This app and the bridge are different versions. Reload to update the app.',
 };

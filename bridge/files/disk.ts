@@ -9,6 +9,9 @@ interface Entry {
   kind: 'file' | 'folder';
 }
 
+const notAFile = (path: string) =>
+  new Failure('invalid_args', `${path} is not a file.`, 'Give the path of a file.');
+
 /** The entries of a folder, or null for a file. */
 export async function listFolder(path: string): Promise<Entry[] | null> {
   if (!(await stat(path)).isDirectory()) return null;
@@ -27,9 +30,7 @@ export async function listFolder(path: string): Promise<Entry[] | null> {
 export async function readWhole(path: string): Promise<Uint8Array> {
   const stats = await stat(path);
   // A pipe or a device might never end.
-  if (!stats.isFile()) {
-    throw new Failure('invalid_args', `${path} is not a file.`, 'Give the path of a file.');
-  }
+  if (!stats.isFile()) throw notAFile(path);
   if (stats.size > limits.archiveBytes) {
     throw new Failure(
       'too_large',
@@ -42,6 +43,8 @@ export async function readWhole(path: string): Promise<Uint8Array> {
 
 /** A reader sees the old file or the new one, never a part. Missing folders are made. */
 export async function writeWhole(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  // Renaming would put a file in the place of a device or a pipe.
+  if ((await stat(path).catch(() => null))?.isFile() === false) throw notAFile(path);
   await mkdir(dirname(path), { recursive: true });
   const draft = join(dirname(path), `.famulus-${randomUUID()}`);
   try {
@@ -69,8 +72,6 @@ export function diskFailure(error: unknown, path: string): Failure {
     case 'ENOSPC':
     case 'EDQUOT':
       return new Failure('storage_full', `The disk has no room for ${path}.`, 'Free some space.');
-    case 'EISDIR':
-      return new Failure('invalid_args', `${path} is a folder.`, 'Give the path of a file.');
     case 'EEXIST':
     case 'ENOTDIR':
       return new Failure(

@@ -1,11 +1,10 @@
 import { Failure } from '../../shared/errors';
 import { contractVersion } from '../../shared/protocol';
-import { version } from '../about';
 import { startHost, type Host } from '../host';
 import { log } from '../log';
 import { appOrigin, type Options } from '../options';
 import type { Command, Relay, Reply } from '../relay';
-import { localUrl, portTaken, probe, wantsToken } from './probe';
+import { localUrl, otherVersion, portTaken, probe, wantsToken } from './probe';
 import { RemoteRelay } from './remote';
 
 /** A host that has just won the port, or is busy, may need longer than the first question gave it. */
@@ -105,10 +104,3 @@ export class Member implements Relay {
     return this.#host.relay;
   }
 }
-
-const otherVersion = (base: URL, theirs: string) =>
-  new Failure(
-    'contract_mismatch',
-    `The Famulus at ${base.origin} (${theirs}) has other tools than this one (${version}).`,
-    'Stop the older of the two and start it again from the newer installation.',
-  );

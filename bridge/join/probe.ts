@@ -3,6 +3,7 @@ import { get as httpsGet } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { Failure } from '../../shared/errors';
+import { version } from '../about';
 
 const answerWithinMs = 800;
 
@@ -66,4 +67,11 @@ export const portTaken = (port: number): Failure =>
     'no_webapp',
     `Port ${port} is held by a program that does not answer as Famulus.`,
     'Stop that program, or start Famulus with another --port. Each port has a workspace of its own.',
+  );
+
+export const otherVersion = (base: URL, theirs: string): Failure =>
+  new Failure(
+    'contract_mismatch',
+    `The Famulus at ${base.origin} (${theirs}) has other tools than this one (${version}).`,
+    'Stop the older of the two and start it again from the newer installation.',
   );

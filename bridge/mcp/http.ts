@@ -4,15 +4,21 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { readJson, sendJson } from '../http/respond';
 import type { Options } from '../options';
 import type { Relay } from '../relay';
+import { Presence } from './presence';
 import { serveMcp } from './server';
 
-/** Few clients end their session, so past this many the one unused for longest is ended. */
+/** Past this many, the session that has been unused for longest is ended. */
 const maxSessions = 256;
+
+interface Session {
+  transport: StreamableHTTPServerTransport;
+  presence: Presence;
+}
 
 /** MCP over Streamable HTTP. A session is what ties a call to its client's name. */
 export class McpSessions {
   /** In the order of last use. */
-  readonly #sessions = new Map<string, StreamableHTTPServerTransport>();
+  readonly #sessions = new Map<string, Session>();
   readonly #relay: Relay;
   readonly #tools: Options['tools'];
 
@@ -25,31 +31,36 @@ export class McpSessions {
     const request = response.req;
     const body = request.method === 'POST' ? await readJson(request) : undefined;
     const id = request.headers['mcp-session-id']?.toString();
-    const transport = id === undefined ? await this.#open() : this.#resume(id);
-    if (transport) return transport.handleRequest(request, response, body);
-    // On a 404 a client starts a new session.
-    const error = { code: -32001, message: 'Session not found' };
-    sendJson(response, 404, { jsonrpc: '2.0', error, id: null });
+    const session = id === undefined ? await this.#open() : this.#resume(id);
+    if (session) {
+      session.presence.during(response);
+      await session.transport.handleRequest(request, response, body);
+    } else {
+      // On a 404 a client starts a new session.
+      const error = { code: -32001, message: 'Session not found' };
+      sendJson(response, 404, { jsonrpc: '2.0', error, id: null });
+    }
   }
 
-  async #open(): Promise<StreamableHTTPServerTransport> {
+  async #open(): Promise<Session> {
+    const presence = new Presence(this.#relay);
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => {
-        this.#sessions.set(id, transport);
+        this.#sessions.set(id, { transport, presence });
         const [oldest] = this.#sessions.values();
-        if (this.#sessions.size > maxSessions) void oldest?.close();
+        if (this.#sessions.size > maxSessions) void oldest?.transport.close();
       },
     });
     const forget = () => this.#sessions.delete(transport.sessionId ?? '');
-    await serveMcp(transport, this.#relay, this.#tools, forget);
-    return transport;
+    await serveMcp(transport, presence, this.#tools, forget);
+    return { transport, presence };
   }
 
-  #resume(id: string): StreamableHTTPServerTransport | undefined {
-    const transport = this.#sessions.get(id);
+  #resume(id: string): Session | undefined {
+    const session = this.#sessions.get(id);
     this.#sessions.delete(id);
-    if (transport) this.#sessions.set(id, transport);
-    return transport;
+    if (session) this.#sessions.set(id, session);
+    return session;
   }
 }

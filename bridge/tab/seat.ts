@@ -9,8 +9,10 @@ export type Occupancy =
   | { status: 'taken'; tab: Tab }
   /** Work is on its way from the headless tab to the person's, and calls wait. */
   | { status: 'changing' }
-  /** `refusal` says why the last tab that came could not sit down. */
-  | { status: 'free'; refusal?: Failure };
+  | { status: 'free' };
+
+/** A tab that is turned away tries again well within this time, for as long as it is open. */
+const refusalMs = 10_000;
 
 /** The one tab that answers calls, and the rules by which another takes its place. */
 export class Seat {
@@ -19,6 +21,7 @@ export class Seat {
   #waiting: Tab[] = [];
   /** Arrivals and departures are handled one at a time, since a hand-over takes a while. */
   #turn = Promise.resolve();
+  #refused: { failure: Failure; at: number } | null = null;
   readonly #welcome: (tab: Tab) => void;
 
   constructor(welcome: (tab: Tab) => void) {
@@ -28,6 +31,13 @@ export class Seat {
   get tab(): Tab | null {
     const occupancy = this.occupancy.get();
     return occupancy.status === 'taken' ? occupancy.tab : null;
+  }
+
+  /** Why a tab that wants the seat cannot have it, if there is one. */
+  get refusal(): Failure | null {
+    return this.#refused && Date.now() - this.#refused.at < refusalMs
+      ? this.#refused.failure
+      : null;
   }
 
   arrive(tab: Tab, hello: Hello): void {
@@ -58,6 +68,7 @@ export class Seat {
     }
     if (seated?.kind === 'visible' && waits) return void this.#waiting.push(tab);
 
+    this.#refused = null;
     this.#welcome(tab);
     if (seated?.kind === 'headless') {
       this.occupancy.set({ status: 'changing' });
@@ -79,12 +90,12 @@ export class Seat {
 
   #refuse(tab: Tab, theirs: string): void {
     tab.dismiss(closeCodes.mismatch, contractVersion);
-    const refusal = new Failure(
+    const failure = new Failure(
       'contract_mismatch',
       `The tab runs another version of Famulus (contract ${theirs}; the bridge has ${contractVersion}).`,
       'Reload the tab to update it. If that does not help, update and restart the bridge.',
     );
-    log.info(refusal.message);
-    if (this.occupancy.get().status === 'free') this.occupancy.set({ status: 'free', refusal });
+    if (!this.refusal) log.info(failure.message);
+    this.#refused = { failure, at: Date.now() };
   }
 }

@@ -28,7 +28,8 @@ export class Usher {
     this.#seat = seat;
     this.#options = options;
     this.#mode = options.tab === 'auto' ? (hasDesktop() ? 'open' : 'headless') : options.tab;
-    if (this.#mode === 'open') this.expectTab();
+    // A tab that is already open finds a new bridge by itself.
+    if (this.#mode !== 'headless') this.expectTab();
 
     let seated: Tab | null = null;
     seat.occupancy.subscribe(({ status }) => {
@@ -64,13 +65,8 @@ export class Usher {
 
   async #find(): Promise<void> {
     if (await this.#arrives(this.#expectedUntil - Date.now())) return;
-    const occupancy = this.#seat.occupancy.get();
-    const refusal = occupancy.status === 'free' ? occupancy.refusal : undefined;
     // An outdated tab is the person's workspace all the same, so no second one is started.
-    if (refusal) {
-      this.#seat.occupancy.set({ status: 'free' });
-      throw refusal;
-    }
+    if (this.#seat.refusal) throw this.#seat.refusal;
     if (this.#mode === 'headless') return this.#startHeadless();
     if (this.#mode === 'none') throw this.#noTab('No Famulus tab is connected.');
     await openInBrowser(appUrl(this.#options)).catch((error: unknown) => {
@@ -111,6 +107,6 @@ export class Usher {
   #noTab(message: string): Failure {
     const other = this.#mode === 'headless' ? 'run `famulus doctor`' : 'use --tab headless';
     const hint = `Open ${appOrigin(this.#options.port)} in Chrome and call again, or ${other}.`;
-    return new Failure('no_webapp', message, hint);
+    return this.#seat.refusal ?? new Failure('no_webapp', message, hint);
   }
 }

@@ -1,13 +1,127 @@
+import {
+  Client as NextClient,
+  StreamableHTTPClientTransport as NextHttp,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport as NextStdio } from '@modelcontextprotocol/client/stdio';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { readFileSync } from 'node:fs';
+import { bridgePath } from '../../scripts/setup.js';
+import { connectAssistant } from '../support/assistant';
 import { expect, test } from '../support/fixtures';
+import { command, http } from '../support/http';
 
-const tone = (hz: number) => `import("stdfaust.lib");\nprocess = os.osc(${hz}) * 0.1;\n`;
+const constant = (value: number) => `process = ${value};`;
 
-test('a call starts a headless tab, which answers', async ({ assistant: { call } }) => {
-  const { sha1 } = await call('submit', { code: tone(440), filename: 'tone.dsp' });
-  expect(await call('get_state')).toMatchObject({ sha1, tab: 'headless' });
+test('MCP works over stdio and HTTP, with the SDK and its successor, on one workspace', async ({
+  assistant: { call, client, sandbox },
+}) => {
+  const url = new URL(`${sandbox.url}/mcp`);
+  const overHttp = await connectAssistant(new StreamableHTTPClientTransport(url), 'sdk-http');
+  await call('submit', { code: constant(0.1) });
+  await overHttp.call('submit', { code: constant(0.2) });
+  expect(await overHttp.fail('set_view', { view: 'x' })).toMatchObject({ code: 'invalid_args' });
+  expect(await overHttp.client.listTools()).toEqual(await client.listTools());
+
+  const args = [bridgePath, 'mcp', '--url', sandbox.url];
+  const transports = {
+    'next-stdio': new NextStdio({ command: process.execPath, args, stderr: 'ignore' }),
+    'next-http': new NextHttp(url),
+  };
+  for (const [name, transport] of Object.entries(transports)) {
+    const next = new NextClient({ name, version: '1' });
+    await next.connect(transport);
+    expect((await next.listTools()).tools.map((tool) => tool.name)).toContain('submit');
+    const reply = await next.callTool({
+      name: 'submit',
+      arguments: { code: constant(name.length) },
+    });
+    expect(reply.structuredContent).toMatchObject({ errors: '', outputs: 1 });
+    const heard = await next.callTool({ name: 'listen', arguments: { durationMs: 200 } });
+    expect(heard.content.map(({ type }) => type)).toEqual(['text', 'image']);
+    await next.close();
+  }
+  await command(
+    sandbox.port,
+    { cmd: 'submit', code: constant(0.3) },
+    { 'user-agent': 'curl/8.5.0' },
+  );
+
+  const { steps } = await call('get_history', { limit: 5 });
+  const actors = ['curl', 'next-http', 'next-stdio', 'sdk-http', 'test-assistant'];
+  expect(steps.map(({ actor }) => actor)).toEqual(actors);
+  await overHttp.close();
 });
 
-test("the person's tab answers", async ({ studio: { call } }) => {
-  const { sha1 } = await call('submit', { code: tone(220), filename: 'tone.dsp' });
-  expect(await call('get_state')).toMatchObject({ sha1, tab: 'visible' });
+test("odd arguments get the tab's one refusal, over MCP and HTTP", async ({ assistant }) => {
+  const args = { detail: 'light', durationMs: '500', notes: '[{"note":60}]' };
+  const failure = await assistant.fail('render_audio', args);
+  expect(failure.code).toBe('invalid_args');
+  expect(failure.message).toMatch(/durationMs: expected number.*notes: expected array/);
+  const answer = await command(assistant.sandbox.port, { cmd: 'render_audio', ...args });
+  expect([answer.status, answer.json()]).toEqual([400, failure]);
+
+  expect((await assistant.fail('render_audio', JSON.stringify(args))).code).toBe('invalid_args');
+  expect((await assistant.fail('sumbit')).code).toBe('op_unknown');
+  expect((await assistant.fail('submit', { code: ' '.repeat(3 << 20) })).code).toBe('too_large');
+});
+
+test('curl can edit, wait for the outcome, and fetch the audio', async ({ assistant }) => {
+  const { port } = assistant.sandbox;
+  const { version } = (await http(port, '/api/state')).json();
+  const poll = http(port, `/api/state?since=${version}&settled=1`);
+  const { sha1 } = (await command(port, { cmd: 'submit', code: constant(0.25) })).json();
+  await poll;
+  const state = (await http(port, `/api/state?since=${version}&settled=1`)).json();
+  expect(state).toMatchObject({ sha1, tab: 'headless' });
+  expect(state).not.toHaveProperty('timedOut');
+
+  const render = { cmd: 'render_audio', detail: 'wav', durationMs: 100 };
+  const { path, url } = (await command(port, render)).json();
+  expect(Buffer.from(await (await fetch(url)).arrayBuffer())).toEqual(readFileSync(path));
+  const rename = { cmd: 'rename_file', filename: 'sketch.dsp', to: 'kept.dsp' };
+  expect((await command(port, rename)).json()).toMatchObject({ filename: 'kept.dsp' });
+});
+
+test('a refusal wakes no long poll', async ({ assistant: { sandbox, call, fail } }) => {
+  await call('submit', { code: constant(0.5) });
+  const { version } = (await http(sandbox.port, '/api/state?settled=1')).json();
+  const poll = http(sandbox.port, `/api/state?since=${version}&timeout=1`);
+  await fail('edit_code', { edits: [{ find: 'absent', replace: '' }] });
+  expect((await call('submit', { code: 'process = ;' })).persisted).toBe(false);
+  expect((await poll).json()).toMatchObject({ version, timedOut: true });
+});
+
+test('of 1,000 edits by eight clients at once, each is applied or refused', async ({ sandbox }) => {
+  await sandbox.serve(['--no-auto-render']);
+  const overHttp = () =>
+    connectAssistant(new StreamableHTTPClientTransport(new URL(`${sandbox.url}/mcp`)));
+  const clients = await Promise.all(
+    Array.from({ length: 8 }, (_, index) => (index < 2 ? sandbox.mcp() : overHttp())),
+  );
+  const { call } = clients[0]!;
+  await call('submit', { filename: 'log.dsp', code: 'process = 0;\n// END' });
+
+  const applied: string[] = [];
+  const refusals = new Set<string>();
+  await Promise.all(
+    clients.map(async ({ raw }, client) => {
+      let sha1: string | undefined;
+      for (let turn = 0; turn < 125; turn++) {
+        const mark = `<${client}.${turn}>`;
+        // Every other edit insists on the text that its client saw last, which has often moved on.
+        const edit = { edits: [{ find: 'END', replace: `${mark}END` }], filename: 'log.dsp' };
+        const { isError, content } = await raw('edit_code', turn % 2 ? { ...edit, sha1 } : edit);
+        const reply = JSON.parse((content[0] as { text: string }).text);
+        if (isError) refusals.add(reply.code);
+        else applied.push(mark);
+        sha1 = reply.sha1;
+      }
+    }),
+  );
+
+  const { content } = await call('get_view_content', { view: 'dsp', filename: 'log.dsp' });
+  expect(String(content).match(/<.*?>/g)!.sort()).toEqual(applied.sort());
+  expect(applied.length).toBeGreaterThanOrEqual(504);
+  expect([...refusals]).toEqual(['conflict']);
+  await Promise.all(clients.map(({ close }) => close()));
 });

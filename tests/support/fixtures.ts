@@ -24,8 +24,14 @@ interface WorkerFixtures {
 }
 
 /** Adds the uncaught errors and CSP violations of a context's pages to `faults`. */
-export function watchFaults(context: BrowserContext, faults: string[]): void {
+export async function watchFaults(context: BrowserContext, faults: string[]): Promise<void> {
   context.on('weberror', (fault) => faults.push(fault.error().stack ?? fault.error().message));
+  // A violation whose error the page catches does not reach the console by itself.
+  await context.addInitScript(() => {
+    addEventListener('securitypolicyviolation', ({ violatedDirective, sourceFile }) => {
+      console.error(`Content Security Policy: ${sourceFile} broke ${violatedDirective}`);
+    });
+  });
   context.on('console', (message) => {
     const text = message.text();
     if (message.type() === 'error' && /Content.Security.Policy/i.test(text)) faults.push(text);
@@ -47,7 +53,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   },
 
   context: async ({ context, pageFaults }, use) => {
-    watchFaults(context, pageFaults);
+    await watchFaults(context, pageFaults);
     await use(context);
   },
 

@@ -56,9 +56,13 @@ export class Sandbox {
       cwd,
       stderr: 'pipe',
     });
-    transport.stderr!.on('data', (text) => (this.log += text));
+    let log = '';
+    transport.stderr!.on('data', (text) => {
+      log += text;
+      this.log += text;
+    });
     this.#stops.push(() => transport.close());
-    return { ...(await connectAssistant(transport, name)), pid: transport.pid! };
+    return { ...(await connectAssistant(transport, name)), pid: transport.pid!, log: () => log };
   }
 
   /** Starts `famulus ARGS`. Later flags win over the sandbox's port, data folder and `--tab`. */

@@ -1,6 +1,7 @@
 import Copy from 'lucide-solid/icons/copy';
 import { createMemo, For, Show } from 'solid-js';
 import type { McpSettings } from '../../../shared/protocol';
+import { claudeCodeCommand, mcpServersJson } from '../../../shared/recipes';
 import { Button, IconButton } from '../kit/Button';
 import { copy } from '../kit/copy';
 import { Dialog } from '../kit/Dialog';
@@ -11,27 +12,22 @@ import { useStudio, watch } from '../studio';
 const installed: McpSettings = {
   command: 'famulus',
   args: ['mcp'],
+  env: {},
   url: 'http://localhost:7777/mcp',
 };
 
-/** Windows' shells take double quotes; elsewhere only single ones keep every character. */
-function quoted(word: string): string {
-  if (/^[\w./:@=-]+$/.test(word)) return word;
-  return /^[a-z]:\\/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-const recipes = ({ url, ...server }: McpSettings) => [
+const recipes = (settings: McpSettings) => [
   {
     title: 'Claude Code',
     note: 'Run this in a terminal.',
-    text: `claude mcp add famulus -- ${[server.command, ...server.args].map(quoted).join(' ')}`,
+    text: claudeCodeCommand(settings),
   },
   {
     title: 'Claude Desktop, Cursor and others',
     note: "Add this to the client's MCP settings.",
-    text: JSON.stringify({ mcpServers: { famulus: server } }, null, 2),
+    text: mcpServersJson(settings),
   },
-  { title: 'Over HTTP', note: 'For a client that takes an address.', text: url },
+  { title: 'Over HTTP', note: 'For a client that takes an address.', text: settings.url },
 ];
 
 /** The drawer that says who is connected, and how to connect another. */

@@ -1,0 +1,55 @@
+import type { Input, Note, Take } from '../../shared/tools/take';
+import { badValue, parseDuration, type Flags } from './flags';
+
+/** The take that the flags describe. The tab checks the ranges, as it does for any client. */
+export function takeFrom({ duration, rate, set, note, input }: Flags): Take {
+  return {
+    ...(duration !== undefined && { durationMs: parseDuration('duration', duration) }),
+    ...(rate !== undefined && { sampleRate: parseRate(rate) }),
+    ...(set && { paramSetup: Object.fromEntries(set.map(parseSetting)) }),
+    ...(note && { notes: note.flatMap((chord) => chord.split(',')).map(parseNote) }),
+    ...(input !== undefined && { input: parseInput(input) }),
+  };
+}
+
+const isNumber = (text: string) => text.trim() !== '' && Number.isFinite(Number(text));
+
+function parseRate(given: string): number {
+  if (!isNumber(given)) throw badValue('rate', given, 'a sample rate in Hz, such as 44100');
+  return Number(given);
+}
+
+function parseSetting(given: string): [string, number] {
+  const [, path, value = ''] = /^(.+)=(.*)$/.exec(given) ?? [];
+  if (path === undefined || !isNumber(value)) throw badValue('set', given, 'PATH=NUMBER');
+  return [path, Number(value)];
+}
+
+function parseNote(given: string): Note {
+  const [, pitch = '', at, hold] = /^([^@+]+)(?:@([^+]+))?(?:\+(.+))?$/.exec(given) ?? [];
+  const note = isNumber(pitch) ? Number(pitch) : keyNamed(pitch);
+  if (note === null) throw badValue('note', given, 'a note such as 60, C4 or F#3@0.5+1');
+  return {
+    note,
+    atMs: at === undefined || /^[0.]+m?s?$/.test(at) ? 0 : parseDuration('note', at),
+    ...(hold !== undefined && { holdMs: parseDuration('note', hold) }),
+  };
+}
+
+/** C4 is 60. */
+function keyNamed(name: string): number | null {
+  const [, letter, accidental, octave] = /^([A-Ga-g])([#b]?)(-?\d)$/.exec(name) ?? [];
+  if (letter === undefined) return null;
+  const shift = accidental === '#' ? 1 : accidental === 'b' ? -1 : 0;
+  return 12 * (Number(octave) + 1) + 'C D EF G A B'.indexOf(letter.toUpperCase()) + shift;
+}
+
+function parseInput(given: string): Input {
+  const signal = (['silence', 'impulse', 'noise', 'sweep'] as const).find((type) => type === given);
+  if (signal) return { type: signal };
+  const sine = /^sine(?::(.*))?$/.exec(given);
+  if (!sine) return { type: 'file', path: given };
+  const [, hz = '440'] = sine;
+  if (!isNumber(hz)) throw badValue('input', given, 'sine:HZ, such as sine:1000');
+  return { type: 'sine', hz: Number(hz) };
+}

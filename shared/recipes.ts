@@ -1,0 +1,19 @@
+import type { McpSettings } from './protocol';
+
+/** Windows' shells take double quotes; elsewhere only single ones keep every character. */
+function quoted(word: string): string {
+  if (/^[\w./:@=-]+$/.test(word)) return word;
+  return /(^|=)[a-z]:\\/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The shell command that adds Famulus to Claude Code. */
+export function claudeCodeCommand({ command, args, env }: McpSettings): string {
+  const variables = Object.entries(env).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
+  return `claude mcp add famulus ${[...variables, '--', command, ...args].map(quoted).join(' ')}`;
+}
+
+/** The JSON that most other clients take. */
+export function mcpServersJson({ command, args, env }: McpSettings): string {
+  const famulus = { command, args, ...(Object.keys(env).length > 0 && { env }) };
+  return JSON.stringify({ mcpServers: { famulus } }, null, 2);
+}

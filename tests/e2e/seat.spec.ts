@@ -1,0 +1,103 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, seated, test, watchFaults } from '../support/fixtures';
+import { upgrade } from '../support/http';
+
+const constant = (value: number) => `process = ${value};`;
+const hasStatus = (page: Page, status: string) =>
+  expect(page.locator('html')).toHaveAttribute('data-link', status);
+
+test('a tab that closes in mid-call fails it promptly, and the next call works', async ({
+  studio: { page, call, fail, sandbox },
+  context,
+}) => {
+  const { sha1 } = await call('submit', { code: constant(0.1) });
+  // This compile takes over 15 s, and calls reach the tab in order.
+  const slow = fail('submit', {
+    code: 'process = par(i, 1000, _ * i) :> _;',
+    filename: 'slow.dsp',
+  });
+  await call('get_state');
+  await page.close();
+  expect((await slow).code).toBe('webapp_disconnected');
+
+  await sandbox.open(await context.newPage());
+  expect(await call('get_state')).toMatchObject({ sha1 });
+});
+
+test('a second tab takes over and gives back, in this browser or another', async ({
+  studio: { page, call, sandbox },
+  context,
+  browser,
+  pageFaults,
+}) => {
+  const first = await call('submit', { code: constant(0.1) });
+  const second = await context.newPage();
+  await sandbox.open(second);
+  expect(await call('get_state')).toMatchObject({ sha1: first.sha1 });
+  const { sha1, version } = await call('submit', { code: constant(0.2) });
+  await expect(page.locator('html')).not.toHaveAttribute('data-link', 'connected');
+  await second.close();
+  await seated(page);
+  expect(await call('get_state')).toMatchObject({ sha1 });
+
+  const elsewhere = await browser.newContext();
+  await watchFaults(elsewhere, pageFaults);
+  await sandbox.open(await elsewhere.newPage());
+  await hasStatus(page, 'displaced');
+  const theirs = await call('get_state');
+  expect(theirs.sha1).not.toBe(sha1);
+  expect(theirs.version).toBeGreaterThan(version);
+
+  // A hidden tab's timers may not run for a minute.
+  await page.evaluate(() => Object.assign(window, { setTimeout: () => 0, setInterval: () => 0 }));
+  await elsewhere.close();
+  await seated(page);
+  expect(await call('get_state')).toMatchObject({ sha1 });
+});
+
+test('a foreign Origin or a wrong token is refused, and the tab keeps its seat', async ({
+  sandbox,
+  page,
+}) => {
+  await sandbox.serve(['--token', 'secret', '--tab', 'none']);
+  await sandbox.open(page, '/?token=secret');
+  await sandbox.open(page, '/');
+  const { call } = await sandbox.mcp(['--token', 'secret']);
+
+  const foreign = await upgrade(sandbox.port, '/ws?token=secret', {
+    origin: 'https://other.example',
+  });
+  const wrong = await upgrade(sandbox.port, '/ws?token=guess', { origin: sandbox.url });
+  expect([foreign.status, wrong.status]).toEqual([403, 401]);
+  expect(await call('get_state')).toMatchObject({ tab: 'visible' });
+  expect(sandbox.log.match(/has the seat/g)).toHaveLength(2);
+});
+
+test('--tab open opens the browser once, and calls wait for its tab', async ({ sandbox, page }) => {
+  test.skip(process.platform === 'win32', 'The stand-in for a browser is a shell script.');
+  const [browser, opened] = ['browser', 'opened'].map((name) => join(sandbox.dir, name));
+  writeFileSync(browser!, `#!/bin/sh\necho "$1" >> '${opened}'\n`, { mode: 0o755 });
+  writeFileSync(opened!, '');
+  const { call } = await sandbox.mcp(['--tab', 'open'], { env: { BROWSER: browser! } });
+  const calls = Promise.all([call('get_state'), call('get_state')]);
+  await expect.poll(() => readFileSync(opened!, 'utf8')).not.toBe('');
+  await sandbox.open(page);
+  expect(await calls).toMatchObject([{ tab: 'visible' }, { tab: 'visible' }]);
+  expect(readFileSync(opened!, 'utf8')).toBe(`${sandbox.url}/\n`);
+});
+
+test('?mcp= connects at once to loopback, and to anything else only if asked', async ({
+  sandbox,
+  page,
+}) => {
+  await sandbox.serve(['--tab', 'none']);
+  await sandbox.open(page, `/?mcp=ws://127.0.0.1:${sandbox.port}/ws`);
+
+  const sockets: string[] = [];
+  await page.routeWebSocket(/example/, (socket) => void sockets.push(socket.url()));
+  await page.goto(`${sandbox.url}/?mcp=ws://bridge.example/ws`);
+  await hasStatus(page, 'asking');
+  expect(sockets).toEqual([]);
+});
