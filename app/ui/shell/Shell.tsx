@@ -1,5 +1,6 @@
 import { onCleanup, Show } from 'solid-js';
 import '../kit/theme';
+import { ComputerKeys } from '../controls/ComputerKeys';
 import { offerActions } from '../kit/actions';
 import { Dialogs } from '../kit/Dialog';
 import { pressKeys } from '../kit/keys';
@@ -87,6 +88,7 @@ export function Shell() {
         </nav>
       </Show>
       <DropZone />
+      <ComputerKeys />
       <Dialogs />
       <Toaster />
     </div>
