@@ -60,7 +60,7 @@ export function Menu(props: MenuProps) {
         popovertarget={id}
         aria-haspopup="menu"
         aria-expanded={open()}
-        aria-label={own.icon && own.label}
+        aria-label={own.icon ? own.label : undefined}
         title={own.label}
         {...rest}
       >
