@@ -4,7 +4,7 @@ import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { useStudio } from '../studio';
 import { followDrawing, stemOf } from './drawn';
-import { pictureOf, titleOf, type Picture } from './picture';
+import { pictureOf, type Picture } from './picture';
 import { Stage } from './Stage';
 import { Viewport } from './Viewport';
 
@@ -15,7 +15,7 @@ interface Turn {
 }
 
 const namesakes = ({ links }: Picture, title: string) =>
-  links.filter((link) => titleOf(link) === title);
+  [...links.keys()].filter((link) => links.get(link) === title);
 
 /** The diagrams from the top down along the turns, as far as the patch still has them. */
 function descend(svgs: Record<string, string>, turns: Turn[]) {
@@ -24,7 +24,7 @@ function descend(svgs: Record<string, string>, turns: Turn[]) {
   for (let svg; name && (svg = svgs[name]);) {
     const picture: Picture = pictureOf(svg);
     const turn: Turn | undefined = turns[levels.length];
-    levels.push({ title: titleOf(name), svg, picture });
+    levels.push({ title: picture.title, svg, picture });
     name = turn && namesakes(picture, turn.title)[turn.nth];
   }
   return levels;
@@ -51,7 +51,7 @@ export function DiagramView() {
 
   const riseTo = (depth: number) => setTurns((all) => all.slice(0, Math.max(0, depth)));
   const open = (from: Picture, diagram: string) => {
-    const title = titleOf(diagram);
+    const title = from.links.get(diagram) ?? '';
     const turn = { title, nth: namesakes(from, title).indexOf(diagram) };
     setTurns([...turns().slice(0, levels().length - 1), turn]);
   };

@@ -126,6 +126,7 @@ export function Viewport(props: ViewportProps) {
         onPointerUp={({ pointerId }) => fingers.delete(pointerId)}
         on:wheel={{ handleEvent: onWheel, passive: false }}
         onClick={open}
+        onDblClick={(event) => !props.onOpen && zoom(zoomStep ** 2, pointAt(event))}
         on:keydown={onKeyDown}
         onFocusIn={onFocusIn}
       >

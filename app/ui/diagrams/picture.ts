@@ -3,8 +3,10 @@ export interface Picture {
   svg: SVGSVGElement;
   width: number;
   height: number;
-  /** The diagrams that its boxes lead to, each once, in the order in which they are drawn. */
-  links: string[];
+  /** The name on a block diagram's outer frame. */
+  title: string;
+  /** The name on each box that opens, by the diagram that it leads to, in the order of drawing. */
+  links: ReadonlyMap<string, string>;
 }
 
 const svgNamespace = 'http://www.w3.org/2000/svg';
@@ -39,21 +41,22 @@ function redraw(element: Element): SVGElement | null {
   return copy;
 }
 
-/** `lowpass` for `lowpass-0xc3d460.svg`, whose number changes with every compile. */
-export const titleOf = (diagram: string): string => diagram.replace(/(-0x[\da-f]+)?\.svg$/, '');
+/** `lowpass` for the label `lowpass(2)(100)`. The compiler cuts long labels with three dots. */
+const nameIn = (label: Element | null | undefined) =>
+  (label?.textContent ?? '').replace(/\.\.\..*/, '…').replace(/(?!^)\(.*/, '');
 
-function asLink(shape: SVGElement, diagram: string): void {
+function asLink(shape: SVGElement, diagram: string, name: string): void {
   shape.dataset.diagram = diagram;
   shape.setAttribute('role', 'link');
   shape.setAttribute('tabindex', '0');
-  shape.setAttribute('aria-label', `Open ${titleOf(diagram)}`);
+  shape.setAttribute('aria-label', `Open ${name}`);
 }
 
 /** Copies the shapes of the compiler's or Graphviz's SVG, so that no label can become markup. */
 export function pictureOf(text: string): Picture {
   const source = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
   const [, , width = 1, height = 1] = (source.getAttribute('viewBox') ?? '').split(' ').map(Number);
-  const links = new Set<string>();
+  const links = new Map<string, string>();
 
   const copyChildren = (from: Element, to: Element, link: string | null) => {
     for (const child of from.children) {
@@ -61,8 +64,10 @@ export function pictureOf(text: string): Picture {
       const copy = redraw(child);
       if (!copy) continue;
       if (link && copy.localName === 'rect') {
-        asLink(copy, link);
-        links.add(link);
+        // A box's label follows it, in a link of its own.
+        const name = nameIn(from.nextElementSibling?.querySelector('text'));
+        asLink(copy, link, name);
+        links.set(link, name);
       }
       if (copy.localName === 'g') copyChildren(child, copy, null);
       to.append(copy);
@@ -73,5 +78,6 @@ export function pictureOf(text: string): Picture {
   svg.setAttribute('width', String(width));
   svg.setAttribute('height', String(height));
   copyChildren(source, svg, null);
-  return { svg, width, height, links: [...links] };
+  const title = nameIn([...svg.querySelectorAll('text:not([text-anchor])')].at(-1));
+  return { svg, width, height, title, links };
 }

@@ -20,7 +20,7 @@ const ofPrimitive =
   ([label, primitive]: [string, Primitive]): Completion => ({
     label,
     type,
-    boost: 1,
+    boost: 1 - label.length / 100,
     info: () => asTooltip(() => <PrimitiveDocs primitive={primitive} />),
     ...(primitive.snippet && { apply: snippet(primitive.snippet) }),
   });
@@ -33,13 +33,15 @@ const builtIn = [
 /** Only the name is written, since a Faust function takes its arguments in part or by wires. */
 function ofSymbol(symbol: FaustSymbol): Completion {
   const { name, kind, origin, documented, signature } = symbol;
+  const isInternal = origin === 'standard' && !documented && kind !== 'library';
   return {
     label: name,
     type: { function: 'function', library: 'namespace', value: 'constant', parameter: 'variable' }[
       kind
     ],
     detail: signature.length > 0 ? `(${signature.join(', ')})` : '',
-    boost: origin === 'standard' && !documented && kind !== 'library' ? -20 : nearness[origin],
+    // Of two names that match alike, the shorter is the more basic: lowpass before lowpass3e.
+    boost: (isInternal ? -20 : nearness[origin]) - name.length / 100,
     info: () => asTooltip(() => <SymbolDocs symbol={symbol} />),
   };
 }

@@ -63,14 +63,20 @@ export class Sheet {
     };
   }
 
-  /** Makes the draft a version. False if it does not compile: then it stays a draft. */
-  async commit(): Promise<boolean> {
+  /** Makes the draft a version. Code that does not compile is refused, and stays a draft. */
+  async commit(): Promise<void> {
     await this.#filing;
     const { version, text } = this.shown.get();
-    if (!version) return true;
+    if (!version) return;
     // `submit` takes no empty text, and the compiler has the better words for one.
     const code = text || '\n';
-    return (await this.#studio.run('submit', { filename: version.filename, code })).persisted;
+    const { persisted } = await this.#studio.run('submit', { filename: version.filename, code });
+    if (persisted) return;
+    throw new Failure(
+      'compile_error',
+      'The code does not compile, so it stays a draft.',
+      'The error is shown under the code.',
+    );
   }
 
   /** Goes back to the version's text, as an edit that the editor's own undo takes back. */
