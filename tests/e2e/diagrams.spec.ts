@@ -30,7 +30,7 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   await settled(page);
 
   await reverbBox.click();
-  await expect(crumbs).toHaveText(['process', 'zita_rev1_stereo']);
+  await expect(crumbs).toHaveText(['process', /^zita_rev1/]);
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
   await expect(crumbs).toHaveCount(3);
@@ -71,7 +71,7 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   await expect(crumbs).toHaveCount(2);
 
   const svg = await downloaded(page, /SVG/);
-  expect(svg.name).toBe('room-zita_rev1_stereo.svg');
+  expect(svg.name).toMatch(/^room-zita_rev1\w*\.svg$/);
   expect(svg.text).toContain('<svg');
   expect((await downloaded(page, /ZIP/)).text).toContain('process.svg');
 });

@@ -90,6 +90,16 @@ test("an assistant's edit arrives in mid-typing, and is undone", async ({ studio
     const kept = await call('get_view_content', { view: 'dsp', sha1: newest!.sha1 });
     expect(kept.content).toContain('wobble = 3;');
   });
+
+  await test.step('typing that an edit overwrites is kept, and the person is told', async () => {
+    await editor.goToEndOf('pitch = 440');
+    await page.keyboard.type(' mine');
+    const { keptDraft } = await call('submit', { filename: 'tone.dsp', code: 'process = 0;' });
+    await editor.shows('process = 0;');
+    await expect(page.getByText('Your typing is kept as a version')).toBeVisible();
+    const kept = await call('get_view_content', { view: 'dsp', sha1: keptDraft!.sha1 });
+    expect(kept.content).toContain('440; mine');
+  });
 });
 
 test('typing survives a reload, in a CRLF file and in the empty slot', async ({ studio }) => {

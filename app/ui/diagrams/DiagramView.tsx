@@ -61,7 +61,7 @@ export function DiagramView() {
     return [
       {
         title: 'This diagram (SVG)',
-        run: () => download(`${stem}-${title}.svg`, svg, 'image/svg+xml'),
+        run: () => download(`${stem}-${title.replace(/\W/g, '')}.svg`, svg, 'image/svg+xml'),
       },
       {
         title: 'All diagrams, linked (ZIP)',

@@ -10,6 +10,7 @@ import { preference } from '../kit/preference';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
+import { warnOfDisplacedTyping } from './displaced';
 import { explain, goToDefinition } from './explain';
 import { assistantMarks, assistantsLines, markLines } from './marks';
 import { markOf } from './problems';
@@ -65,6 +66,8 @@ export function Editor(props: { children?: JSX.Element }) {
         if (current) markLines(view, lines);
       });
   });
+
+  warnOfDisplacedTyping(studio, sheet.shown);
 
   const showError = () => {
     trail.end();
