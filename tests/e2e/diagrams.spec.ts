@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { expect, test } from '../support/fixtures';
 
-test.use({ actionTimeout: 15000 });
 const reverb = 'import("stdfaust.lib");\nprocess = dm.zita_light;';
 
 const scaleOf = (page: Page) =>
@@ -59,16 +58,16 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   expect((await cornerOf(page)).x).toBeLessThan(before.x);
   await page.keyboard.press('0');
 
+  await reverbBox.tap();
+  await expect(crumbs).toHaveCount(2);
+  const unpinched = await scaleOf(page);
   const touch = await page.context().newCDPSession(page);
   const { x, y } = box;
   const fingers = (apart: number) => [0, 1].map((id) => ({ id, x: x + id * apart, y }));
   await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: fingers(40) });
   await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: fingers(120) });
   await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  await expect.poll(() => scaleOf(page)).toBeCloseTo(fit * 3, 1);
-  await page.getByRole('button', { name: 'Fit', exact: true }).click();
-  await reverbBox.tap();
-  await expect(crumbs).toHaveCount(2);
+  await expect.poll(() => scaleOf(page)).toBeCloseTo(unpinched * 3, 1);
 
   const svg = await downloaded(page, /SVG/);
   expect(svg.name).toMatch(/^room-zita_rev1\w*\.svg$/);
@@ -99,6 +98,8 @@ test('graphs load when shown, follow the patch, and keep labels as text', async 
   await page.getByRole('tab', { name: 'Tasks' }).click();
   await expect(dot).toContainText('loopgraph');
   await expect(picture).toContainText('L0');
+  const loop = (await picture.locator('ellipse').first().boundingBox())!;
+  expect(loop.width).toBeGreaterThan(loop.height);
 
   const label = '<img src=x>&lt;';
   await call('submit', { filename: 'room.dsp', code: `process = button("${label}");` });

@@ -1,7 +1,6 @@
 import { editorOf } from '../support/editor';
 import { expect, seated, test } from '../support/fixtures';
 
-test.use({ actionTimeout: 15000 });
 const tone = `import("stdfaust.lib");
 pitch = 440;
 
@@ -86,9 +85,11 @@ test("an assistant's edit arrives in mid-typing, and is undone", async ({ studio
     await expect(editor.code).toContainText('pitch = 440;');
     await expect(editor.code).toContainText('wobble =');
     await expect(editor.assistantsLines).toHaveCount(0);
-    const [newest] = (await call('list_sessions', { filename: 'tone.dsp' })).sessions;
-    const kept = await call('get_view_content', { view: 'dsp', sha1: newest!.sha1 });
-    expect(kept.content).toContain('wobble = 3;');
+    const newestText = async () => {
+      const [newest] = (await call('list_sessions', { filename: 'tone.dsp' })).sessions;
+      return (await call('get_view_content', { view: 'dsp', sha1: newest!.sha1 })).content;
+    };
+    await expect.poll(newestText).toContain('wobble = 3;');
   });
 
   await test.step('typing that an edit overwrites is kept, and the person is told', async () => {
