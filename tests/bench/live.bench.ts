@@ -8,9 +8,60 @@ const heavy = (n: number) => `
   process = os.osc(hslider("freq", 200, 20, 4000, 1)) * button("gate") / ${n + 2};
   effect = _ <: re.zita_rev1_stereo(40, 200, 6000, 3, 2, 48000) : +(0.25), +(0.25);`;
 
+/** Runs in the worklet's scope. Each new `stopwatch` node tells the longest task since the last. */
+function stopwatch() {
+  let longest = 0;
+  const timed =
+    (task) =>
+    (...args) => {
+      const began = Date.now();
+      const result = task(...args);
+      longest = Math.max(longest, Date.now() - began);
+      return result;
+    };
+  const register = registerProcessor;
+  register(
+    'stopwatch',
+    class extends AudioWorkletProcessor {
+      constructor() {
+        super();
+        this.port.postMessage(longest);
+        longest = 0;
+      }
+      process = () => false;
+    },
+  );
+  globalThis.registerProcessor = (name, Processor) =>
+    register(
+      name,
+      class extends Processor {
+        constructor() {
+          super();
+          this.port.onmessage = timed(this.port.onmessage);
+          this.process = timed(this.process.bind(this));
+        }
+      },
+    );
+}
+
+function addBeforeWorklet(source: string) {
+  if (!isSecureContext) return;
+  const { addModule } = Worklet.prototype;
+  Worklet.prototype.addModule = async function (url) {
+    await addModule.call(
+      this,
+      URL.createObjectURL(new Blob([source], { type: 'text/javascript' })),
+    );
+    return addModule.call(this, url);
+  };
+}
+
+test.use({ bypassCSP: true });
+
 test('a swap while playing', async ({ sandbox, page }) => {
   sandbox.debug = false;
   await page.addInitScript(spyOnAudio);
+  await page.addInitScript(addBeforeWorklet, `(${stopwatch})()`);
   const client = { ...(await sandbox.mcp(['--tab', 'none', '--no-auto-render'])), sandbox };
   await test.expect.poll(() => sandbox.log).toContain('hosting at');
   await sandbox.open(page);
@@ -29,25 +80,27 @@ test('a swap while playing', async ({ sandbox, page }) => {
     baseline: restart,
     against: 'stop, compile and start again',
     goal: 0,
-    rounds: 5,
+    rounds: 3,
   });
 
-  // The browser counts the time for which the speakers got no samples, and says so once a second.
-  const starvedMs = async () => {
-    for (let i = 0; i < 6; i++) await spectrum(client);
-    return page.evaluate(() => spied.contexts[0].playbackStats.underrunDuration * 1000);
-  };
-  const starvedBySwap = (dropImages: boolean) => async () => {
+  // Past the output buffer's 10 ms or so, the speakers run dry, which the samples cannot show.
+  const longestMs = () =>
+    page.evaluate(() => {
+      const { port } = new AudioWorkletNode(spied.contexts[0], 'stopwatch');
+      return new Promise<number>((resolve) => (port.onmessage = ({ data }) => resolve(data)));
+    });
+  const stallOfSwap = (dropImages: boolean) => async () => {
     await page.evaluate((drop) => (spied.dropImages = drop), dropImages);
-    const before = await starvedMs();
+    await longestMs();
     await swap();
-    return (await starvedMs()) - before;
+    await spectrum(client);
+    return longestMs();
   };
-  await row('Speakers starved across that swap', {
-    ours: starvedBySwap(false),
-    baseline: starvedBySwap(true),
+  await row('Longest task on the audio thread in that swap', {
+    ours: stallOfSwap(false),
+    baseline: stallOfSwap(true),
     against: 'building the player on the audio thread',
-    goal: 0.25,
-    rounds: 5,
+    goal: 0.5,
+    rounds: 7,
   });
 });

@@ -25,7 +25,7 @@ test('audio is locked until the person clicks', async ({ sandbox, page }) => {
   expect(locked.hint).toContain('click Play');
   expect((await client.call('get_state')).audio).toBe('off');
 
-  await page.mouse.click(2, 2);
+  await page.getByRole('button', { name: 'Play', exact: true }).first().click();
   await client.call('midi_note_on', { note: 69 });
   expect(await pitches(client)).toEqual([440]);
 });
@@ -80,6 +80,7 @@ test("a device's controller moves the sound, the slider and the tools", async ({
   });
   expect(await pitches(studio)).toEqual([1000]);
   expect((await call('get_run_params')).params).toEqual({ '/dsp/hz': 1000 });
+  await expect(page.getByRole('slider', { name: 'hz' })).toHaveAttribute('aria-valuenow', '1000');
   await call('undo');
   expect(await pitches(studio)).toEqual([400]);
 });
