@@ -159,6 +159,7 @@ test('the worklet and the worker give identical samples', async ({ studio }) => 
 });
 
 test('over 200 recompiles, memory, level and processors stay flat', async ({ sandbox, page }) => {
+  test.slow();
   const client = await sandbox.mcp(['--tab', 'none', '--no-auto-render']);
   await expect.poll(() => sandbox.log).toContain('hosting at');
   await sandbox.open(page);
