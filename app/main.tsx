@@ -9,6 +9,7 @@ import { followLive } from './commands/follow-live';
 import { markHangs } from './commands/hang-guard';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
+import { withEveryWav } from './commands/recording';
 import { asPerson, createRun } from './commands/run';
 import { Link } from './link/link';
 import { Verdicts } from './commands/verdicts';
@@ -57,7 +58,7 @@ async function sit(): Promise<() => Promise<void>> {
   const verdicts = new Verdicts();
   const app: Context = {
     ...stored,
-    sounds: new Sounds(soundFiles, decodeInBrowser),
+    sounds: new Sounds(soundFiles, withEveryWav(decodeInBrowser, renderService)),
     compiler,
     library,
     render: renderService,

@@ -9,6 +9,7 @@ import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
+import { probeHandlers } from './probe';
 import { renderHandlers } from './render';
 import { sessionHandlers } from './sessions';
 import { soundHandlers } from './sounds';
@@ -19,6 +20,7 @@ import { viewHandlers } from './views';
 export const handlers: Handlers<typeof tools> = {
   ...editingHandlers,
   ...listenHandlers,
+  ...probeHandlers,
   ...renderHandlers,
   ...viewHandlers,
   ...transportHandlers,

@@ -48,7 +48,7 @@ export async function audition(
 }
 
 /** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
-function echoOf({ take, performance: { plan } }: Prepared & { take: Take }): Report['take'] {
+export function echoOf({ take, performance: { plan } }: Prepared & { take: Take }): Report['take'] {
   const { sha1, filename, preset, paramSetup, ...rest } = take;
   const values = Object.keys(plan.values).length > 0 && { paramSetup: plan.values };
   return Object.fromEntries(

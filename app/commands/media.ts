@@ -15,21 +15,27 @@ const mostNamed = 12;
 export const soundRow = ({ sounds }: Workspace, name: string) =>
   sounds.get(name) ?? sounds.get(name.slice(name.lastIndexOf('/') + 1));
 
-/** A stored sound, decoded. */
-export async function loadSound(
-  { store, sounds }: Library,
-  name: string,
-  sampleRate: number,
-): Promise<{ sha1: string; sound: Sound }> {
+/** That row, or a `not_found` that names the sounds there are. */
+export function findSound({ store }: Library, name: string) {
   const stored = store.workspace.sounds;
   const row = soundRow(store.workspace, name);
-  if (row) return { sha1: row.sha1, sound: await sounds.samples(name, row, sampleRate) };
+  if (row) return row;
   const names = [...stored.keys()].slice(0, mostNamed).join(', ');
   throw new Failure(
     'not_found',
     `There is no sound ${JSON.stringify(name)} in the workspace.`,
     `Add it with load, or drop it on the studio.${names && ` The sounds include ${names}.`}`,
   );
+}
+
+/** A stored sound, decoded. */
+export async function loadSound(
+  app: Library,
+  name: string,
+  sampleRate: number,
+): Promise<{ sha1: string; sound: Sound }> {
+  const row = findSound(app, name);
+  return { sha1: row.sha1, sound: await app.sounds.samples(name, row, sampleRate) };
 }
 
 /** The sounds that a program's soundfiles name, and a key that changes when any of them does. */

@@ -53,7 +53,8 @@ const measureInput = (input: Audio) => ({
   centroidHz: centroidHz(monoOf(input).samples, input.sampleRate),
 });
 
-function replayOf(played: Performance, share: number): NonNullable<Played['replay']> {
+/** `share` is the part of real time that a render of it took. */
+export function replayOf(played: Performance, share: number): NonNullable<Played['replay']> {
   const { plan } = played;
   return ({ durationMs, sampleRate = plan.sampleRate }) => {
     const frames = Math.round((durationMs * sampleRate) / 1000);

@@ -1,5 +1,6 @@
 import { listenJobs } from './listen-jobs';
 import { liveJobs } from './live-jobs';
+import { probeJobs } from './probe-jobs';
 import { renderJobs } from './render-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
@@ -7,6 +8,7 @@ export const renderApi = {
   ...renderJobs,
   ...liveJobs,
   ...listenJobs,
+  ...probeJobs,
 };
 
 export type RenderApi = typeof renderApi;

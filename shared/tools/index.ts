@@ -8,6 +8,7 @@ import { listenTools } from './listen';
 import { noteTools } from './notes';
 import { presetTools } from './presets';
 import { orbitTools } from './orbit';
+import { probeTools } from './probe';
 import { renderTools } from './render';
 import { sessionTools } from './sessions';
 import { soundTools } from './sounds';
@@ -20,6 +21,7 @@ import { viewTools } from './views';
 export const tools = {
   ...editingTools,
   ...listenTools,
+  ...probeTools,
   ...renderTools,
   ...viewTools,
   ...transportTools,

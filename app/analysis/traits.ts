@@ -1,0 +1,126 @@
+import { type Audio, SILENCE_DB, meanOf, monoOf, peakOf, powerToDb, round, toDb } from './audio';
+import { loudnessLufs } from './loudness';
+import { centsBetween } from './notes';
+import { pitchOf } from './pitch';
+import { bodyOf, contourOf } from './shape';
+import { stereoOf } from './stereo';
+import { centroidHz } from './timbre';
+import { sayHz, sayTime, signed } from './words';
+
+const SKETCH_SUMS = 64;
+const PITCH_MS = 600;
+
+/** A sound in a few numbers, cheap enough to take at every setting of every control. */
+export interface Traits {
+  loudnessLufs: number;
+  f0Hz: number | null;
+  centroidHz: number;
+  /** From the start to where it comes within 3 dB of its peak. */
+  attackMs: number;
+  /** How long it is within 40 dB of its peak, from first to last. */
+  lengthMs: number;
+  /** Whether it is still that loud at the end. */
+  lasts: boolean;
+  correlation: number;
+  balanceDb: number;
+  /** Sums of the samples under fixed random signs: two sketches are as far apart as their waves. */
+  sketch: Float64Array;
+}
+
+function sketchOf({ channels }: Audio): Float64Array {
+  const sums = new Float64Array(SKETCH_SUMS);
+  let state = 1;
+  for (const samples of channels) {
+    for (let i = 0; i < samples.length; i++) {
+      state = (Math.imul(state, 1_664_525) + 1_013_904_223) | 0;
+      sums[(state >>> 24) % SKETCH_SUMS]! += (1 | (state >> 31)) * samples[i]!;
+    }
+  }
+  return sums;
+}
+
+/** Null for silence. */
+export function traitsOf(audio: Audio): Traits | null {
+  const { sampleRate } = audio;
+  const { samples } = monoOf(audio);
+  if (toDb(peakOf(samples)) <= SILENCE_DB) return null;
+  const contour = contourOf(samples, sampleRate);
+  const { levels, stepMs } = contour;
+  const peak = peakOf(levels);
+  const onset = levels.findIndex((level) => level >= 0.01 * peak);
+  const last = levels.findLastIndex((level) => level >= 0.01 * peak);
+  const [from, to] = bodyOf(contour, PITCH_MS).map((ms) => Math.round((ms * sampleRate) / 1000));
+  const pitch = pitchOf(samples.subarray(from, to), sampleRate);
+  return {
+    loudnessLufs: loudnessLufs(audio),
+    f0Hz: pitch.kind === 'note' ? pitch.hz : null,
+    centroidHz: centroidHz(samples, sampleRate),
+    attackMs: (levels.findIndex((level) => level >= 0.7 * peak) - onset) * stepMs,
+    lengthMs: (last - onset) * stepMs,
+    lasts: last >= levels.length - 2,
+    ...(stereoOf(audio) ?? { correlation: 1, balanceDb: 0 }),
+    sketch: sketchOf(audio),
+  };
+}
+
+/** The difference between two waves against the louder of them, in dB. */
+export function waveChangeDb({ sketch: a }: Traits, { sketch: b }: Traits): number {
+  const power = (sums: Float64Array) => meanOf(sums.map((sum) => sum * sum));
+  return powerToDb(power(a.map((sum, i) => sum - b[i]!)) / Math.max(power(a), power(b)));
+}
+
+/** Something that a control may change. */
+export interface Aspect {
+  name: string;
+  /** On a scale where a difference of 1 is just worth telling. Null where it does not apply. */
+  scale: (traits: Traits) => number | null;
+  say: (traits: Traits) => string;
+  /** What a fall and a rise make the sound. */
+  words: [down: string, up: string];
+}
+
+export const aspects: Aspect[] = [
+  {
+    name: 'pitch',
+    scale: ({ f0Hz }) => f0Hz && centsBetween(440, f0Hz) / 8,
+    say: ({ f0Hz }) => sayHz(f0Hz ?? 0),
+    words: ['lower', 'higher'],
+  },
+  {
+    name: 'brightness',
+    scale: ({ centroidHz }) => (centroidHz > 0 ? Math.log2(centroidHz) / 0.15 : null),
+    say: ({ centroidHz }) => `centroid ${sayHz(round(centroidHz))}`,
+    words: ['darker', 'brighter'],
+  },
+  {
+    name: 'attack',
+    scale: ({ attackMs }) => Math.log2(attackMs + 40) / 0.6,
+    say: ({ attackMs }) => sayTime(attackMs),
+    words: ['quicker', 'slower'],
+  },
+  {
+    name: 'length',
+    scale: ({ lengthMs }) => Math.log2(lengthMs + 40) / 0.15,
+    say: ({ lengthMs, lasts }) => `${lasts ? 'over ' : ''}${sayTime(lengthMs)}`,
+    words: ['shorter', 'longer'],
+  },
+  {
+    name: 'pan',
+    scale: ({ balanceDb }) => Math.max(-20, Math.min(20, balanceDb)) / 2,
+    say: ({ balanceDb: db }) =>
+      Math.abs(db) > 60 ? `${db > 0 ? 'right' : 'left'} only` : `${signed(db)} dB`,
+    words: ['further left', 'further right'],
+  },
+  {
+    name: 'width',
+    scale: ({ correlation, balanceDb }) => (Math.abs(balanceDb) > 60 ? null : -correlation / 0.2),
+    say: ({ correlation }) => `correlation ${correlation}`,
+    words: ['narrower', 'wider'],
+  },
+  {
+    name: 'level',
+    scale: ({ loudnessLufs }) => loudnessLufs / 1.5,
+    say: ({ loudnessLufs }) => `${round(loudnessLufs, 1)} LUFS`,
+    words: ['quieter', 'louder'],
+  },
+];

@@ -1,0 +1,28 @@
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import type { JobOptions } from '../workers/pool';
+import type { Call } from './call';
+
+/** Work is planned to end this long before a call must answer, and is stopped at the second figure. */
+const [plannedMarginMs, hardMarginMs] = [15_000, 4000];
+
+/** The time that a call has for several jobs, counted from now, its compile included. */
+export interface Allowance {
+  /** When the work should be over, as `Date.now` gives it. */
+  until: number;
+  /** The options for a job that starts now. */
+  job: () => JobOptions;
+}
+
+export function allowance({ signal }: Pick<Call, 'signal'>): Allowance {
+  const end = Date.now() + limits.callMs;
+  const late = new Failure(
+    'timeout',
+    `It could not be measured within ${limits.callMs / 1000} s: the patch is too heavy for this take.`,
+    'Lower durationMs, sampleRate or the number of notes that sound at once.',
+  );
+  return {
+    until: end - plannedMarginMs,
+    job: () => ({ signal, late, deadlineMs: Math.max(1, end - hardMarginMs - Date.now()) }),
+  };
+}

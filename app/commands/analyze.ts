@@ -1,0 +1,156 @@
+import { Failure } from '../../shared/errors';
+import { limits } from '../../shared/limits';
+import type { Difference, probeTools } from '../../shared/tools/probe';
+import type { Report } from '../../shared/tools/report';
+import type { Take } from '../../shared/tools/take';
+import { framesOf, round, type Audio } from '../analysis/audio';
+import { sayHz, sayTime, sentence } from '../analysis/words';
+import { imitationOf } from '../listen/imitation';
+import { defaultSampleRate } from '../player/plan';
+import type { Call } from './call';
+import type { Context, Handlers } from './context';
+import { allowance, type Allowance } from './allowance';
+import { audition, echoOf } from './hear';
+import { loadPatch } from './patch';
+import { openRecording, type Recording } from './recording';
+
+/** Two minutes of stereo at 96 kHz. */
+const mostSamples = 23_040_000;
+/** Of that, at most this much is looked through for a sound to compare. */
+const longestComparedMs = 30_000;
+
+interface Span {
+  fromMs?: number | undefined;
+  toMs?: number | undefined;
+}
+
+const lengthOf = (audio: Audio) => (1000 * framesOf(audio)) / audio.sampleRate;
+
+/** A copy, since a view of a long sound would take all of it to a worker. */
+function cut({ sampleRate, channels }: Audio, fromMs: number, toMs: number): Audio {
+  const from = Math.floor((fromMs * sampleRate) / 1000);
+  const to = Math.max(from + 1, Math.round((toMs * sampleRate) / 1000));
+  return { sampleRate, channels: channels.map((channel) => channel.slice(from, to)) };
+}
+
+function spanOf({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }: Span) {
+  const endMs = Math.min(toMs, lengthOf(audio));
+  if (fromMs >= endMs) {
+    throw new Failure(
+      'invalid_args',
+      `Nothing of ${name} lies after ${fromMs} ms and before ${round(endMs)} ms.`,
+      'Give a fromMs before toMs and before the end of the recording.',
+    );
+  }
+  const mostMs = (1000 * mostSamples) / audio.sampleRate / audio.channels.length;
+  const keptMs = Math.min(endMs, fromMs + Math.min(limits.renderMs, mostMs));
+  return { fromMs, toMs: keptMs, isCapped: keptMs < endMs };
+}
+
+export interface Comparison extends Pick<Report, 'sha1' | 'take'> {
+  distance: number;
+  differences: Difference[];
+  warnings: string[];
+  /** What was compared of each, from its onset. */
+  sounds: { patch: Audio; recording: Audio } | null;
+}
+
+/** Plays a patch as a recording was played, and says how they differ. */
+export async function compareWith(
+  app: Context,
+  recording: Recording,
+  take: Take,
+  call: Pick<Call, 'files' | 'signal'>,
+  {
+    samples = false,
+    job = allowance(call).job,
+    ...span
+  }: Span & Partial<Pick<Allowance, 'job'>> & { samples?: boolean } = {},
+): Promise<Comparison> {
+  const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+  const own = recording.audio.sampleRate;
+  // At a low rate the patch's filters would be out of their range.
+  const usual = own >= 44_100 && own <= 96_000 ? own : defaultSampleRate;
+  const sampleRate = Math.round(take.sampleRate ?? usual);
+  const { fromMs, toMs } = spanOf(recording, span);
+  const whole = cut(
+    await recording.at(sampleRate),
+    fromMs,
+    Math.min(toMs, fromMs + longestComparedMs),
+  );
+  const target = await app.render.run((worker) => worker.studyTarget(whole), job());
+  const imitation = imitationOf(patch.program, { ...take, sampleRate }, target.likeness);
+  const prepared = await audition(app, patch, imitation, call);
+  const { audio, ...compared } = await app.render.run(
+    (worker) => worker.compare(prepared.performance, target, { highHz: 0.48 * own, samples }),
+    job(),
+  );
+  const narrow = `The recording holds nothing above ${sayHz(own / 2)}, so the patch may seem brighter than it should.`;
+  return {
+    ...compared,
+    sha1: patch.sha1,
+    take: echoOf(prepared),
+    warnings: [...prepared.warnings, ...(own < 32_000 ? [narrow] : [])],
+    sounds: audio && { patch: audio, recording: target.audio },
+  };
+}
+
+const closeness = [
+  [0.02, 'all but the same'],
+  [0.1, 'very close'],
+  [0.25, 'similar'],
+  [0.5, 'clearly different'],
+  [Infinity, 'far apart'],
+] as const;
+
+export function sayComparison({ distance, differences }: Comparison): string {
+  const word = closeness.find(([below]) => distance < below)?.[1] ?? '';
+  const aspects = differences.map(({ aspect }) => aspect).join(', ');
+  const rest = aspects ? `they differ in ${aspects}` : 'no single difference stands out';
+  return sentence(`the patch and the recording are ${word} (distance ${distance}); ${rest}`);
+}
+
+export const analyzeAudio: Handlers<typeof probeTools>['analyze_audio'] = async (
+  { path, sound, fromMs, toMs, compare, metricsOptions, ...take },
+  call,
+  app,
+) => {
+  const { job } = allowance(call);
+  const recording = await openRecording(app, { path, sound }, call);
+  const { audio, format } = recording;
+  const { sampleRate } = audio;
+  const span = spanOf(recording, { fromMs, toMs });
+  const part = cut(audio, span.fromMs, span.toMs);
+  const [{ summary, ...report }, comparison] = await Promise.all([
+    app.render.run((worker) => worker.analyze(part, metricsOptions), job()),
+    compare ? compareWith(app, recording, take, call, { fromMs, toMs, job }) : null,
+  ]);
+
+  const stretch =
+    framesOf(part) < framesOf(audio)
+      ? `, from ${sayTime(span.fromMs)} to ${sayTime(span.toMs)} (times count from there)`
+      : '';
+  const what = `${format} of ${sayTime(lengthOf(audio))}, measured at ${recording.warnings.length > 0 ? '' : 'its own rate of '}${sampleRate} Hz${stretch}`;
+  const warnings = [
+    ...recording.warnings,
+    ...(span.isCapped ? ['The rest is too long to measure at once: give fromMs to go on.'] : []),
+    ...(!compare && Object.keys(take).length > 0 ? ['The take is not used without compare.'] : []),
+    ...(comparison?.warnings ?? []),
+  ];
+  const { sounds, ...compared } = comparison ?? {};
+  return {
+    summary: [sentence(what), summary, comparison && sayComparison(comparison)]
+      .filter(Boolean)
+      .join(' '),
+    ...compared,
+    ...report,
+    path,
+    file: {
+      format,
+      sampleRate,
+      channels: audio.channels.length,
+      durationMs: round(lengthOf(audio), 1),
+    },
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
+};

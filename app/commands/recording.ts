@@ -1,0 +1,87 @@
+import { Failure } from '../../shared/errors';
+import type { Audio } from '../analysis/audio';
+import { headerOf } from '../analysis/files/header';
+import { isWav } from '../analysis/files/wav';
+import { defaultSampleRate } from '../player/plan';
+import type { Bytes } from '../storage/disk';
+import type { Decode } from '../storage/sounds';
+import type { RenderService } from '../workers/render-service';
+import type { Call } from './call';
+import type { Context } from './context';
+import { findSound } from './media';
+
+/** The rates at which a browser decodes. */
+const [lowestRate, highestRate] = [3000, 768_000];
+
+/** A sound file, decoded. */
+export interface Recording {
+  name: string;
+  format: string;
+  /** At the file's own rate, unless a warning says otherwise. */
+  audio: Audio;
+  /** The same, resampled. */
+  at(sampleRate: number): Promise<Audio>;
+  warnings: string[];
+}
+
+/** Reads WAVs itself, since browsers refuse or misread some, and leaves them only the resampling. */
+export const withEveryWav =
+  (decode: Decode, render: RenderService): Decode =>
+  async (bytes, sampleRate) => {
+    if (!isWav(bytes)) return decode(bytes, sampleRate);
+    const { plain, sound } = await render.run((worker) => worker.readWavFor(bytes, sampleRate));
+    return plain ? decode(plain, sampleRate) : sound;
+  };
+
+async function bytesOf(
+  app: Context,
+  { path, sound }: { path?: string | undefined; sound?: string | undefined },
+  { files }: Pick<Call, 'files'>,
+): Promise<{ name: string; bytes: Bytes }> {
+  if (sound !== undefined && path === undefined) {
+    return { name: sound, bytes: await app.sounds.bytes(findSound(app, sound)) };
+  }
+  if (path === undefined || sound !== undefined) {
+    throw new Failure(
+      'invalid_args',
+      `The call names ${path === undefined ? 'no recording' : 'two recordings'}.`,
+      'Give either the path of a file, or a sound from list_sounds.',
+    );
+  }
+  if (files) return { name: path, bytes: await files.read(path) };
+  throw new Failure(
+    'invalid_args',
+    'A file on disk can be read only in a call that comes through the bridge.',
+    'Drop the file on the studio, and name it as a sound.',
+  );
+}
+
+/** Opens a file on the bridge's disk, or one of the workspace's sounds. */
+export async function openRecording(
+  app: Context,
+  source: { path?: string | undefined; sound?: string | undefined },
+  call: Pick<Call, 'files' | 'signal'>,
+): Promise<Recording> {
+  const { name, bytes } = await bytesOf(app, source, call);
+  const decode = (sampleRate: number) => app.sounds.decode(name, bytes, sampleRate);
+  const opened = (format: string, audio: Audio, warning: string | false): Recording => ({
+    name,
+    format,
+    audio,
+    at: async (sampleRate) => (sampleRate === audio.sampleRate ? audio : decode(sampleRate)),
+    warnings: warning ? [warning] : [],
+  });
+
+  if (isWav(bytes)) {
+    const { format, cutShort, ...audio } = await app.render.run(
+      (worker) => worker.readWav(bytes, name),
+      { signal: call.signal },
+    );
+    return opened(format, audio, cutShort && 'The file is cut short; this is what it holds.');
+  }
+  const { format = 'sound file', sampleRate = 0 } = headerOf(bytes) ?? {};
+  const known = sampleRate >= lowestRate && sampleRate <= highestRate;
+  const audio = await decode(known ? sampleRate : defaultSampleRate);
+  const resampled = `The file's own rate could not be used, so it is measured at ${defaultSampleRate} Hz.`;
+  return opened(format, audio, !known && resampled);
+}

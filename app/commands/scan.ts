@@ -1,0 +1,121 @@
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { probeTools } from '../../shared/tools/probe';
+import { sayList, sentence } from '../analysis/words';
+import { faultVerbs } from '../listen/effects';
+import { gesturesOf } from '../listen/gestures';
+import { scan, type Attempt, type Scan } from '../listen/scan';
+import type { Control } from '../player/controls';
+import { resolveControl } from '../player/paths';
+import type { Plan } from '../player/plan';
+import { allowance } from './allowance';
+import type { Handlers } from './context';
+import { audition, echoOf } from './hear';
+import { loadPatch } from './patch';
+
+const mostNamed = 6;
+
+/** Why a control cannot be scanned in this plan, or null if it can. */
+function reasonToLeave({ path, part, role, kind, min, max }: Control, plan: Plan): string | null {
+  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
+  if (part === 'effect' && plan.voices === 0) return 'effect runs only with voices';
+  if (role !== null && hasNotes) return 'the notes set it';
+  if (plan.events.some((event) => event.type === 'set' && event.path === path)) {
+    return kind === 'button' || role === 'gate'
+      ? 'it is pressed to play the patch'
+      : 'the script sets it';
+  }
+  return min === max ? 'its range is a single value' : null;
+}
+
+function named(paths: string[]): string {
+  const names = paths.slice(0, mostNamed).map((path) => path.slice(path.lastIndexOf('/') + 1));
+  const more = paths.length - names.length;
+  return sayList(more > 0 ? [...names, `${more} more`] : names);
+}
+
+function summaryOf({ controls, failures, corners }: Scan, isComplete: boolean): string {
+  const counted = (count: number, what: string) => `${count} ${what}${count === 1 ? '' : 's'}`;
+  const inert = controls
+    .filter(({ effect }) => effect.startsWith('Nothing:'))
+    .map(({ path }) => path);
+  const faults = Object.entries(faultVerbs).flatMap(([kind, verb]) => {
+    const found = failures.filter((failure) => failure.kind === kind);
+    const paths = [...new Set(found.flatMap(({ params }) => Object.keys(params)))];
+    if (found.length === 0) return [];
+    return `it ${verb} ${paths.length > 0 ? `at some values of ${named(paths)}` : 'as it is set'}`;
+  });
+  const told = [
+    controls.length === 0
+      ? 'it has no controls to scan'
+      : `scanned ${counted(controls.length, 'control')}${corners > 0 ? ` and ${counted(corners, 'corner')}` : ''}`,
+    inert.length > 0 && `${named(inert)} ${inert.length > 1 ? 'do' : 'does'} nothing`,
+    faults.join('; ') || 'no value that was played traps, gives NaN, runs away or clips',
+    !isComplete && 'time ran out before the end: give fewer paths, or a shorter durationMs',
+  ];
+  return told.flatMap((part) => (part ? sentence(part) : [])).join(' ');
+}
+
+export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
+  { paths, ...take },
+  call,
+  app,
+) => {
+  const { until, job } = allowance(call);
+  const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+  const asked = [
+    ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
+  ];
+  const prepared = await audition(app, patch, take, call);
+  const { performance, warnings } = prepared;
+  const { plan } = performance;
+  const free = asked.filter((control) => !reasonToLeave(control, plan));
+
+  const play = (changes: Params, wantsTraits: boolean) =>
+    app.render.run((worker) => worker.trial(performance, changes, wantsTraits), job());
+  const start = await play({}, false);
+  // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
+  const lanes = Array.from({ length: app.render.size }, (): Promise<unknown> => Promise.resolve());
+  const progress = { done: 0, total: 0, skipped: 0 };
+  const attempt: Attempt = (changes, wantsTraits) => {
+    const lane = progress.total++ % lanes.length;
+    const trial = Promise.resolve(lanes[lane]).then(async () => {
+      const played =
+        Date.now() + start.ms < until &&
+        (await play(changes, wantsTraits).catch((thrown: unknown) => {
+          if (Failure.from(thrown).code !== 'timeout') throw thrown;
+        }));
+      if (!played) progress.skipped++;
+      call.reportProgress({ done: ++progress.done, total: progress.total, message: 'Scanning' });
+      return played || null;
+    });
+    return (lanes[lane] = trial);
+  };
+  const found = await scan(free, start, attempt);
+
+  // What differs from the defaults or from the live values, so that either start reproduces it.
+  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
+  const base = patch.controls.flatMap(({ path, init, role }): [string, number][] => {
+    const value = plan.values[path] ?? init;
+    const isPlain = value === init && value === patch.values[path];
+    return isPlain || (role !== null && hasNotes) ? [] : [[path, value]];
+  });
+  return {
+    summary: `${gesturesOf(performance).how ?? ''} ${summaryOf(found, progress.skipped === 0)}`,
+    controls: asked.map(
+      (control) =>
+        found.controls[free.indexOf(control)] ?? {
+          path: control.path,
+          effect: `Not scanned: ${reasonToLeave(control, plan) ?? ''}.`,
+          changes: [],
+        },
+    ),
+    failures: found.failures.map((it) => ({
+      ...it,
+      params: { ...Object.fromEntries(base), ...it.params },
+    })),
+    sha1: patch.sha1,
+    take: echoOf(prepared),
+    ...(warnings.length > 0 && { warnings }),
+  };
+};
