@@ -74,11 +74,12 @@ function TriggerBar(props: {
     props.onChange({ ...props.trigger, ...fields });
   return (
     <div class="scope-bar scope-trigger" role="group" aria-label="Trigger">
+      <span class="scope-caption">Trigger</span>
       <Chooser<TriggerSettings['mode']>
         label="Trigger mode"
         options={[
-          ['auto', 'Auto trigger'],
-          ['normal', 'Normal trigger'],
+          ['auto', 'Auto'],
+          ['normal', 'Normal'],
         ]}
         value={props.trigger.mode}
         onChange={(mode) => change({ mode })}

@@ -1,6 +1,12 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { controlsOf, type Control } from '../../../app/player/controls';
-import { distance, freshOrbit, placeOf, valueAt } from '../../../app/ui/controls/orbit/geometry';
+import {
+  distance,
+  freshOrbit,
+  placeOf,
+  valueAt,
+  withDot,
+} from '../../../app/ui/controls/orbit/geometry';
 import type { OrbitLayout } from '../../../shared/tools/orbit';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
@@ -29,6 +35,12 @@ describe('geometry', () => {
     expect(placeOf(left, mix, 0, 0)).toEqual([0.6, 0.8]);
     expect(placeOf(left, mix, 5, 0)).toEqual([expect.closeTo(0.3), expect.closeTo(0.4)]);
     expect(placeOf({ ...left, out: [mix.path] }, mix, 5, 0)).toEqual([0.6, 0.8]);
+  });
+
+  test('a dot that is dropped on the inner disc rests at its rim, at the maximum', () => {
+    const dropped = withDot(orbit, hz.path, [0, 0.01]);
+    expect(valueAt(dropped, hz, dropped.dots[hz.path]!)).toBe(10_000);
+    expect(placeOf(dropped, hz, 10_000, 0)).toEqual([expect.closeTo(0), expect.closeTo(0.1)]);
   });
 
   test('new dots go clockwise from the top', () => {

@@ -17,6 +17,8 @@ const fits = ([x, y]: Point) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
 const inField = ([x, y]: Point): Point => [within(x, -edge, edge), within(y, -edge, edge)];
 export const distance = ([x, y]: Point, [u, v]: Point): number => Math.hypot(x - u, y - v);
 
+const angleOf = ([x, y]: Point, [u, v]: Point) => Math.atan2(v - y, u - x);
+
 export const withCentre = (orbit: OrbitLayout, to: Point): OrbitLayout => ({
   ...orbit,
   centre: inField(to),
@@ -27,10 +29,13 @@ export const withRadius = (orbit: OrbitLayout, radius: number): OrbitLayout => (
   radius: within(radius, ringRadii.min, ringRadii.max),
 });
 
-export const withDot = (orbit: OrbitLayout, path: string, to: Point): OrbitLayout => ({
-  ...orbit,
-  dots: { ...orbit.dots, [path]: inField(to) },
-});
+/** A dot stops just inside the inner disc, so that it keeps a ray and leaves the centre free. */
+export function withDot(orbit: OrbitLayout, path: string, to: Point): OrbitLayout {
+  const { centre } = orbit;
+  const least = innerRadius * 0.99;
+  const point = distance(centre, to) < least ? toward(centre, angleOf(centre, to), least) : to;
+  return { ...orbit, dots: { ...orbit.dots, [path]: inField(point) } };
+}
 
 /** The value of a control whose dot lies at a point. A switch is on inside halfway. */
 export function valueAt({ centre, radius }: Rings, control: Control, point: Point): number {
@@ -63,9 +68,7 @@ export function placeOf(orbit: OrbitLayout, control: Control, value: number, sha
   if (left && (orbit.out.includes(control.path) || valueAt(orbit, control, left) === value)) {
     return left;
   }
-  const angle = left
-    ? Math.atan2(left[1] - centre[1], left[0] - centre[0])
-    : 2 * Math.PI * (share - 0.25);
+  const angle = left ? angleOf(centre, left) : 2 * Math.PI * (share - 0.25);
   // Switches that are on, like controls at their maximum, rest on the inner disc's rim.
   return toward(centre, angle, radius - toPosition(control, value) * (radius - innerRadius));
 }
