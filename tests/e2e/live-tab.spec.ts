@@ -1,6 +1,6 @@
 import { expect, test } from '../support/fixtures';
 import { command, leftOf, pitches, pitchesOf, spectrum } from '../support/live';
-import { spyOnAudio, submit, synth } from '../support/live';
+import { spyOnAudio, submit, synth, toneWav } from '../support/live';
 
 test.use({
   launchOptions: {
@@ -51,6 +51,24 @@ test('the speakers are limited, and a synth asks for no device', async ({ studio
   expect((await fail('set_input', { type: 'microphone' })).message).toContain('microphone');
   expect((await call('get_state')).input.type).toBe('silence');
   expect(await pitches(studio)).toEqual([440]);
+});
+
+test('a sound is auditioned with audio off, and the context then sleeps', async ({ studio }) => {
+  const { page } = studio;
+  await submit(studio, synth);
+  await command(studio, 'add_sound', { name: 'a.wav', bytes: toneWav(500).toString('base64') });
+  await studio.call('run_audio', { state: 'on' });
+  await studio.call('run_audio', { state: 'off' });
+  await page.evaluate(() => {
+    spied.peak = 0;
+    spied.nodes[0].port.addEventListener('message', ({ data }) => {
+      spied.peak = Math.max(spied.peak, data.levels?.[0] ?? 0);
+    });
+  });
+  await page.getByTitle('Hear a.wav').click();
+  await expect.poll(() => page.evaluate(() => spied.peak)).toBeCloseTo(0.5, 2);
+  await expect.poll(() => page.evaluate(() => spied.contexts[0].state)).toBe('suspended');
+  expect((await studio.call('get_state')).audio).toBe('off');
 });
 
 test('the microphone feeds the patch once it is chosen', async ({ studio }) => {
