@@ -90,5 +90,5 @@ export function sayDone(name: ToolName, actor: Actor, args: unknown, reply: obje
 export function sayFailed(name: ToolName, actor: Actor, { code, message }: Failure): string | null {
   const isIncidental = tools[name].access === 'reads' || code === 'cancelled';
   if (noise.has(name) || (actor.kind === 'person' && isIncidental)) return null;
-  return `could not ${name.replaceAll('_', ' ')}: ${message}`;
+  return actor.kind === 'person' ? `hit a problem: ${message}` : `tried ${name}: ${message}`;
 }

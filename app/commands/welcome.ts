@@ -13,7 +13,7 @@ export async function welcome(
   const version = { filename: 'welcome.dsp', sha1, label: 'to start with', compiles: true };
   const at = Date.now();
   await store.commit((workspace) => {
-    const filled = withVersion(workspace, version, { actor: person, at });
+    const filled = withVersion(workspace, version, { actor: { ...person, name: 'Famulus' }, at });
     return withHead(select(filled, version, at), { view: 'run' });
   });
 }

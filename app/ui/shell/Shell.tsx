@@ -35,7 +35,7 @@ export function Shell() {
   onCleanup(() => removeEventListener('keydown', pressKeys));
 
   const rail = createSize('railWidth', 208, 160, 400);
-  const view = createSize('viewPercent', 42, 25, 65);
+  const view = createSize('viewPercent', 40, 25, 65);
   const feed = createSize('feedHeight', 148, 36, 480);
   const shows = (...panes: Pane[]) => !isNarrow() || panes.includes(pane());
   const tabs = (): { id: Pane; title: string }[] => [

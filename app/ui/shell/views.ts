@@ -1,13 +1,7 @@
 import { lazy, type Component } from 'solid-js';
 import type { View } from '../../../shared/tools/fields';
 
-const found = import.meta.glob<Record<string, Component>>([
-  '../controls/RunView.tsx',
-  '../diagrams/{DiagramView,GraphView}.tsx',
-]);
-
-const part = (path: string, name: string) =>
-  lazy(async () => ({ default: (await found[path]?.())?.[name] ?? (() => null) }));
+const found = import.meta.glob<{ RunView: Component }>('../controls/RunView.tsx');
 
 interface ViewEntry {
   id: View;
@@ -15,14 +9,28 @@ interface ViewEntry {
   component: Component;
 }
 
-export const Editor = lazy(async () => ({ default: (await import('../editor/Editor')).Editor }));
+const part = (load: () => Promise<Component>) => lazy(async () => ({ default: await load() }));
+
+export const Editor = part(async () => (await import('../editor/Editor')).Editor);
+
+const graphs = () => import('../diagrams/GraphView');
 
 /** The views beside the editor, in the order of their tabs. Each is loaded when first shown. */
 export const views: readonly [ViewEntry, ...ViewEntry[]] = [
-  { id: 'run', title: 'Run', component: part('../controls/RunView.tsx', 'RunView') },
-  { id: 'svg', title: 'Diagram', component: part('../diagrams/DiagramView.tsx', 'DiagramView') },
-  { id: 'signals', title: 'Signals', component: part('../diagrams/GraphView.tsx', 'SignalsView') },
-  { id: 'tasks', title: 'Tasks', component: part('../diagrams/GraphView.tsx', 'TasksView') },
+  {
+    id: 'run',
+    title: 'Run',
+    component: lazy(async () => ({
+      default: (await found['../controls/RunView.tsx']?.())?.RunView ?? (() => null),
+    })),
+  },
+  {
+    id: 'svg',
+    title: 'Diagram',
+    component: part(async () => (await import('../diagrams/DiagramView')).DiagramView),
+  },
+  { id: 'signals', title: 'Signals', component: part(async () => (await graphs()).SignalsView) },
+  { id: 'tasks', title: 'Tasks', component: part(async () => (await graphs()).TasksView) },
 ];
 
 /** A view that has no tab shows as the first that has. */
