@@ -87,6 +87,7 @@ export function Shell() {
           <Tabs label="Panes" class="pane-tabs" items={tabs()} value={pane()} onChange={showPane} />
         </nav>
       </Show>
+      <ComputerKeys />
       <DropZone />
       <ComputerKeys />
       <Dialogs />

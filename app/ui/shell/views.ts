@@ -1,8 +1,6 @@
 import { lazy, type Component } from 'solid-js';
 import type { View } from '../../../shared/tools/fields';
 
-const found = import.meta.glob<{ RunView: Component }>('../controls/RunView.tsx');
-
 interface ViewEntry {
   id: View;
   title: string;
@@ -20,9 +18,7 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   {
     id: 'run',
     title: 'Run',
-    component: lazy(async () => ({
-      default: (await found['../controls/RunView.tsx']?.())?.RunView ?? (() => null),
-    })),
+    component: part(async () => (await import('../controls/RunView')).RunView),
   },
   {
     id: 'svg',

@@ -1,0 +1,53 @@
+import type { Page } from '@playwright/test';
+import { expect, test } from '../support/fixtures';
+import { button } from '../support/studio';
+
+const overwrite = (page: Page, folder: string, name: string, text: string) =>
+  page.evaluate(
+    async ([folder, name, text]) => {
+      const root = await (await navigator.storage.getDirectory()).getDirectoryHandle('famulus');
+      const handle = await (await root.getDirectoryHandle(folder)).getFileHandle(name);
+      const file = await handle.createWritable();
+      await file.write(text);
+      await file.close();
+    },
+    [folder, name, text] as const,
+  );
+
+test('damage to what is stored is told, and a newer format stops the start', async ({
+  studio: { page, call },
+}) => {
+  const { sha1 } = await call('get_session');
+  await overwrite(page, 'texts', sha1!, 'torn');
+  await page.reload();
+  const notices = page.getByRole('complementary', { name: 'Notices' });
+  await expect(notices).toContainText('is damaged');
+  await button(notices, 'Dismiss').first().click();
+  await expect(notices).not.toContainText('is damaged');
+
+  await overwrite(page, 'meta', 'format.json', '{"format":999}');
+  await page.reload();
+  await expect(page.getByRole('heading')).toHaveText('Famulus cannot start');
+  await expect(page.getByRole('alert')).toContainText('Update Famulus');
+});
+
+test('a bridge on another machine is reached only if the person agrees', async ({
+  sandbox,
+  page,
+}) => {
+  await sandbox.serve(['--tab', 'none']);
+  // Every socket of the page ends here, and none reaches the network.
+  const sockets: string[] = [];
+  await page.routeWebSocket(/./, (socket) => void sockets.push(socket.url()));
+  const address = 'ws://bridge.invalid/ws';
+
+  await page.goto(`${sandbox.url}/?mcp=${address}`);
+  await expect(page.getByRole('dialog')).toContainText('bridge.invalid');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('html')).toHaveAttribute('data-link', 'standalone');
+  expect(sockets).toEqual([]);
+
+  await page.goto(`${sandbox.url}/?mcp=${address}`);
+  await button(page, 'Connect').click();
+  await expect.poll(() => sockets).toContain(address);
+});
