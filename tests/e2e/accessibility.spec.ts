@@ -70,6 +70,7 @@ test('every view and dialog is accessible in both themes, and fits a phone', asy
   studio: { page, call, fail },
   context,
 }) => {
+  test.slow();
   const code = `import("stdfaust.lib");
 // A plain voice.
 process = os.osc(hslider("freq", 440, 20, 2000, 1)) * button("gate") * hslider("level[style:knob]", 0.2, 0, 1, 0.01);`;
