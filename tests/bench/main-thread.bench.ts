@@ -26,7 +26,7 @@ test('the page only draws while a reverb compiles and renders', async ({ studio,
       const categories = ['disabled-by-default-devtools.timeline'];
       await browser.startTracing(page, { categories });
       await call('submit', { filename: 'room.dsp', code: reverb(round) });
-      await call('render_audio', { durationMs: 2000, input: { type: 'noise' } });
+      await call('render_audio', { detail: 'metrics', durationMs: 2000, input: { type: 'noise' } });
       await editorOf(page).shows(reverb(round));
       return longestTask(await browser.stopTracing());
     },
