@@ -14,7 +14,7 @@ const layers = {
   workers: ['search', 'listen', 'faust', 'player', 'analysis'],
   live: ['player', 'analysis'],
   storage: ['workspace'],
-  commands: ['workspace', 'listen', 'player', 'analysis'],
+  commands: ['workspace', 'search', 'listen', 'player', 'analysis'],
   link: ['commands'],
   ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
 };

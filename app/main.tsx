@@ -7,6 +7,7 @@ import type { Context } from './commands/context';
 import { followPatch } from './commands/current-patch';
 import { followLive } from './commands/follow-live';
 import { markHangs } from './commands/hang-guard';
+import { JobSlot } from './commands/job-slot';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
 import { Memory } from './commands/memory';
 import { withEveryWav } from './commands/recording';
@@ -27,6 +28,7 @@ import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
+import { hire } from './workers/crew';
 import { createLibraryService } from './workers/library-service';
 import { createLayout } from './workers/layout-service';
 import { createRenderService } from './workers/render-service';
@@ -62,10 +64,12 @@ async function sit(): Promise<() => Promise<void>> {
     compiler,
     library,
     render: renderService,
+    hire,
     layout,
     live: new Engine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,
+    jobs: new JobSlot(stored.store, tenure.signal),
     renderFolder: link.renderFolder,
     activity: new Activity(stored.store),
     memory: new Memory(),
@@ -78,7 +82,7 @@ async function sit(): Promise<() => Promise<void>> {
 
   app.store.setTab({ kind: link.get().kind });
   verdicts.follow(app, link, tenure.signal);
-  const isSettled = () => !verdicts.get().due;
+  const isSettled = () => !app.jobs.running && !verdicts.get().due;
   void link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
 
   adoptPreferences(await preferences);

@@ -9,7 +9,8 @@ person may have changed it since your last call.
 2. Edit. submit a whole program under a filename, or edit_code for a small change. Code that does \
 not compile is no tool error: "diagnostics" gives the line and a hint.
 3. Listen. Pass listen: true with the edit, or call listen: it plays the patch offline and gives a \
-summary and issues with their fixes. For an effect, use measure_response.
+summary and issues with their fixes. For an effect, use measure_response. To match a recording or \
+reach a figure, make the numbers sliders and let evolve find them.
 4. undo what got worse. The history is shared: get_history says whose the last step is.
 5. Save what is good: save_preset for values, save for files, get_share_link for a link.
 

@@ -13,7 +13,7 @@ import { isBroken, summaryOf } from './summary';
 import { centroidHz } from './timbre';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
-const LONGEST_BODY_MS = 1350;
+export const LONGEST_BODY_MS = 1350;
 const HARMONICS = 8;
 const FAINTEST_HARMONIC_DB = -80;
 

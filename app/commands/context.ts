@@ -6,11 +6,13 @@ import type { CompileService } from '../faust/service';
 import type { Engine } from '../live/engine';
 import type { Storage } from '../storage/open';
 import type { Sounds } from '../storage/sounds';
+import type { Hire } from '../workers/crew';
 import type { Layout } from '../workers/layout-service';
 import type { RenderService } from '../workers/render-service';
 import type { Activity } from './activity';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
+import type { JobSlot } from './job-slot';
 import type { Memory } from './memory';
 import type { VerdictState } from './verdicts';
 
@@ -20,11 +22,13 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   compiler: CompileService;
   library: LibraryService;
   render: RenderService;
+  hire: Hire;
   layout: Layout;
   live: Engine;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;
   verdicts: Watched<VerdictState>;
+  jobs: JobSlot;
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   activity: Activity;

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors';
+import { freshSeed, randomFrom } from '../../shared/random';
 import type { controlTools } from '../../shared/tools/controls';
 import type { LivePatch } from '../live/live';
 import { isInstrument, isSwitch, type Control } from '../player/controls';
@@ -27,17 +28,6 @@ export async function pressButton(app: Context, asked: string, holdMs: number, c
   await soundingPatch(app, call);
   const cue = { type: 'set', params: { [path]: 1 } } as const;
   return { path, ...(await app.live.hold(cue, framesIn(app, holdMs))) };
-}
-
-/** A seeded generator of numbers from 0 to 1: a Weyl sequence through MurmurHash3's mixer. */
-function randomFrom(seed: number): () => number {
-  let state = seed | 0;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
-    return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
-  };
 }
 
 /** A choice has no values in between, so there the amount is the chance of a new draw. */
@@ -88,7 +78,7 @@ export const controlHandlers: Handlers<typeof controlTools> = {
     return { path, holdMs, triggered: true };
   },
 
-  async randomize_params({ amount, seed = Math.floor(Math.random() * 2 ** 31) }, call, app) {
+  async randomize_params({ amount, seed = freshSeed() }, call, app) {
     const patch = await patchAtHand(app, call);
     const played = patch.voices > 0 || isInstrument(patch.controls);
     const { targets } = app.live.values;

@@ -39,6 +39,10 @@ export const guide: Reply<'get_onboarding_guide'> = {
     measure_response: "An effect's gain by frequency, latency, RT60 and distortion.",
     scan_params: 'What each control does, and the settings at which the patch breaks.',
     analyze_audio: 'The same report on a recording; with compare, how the patch differs from it.',
+    evolve:
+      'Do not guess numbers: make them sliders and let it fit them to a recording, to goals, or to a clean verdict. Then mend the code by its atLimit and differences, and evolve again.',
+    mutate: 'Random variations of the live values, each described, with the faulty ones dropped.',
+    get_job: 'Waits for a search that answered "running"; cancel_job stops it.',
     render_audio: 'Raw metrics or a WAV, from default values, the same bytes each time.',
     get_run_params: 'The paths, ranges and live values of the controls.',
     set_run_params: 'Moves controls, as one undo step. The person hears it.',

@@ -4,6 +4,7 @@ import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { fileHandlers } from './files';
 import { historyHandlers } from './history';
+import { jobHandlers } from './jobs';
 import { libraryHandlers } from './library';
 import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
@@ -11,6 +12,7 @@ import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
 import { probeHandlers } from './probe';
 import { renderHandlers } from './render';
+import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';
 import { soundHandlers } from './sounds';
 import { spectrumHandlers } from './spectra';
@@ -22,6 +24,8 @@ export const handlers: Handlers<typeof tools> = {
   ...listenHandlers,
   ...probeHandlers,
   ...renderHandlers,
+  ...searchHandlers,
+  ...jobHandlers,
   ...viewHandlers,
   ...transportHandlers,
   ...controlHandlers,

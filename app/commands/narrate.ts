@@ -40,6 +40,12 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   get_run_params: () => "read the controls' values",
   get_spectrum: () => 'read the live spectrum',
   listen: (_args, { score, issues }) => `listened: verdict ${score}, ${sayIssues(issues)}`,
+  mutate: (_args, { status, candidates }) =>
+    status === 'running' ? 'started making variations' : `made ${candidates.length} variations`,
+  evolve: (_args, { status, distanceAfter }) =>
+    status === 'running' ? 'started evolving' : `evolved to a distance of ${distanceAfter}`,
+  get_job: () => 'checked on the search',
+  cancel_job: () => 'stopped the search',
   render_audio: () => 'rendered the patch',
   run_audio: (_args, { state }) => `turned the sound ${state}`,
   run_transport: ({ action }) =>

@@ -21,6 +21,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       input: tab.input,
       tab: tab.kind,
       verdict: tab.verdict && { ...tab.verdict, stale: verdicts.get().due },
+      job: tab.job,
       ...(notices.get().length > 0 && { notices: [...notices.get()] }),
     };
   },

@@ -2,12 +2,14 @@ import { listenJobs } from './listen-jobs';
 import { liveJobs } from './live-jobs';
 import { probeJobs } from './probe-jobs';
 import { renderJobs } from './render-jobs';
+import { searchJobs } from './search-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
 export const renderApi = {
   ...renderJobs,
   ...liveJobs,
   ...listenJobs,
+  ...searchJobs,
   ...probeJobs,
 };
 

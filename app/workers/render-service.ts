@@ -2,7 +2,7 @@ import type { Remote } from 'comlink';
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import { Pool } from './pool';
-import type { JobOptions } from './pool';
+import type { JobOptions, PoolOptions } from './pool';
 import type { RenderApi } from './render-api';
 
 /** The render workers, as commands see them. */
@@ -25,13 +25,13 @@ const late = (ms: number) =>
     'Lower durationMs, sampleRate or the number of notes that sound at once.',
   );
 
+export const spawnRenderer = () =>
+  new Worker(new URL('./render.worker.ts', import.meta.url), { type: 'module' });
+
 /** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
-export function createRenderService(): RenderService {
-  const size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1));
-  const pool = new Pool<RenderApi>({
-    size,
-    spawn: () => new Worker(new URL('./render.worker.ts', import.meta.url), { type: 'module' }),
-  });
+export function createRenderService(own: Partial<PoolOptions<RenderApi>> = {}): RenderService {
+  const { size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1)) } = own;
+  const pool = new Pool<RenderApi>({ spawn: spawnRenderer, ...own, size });
   return {
     size,
     run(task, options = {}) {

@@ -1,3 +1,4 @@
+import type { JobHeadline } from '../../shared/tools/jobs';
 import type { Verdict } from '../../shared/tools/report';
 import type { LiveInput } from '../../shared/tools/transport';
 
@@ -10,6 +11,8 @@ export interface TabState {
   heldBack: string | null;
   /** The latest, which may be of an earlier version while the next is due. */
   verdict: Verdict | null;
+  /** The running job, or else the last. */
+  job: JobHeadline | null;
 }
 
 export const freshTab: TabState = {
@@ -18,4 +21,5 @@ export const freshTab: TabState = {
   input: { type: 'silence' },
   heldBack: null,
   verdict: null,
+  job: null,
 };

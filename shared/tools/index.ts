@@ -3,6 +3,7 @@ import { controlTools } from './controls';
 import { editingTools } from './editing';
 import { fileTools } from './files';
 import { historyTools } from './history';
+import { jobTools } from './jobs';
 import { libraryTools } from './library';
 import { listenTools } from './listen';
 import { noteTools } from './notes';
@@ -10,6 +11,7 @@ import { presetTools } from './presets';
 import { orbitTools } from './orbit';
 import { probeTools } from './probe';
 import { renderTools } from './render';
+import { searchTools } from './search';
 import { sessionTools } from './sessions';
 import { soundTools } from './sounds';
 import { spectrumTools } from './spectra';
@@ -23,6 +25,8 @@ export const tools = {
   ...listenTools,
   ...probeTools,
   ...renderTools,
+  ...searchTools,
+  ...jobTools,
   ...viewTools,
   ...transportTools,
   ...controlTools,

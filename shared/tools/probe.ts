@@ -40,7 +40,7 @@ const scanFailure = z.object({
 });
 export type ScanFailure = z.infer<typeof scanFailure>;
 
-const difference = z.object({
+export const difference = z.object({
   aspect: z.string(),
   message: z.string(),
   hint: z.string().describe('What to change in the patch.'),

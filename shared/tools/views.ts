@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sessionFields, sha1, view } from './fields';
+import { jobHeadline } from './jobs';
 import { byName } from './measurements';
 import { verdict } from './report';
 import { defineTool } from './tool';
@@ -23,6 +24,7 @@ export const viewTools = {
         verdict,
         'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
       ).nullable(),
+      job: byName(jobHeadline, 'The running or last job; get_job has all of it.').nullable(),
       notices: z.array(z.string()).optional().describe('Stored files that could not be read.'),
     }),
     example: {},

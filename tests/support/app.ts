@@ -1,10 +1,11 @@
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Failure } from '../../shared/errors';
 import { tools } from '../../shared/tools';
 import { Activity } from '../../app/commands/activity';
 import type { Context } from '../../app/commands/context';
 import { followPatch } from '../../app/commands/current-patch';
 import { followLive } from '../../app/commands/follow-live';
+import { JobSlot } from '../../app/commands/job-slot';
 import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
 import { Memory } from '../../app/commands/memory';
 import { asPerson, createRun, type Run } from '../../app/commands/run';
@@ -52,6 +53,17 @@ export const memoryDisk = () => ({
 /** The render workers' jobs, run in this thread. */
 const render = { size: 2, run: async (task) => task(renderApi) };
 
+/** A job's workers, likewise. Each task waits for a turn of the event loop, as a message would. */
+const hire = (prepare) => {
+  prepare?.(renderApi);
+  const run = async (task, { signal }: { signal?: AbortSignal } = {}) => {
+    await setImmediate();
+    signal?.throwIfAborted();
+    return task(renderApi);
+  };
+  return { size: 2, run, dismiss() {} };
+};
+
 const noDecoder: Decode = () => Promise.reject(new Error('This test gave no decoder.'));
 
 /**
@@ -72,9 +84,11 @@ export async function openApp({
     compiler,
     library: libraryService,
     render,
+    hire,
     live: new Engine(async (_program, setup) => setup, setTimeout),
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),
+    jobs: new JobSlot(stored.store, lifetime.signal),
     renderFolder: () => null,
     activity: new Activity(stored.store),
     memory: new Memory(),

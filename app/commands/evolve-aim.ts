@@ -1,0 +1,153 @@
+import type { z } from 'zod';
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { Goals, searchTools } from '../../shared/tools/search';
+import type { Take } from '../../shared/tools/take';
+import { clamp, round } from '../analysis/audio';
+import { keyOfHz } from '../analysis/notes';
+import { isBroken } from '../analysis/summary';
+import { sayTime } from '../analysis/words';
+import { auditionOf } from '../listen/audition';
+import { imitationOf } from '../listen/imitation';
+import { defaultSampleRate } from '../player/plan';
+import type { Aim } from '../search/aims';
+import { axisOf, type Axis } from '../search/axes';
+import { playingAxes } from '../search/playing';
+import type { Call } from './call';
+import type { Context } from './context';
+import { audition } from './hear';
+import { loadPatch, type Patch } from './patch';
+import { openRecording } from './recording';
+import { groundOf, type Ground } from './search-result';
+
+export type EvolveArgs = z.output<typeof searchTools.evolve.input>;
+
+/** What an evolve is after, and what it may move to get there. */
+export interface Quest {
+  ground: Ground;
+  aim: Aim;
+  /** The aim in a few words: `horn.wav`, `the goals`. */
+  name: string;
+  hz: number | null;
+  axes: Axis[];
+  start: Params;
+}
+
+type Aimed = Pick<Quest, 'aim' | 'name' | 'hz'> & {
+  take: Take;
+  warnings: string[];
+  /** The recording's length, where how it was played is a guess. */
+  guessedMs?: number;
+};
+
+/** Without durationMs, no more of a recording is compared: each second slows every evaluation. */
+const usualLengthMs = 4000;
+const longestLengthMs = 10_000;
+
+async function atRecording(
+  app: Context,
+  patch: Patch,
+  take: Take,
+  args: EvolveArgs,
+  call: Call,
+): Promise<Aimed> {
+  const recording = await openRecording(
+    app,
+    { path: args.targetPath, sound: args.targetSound },
+    call,
+  );
+  const name = recording.name.replace(/^.*[/\\]/, '');
+  const own = recording.audio.sampleRate;
+  const sampleRate = Math.round(take.sampleRate ?? (own === 44_100 ? own : defaultSampleRate));
+  const whole = await recording.at(sampleRate);
+  const longestMs = Math.min(take.durationMs ?? usualLengthMs, longestLengthMs);
+  const { audio, likeness } = await app.render.run(
+    (worker) => worker.readTarget(whole, longestMs),
+    { signal: call.signal },
+  );
+  const { f0Hz: hz, issues } = likeness.report;
+  if (isBroken(issues.filter(({ kind }) => kind !== 'runaway'))) {
+    const message = `${name} cannot be a target. ${issues[0]?.message ?? ''}`;
+    throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
+  }
+
+  const played = imitationOf(patch.program, { ...take, sampleRate }, likeness);
+  const isGuessed = !take.notes && !take.script;
+  const warnings = [
+    ...recording.warnings,
+    likeness.durationMs >= longestMs &&
+      take.durationMs === undefined &&
+      `Only the first ${sayTime(longestMs)} of ${name} are compared; durationMs allows up to ${sayTime(longestLengthMs)}.`,
+    isGuessed &&
+      played.notes &&
+      hz === null &&
+      `${name} has no one pitch, so the note that is played is a guess. Give notes if you know it.`,
+    played.input &&
+      !take.input &&
+      `The patch is fed the test phrase. Give as input the dry sound from which ${name} was made.`,
+  ].filter((warning) => typeof warning === 'string');
+  const aim = { kind: 'recording', audio, highHz: 0.48 * own } as const;
+  return {
+    aim,
+    name,
+    hz,
+    take: played,
+    warnings,
+    ...(isGuessed && { guessedMs: likeness.durationMs }),
+  };
+}
+
+/** An instrument is played at the pitch that is asked for, and long enough for the times. */
+function atGoals({ program }: Patch, take: Take, goals: Goals): Aimed {
+  const { f0Hz: hz = null, attackMs = 0, releaseMs = 0 } = goals;
+  const played = auditionOf(program, take);
+  const [usual] = take.notes ? [] : (played.notes ?? []);
+  const longerHold = take.durationMs ? 0 : Math.max(0, 2 * attackMs - (usual?.holdMs ?? 1000));
+  const longerTail = take.durationMs ? 0 : Math.max(0, 1.5 * releaseMs - 1500);
+  played.durationMs += Math.ceil(longerHold + longerTail);
+  if (usual) {
+    const note = hz === null ? usual.note : round(clamp(keyOfHz(hz), 0, 127), 2);
+    played.notes = [{ ...usual, note, holdMs: (usual.holdMs ?? 0) + longerHold }];
+  }
+  return { aim: { kind: 'goals', goals }, name: 'the goals', hz, take: played, warnings: [] };
+}
+
+function checkAim({ targetPath, targetSound, goals }: EvolveArgs): void {
+  if ([targetPath, targetSound, goals].filter((it) => it !== undefined).length > 1) {
+    const message = 'evolve takes only one of targetPath, targetSound and goals.';
+    throw new Failure(
+      'invalid_args',
+      message,
+      'Evolve toward the recording first, and then toward goals.',
+    );
+  }
+  if (goals && Object.keys(goals).length === 0) {
+    const hint =
+      'Give a goal, such as {"centroidHz": 1200}, or leave goals out to get a clean verdict.';
+    throw new Failure('invalid_args', 'goals is empty.', hint);
+  }
+}
+
+export async function questOf(app: Context, args: EvolveArgs, call: Call): Promise<Quest> {
+  checkAim(args);
+  const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
+  const { targetPath, targetSound, goals, ...asked } = rest;
+  const patch = await loadPatch(app, asked, { signal: call.signal, precision: asked.precision });
+  let aimed: Aimed = {
+    aim: { kind: 'clean' },
+    name: 'a clean verdict',
+    hz: null,
+    take: asked,
+    warnings: [],
+  };
+  if (goals) aimed = atGoals(patch, asked, goals);
+  if ((targetPath ?? targetSound) !== undefined)
+    aimed = await atRecording(app, patch, asked, args, call);
+
+  const { take, warnings, guessedMs, ...aim } = aimed;
+  const ground = groundOf(app, await audition(app, patch, take, call), paths);
+  ground.warnings.push(...warnings);
+  const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
+  const axes = [...ground.free.map(axisOf), ...(playing?.axes ?? [])];
+  return { ...aim, ground, axes, start: { ...ground.start, ...playing?.start } };
+}

@@ -1,0 +1,11 @@
+import { longestWaitMs, type jobTools } from '../../shared/tools/jobs';
+import type { Handlers } from './context';
+
+export const jobHandlers: Handlers<typeof jobTools> = {
+  get_job: async ({ waitMs }, call, { jobs }) => (await jobs.follow(call, waitMs)).reply,
+
+  async cancel_job({ keep, waitMs = longestWaitMs }, call, { jobs }) {
+    jobs.cancel({ keep });
+    return (await jobs.follow(call, waitMs)).reply;
+  },
+};

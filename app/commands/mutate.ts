@@ -1,0 +1,143 @@
+import type { z } from 'zod';
+import { Failure } from '../../shared/errors';
+import { freshSeed } from '../../shared/random';
+import type { Params } from '../../shared/tools/fields';
+import type { SoundReport } from '../../shared/tools/report';
+import type { Candidate, MutateReply, searchTools } from '../../shared/tools/search';
+import { sayChanges } from '../analysis/changes';
+import type { Performance } from '../player/render';
+import { axisOf } from '../search/axes';
+import { performanceWith } from '../search/playing';
+import { faultOf, variationsOf } from '../search/variations';
+import type { RenderService } from '../workers/render-service';
+import type { Call } from './call';
+import type { Context } from './context';
+import { audition } from './hear';
+import type { Job, Shift, Standing } from './job-slot';
+import { loadPatch } from './patch';
+import { commitResult, groundOf, lanesOf, openingOf, type Ground } from './search-result';
+
+type Args = z.output<typeof searchTools.mutate.input>;
+
+/** A mutate job, with what the studio needs to play its candidates. */
+export interface Mutating extends Standing<MutateReply> {
+  performance: Performance;
+}
+
+export const isMutating = (job: Job | null): job is Job & Mutating => job?.reply.tool === 'mutate';
+
+/** The report of a performance, or the trap that it ran into. */
+async function reportOn(workers: RenderService, played: Performance, signal: AbortSignal) {
+  try {
+    return (await workers.run((worker) => worker.listen(played, {}), { signal })).report;
+  } catch (thrown) {
+    if (thrown instanceof Failure && thrown.code === 'dsp_trap') return thrown;
+    throw thrown;
+  }
+}
+
+/** A variation as a candidate, or the reason for which it is dropped. */
+function verdictOn(params: Params, heard: SoundReport | Failure, original: SoundReport | null) {
+  if (heard instanceof Failure) return heard.message;
+  const summary = original ? sayChanges(original, heard) : heard.summary;
+  return faultOf(heard, original) ?? { params, score: heard.score, summary };
+}
+
+class Mutation {
+  /** By variation, with gaps while they come in. */
+  readonly #verdicts: (Candidate | string | undefined)[] = [];
+  readonly #variations: Params[];
+  readonly #seed: number;
+
+  constructor(
+    private readonly app: Context,
+    private readonly args: Args,
+    private readonly ground: Ground,
+    private readonly original: SoundReport | null,
+  ) {
+    this.#seed = args.seed ?? freshSeed();
+    const varied = variationsOf(ground.free.map(axisOf), ground.start, {
+      ...args,
+      seed: this.#seed,
+    });
+    this.#variations = varied.map((params) => ({ ...ground.given, ...params }));
+  }
+
+  standing(status: MutateReply['status'] = 'running'): Mutating {
+    const log = this.#verdicts.flatMap((verdict, i) => {
+      if (verdict === undefined) return [];
+      const told = typeof verdict === 'string' ? `dropped. ${verdict}` : `score ${verdict.score}.`;
+      return `Variation ${i + 1}: ${told}`;
+    });
+    const candidates = this.#verdicts
+      .filter((it) => typeof it === 'object')
+      .sort((a, b) => b.score - a.score);
+    const [done, total] = [log.length, this.#variations.length];
+    const dropped = done - candidates.length;
+    const message = `${done} of ${total} variations judged${dropped > 0 ? `, ${dropped} dropped as faulty` : ''}.`;
+    const { ground } = this;
+    const params = candidates[0]?.params ?? { ...ground.given, ...ground.start };
+    const opening = openingOf(ground, this.#seed);
+    const reply = { tool: 'mutate', status, summary: message, candidates, params, ...opening, log };
+    return { reply, done, total, message, performance: ground.performance };
+  }
+
+  async work({ signal, keeps, report }: Shift<Mutating>, { actor }: Call): Promise<Mutating> {
+    await this.#judgeAll(signal, () => report(this.standing()));
+    const standing = this.standing(signal.aborted ? 'cancelled' : 'done');
+    const [best] = standing.reply.candidates;
+    const wanted = this.args.apply && (!signal.aborted || keeps());
+    const score = this.original?.score ?? 0;
+    const note = { actor, label: 'mutated the controls', name: 'Mutated' };
+    const { said, ...outcome } =
+      best && wanted && best.score >= score
+        ? await commitResult(this.app, this.ground, best.params, note)
+        : { said: whyNotSet(best, wanted, score, signal.aborted) };
+    const summary = `${standing.message}${best ? ` The first is the cleanest: ${best.summary}` : ''} ${said}`;
+    return { ...standing, reply: { ...standing.reply, ...outcome, summary } };
+  }
+
+  async #judgeAll(stop: AbortSignal, onVerdict: () => void): Promise<void> {
+    const crew = this.app.hire();
+    const ended = new AbortController();
+    const signal = AbortSignal.any([stop, ended.signal]);
+    const waiting = this.#variations.entries();
+    const lane = async () => {
+      for (const [i, params] of waiting) {
+        const heard = await reportOn(
+          crew,
+          performanceWith(this.ground.performance, params),
+          signal,
+        );
+        this.#verdicts[i] = verdictOn(params, heard, this.original);
+        onVerdict();
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: lanesOf(this.app, crew) }, lane));
+    } catch (thrown) {
+      if (!stop.aborted) throw thrown;
+    } finally {
+      ended.abort();
+      crew.dismiss();
+    }
+  }
+}
+
+function whyNotSet(best: Candidate | undefined, wanted: boolean, score: number, stopped: boolean) {
+  if (!best && !stopped) {
+    return 'Nothing was changed. The log has their faults: mend the patch, lower amount, or give fewer paths.';
+  }
+  if (!best || !wanted) return 'Nothing was changed.';
+  return `It scores ${best.score} against the patch's ${score}, so nothing was changed.`;
+}
+
+export async function startMutate(app: Context, args: Args, call: Call): Promise<void> {
+  const { paths, seed, apply, waitMs, amount, count, ...take } = args;
+  const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+  const ground = groundOf(app, await audition(app, patch, take, call), paths);
+  const original = await reportOn(app.render, ground.performance, call.signal);
+  const mutation = new Mutation(app, args, ground, original instanceof Failure ? null : original);
+  const first = { ...mutation.standing(), actor: call.actor, filename: patch.filename };
+  app.jobs.start<Mutating>(first, (shift) => mutation.work(shift, call));
+}

@@ -1,0 +1,112 @@
+import type { Params } from '../../shared/tools/fields';
+import type { Difference } from '../../shared/tools/probe';
+import type { Goals } from '../../shared/tools/search';
+import { type Audio, clamp, levelsOf, meanOf } from '../analysis/audio';
+import { differencesBetween } from '../analysis/differences';
+import { Target } from '../analysis/distance';
+import { fromOnset, likenessOf } from '../analysis/likeness';
+import { isBroken } from '../analysis/summary';
+import { gesturesOf } from '../listen/gestures';
+import { judge } from '../listen/judge';
+import { controlsOf } from '../player/controls';
+import { type Performance, inputOf } from '../player/render';
+import { toPosition } from '../player/scale';
+import { distanceToGoals, unmetGoals } from './goals';
+import { measuresOf } from './measures';
+import { performanceWith } from './playing';
+import { tryRender, unlessTrapped } from './trial';
+
+export type Aim =
+  /** `audio` starts at its onset and is at the rate of the performance. */
+  | { kind: 'recording'; audio: Audio; highHz: number }
+  | { kind: 'goals'; goals: Goals }
+  | { kind: 'clean' };
+
+/** All that a worker needs to score candidates. It is posted once. */
+export interface Problem {
+  performance: Performance;
+  aim: Aim;
+}
+
+export interface Scorer {
+  /** From 0 to 1. A candidate that traps, goes non-finite or is silent gets 1. */
+  distance(candidate: Params): number;
+  /** What keeps a candidate from the aim, beside its faults. */
+  differences(candidate: Params): Difference[];
+}
+
+function towardRecording(performance: Performance, aim: Aim & { kind: 'recording' }): Scorer {
+  const target = new Target(aim.audio, { highHz: aim.highHz });
+  const inputs = inputOf(performance);
+  const play = (candidate: Params) => tryRender(performanceWith(performance, candidate), inputs);
+  return {
+    distance(candidate) {
+      const audio = play(candidate);
+      return audio ? target.distanceTo(audio) : 1;
+    },
+    differences(candidate) {
+      const audio = play(candidate);
+      const wanted = likenessOf(aim.audio);
+      return audio
+        ? differencesBetween(likenessOf(fromOnset(audio, wanted.durationMs)), wanted)
+        : [];
+    },
+  };
+}
+
+/** Added for each decibel over full scale, so that goals are met without clipping if they can be. */
+const CLIPPING_COST = 0.02;
+
+function towardGoals(performance: Performance, goals: Goals): Scorer {
+  const inputs = inputOf(performance);
+  const played = gesturesOf(performance);
+  const play = (candidate: Params) => tryRender(performanceWith(performance, candidate), inputs);
+  return {
+    distance(candidate) {
+      const audio = play(candidate);
+      if (!audio) return 1;
+      const distance = distanceToGoals(measuresOf(audio, played), goals);
+      const overDb = Math.max(0, levelsOf(audio).peakDbFS);
+      return 1 - (1 - distance) / (1 + CLIPPING_COST * overDb);
+    },
+    differences(candidate) {
+      const audio = play(candidate);
+      return audio ? unmetGoals(measuresOf(audio, played), goals) : [];
+    },
+  };
+}
+
+/** Any clean candidate is nearer than this, and any faulty one further. */
+const MOST_CHANGE = 0.1;
+
+function towardClean(performance: Performance): Scorer {
+  const first = tryRender(performance);
+  const original = first && new Target(first);
+  const controls = controlsOf(performance.program);
+  const travel = (candidate: Params) =>
+    controls.flatMap((control) => {
+      const [from, to] = [performance.plan.values[control.path], candidate[control.path]];
+      if (to === undefined) return [];
+      return Math.abs(toPosition(control, to) - toPosition(control, from ?? control.init));
+    });
+  return {
+    distance(candidate) {
+      const judged = unlessTrapped(() => judge(performanceWith(performance, candidate)));
+      if (!judged || isBroken(judged.report.issues)) return 1;
+      const { score, truePeakDb, issues } = judged.report;
+      const moved = meanOf(travel(candidate));
+      const change = (moved + (original?.distanceTo(judged.audio) ?? moved)) / 2;
+      const has = (kind: string) => issues.some((issue) => issue.kind === kind);
+      // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
+      const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;
+      const faded = has('too_quiet') && moved > 0 ? 0.5 : 0;
+      return Math.min(0.99, (100 - score) / 100 + slope + faded + MOST_CHANGE * change);
+    },
+    differences: () => [],
+  };
+}
+
+export function scorerFor({ performance, aim }: Problem): Scorer {
+  if (aim.kind === 'recording') return towardRecording(performance, aim);
+  return aim.kind === 'goals' ? towardGoals(performance, aim.goals) : towardClean(performance);
+}

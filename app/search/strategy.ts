@@ -1,0 +1,22 @@
+import type { Random } from '../../shared/random';
+import type { Point } from './axes';
+
+/** Where one run of a strategy sets out. */
+export interface Outset {
+  centre: Point;
+  /** The standard deviation of its first points, along each axis. */
+  spreads: number[];
+  /** The points in a generation. */
+  size: number;
+}
+
+/** Yields a generation, and is given its distances, for as long as it is asked. */
+export type Strategy = (outset: Outset, random: Random) => Generator<Point[], never, number[]>;
+
+/** A draw from the standard normal distribution. */
+export const gaussian = (random: Random): number =>
+  Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+
+/** The indexes of the distances, nearest first. Equals keep their order. */
+export const ranked = (distances: number[]): number[] =>
+  [...distances.keys()].sort((a, b) => distances[a]! - distances[b]!);

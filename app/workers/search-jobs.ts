@@ -1,0 +1,59 @@
+import { Failure } from '../../shared/errors';
+import type { Params } from '../../shared/tools/fields';
+import type { Limit } from '../../shared/tools/search';
+import type { Audio } from '../analysis/audio';
+import { fromOnset, likenessOf } from '../analysis/likeness';
+import { judge } from '../listen/judge';
+import type { Control } from '../player/controls';
+import { type Problem, type Scorer, scorerFor } from '../search/aims';
+import { axisOf, limitsOf } from '../search/axes';
+import { performanceWith } from '../search/playing';
+import { unlessTrapped } from '../search/trial';
+import { tuningFor } from '../search/tuning';
+
+/** The search that this worker was hired for. */
+let scorer: Scorer | null = null;
+
+/** How far a control is moved off its end, to see whether the search pressed against it. */
+const INWARD = 0.1;
+
+export const searchJobs = {
+  readTarget(recording: Audio, longestMs: number) {
+    const { sampleRate, channels } = fromOnset(recording, longestMs);
+    // A view would take the whole recording along to every worker.
+    const audio = { sampleRate, channels: channels.map((channel) => channel.slice()) };
+    return { audio, likeness: likenessOf(audio) };
+  },
+
+  openSearch(problem: Problem): void {
+    scorer = scorerFor(problem);
+  },
+
+  measure(candidates: Params[]): number[] {
+    if (!scorer) throw Failure.from(new Error('This worker was given no search.'));
+    const open = scorer;
+    return candidates.map((candidate) => open.distance(candidate));
+  },
+
+  distanceOf: (problem: Problem, candidate: Params) => scorerFor(problem).distance(candidate),
+
+  tuningFor,
+
+  /** What is left to mend in a result. */
+  review(problem: Problem, controls: Control[], best: Params) {
+    const own = scorerFor(problem);
+    const distance = own.distance(best);
+    const presses = ({ path, end }: Limit) => {
+      const axis = axisOf(controls.find((control) => control.path === path) as Control);
+      const inward = Math.max(INWARD, axis.choices && 1.5 / axis.choices);
+      const value = axis.valueAt(end === 'min' ? inward : 1 - inward);
+      return own.distance({ ...best, [path]: value }) > distance;
+    };
+    const judged = unlessTrapped(() => judge(performanceWith(problem.performance, best)));
+    return {
+      atLimit: limitsOf(controls, best).filter(presses),
+      differences: own.differences(best),
+      issues: judged?.report.issues ?? [],
+    };
+  },
+};
