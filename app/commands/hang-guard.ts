@@ -7,7 +7,7 @@ export interface HangMark {
 }
 
 /** Who leaves sooner than this is not fleeing a hang. */
-const patienceMs = 5_000;
+const patienceMs = 10_000;
 
 /**
  * Marks the active patch while the tab compiles or judges it unasked. The mark stays if that runs
@@ -18,26 +18,27 @@ export function markHangs(
   mark: HangMark,
   leaving: AbortSignal,
 ): void {
-  let busy: { sha1: string; since: number } | null = null;
+  /** Each change starts the work anew, so a long spell of tweaking is no hang. */
+  let busySince: number | null = null;
 
   const follow = () => {
     const current = patch.get();
     if (current.status === 'none') {
-      busy = null;
+      busySince = null;
       mark.set(null);
       return;
     }
     const { sha1, status } = current;
     const hung = status === 'held' || (status === 'failed' && current.failure.code === 'timeout');
-    if (hung || !(status === 'compiling' || verdicts.get().due)) busy = null;
-    else if (busy?.sha1 !== sha1) busy = { sha1, since: Date.now() };
+    const busy = !hung && (status === 'compiling' || verdicts.get().due);
+    busySince = busy ? Date.now() : null;
     mark.set(hung || busy ? sha1 : null);
   };
 
   const stops = [patch.subscribe(follow), verdicts.subscribe(follow)];
   leaving.addEventListener('abort', () => {
     for (const stop of stops) stop();
-    if (busy && Date.now() - busy.since < patienceMs) mark.set(null);
+    if (busySince !== null && Date.now() - busySince < patienceMs) mark.set(null);
   });
   follow();
 }

@@ -89,7 +89,6 @@ export function Shell() {
       </Show>
       <ComputerKeys />
       <DropZone />
-      <ComputerKeys />
       <Dialogs />
       <Toaster />
     </div>

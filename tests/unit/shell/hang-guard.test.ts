@@ -27,13 +27,26 @@ test('a patch is marked until it has been compiled and judged', () => {
 
 test.each([
   [1_000, null],
-  [10_000, 'a'],
+  [20_000, 'a'],
 ])('leaving %i ms into a compile leaves the mark %s', (ms, left) => {
   vi.useFakeTimers();
   const { mark, leave } = compiling();
   vi.advanceTimersByTime(ms);
   leave();
   expect(mark.get()).toBe(left);
+});
+
+test('moving controls for a long time, then leaving, is no hang', () => {
+  vi.useFakeTimers();
+  const { patch, verdicts, mark, leave } = compiling();
+  verdicts.set({ due: true });
+  patch.set({ status: 'ready', sha1: 'a' });
+  for (let second = 0; second < 60; second++) {
+    vi.advanceTimersByTime(1_000);
+    verdicts.set({ due: true });
+  }
+  leave();
+  expect(mark.get()).toBeNull();
 });
 
 test('a compile that ran out of time stays marked', () => {
