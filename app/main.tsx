@@ -72,6 +72,8 @@ async function sit(): Promise<() => Promise<void>> {
     jobs: new JobSlot(stored.store, tenure.signal),
     renderFolder: link.renderFolder,
     activity: new Activity(stored.store),
+    formats: () => import('./storage/portable'),
+    shareBase: () => location.href,
     memory: new Memory(),
   };
   followLive(app, tenure.signal);

@@ -15,6 +15,7 @@ export const limits = {
   soundBytes: 256 * MiB,
   archiveBytes: 512 * MiB,
   linkBytes: 8 * MiB,
+  linkFiles: 256,
   commandBytes: 1 * MiB,
   /** MCP clients give up at about 60 s, so every tool answers before that. */
   callMs: 50_000,

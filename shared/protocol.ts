@@ -83,6 +83,7 @@ const fileRequest = z.discriminatedUnion('type', [
   message('list', { id, call: id, path: z.string() }),
   message('read', { id, call: id, path: z.string() }),
   message('write', { id, call: id, path: z.string() }),
+  message('remove', { id, call: id, path: z.string() }),
   message('put-render', { id, name: z.string() }),
 ]);
 export type FileRequest = z.infer<typeof fileRequest>;

@@ -6,6 +6,8 @@ export interface Files {
   list(path: string): Promise<{ name: string; kind: 'file' | 'folder' }[] | null>;
   read(path: string): Promise<Uint8Array<ArrayBuffer>>;
   write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Removes one file, if it is there. */
+  remove(path: string): Promise<void>;
   /** Keeps those paths open after the call has answered, for its job, until the result is called. */
   hold(): () => void;
 }

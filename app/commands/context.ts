@@ -16,6 +16,8 @@ import type { JobSlot } from './job-slot';
 import type { Memory } from './memory';
 import type { VerdictState } from './verdicts';
 
+export type Formats = typeof import('../storage/portable');
+
 /** What the commands are handed: storage, workers and audio. */
 export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
   sounds: Sounds;
@@ -32,6 +34,10 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   activity: Activity;
+  /** Archives, links and saved folders. Their code is loaded when it is first needed. */
+  formats: () => Promise<Formats>;
+  /** The address that share links start with. */
+  shareBase: () => string;
   memory: Memory;
 }
 

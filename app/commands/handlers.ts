@@ -2,6 +2,7 @@ import type { tools } from '../../shared/tools';
 import type { Handlers } from './context';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
+import { exchangeHandlers } from './exchange';
 import { fileHandlers } from './files';
 import { historyHandlers } from './history';
 import { jobHandlers } from './jobs';
@@ -36,6 +37,7 @@ export const handlers: Handlers<typeof tools> = {
   ...libraryHandlers,
   ...sessionHandlers,
   ...historyHandlers,
+  ...exchangeHandlers,
   ...fileHandlers,
   ...orbitHandlers,
 };

@@ -7,6 +7,10 @@ const refusalsKept = 20;
 export class Memory {
   /** Edits of text take turns, by filename. */
   readonly textEdits = new Queue();
+  /** Loads take turns, so that two cannot both find the same name free. */
+  readonly loads = new Queue();
+  /** Saves take turns, by folder. */
+  readonly saves = new Queue();
 
   /**
    * The list that previous and next are stepping through. Each step raises a usage score, which

@@ -1,13 +1,15 @@
 import { Failure } from '../../shared/errors';
+import { lastPartOf } from '../../shared/filenames';
 import { formatBytes, limits } from '../../shared/limits';
 import type { CompileOptions, Rejection, Source } from '../faust/service';
 import type { Program } from '../player/program';
+import { referencesOf } from '../workspace/references';
 import { filesOf, importedVersion } from '../workspace/sessions';
 import { isLibrary } from '../workspace/state';
-import { namedFiles } from '../workspace/text';
 import type { Context } from './context';
 
-type Reader = Pick<Context, 'store' | 'texts'>;
+/** The workspace may be one that has not been committed, to try it out. */
+type Reader = Pick<Context, 'texts'> & { store: Pick<Context['store'], 'workspace'> };
 
 export function checkSourceSize(code: string): void {
   const bytes = new TextEncoder().encode(code).length;
@@ -30,10 +32,9 @@ export async function sourceOf(
 ): Promise<Source> {
   const { workspace } = store;
   const names = [...filesOf(workspace).keys()];
-  const lastPart = (name: string) => name.slice(name.lastIndexOf('/') + 1);
   const patchesNamedIn = (text: string) => {
-    const named = namedFiles(text).map(lastPart);
-    return names.filter((name) => named.includes(lastPart(name)));
+    const named = referencesOf(text).files.map(lastPartOf);
+    return names.filter((name) => named.includes(lastPartOf(name)));
   };
 
   const files = new Map<string, string>();

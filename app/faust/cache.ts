@@ -1,4 +1,5 @@
-import { fileText, folderOf, type Lookups } from './imports';
+import { folderOf } from '../../shared/filenames';
+import { fileText, type Lookups } from './imports';
 import type { Source } from './service';
 
 interface Entry<T> {

@@ -1,3 +1,4 @@
+import { folderOf, normalizeName } from '../../shared/filenames';
 import { cleanSource } from './clean';
 import type { Source } from './service';
 
@@ -30,7 +31,7 @@ export class Imports {
    */
   readonly read = (name: string): string | undefined => {
     const folders = ['', this.#home, ...(this.#isStandard(name) ? [] : this.#folders)];
-    for (const filename of [name, ...folders.map((folder) => normalize(folder + name))]) {
+    for (const filename of [name, ...folders.map((folder) => normalizeName(folder + name))]) {
       const text = fileText(this.#files, filename);
       this.lookups.set(filename, text);
       if (text === undefined) continue;
@@ -45,17 +46,4 @@ export class Imports {
   get used(): string[] {
     return [...new Set(this.resolved.values())].sort();
   }
-}
-
-export function folderOf(filename: string): string {
-  return filename.slice(0, filename.lastIndexOf('/') + 1);
-}
-
-function normalize(path: string): string {
-  const parts: string[] = [];
-  for (const part of path.split('/')) {
-    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
-    else if (part !== '.') parts.push(part);
-  }
-  return parts.join('/');
 }

@@ -104,6 +104,9 @@ export class Connection implements RenderFolder {
       write: async (path, bytes) => {
         await this.#ask({ type: 'write', call, path }, bytes);
       },
+      remove: async (path) => {
+        await this.#ask({ type: 'remove', call, path });
+      },
       hold: () => {
         let held = true;
         this.send({ type: 'hold', call });

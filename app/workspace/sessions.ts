@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors';
+import { numberedName } from '../../shared/filenames';
 import { isLibrary, sessionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
@@ -120,9 +121,7 @@ export function usageOf(workspace: Workspace, version: Version): { score: number
 
 /** `name.dsp` if that is free, else `name 2.dsp`, `name 3.dsp`, … */
 export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  const dot = wanted.lastIndexOf('.');
-  const [stem, extension] = dot > 0 ? [wanted.slice(0, dot), wanted.slice(dot)] : [wanted, ''];
-  let name = wanted;
-  for (let n = 2; isTaken(name); n++) name = `${stem} ${n}${extension}`;
-  return name;
+  let n = 1;
+  while (isTaken(numberedName(wanted, n))) n++;
+  return numberedName(wanted, n);
 }

@@ -60,11 +60,3 @@ export function mergeTexts(ours: string, base: string, theirs: string): string |
   if (regions.some((region) => region.conflict)) return null;
   return regions.flatMap((region) => region.ok ?? []).join('\n');
 }
-
-const namesOrSkips =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|\b(?:import|library|component)\s*\(\s*"([^"]*)"|"[^"]*"/g;
-
-/** The files that a text names in `import`, `library` or `component`, comments aside. */
-export function namedFiles(code: string): string[] {
-  return [...new Set([...code.matchAll(namesOrSkips)].flatMap((match) => match[1] ?? []))];
-}

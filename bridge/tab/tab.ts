@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import type { WebSocket } from 'ws';
 import { Cell } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
@@ -122,9 +123,10 @@ export class Tab {
     if (!access) {
       throw new Failure('forbidden', 'The call that opened this path has ended.', 'Call again.');
     }
-    if (request.type === 'write')
-      return writeWhole(await access.locate(request.path, 'write'), bytes);
-    const place = await access.locate(request.path, 'read');
-    return request.type === 'list' ? listFolder(place) : readWhole(place);
+    const { type, path } = request;
+    const place = await access.locate(path, type === 'list' || type === 'read' ? 'read' : 'write');
+    if (type === 'write') return writeWhole(place, bytes);
+    if (type === 'remove') return rm(place, { force: true });
+    return type === 'list' ? listFolder(place) : readWhole(place);
   }
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { controlTools } from './controls';
 import { editingTools } from './editing';
+import { exchangeTools } from './exchange';
 import { fileTools } from './files';
 import { historyTools } from './history';
 import { jobTools } from './jobs';
@@ -37,6 +38,7 @@ export const tools = {
   ...libraryTools,
   ...sessionTools,
   ...historyTools,
+  ...exchangeTools,
   ...fileTools,
   ...orbitTools,
 } satisfies Record<string, Tool>;

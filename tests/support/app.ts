@@ -91,6 +91,8 @@ export async function openApp({
     jobs: new JobSlot(stored.store, lifetime.signal),
     renderFolder: () => null,
     activity: new Activity(stored.store),
+    formats: () => import('../../app/storage/portable'),
+    shareBase: () => 'http://localhost:7777/?token=secret',
     memory: new Memory(),
     ...services,
   } as Context;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { applyEdits, changedLines, namedFiles } from '../../../app/workspace/text';
+import { referencesOf } from '../../../app/workspace/references';
+import { applyEdits, changedLines } from '../../../app/workspace/text';
 import { openApp } from '../../support/app';
 import { compileService } from '../../support/faust';
 
@@ -50,7 +51,7 @@ test('changed lines and named files are read from the text', () => {
   expect(changedLines('a\nb\nc', 'a\nc')).toBe('line 2');
   const code =
     'import("a.lib"); // import("no.lib");\nx = library ( "http://b.lib" ); /* component("no.dsp") */ y = component("c.dsp");';
-  expect(namedFiles(code)).toEqual(['a.lib', 'http://b.lib', 'c.dsp']);
+  expect(referencesOf(code).files).toEqual(['a.lib', 'http://b.lib', 'c.dsp']);
 });
 
 test('a refused edit changes nothing, and leaves the draft a draft', async () => {

@@ -1,0 +1,89 @@
+import { Failure } from '../../../shared/errors';
+import { sha1Of } from '../../../shared/sha1';
+import type { exchangeTools } from '../../../shared/tools/exchange';
+import type { Call } from '../call';
+import type { Context, Handlers } from '../context';
+import { patchSource } from '../patch';
+import { submissionOf } from '../submission';
+import { admit } from './admit';
+import { arrivalByLink, arrivalByPath, type Arrival } from './arrival';
+import { nullOn, requireFiles } from './disk';
+import { packPatch, packWorkspace } from './pack';
+import { save } from './save';
+
+/** Some chat and mail programs cut a longer link. */
+const safeLinkChars = 8_000;
+
+async function arrivalOf(
+  { path, link }: { path?: string | undefined; link?: string | undefined },
+  call: Call,
+  app: Context,
+): Promise<Arrival> {
+  if (path === undefined && link !== undefined) return arrivalByLink(await app.formats(), link);
+  if (path !== undefined && link === undefined)
+    return arrivalByPath(requireFiles(call), await app.formats(), path);
+  throw new Failure(
+    'invalid_args',
+    'load takes either a path or a link.',
+    'Give exactly one of the two.',
+  );
+}
+
+export const exchangeHandlers: Handlers<typeof exchangeTools> = {
+  save,
+
+  async load(args, call, app) {
+    const arrival = await arrivalOf(args, call, app);
+    const strict = args.persistOnSuccessOnly ?? arrival.meets === 'update';
+    const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
+      admit(app, call, arrival, strict),
+    );
+    const withoutCode = async () => ({
+      filename: arrival.name,
+      sha1: await sha1Of(arrival.parcel.sounds[0]?.bytes ?? ''),
+    });
+    const reply = submissionOf(
+      app,
+      { ...(session ?? (await withoutCode())), ...outcome, previous: undefined },
+      strict,
+    );
+    return { ...reply, loaded: names, warnings: [...warnings, ...reply.warnings] };
+  },
+
+  async get_share_link({ base, ...query }, call, app) {
+    const { source, sha1 } = await patchSource(app, query);
+    const compiled = await app.compiler.compile(source, call);
+    const { parcel, soundNames } = packPatch(
+      app.store.workspace,
+      source,
+      compiled.ok ? compiled.program : null,
+    );
+    const url = new URL(base ?? app.shareBase());
+    // The page's own query may hold the bridge's token.
+    url.search = url.username = url.password = '';
+    url.hash = await (await app.formats()).writeFragment(parcel);
+    const notes = [
+      /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname) &&
+        `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,
+      soundNames.length > 0 && `Sounds are left out: ${soundNames.join(', ')}. Send them too.`,
+      !compiled.ok && 'The patch does not compile.',
+      url.href.length > safeLinkChars &&
+        `The link has ${url.href.length} characters; some chat and mail programs cut such links.`,
+    ];
+    return { sha1, url: url.href, notes: notes.filter((note) => typeof note === 'string') };
+  },
+
+  async export_workspace({ path }, call, app) {
+    const disk = requireFiles(call);
+    if (await disk.list(path).then(() => true, nullOn('not_found'))) {
+      throw new Failure(
+        'conflict',
+        `There is already something at ${path}.`,
+        'Give a name that is free.',
+      );
+    }
+    const { parcel, warnings } = await packWorkspace(app);
+    await disk.write(path, await (await app.formats()).writeArchive(parcel));
+    return { path, files: parcel.files.length, sounds: parcel.sounds.length, warnings };
+  },
+};

@@ -1,0 +1,100 @@
+import { lastPartOf, numberedName } from '../../shared/filenames';
+import { sha1Of } from '../../shared/sha1';
+import { currentText, type Parcel, type ParcelFile } from './parcel';
+import { followRenames, referencesOf, type Renames } from './references';
+import { importedVersion, versionsOf } from './sessions';
+import { isLibrary, sessionKey, settingsOf, type Workspace } from './state';
+
+/**
+ * When a file may keep a name that is taken. `same`: only if it sounds as the file here does, which
+ * a link needs. `kin`: if the two share their history, as a backup shares it with its workspace.
+ */
+export type Kinship = 'same' | 'kin';
+
+/** Each file after those that it imports, so that it is compared with their names settled. */
+function importsFirst(files: ParcelFile[]): ParcelFile[] {
+  const seen = new Set<ParcelFile>();
+  const visit = (file: ParcelFile): ParcelFile[] => {
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const named = referencesOf(currentText(file)).files.map(lastPartOf);
+    const imported =
+      named.length > 0 ? files.filter(({ filename }) => named.includes(lastPartOf(filename))) : [];
+    return [...imported.flatMap(visit), file];
+  };
+  return files.flatMap(visit);
+}
+
+async function mayJoin(
+  workspace: Workspace,
+  filename: string,
+  file: ParcelFile,
+  kinship: Kinship,
+  follow: (text: string) => string,
+): Promise<boolean> {
+  if (versionsOf(workspace, filename).length === 0) return true;
+  if (kinship === 'same') {
+    const { values, voices } = settingsOf(workspace, filename);
+    const theirs = file.settings ?? { values, voices };
+    return (
+      importedVersion(workspace, filename)?.sha1 === (await sha1Of(follow(currentText(file)))) &&
+      JSON.stringify([values, voices]) === JSON.stringify([theirs.values, theirs.voices])
+    );
+  }
+  const inForce = isLibrary(filename) && file.versions.findLast(({ compiles }) => compiles);
+  for (const { text } of inForce ? [inForce] : file.versions) {
+    // A library is kin only as it will be read here; a patch, also as it was written.
+    for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
+      if (workspace.versions.has(sessionKey({ filename, sha1: await sha1Of(form) }))) return true;
+    }
+  }
+  return false;
+}
+
+/** Moves each name on to its next number until it fits, and tells whether any moved. */
+async function settle<Item>(
+  items: [name: string, item: Item][],
+  renames: Map<string, string>,
+  fits: (name: string, item: Item) => Promise<boolean>,
+): Promise<boolean> {
+  const taken = new Set([...items.map(([name]) => name), ...renames.values()]);
+  let moved = false;
+  for (const [wanted, item] of items) {
+    for (let n = 1; !(await fits(renames.get(wanted) ?? wanted, item)); moved = true) {
+      while (taken.has(numberedName(wanted, n))) n++;
+      renames.set(wanted, numberedName(wanted, n));
+      taken.add(numberedName(wanted, n));
+    }
+  }
+  return moved;
+}
+
+/**
+ * New names for whatever in a parcel would replace something else. Placing the same parcel again
+ * finds the same names, so it adds nothing twice.
+ */
+export async function placeParcel(
+  workspace: Workspace,
+  parcel: Parcel,
+  kinship: Kinship,
+): Promise<{ files: Renames; sounds: Renames }> {
+  const [files, sounds] = [new Map<string, string>(), new Map<string, string>()];
+  await settle(
+    parcel.sounds.map(({ name, bytes }) => [name, bytes]),
+    sounds,
+    async (name, bytes) =>
+      !workspace.sounds.has(name) || workspace.sounds.get(name)?.sha1 === (await sha1Of(bytes)),
+  );
+
+  const among = parcel.files.map(({ filename }) => filename);
+  const follow = (text: string) => followRenames(text, { among, files, sounds });
+  const ordered = importsFirst(parcel.files).map((file): [string, ParcelFile] => [
+    file.filename,
+    file,
+  ]);
+  // Libraries that import each other need another round, since a new name changes the other's text.
+  while (
+    await settle(ordered, files, (name, file) => mayJoin(workspace, name, file, kinship, follow))
+  );
+  return { files, sounds };
+}

@@ -1,0 +1,80 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { encodeWav } from '../../app/player/wav';
+import { expect, test } from '../support/fixtures';
+import { amplitudeAt } from '../support/tones';
+import { readWav } from '../support/wav';
+
+const patch = `import("stdfaust.lib");\nimport("parts/pitch.lib");\n// Café 音色\nprocess = os.osc(pitch) * hslider("Stärke", 0.5, 0, 1, 0.01);\n`;
+const take = { detail: 'wav', durationMs: 200, preset: 'live' } as const;
+
+function put(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+test('an untidy project loads as the clean one, saves, and loads again', async ({
+  assistant: { call, fail, sandbox },
+}) => {
+  const click = encodeWav([new Float32Array(4800).fill(0.25)], 48_000);
+  put(sandbox.dir, {
+    'my songs/Synth One.DSP': Buffer.from(`\uFEFF${patch.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'my songs/parts/pitch.lib': Buffer.from('// é\npitch = 660;\n', 'latin1'),
+    'my songs/sampler.dsp': `import("../outside.lib"); process = 0, 0 : soundfile("s[url:{'kit/hit.wav'}]", 1) : !, !, _;`,
+    'my songs/kit/hit.wav': click,
+    'outside.lib': 'x = 1;',
+  });
+  const loaded = await call('load', { path: 'my songs/Synth One.DSP' });
+  expect(loaded).toMatchObject({ errors: '', loaded: ['Synth One.dsp', 'parts/pitch.lib'] });
+  expect((await call('get_view_content', { view: 'dsp' })).content).toBe(patch);
+
+  const saved = await call('save', { path: 'out/synth', durationMs: 500, stems: true });
+  const file = (ending) => readFileSync(saved.files.find((path) => path.endsWith(ending)));
+  expect(file('.dsp').toString()).toBe(patch);
+  expect(amplitudeAt(readWav(file('One.wav')).channels[0], 660)).toBeCloseTo(0.5, 2);
+  expect(readWav(file('.out1.wav')).bitDepth).toBe('24');
+  expect(JSON.parse(file('.report.json').toString()).f0Hz).toBeCloseTo(660, 0);
+  expect((await call('save', { path: 'out/synth', durationMs: 100 })).audio).toBe('written');
+  expect(() => file('.out1.wav')).toThrow('ENOENT');
+  expect((await call('load', { path: 'out/synth' })).sha1).toBe(loaded.sha1);
+  expect((await fail('save', { path: 'my songs' })).code).toBe('conflict');
+  expect((await fail('load', { path: 'nowhere.dsp' })).code).toBe('not_found');
+
+  const reaching = await call('load', { path: 'my songs/sampler.dsp' });
+  expect(reaching).toMatchObject({
+    persisted: false,
+    warnings: [expect.stringContaining('../outside.lib was not read')],
+  });
+  put(sandbox.dir, {
+    'my songs/sampler.dsp': `process = 0, 0 : soundfile("s[url:{'kit/hit.wav'}]", 1) : !, !, _;`,
+  });
+  expect((await call('load', { path: 'my songs/sampler.dsp' })).loaded).toContain('kit/hit.wav');
+  expect((await call('render_audio', take)).render.peakDbFS).toBeCloseTo(-12.04, 1);
+});
+
+test('a link and an archive made in one profile give the same bytes in another', async ({
+  assistant: sender,
+  studio: receiver,
+}) => {
+  await sender.call('submit', { filename: 'parts/pitch.lib', code: 'pitch = 330;' });
+  await sender.call('submit', { filename: '音色.dsp', code: patch });
+  await sender.call('set_run_param', { path: '/dsp/Stärke', value: 0.25 });
+  const bytesOf = async ({ call }) => readFileSync((await call('render_audio', take)).path);
+  const sent = await bytesOf(sender);
+  expect(amplitudeAt(readWav(sent).channels[0], 330)).toBeCloseTo(0.25, 2);
+
+  await receiver.call('load', { link: (await sender.call('get_share_link')).url });
+  expect((await bytesOf(receiver)).equals(sent)).toBe(true);
+  await receiver.call('undo');
+
+  const path = join(sender.sandbox.dir, 'all.zip');
+  const body = JSON.stringify({ cmd: 'export_workspace', path });
+  const headers = { 'content-type': 'application/json' };
+  expect(
+    (await fetch(`${sender.sandbox.url}/api/command`, { method: 'POST', headers, body })).status,
+  ).toBe(200);
+  expect(await receiver.call('load', { path })).toMatchObject({ filename: '音色.dsp', errors: '' });
+  expect((await bytesOf(receiver)).equals(sent)).toBe(true);
+});

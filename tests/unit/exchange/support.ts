@@ -1,0 +1,41 @@
+import { Failure } from '../../../shared/errors';
+import { encodeWav } from '../../../app/player/wav';
+import { changeSettings } from '../../../app/workspace/edits';
+import { person } from '../../../app/workspace/state';
+import { openApp } from '../../support/app';
+import { readWav } from '../../support/wav';
+
+export const tinyWav = (level) => encodeWav([new Float32Array(480).fill(level)], 48_000, 'float32');
+
+const decode = async (bytes) => readWav(bytes);
+
+/** The commands, on a bridge's disk that is a map from absolute paths to bytes. */
+export async function openWithDisk(paths = new Map()) {
+  const missing = (path) => Promise.reject(new Failure('not_found', `Nothing at ${path}.`, ''));
+  const files = {
+    read: async (path) =>
+      paths.has(path) ? new Uint8Array(Buffer.from(paths.get(path))) : missing(path),
+    write: async (path, bytes) => void paths.set(path, bytes),
+    remove: async (path) => void paths.delete(path),
+    async list(path) {
+      if (paths.has(path)) return null;
+      const inside = [...paths.keys()].filter((other) => other.startsWith(`${path}/`));
+      return inside.length > 0
+        ? inside.map((other) => ({ name: other.slice(path.length + 1), kind: 'file' }))
+        : missing(path);
+    },
+    hold: () => () => undefined,
+  };
+  const app = await openApp({ decode });
+  const call = (name, args = {}) => app.call(name, args, { files });
+  return {
+    ...app,
+    call,
+    paths,
+    text: async (filename) => (await call('get_view_content', { view: 'dsp', filename })).content,
+    set: (filename, settings) =>
+      app.store.commit((workspace) =>
+        changeSettings(workspace, filename, () => settings, { actor: person, at: 1, label: 'set' }),
+      ),
+  };
+}
