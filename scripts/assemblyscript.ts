@@ -44,7 +44,8 @@ export function assemblyScript(): Plugin {
     async transform(source, id) {
       if (!/\.as(\?|$)/.test(id)) return null;
       const wasm = await compileOnce(source);
-      const code = `export default new Uint8Array([${wasm.join(',')}]);`;
+      // Marked pure, the bytes stay out of every bundle that runs no DSP.
+      const code = `export default /* @__PURE__ */ new Uint8Array([${wasm.join(',')}]);`;
       return { code, map: null, moduleType: 'js' };
     },
   };
