@@ -1,14 +1,18 @@
 #!/usr/bin/env node
 import { Failure } from '../shared/errors';
 import { version } from './about';
+import { check } from './cli/check';
 import { print, type CliCommand } from './cli/command';
 import { doctor } from './cli/doctor';
 import { optionsFrom, parseFlags, UsageError } from './cli/flags';
 import { help } from './cli/help';
+import { render } from './cli/render';
 import { mcp, serve, studio } from './cli/serve';
 import { log } from './log';
 
-const commands = new Map<string, CliCommand>(Object.entries({ studio, serve, mcp, doctor }));
+const commands = new Map<string, CliCommand>(
+  Object.entries({ studio, serve, mcp, render, check, doctor }),
+);
 const takesFiles = ['render', 'check'];
 const exitCodes = { failed: 1, usage: 2, interrupted: 130 };
 

@@ -24,7 +24,8 @@ const page = await createServer({
   },
 });
 await page.listen();
-console.log(`Open http://localhost:${pagePort}; assistants join on port ${bridgePort}.`);
+// Without --url, an assistant's bridge would take the port while this one restarts.
+console.log(`Open http://localhost:${pagePort}. Assistants: famulus mcp --url ${target}`);
 
 /** @type {(() => Promise<unknown>) | undefined} */
 let stopBridge;

@@ -91,7 +91,8 @@ export function ensureBuilt({ force = false } = {}) {
     if (!force && isThere && readText(stamp) === wanted) continue;
     console.error(`Building the ${name}…`);
     const env = { ...process.env, NODE_ENV: 'production' };
-    run(process.execPath, [toolPath('vite'), 'build', '-c', config, '-l', 'warn'], { env });
+    const logLevel = force ? 'warn' : 'error';
+    run(process.execPath, [toolPath('vite'), 'build', '-c', config, '-l', logLevel], { env });
     writeFileSync(join(root, stamp), wanted);
   }
 }

@@ -47,36 +47,31 @@ export class Link implements Watched<LinkState> {
 
   /** Connects, and keeps connecting, until the signal aborts. */
   async serve(served: Served, signal: AbortSignal): Promise<void> {
-    const address = this.#address;
-    const show = (status: LinkStatus, more?: Partial<LinkState>) => {
+    const show: Show = (status, more) => {
       if (!signal.aborted) this.#update({ ...vacant(status), ...more });
     };
     signal.addEventListener('abort', () => this.#update(vacant('displaced')));
-    if (!address) {
-      show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
-      return;
-    }
-    if (address.needsConsent) {
-      this.#allowed ??= await new Promise<boolean>((answer) => {
-        show('asking', { consent: { address: address.socket.host, answer } });
-      });
-      if (!this.#allowed) {
-        show('standalone');
-        return;
-      }
-    }
+    const address = this.#address;
+    if (!address) show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
+    else if (address.needsConsent && !(await this.#askConsent(address, show))) show('standalone');
+    else await this.#keepConnecting(address, served, show, signal);
+  }
 
+  /** The answer holds until the page is reloaded. */
+  async #askConsent({ socket }: Address, show: Show): Promise<boolean> {
+    return (this.#allowed ??= await new Promise<boolean>((answer) => {
+      show('asking', { consent: { address: socket.host, answer } });
+    }));
+  }
+
+  async #keepConnecting(address: Address, served: Served, show: Show, signal: AbortSignal) {
     show('connecting');
     let waits = false;
     for (;;) {
       const bridge = address.hello ? await askForBridge(address.hello) : 'there';
       if (signal.aborted) return;
-      if (bridge === 'absent') {
-        show('standalone');
-        return;
-      }
-      if (bridge === 'locked') {
-        show('locked');
+      if (bridge === 'absent' || bridge === 'locked') {
+        show(bridge === 'absent' ? 'standalone' : 'locked');
         return;
       }
 
@@ -134,12 +129,15 @@ export class Link implements Watched<LinkState> {
     return code === closeCodes.replaced ? 'replaced' : ending;
   }
 
+  /** A retry that ends as the last one did is no change. */
   #update(fields: Partial<LinkState>): void {
     const state = this.get();
     const isSame = JSON.stringify({ ...state, ...fields }) === JSON.stringify(state);
     if (!isSame || fields.consent || fields.reclaim) this.#state.set({ ...state, ...fields });
   }
 }
+
+type Show = (status: LinkStatus, more?: Partial<LinkState>) => void;
 
 /** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
 type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';

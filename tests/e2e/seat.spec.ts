@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, seated, test, watchFaults } from '../support/fixtures';
-import { upgrade } from '../support/http';
+import { http, upgrade } from '../support/http';
+import { freePort } from '../support/sandbox';
 
 const constant = (value: number) => `process = ${value};`;
 const hasStatus = (page: Page, status: string) =>
@@ -75,6 +76,33 @@ test('a foreign Origin or a wrong token is refused, and the tab keeps its seat',
   expect(sandbox.log.match(/has the seat/g)).toHaveLength(2);
 });
 
+test("the headless tab's work moves into the person's, overwriting nothing", async ({
+  sandbox,
+  page,
+}) => {
+  const { call, log } = await sandbox.mcp(['--tab', 'headless']);
+  await expect.poll(log).toContain('hosting');
+  await sandbox.open(page);
+  const mine = await call('submit', { code: constant(0.1), filename: 'same.dsp' });
+  await page.goto('about:blank');
+  await expect.poll(log).toContain('has left');
+
+  const clash = await call('submit', { code: constant(0.2), filename: 'same.dsp' });
+  const added = await call('submit', { code: constant(0.3), filename: 'added.dsp' });
+  expect(await call('get_state')).toMatchObject({ tab: 'headless' });
+
+  await sandbox.open(page);
+  expect(await call('get_state')).toMatchObject({ tab: 'visible' });
+  const { sessions } = await call('list_sessions');
+  const everything = [mine, clash, added].map(({ sha1 }) => sha1);
+  expect(sessions.map(({ sha1 }) => sha1)).toEqual(expect.arrayContaining(everything));
+  const same = await call('get_view_content', { view: 'dsp', filename: 'same.dsp' });
+  expect(same.content).toBe(constant(0.1));
+
+  const chrome = Number(/as process (\d+)/.exec(log())![1]);
+  await expect.poll(() => () => process.kill(chrome, 0)).toThrow();
+});
+
 test('--tab open opens the browser once, and calls wait for its tab', async ({ sandbox, page }) => {
   test.skip(process.platform === 'win32', 'The stand-in for a browser is a shell script.');
   const [browser, opened] = ['browser', 'opened'].map((name) => join(sandbox.dir, name));
@@ -88,16 +116,46 @@ test('--tab open opens the browser once, and calls wait for its tab', async ({ s
   expect(readFileSync(opened!, 'utf8')).toBe(`${sandbox.url}/\n`);
 });
 
-test('?mcp= connects at once to loopback, and to anything else only if asked', async ({
+test('a hosted copy connects by ?mcp=: to loopback at once, elsewhere by consent', async ({
   sandbox,
   page,
 }) => {
-  await sandbox.serve(['--tab', 'none']);
-  await sandbox.open(page, `/?mcp=ws://127.0.0.1:${sandbox.port}/ws`);
-
+  const hosted = `http://localhost:${await freePort()}`;
+  await sandbox.serve(['--port', new URL(hosted).port, '--tab', 'none']);
+  await sandbox.serve(['--allow-origin', hosted, '--token', 'secret', '--tab', 'none']);
   const sockets: string[] = [];
   await page.routeWebSocket(/example/, (socket) => void sockets.push(socket.url()));
-  await page.goto(`${sandbox.url}/?mcp=ws://bridge.example/ws`);
-  await hasStatus(page, 'asking');
+  await page.goto(`${hosted}/?mcp=ws://127.0.0.1:${sandbox.port}/ws&token=secret`);
+  await seated(page);
+  expect((await http(sandbox.port, '/api/state?token=secret')).json().tab).toBe('visible');
+
+  await page.goto(`${hosted}/?mcp=ws://bridge.example/ws`);
+  await expect(page.getByText('bridge.example').first()).toBeVisible();
   expect(sockets).toEqual([]);
+  await page.getByRole('button', { name: 'Connect', exact: true }).click();
+  await expect.poll(() => sockets).toEqual(['ws://bridge.example/ws']);
+});
+
+test('an app of another version tells both sides, and a reload mends it', async ({
+  sandbox,
+  page,
+}) => {
+  const { call, fail, log } = await sandbox.mcp(['--tab', 'none']);
+  await expect.poll(log).toContain('hosting');
+  let outdated = true;
+  await page.routeWebSocket(/\/ws$/, (socket) => {
+    const bridge = socket.connectToServer();
+    socket.onMessage((text) =>
+      bridge.send(outdated ? String(text).replace('"contract":"', '$&0') : text),
+    );
+  });
+  await page.goto(sandbox.url);
+  await hasStatus(page, 'mismatch');
+  await expect(page.getByText('different versions')).toBeVisible();
+  expect((await fail('get_state')).code).toBe('contract_mismatch');
+
+  page.once('framenavigated', () => (outdated = false));
+  await page.getByRole('button', { name: 'Reload' }).click();
+  await seated(page);
+  expect(await call('get_state')).toMatchObject({ tab: 'visible' });
 });

@@ -1,0 +1,84 @@
+import { dirname, join } from 'node:path';
+import { Failure, type FailureData } from '../../shared/errors';
+import type { Diagnostic } from '../../shared/tools/fields';
+import type { Report } from '../../shared/tools/report';
+import type { Take } from '../../shared/tools/take';
+import { print, type CliCommand } from './command';
+import { UsageError } from './flags';
+import { takeFrom } from './take';
+import { inWorkshop, type Ask } from './workshop';
+
+interface Outcome {
+  file: string;
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  /** Absent for a library, which has no sound. */
+  report?: Omit<Report, 'path' | 'url'>;
+  error?: FailureData;
+}
+
+export const check: CliCommand = async (invocation) => {
+  const { files, flags, stop } = invocation;
+  if (files.length === 0) throw new UsageError('check takes files: famulus check FILE.dsp…');
+  const take = takeFrom(flags);
+  const outcomes: Outcome[] = [];
+  await inWorkshop(invocation, async (ask) => {
+    for (const file of files) {
+      await undoEverything(ask);
+      const outcome = await checkFile(ask, file, take);
+      stop.throwIfAborted();
+      outcomes.push(outcome);
+      if (!flags.json) print(describe(outcome).join('\n'));
+    }
+  });
+  if (flags.json) print(JSON.stringify(outcomes, null, 2));
+  return outcomes.every(({ ok }) => ok) ? 0 : 1;
+};
+
+/** A file must not pass thanks to a library that the one before it brought. */
+async function undoEverything(ask: Ask): Promise<void> {
+  const { total } = await ask('get_history', {}, 'Starting the browser');
+  for (let step = 0; step < total; step++) await ask('undo', {}, 'Clearing up');
+}
+
+async function checkFile(ask: Ask, file: string, take: Take): Promise<Outcome> {
+  try {
+    const loaded = await ask('load', { path: file }, `Compiling ${file}`);
+    const diagnostics = locate(file, loaded);
+    if (loaded.errors || loaded.outputs === undefined)
+      return { file, ok: !loaded.errors, diagnostics };
+    // The WAV's address ends with this command, so it is left out.
+    const { path, url, ...report } = await ask(
+      'listen',
+      { ...take, image: false },
+      `Playing ${file}`,
+    );
+    const ok = report.issues.every(({ severity }) => severity !== 'severe');
+    return { file, ok, diagnostics, report };
+  } catch (error) {
+    return { file, ok: false, diagnostics: [], error: Failure.from(error).toJSON() };
+  }
+}
+
+/** Diagnostics name files as the workspace does; an editor needs them as they are on disk. */
+export function locate(
+  file: string,
+  { filename, diagnostics }: { filename: string; diagnostics: Diagnostic[] },
+): Diagnostic[] {
+  return diagnostics.map((diagnostic) => ({
+    ...diagnostic,
+    file: diagnostic.file === filename ? file : join(dirname(file), diagnostic.file),
+  }));
+}
+
+export const describeDiagnostic = ({ file, line, message, hint }: Diagnostic): string =>
+  `${file}:${line}: error: ${message}\n  ${hint}`.trimEnd();
+
+function describe({ file, ok, diagnostics, report, error }: Outcome): string[] {
+  if (error) return [`${file}: error: ${error.message}`, `  ${error.hint}`];
+  if (!report) return ok ? [`${file}: ok`] : diagnostics.map(describeDiagnostic);
+  return [
+    `${file}: ${ok ? 'ok' : 'failed'}, score ${report.score}. ${report.summary}`,
+    ...report.issues.map(({ severity, message, hint }) => `  ${severity}: ${message} ${hint}`),
+  ];
+}

@@ -1,0 +1,113 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import wavefile from 'wavefile';
+import { root } from '../../scripts/setup.js';
+import { connectAssistant } from '../support/assistant';
+import { expect, test } from '../support/fixtures';
+
+function plant(dir: string, files: Record<string, string>) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), text);
+  }
+}
+
+test('installed from its tarball, `famulus render` makes a WAV', async ({ sandbox: { dir } }) => {
+  const npm = (cwd: string, ...args: string[]) =>
+    execFileSync('npm', [...args, '--silent'], {
+      cwd,
+      encoding: 'utf8',
+      shell: process.platform === 'win32',
+      env: { ...process.env, TMPDIR: dir, npm_config_cache: join(dir, 'cache') },
+    }).trim();
+  const tarball = npm(root, 'pack', '--ignore-scripts', '--pack-destination', dir);
+  plant(dir, {
+    'package.json': '{}',
+    'patches/half.lib': 'half = 0.5;',
+    'patches/key.dsp': `import("half.lib");
+      process = nentry("key", 0, 0, 127, 1) / 128 * button("gate"), hslider("level", 0, 0, 1, 0.01) * half;`,
+  });
+  npm(dir, 'install', '--offline', '--no-audit', `./${tarball}`);
+  expect(readdirSync(join(dir, 'node_modules')).filter((name) => name[0] !== '.')).toEqual([
+    'faust-famulus',
+  ]);
+
+  const take = ['--duration', '0.5', '--rate', '8000', '--set', 'level=0.5', '--note', 'E4'];
+  const args = ['famulus', 'render', 'patches/key.dsp', '-o', 'out/key.wav', ...take];
+  const printed = execFileSync('npm', ['exec', '--offline', '--no', '--', ...args], {
+    cwd: dir,
+    encoding: 'utf8',
+    shell: process.platform === 'win32',
+    env: { ...process.env, TMPDIR: dir },
+  });
+  expect(printed).toMatch(/^out\/key.wav: 0.5 s, 8000 Hz, 2 ch/);
+  const [key, level] = new wavefile.WaveFile(readFileSync(join(dir, 'out/key.wav'))).getSamples();
+  expect([key.length, key[2000], level[2000]]).toEqual([4000, 64 / 128, 0.25]);
+  expect(readdirSync(dir).filter((name) => name.startsWith('famulus-'))).toEqual([]);
+});
+
+test('check judges each file by itself, and exits 1 if one fails', async ({ sandbox }) => {
+  const tone =
+    'import("stdfaust.lib");\nimport("my.lib");\nprocess = os.osc(hz) * 0.3 : *(en.asr(0.05, 1, 0.1, 1));';
+  plant(sandbox.dir, {
+    'good/my.lib': 'hz = 440;',
+    'good/tone.dsp': tone,
+    'lacking/tone.dsp': tone,
+    'silent.dsp': 'process = 0;',
+  });
+  const good = await sandbox.run(['check', 'good/tone.dsp', 'good/my.lib']);
+  expect(good.stdout).toMatch(/^good\/tone.dsp: ok, score \d+\. .*A4.*\ngood\/my.lib: ok\n$/s);
+  expect(good.code).toBe(0);
+
+  const files = ['good/tone.dsp', 'lacking/tone.dsp', 'silent.dsp', 'absent.dsp'];
+  const { code, stdout } = await sandbox.run(['check', '--json', ...files]);
+  expect(JSON.parse(stdout)).toMatchObject([
+    { ok: true },
+    { ok: false, diagnostics: [{ file: 'lacking/tone.dsp', line: 2 }] },
+    { ok: false, report: { issues: [{ kind: 'silence' }] } },
+    { ok: false, error: { code: 'not_found' } },
+  ]);
+  expect(code).toBe(1);
+});
+
+test('render writes nothing when the patch does not compile', async ({ sandbox }) => {
+  plant(sandbox.dir, { 'bad.dsp': '\nprocess = nope;' });
+  const { code, stderr } = await sandbox.run(['render', 'bad.dsp']);
+  expect(stderr).toMatch(/^bad.dsp:2: error: .*nope/m);
+  expect([code, readdirSync(sandbox.dir).includes('bad.wav')]).toEqual([1, false]);
+});
+
+test("doctor's settings work with an empty PATH", async ({ sandbox }) => {
+  const { code, stdout } = await sandbox.run(['doctor']);
+  expect(code, stdout).toBe(0);
+  const { famulus } = JSON.parse(stdout.slice(stdout.indexOf('{\n'))).mcpServers;
+  const env = { ...famulus.env, PATH: '', TMPDIR: sandbox.dir };
+  const { call, close } = await connectAssistant(
+    new StdioClientTransport({ ...famulus, env, stderr: 'ignore' }),
+  );
+  try {
+    expect(await call('submit', { code: 'process = 0.1;' })).toMatchObject({ errors: '' });
+  } finally {
+    await close();
+  }
+
+  const noChrome = await sandbox.run(['doctor'], { env: { FAMULUS_CHROME: 'no-such-browser' } });
+  expect(noChrome).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAIL +Chrome.*no-such/),
+  });
+});
+
+test('--help and --version succeed, and a mistake exits 2', async ({ sandbox }) => {
+  const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const lines = [['--help'], ['--version'], ['sevre'], ['render'], ['serve', '--prot', '1']];
+  expect(await Promise.all(lines.map((line) => sandbox.run(line)))).toMatchObject([
+    { code: 0, stdout: expect.stringContaining('famulus render FILE.dsp') },
+    { code: 0, stdout: `${version}\n` },
+    { code: 2, stderr: expect.stringContaining('studio, serve, mcp') },
+    { code: 2, stderr: expect.stringContaining('takes one file') },
+    { code: 2, stderr: expect.stringContaining('--prot') },
+  ]);
+});
