@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeWav } from '../../app/player/wav';
 import { expect, test } from '../support/fixtures';
@@ -77,4 +77,28 @@ test('a link and an archive made in one profile give the same bytes in another',
   ).toBe(200);
   expect(await receiver.call('load', { path })).toMatchObject({ filename: '音色.dsp', errors: '' });
   expect((await bytesOf(receiver)).equals(sent)).toBe(true);
+});
+
+test('a save during a job writes its source at once, and the audio of that source after', async ({
+  assistant: { call, sandbox },
+}) => {
+  const tone = (hz) =>
+    `import("stdfaust.lib"); process = os.osc(${hz}) * hslider("level", 0.5, 0, 1, 0.001);`;
+  await call('submit', { filename: 'job.dsp', code: tone(500) });
+  // No level reaches both goals, so the search goes on until it is stopped.
+  const goals = { loudnessLufs: -30, f0Hz: 100 };
+  expect((await call('evolve', { goals, maxEvaluations: 1_000_000, waitMs: 0 })).status).toBe(
+    'running',
+  );
+
+  const file = (name) => join(sandbox.dir, 'during', name);
+  expect((await call('save', { path: 'during', durationMs: 300 })).audio).toBe('pending');
+  expect(readFileSync(file('job.dsp'), 'utf8')).toBe(tone(500));
+  await call('submit', { filename: 'job.dsp', code: tone(900) });
+  expect(existsSync(file('job.wav'))).toBe(false);
+
+  await call('cancel_job');
+  await expect.poll(() => existsSync(file('job.report.json'))).toBe(true);
+  expect(readFileSync(file('job.dsp'), 'utf8')).toBe(tone(500));
+  expect(amplitudeAt(readWav(readFileSync(file('job.wav'))).channels[0], 500)).toBeCloseTo(0.5, 2);
 });
