@@ -1,60 +1,35 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import {
-  FaustWasmInstantiator,
-  instantiateFaustModuleFromFile,
-  LibFaust,
-} from '@grame/faustwasm/dist/esm/index.js';
 import { expect, test } from '../support/fixtures';
+import { bareFaust } from './bare';
+import { chordOf, patches } from './patches';
 import { row } from './row';
 
 const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
-/** Each round has a text of its own, so that no cache answers. */
-const synth = (round: number) => `import("stdfaust.lib");
-freq = hslider("freq", ${220 + round}, 20, 2000, 0.01);
-gate = button("gate");
-envelope = en.adsr(0.01, 0.2, 0.6, 0.3, gate);
-process = os.sawtooth(freq) + os.sawtooth(freq * 1.005)
-  : fi.resonlp(400 + 2000 * envelope, 2, 0.2) * envelope <: _, _;
-`;
-
-/** Compiles with faustwasm alone, and runs 2 s of the DSP in blocks of 128. */
-async function compileAndRun(faust: LibFaust, code: string) {
-  const made = faust.createDSPFactory('dsp', code, '-ftz 2', true);
-  const wasm = Uint8Array.from({ length: made.data.size() }, (_, at) => made.data.get(at));
-  const factory = { module: await WebAssembly.compile(wasm), json: made.json };
-  const { api, memory } = await FaustWasmInstantiator.createAsyncMonoDSPInstance(factory);
-  const { size, ui } = JSON.parse(made.json);
-  const outputs = Math.ceil(size / 8) * 8;
-  new Int32Array(memory.buffer, outputs, 2).set([outputs + 8, outputs + 8 + 512]);
-  api.init(0, 48_000);
-  api.setParamValue(0, ui[0].items.find(({ label }) => label === 'gate').index, 1);
-  for (let frame = 0; frame < 96_000; frame += 128) api.compute(0, 128, 0, outputs);
-  faust.deleteDSPFactory(made.cfactory);
-  if (!new Float32Array(memory.buffer, outputs + 8, 128).some(Boolean)) throw new Error('Silence.');
-}
-
 test('submit and measure', async ({ sandbox }) => {
   sandbox.debug = false;
   const { raw } = await sandbox.mcp();
-  const library = pathOf('../../node_modules/@grame/faustwasm/libfaust-wasm/libfaust-wasm.js');
-  const faust = new LibFaust(await instantiateFaustModuleFromFile(library));
+  const { compileAndRun } = await bareFaust();
+  const goals = { synth: 2, reverb: 1.3 };
 
-  await row('Submit a small synth, and 2 s of metrics', {
-    async ours(round) {
-      await raw('submit', { code: synth(round), filename: 'synth.dsp' });
-      const take = { durationMs: 2000, paramSetup: { gate: 1 } };
-      const { isError } = await raw('render_audio', { detail: 'metrics', ...take });
-      if (isError) throw new Error('The render failed.');
-    },
-    baseline: (round) => compileAndRun(faust, synth(round)),
-    against: 'bare compile and DSP loop, in Node',
-    between: () => fetch(`${sandbox.url}/api/state?settled=1`),
-    rounds: 15,
-    goal: 2.5,
-  });
+  for (const [key, { name, code, voices }] of Object.entries(patches)) {
+    const notes = chordOf(voices).map((note) => ({ note }));
+    await row(`Submit ${name}, and 2 s of metrics`, {
+      async ours(round) {
+        await raw('submit', { code: code(round), filename: `${key}.dsp` });
+        const take = { durationMs: 2000, polyVoices: voices, notes };
+        const { isError } = await raw('render_audio', { detail: 'metrics', ...take });
+        if (isError) throw new Error('The render failed.');
+      },
+      baseline: (round) => compileAndRun(code(round), voices),
+      against: 'bare compile and DSP loop, in Node',
+      between: () => fetch(`${sandbox.url}/api/state?settled=1`),
+      rounds: key === 'violin' ? 5 : 11,
+      goal: goals[key],
+    });
+  }
 });
 
 test('a call that does no DSP', async ({ sandbox, page }) => {

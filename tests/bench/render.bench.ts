@@ -3,27 +3,11 @@ import { build } from 'vite';
 import { assemblyScript } from '../../scripts/assemblyscript';
 import { compile } from '../support/faust';
 import { test } from '../support/fixtures';
+import { buildNative, hasNativeFaust } from './native';
+import { chordOf, patches } from './patches';
 import { row } from './row';
 
 const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url));
-
-const synth = (gate: string) => `freq = hslider("freq", 220, 20, 2000, 0.01);
-  envelope = en.adsr(0.01, 0.2, 0.6, 0.3, ${gate});
-  process = os.sawtooth(freq) + os.sawtooth(freq * 1.005)
-    : fi.resonlp(400 + 2000 * envelope, 2, 0.2) : ma.tanh * envelope <: _, _;`;
-
-const patches = [
-  { name: 'a sine', code: 'process = os.osc(440);' },
-  { name: 'a small synth', code: synth('1') },
-  {
-    name: 'a ladder filter',
-    code: 'process = os.sawtooth(110) : ve.moogLadder(0.5 + 0.2 * os.osc(1), 5);',
-    speedUp: 2.5,
-  },
-  { name: 'dm.zita_light', code: 'process = no.noise <: dm.zita_light;' },
-  { name: 'a physical model', code: 'process = pm.violinModel(pm.f2l(440), 0.5, 0.1, 0.7);' },
-  { name: '8 voices', code: synth('button("gate")'), voices: 8, speedUp: 2.5 },
-];
 
 /** The player as a script, so that it runs in the same page as the stock runtime. */
 async function playerScript(): Promise<string> {
@@ -38,7 +22,8 @@ async function playerScript(): Promise<string> {
 }
 
 /** In the page: compiles for both runtimes, and leaves a timed render for each, set-up included. */
-async function prepare({ code, voices, wasm, description }) {
+async function prepare({ code, notes, wasm, description }) {
+  const voices = notes.length;
   const stock = await import('/dist/esm/index.js');
   const compiler = new stock.FaustCompiler(
     new stock.LibFaust(
@@ -50,7 +35,6 @@ async function prepare({ code, voices, wasm, description }) {
   const process = { wasm, description, module: await WebAssembly.compile(wasm) };
 
   const [sampleRate, frames] = [48_000, 480_000];
-  const notes = Array.from({ length: voices }, (_, i) => 48 + 3 * i);
   const timed = (render) => async () => {
     let started = performance.now();
     const pause = async () => {
@@ -91,18 +75,27 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
   });
   const content = await playerScript();
 
-  for (const { name, code: body, voices = 0, speedUp = 1.5 } of patches) {
-    const code = `import("stdfaust.lib");\n${body}`;
+  for (const [key, { name, voices, ...patch }] of Object.entries(patches)) {
+    const [code, notes] = [patch.code(), chordOf(voices)];
+    const speedUp = key === 'ladder' || key === 'voices' ? 2.5 : 1.5;
     const { wasm, description } = (await compile(code)).process;
     // The stock runtime takes a wasm memory for each render, so each patch gets a new page.
     await page.goto(sandbox.url);
     await page.addScriptTag({ content });
-    await page.evaluate(prepare, { code, voices, wasm, description });
+    await page.evaluate(prepare, { code, notes, wasm, description });
     await row(`A 10 s render of ${name}`, {
       ours: () => page.evaluate(() => window.ours()),
       baseline: () => page.evaluate(() => window.baseline()),
       against: 'stock faustwasm under OfflineAudioContext',
       goal: Number((1 / speedUp).toFixed(2)),
+      rounds: 5,
+    });
+    if (!hasNativeFaust) continue;
+    await row(`A 10 s render of ${name}`, {
+      ours: () => page.evaluate(() => window.ours()),
+      baseline: buildNative(sandbox.dir, code, voices),
+      against: "the system's faust with g++ -O3",
+      goal: 1.6,
       rounds: 5,
     });
   }
@@ -111,7 +104,7 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
 test('a long render against a short one', async ({ sandbox }) => {
   sandbox.debug = false;
   const { call } = await sandbox.mcp(['--no-auto-render']);
-  await call('submit', { code: `import("stdfaust.lib");\n${synth('1')}` });
+  await call('submit', { code: patches.synth.code() });
   const render = (durationMs) => async () => {
     await call('render_audio', { detail: 'wav', durationMs });
   };

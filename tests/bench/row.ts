@@ -43,6 +43,10 @@ export async function row(name: string, comparison: Comparison): Promise<void> {
     }
   }
   const [ours, baseline] = [median(figures.ours), median(figures.baseline)];
-  const result: Row = { name, ours, baseline, against, goal, unit };
-  test.info().annotations.push({ type: 'row', description: JSON.stringify(result) });
+  addRow({ name, ours, baseline, against, goal, unit });
+}
+
+/** Adds figures that were not taken in turns. */
+export function addRow(figures: Row): void {
+  test.info().annotations.push({ type: 'row', description: JSON.stringify(figures) });
 }

@@ -52,7 +52,8 @@ async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
         while (file.ariaCurrent !== 'true');
         return performance.now() - started;
       }),
-    submit: (round: number) => call('submit', { filename: 'odd.dsp', code: patches.sine.code(round) }),
+    submit: (round: number) =>
+      call('submit', { filename: 'odd.dsp', code: patches.sine.code(round) }),
     async start() {
       await sandbox.open(page);
       await call('get_run_ui');
@@ -63,10 +64,22 @@ async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
 test('5,000 versions against 500', async ({ sandbox, browser }) => {
   const other = await Sandbox.create();
   try {
-    const [few, many] = [await studioWith(browser, other, 500), await studioWith(browser, sandbox, 5_000)];
-    const rows = { open: 'Open a patch from the rail', submit: 'Submit a sine', start: 'Start up to a compiled patch' };
+    const [few, many] = [
+      await studioWith(browser, other, 500),
+      await studioWith(browser, sandbox, 5_000),
+    ];
+    const rows = {
+      open: 'Open a patch from the rail',
+      submit: 'Submit a sine',
+      start: 'Start up to a compiled patch',
+    };
     for (const [turn, name] of Object.entries(rows)) {
-      await row(`${name}, with 5,000 versions`, { baseline: few[turn], ours: many[turn], against: 'the same with 500', goal: 1.5 });
+      await row(`${name}, with 5,000 versions`, {
+        baseline: few[turn],
+        ours: many[turn],
+        against: 'the same with 500',
+        goal: 1.5,
+      });
     }
   } finally {
     await other.close();
