@@ -1,9 +1,8 @@
 import { changesBetween, withChanges } from '../workspace/changes';
 import { emptyWorkspace, type Workspace } from '../workspace/state';
 import type { Entry } from '../workspace/store';
-import type { Damage } from './damage';
-import type { Folder } from './disk';
 import { readSealed, writeSealed } from './sealed';
+import type { Shelf } from './shelf';
 
 /** Start-up reads at most this many entries after the snapshot. */
 const entriesPerSnapshot = 50;
@@ -22,20 +21,18 @@ export interface Replay {
 
 /**
  * The workspace on disk: a numbered entry for each swap, so that a write costs what changed, and a
- * snapshot now and then. The snapshot before the last is kept with its entries, as a spare.
+ * snapshot now and then. The snapshot before the last is kept with its entries, as a spare
+ * for one that a crash or a power cut leaves unfinished.
  */
 export class Journal {
   #last = 0;
   #snapshot = 0;
   #compacting: Promise<void> | null = null;
 
-  constructor(
-    private readonly folder: Folder,
-    private readonly damage: Damage,
-  ) {}
+  constructor(private readonly shelf: Shelf) {}
 
   async replay(): Promise<Replay> {
-    const names = (await this.folder.list()).sort();
+    const names = (await this.shelf.list()).sort();
     const numbers = (kind: Kind) => names.filter((name) => name.endsWith(kind)).map(numberOf);
     this.#last = Math.max(0, ...numbers('entry'), ...numbers('snapshot'));
 
@@ -61,7 +58,7 @@ export class Journal {
   }
 
   async append(entry: Entry, workspace: Workspace): Promise<void> {
-    await writeSealed(this.folder, nameOf(this.#last + 1, 'entry'), entry);
+    await writeSealed(this.shelf, nameOf(this.#last + 1, 'entry'), entry);
     this.#last++;
     if (this.#last - this.#snapshot >= entriesPerSnapshot) {
       // The entries already hold everything, so a snapshot that fails is simply tried again.
@@ -76,25 +73,17 @@ export class Journal {
     const [number, spare] = [this.#last, this.#snapshot];
     const changes = changesBetween(emptyWorkspace, workspace);
     const whole: Entry = { version, head: workspace.head, changes };
-    await writeSealed(this.folder, nameOf(number, 'snapshot'), whole);
+    await writeSealed(this.shelf, nameOf(number, 'snapshot'), whole);
     this.#snapshot = number;
     const outdated = (name: string) => name < nameOf(spare, 'snapshot');
-    for (const name of (await this.folder.list()).filter(outdated)) await this.folder.remove(name);
+    for (const name of (await this.shelf.list()).filter(outdated)) await this.shelf.remove(name);
   }
 
   async settled(): Promise<void> {
     await this.#compacting;
   }
 
-  async #read(number: number, kind: Kind): Promise<Entry | null> {
-    const name = nameOf(number, kind);
-    const entry = await readSealed<Entry>(this.folder, name);
-    if (!entry) await this.damage.setAside('log', name);
-    if (!entry && kind === 'snapshot') {
-      this.damage.report(
-        "The workspace's index could not be read. It was set aside, and rebuilt from its spare.",
-      );
-    }
-    return entry;
+  #read(number: number, kind: Kind): Promise<Entry | null> {
+    return readSealed<Entry>(this.shelf, nameOf(number, kind));
   }
 }

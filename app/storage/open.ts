@@ -3,10 +3,11 @@ import type { Drafts } from '../workspace/drafts';
 import { Store } from '../workspace/store';
 import { Blobs } from './blobs';
 import { Damage } from './damage';
-import type { Disk } from './disk';
+import type { Disk, FolderName } from './disk';
 import { openDrafts } from './draft-files';
 import { checkFormat } from './format';
 import { Journal } from './journal';
+import { Shelf } from './shelf';
 import { adoptStrays, namedBlobs } from './strays';
 import { Texts } from './texts';
 
@@ -25,12 +26,16 @@ export interface Storage {
 
 /** Opens the workspace, for the tab that holds the seat. It reads no version's text. */
 export async function openStorage(disk: Disk): Promise<Storage> {
-  await checkFormat(disk.meta);
   const damage = new Damage(disk);
-  const journal = new Journal(disk.log, damage);
-  const texts = new Blobs(disk, 'texts', damage);
-  const sounds = new Blobs(disk, 'sounds', damage);
-  const [stored, drafts] = await Promise.all([journal.replay(), openDrafts(disk.drafts, damage)]);
+  const shelf = (name: FolderName) => new Shelf(disk, name, damage);
+  await checkFormat(shelf('meta'));
+  const journal = new Journal(shelf('log'));
+  const texts = new Blobs(shelf('texts'), damage);
+  const sounds = new Blobs(shelf('sounds'), damage);
+  const [stored, drafts] = await Promise.all([
+    journal.replay(),
+    openDrafts(shelf('drafts'), damage),
+  ]);
 
   if (!stored.whole) {
     stored.workspace = await adoptStrays(stored.workspace, { texts, sounds, damage });

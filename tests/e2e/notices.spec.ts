@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { sha1Of } from '../../shared/sha1';
 import { expect, test } from '../support/fixtures';
 import { button } from '../support/studio';
 
@@ -21,11 +22,12 @@ test('damage to what is stored is told, and a newer format stops the start', asy
   await overwrite(page, 'texts', sha1!, 'torn');
   await page.reload();
   const notices = page.getByRole('complementary', { name: 'Notices' });
-  await expect(notices).toContainText('is damaged');
+  await expect(notices).toContainText('restored from its copy');
   await button(notices, 'Dismiss').first().click();
-  await expect(notices).not.toContainText('is damaged');
+  await expect(notices).not.toContainText('restored from its copy');
 
-  await overwrite(page, 'meta', 'format.json', '{"format":999}');
+  const later = '{"format":999}';
+  await overwrite(page, 'meta', 'format', `${await sha1Of(later)}\n${later}`);
   await page.reload();
   await expect(page.getByRole('heading')).toHaveText('Famulus cannot start');
   await expect(page.getByRole('alert')).toContainText('Update Famulus');

@@ -78,7 +78,7 @@ test('a full disk gives storage_full, and leaves the earlier state whole', async
   expect((await call('submit', { code: large })).persisted).toBe(true);
 });
 
-test('a stored file that is damaged is set aside and reported, and its code is kept', async ({
+test('an entry with both copies damaged is set aside and reported, and its code is kept', async ({
   studio: { call, page, sandbox },
 }) => {
   await call('submit', { code: constant(1) });

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { toBytes } from '../../../app/storage/disk';
+import { openStorage } from '../../../app/storage/open';
 import { addVersion } from '../../../app/workspace/edits';
 import { person } from '../../../app/workspace/state';
-import { openApp } from '../../support/app';
+import { sha1Of } from '../../../shared/sha1';
+import { memoryDisk, openApp } from '../../support/app';
 
 const code = (n) => `process = ${n};`;
 
@@ -26,6 +28,19 @@ const lastOf = (folder, kind) =>
     .filter((name) => name.endsWith(kind))
     .sort()
     .at(-1);
+
+function setBoth(folder, name, text) {
+  for (const file of [name, `${name}.copy`]) folder.files.set(file, toBytes(text));
+}
+
+/** All that a disk holds, every text included. */
+async function contentsOf(disk) {
+  const { store, texts, drafts, notices, close } = await openStorage(disk);
+  const { workspace } = store;
+  const code = await Promise.all([...workspace.versions.values()].map((it) => texts.get(it.sha1)));
+  await close();
+  return { workspace, code, drafts: drafts.get(), notices: notices.get() };
+}
 
 test('a reload keeps the work, the selection, the draft and the undo history', async () => {
   const app = await openApp();
@@ -62,8 +77,8 @@ test('an entry costs what changed, and start-up reads no old text and few entrie
   const next = await openApp({ disk: app.disk });
   expect(next.store.workspace).toEqual(app.store.workspace);
   expect(app.disk.texts.reads).toBe(0);
-  expect(app.disk.log.reads).toBeLessThanOrEqual(51);
-  expect(app.disk.log.files.size).toBeLessThanOrEqual(102);
+  expect(app.disk.log.reads).toBeLessThanOrEqual(2 * 51);
+  expect(app.disk.log.files.size).toBeLessThanOrEqual(2 * 102);
 });
 
 test('the last 200 steps can be undone', async () => {
@@ -94,25 +109,79 @@ test.each(['texts', 'log'])(
   },
 );
 
-test('a damaged snapshot is set aside, and nothing is lost', async () => {
+const harms = {
+  'a flipped bit': (bytes) => bytes.map((byte, at) => byte ^ (at === bytes.length - 2 ? 2 : 0)),
+  'a cut': (bytes) => bytes.slice(0, bytes.length >> 1),
+  emptying: () => new Uint8Array(),
+  deletion: () => null,
+};
+
+test.each(Object.entries(harms))('%s of any one file loses nothing', async (harm, apply) => {
+  const app = await openApp();
+  await fill(app, 52);
+  const { sha1, filename } = await app.call('submit', { code: code(1), label: 'First' });
+  await app.person('set_draft', { sha1, filename, text: 'process = 2' });
+  await app.close();
+  const whole = await contentsOf(app.disk);
+  expect(whole.drafts.size).toBe(1);
+
+  // Entries before the snapshot, and the texts of a fill, are all alike: a few stand for them.
+  const victims = ['meta', 'log', 'texts', 'drafts'].flatMap((folder) =>
+    [...app.disk[folder].files.keys()].slice(-8).map((name) => [folder, name]),
+  );
+  expect(victims.filter(([, name]) => name.includes('snapshot'))).toHaveLength(2);
+  for (const [folder, name] of victims) {
+    const disk = memoryDisk();
+    for (const key of Object.keys(disk)) disk[key].files = new Map(app.disk[key].files);
+    const { files } = disk[folder];
+    const [original, harmed] = [files.get(name), apply(files.get(name))];
+    if (harmed) files.set(name, harmed);
+    else files.delete(name);
+
+    const { notices, ...contents } = await contentsOf(disk);
+    expect({ ...contents, notices: [] }, `${folder}/${name}`).toEqual(whole);
+    if (name.includes('entry') && Number.parseInt(name) <= 50) continue;
+    expect(files.get(name), `${folder}/${name}, restored`).toEqual(original);
+    expect([...disk.damaged.files.values()]).toEqual(harmed?.length ? [harmed] : []);
+    expect(notices).toEqual(harmed?.length ? [expect.stringContaining('no loss')] : []);
+  }
+});
+
+test.each([false, true])(
+  'a draft of which only one copy fits on the disk is stored (the copy fails: %s)',
+  async (copyFails) => {
+    const app = await openApp();
+    const { sha1, filename } = await app.call('submit', { code: code(1) });
+    await app.person('set_draft', { sha1, filename, text: 'old' });
+    const { drafts } = app.disk;
+    const write = drafts.write.bind(drafts);
+    drafts.write = (name, bytes) =>
+      name.endsWith('.copy') === copyFails ? Promise.reject(new Error('full')) : write(name, bytes);
+    await app.person('set_draft', { sha1, filename, text: 'new' });
+
+    drafts.write = write;
+    expect((await reopen(app)).drafts.textOf({ sha1, filename })).toBe('new');
+    const [first, second] = drafts.files.values();
+    expect(first).toEqual(second);
+  },
+);
+
+test('a snapshot that a crash left unfinished is rebuilt from the one before it', async () => {
   const app = await openApp();
   await fill(app, 130);
   await app.close();
-  app.disk.log.files.get(lastOf(app.disk.log, 'snapshot'))[500] ^= 1;
+  setBoth(app.disk.log, lastOf(app.disk.log, 'snapshot'), '');
   const next = await openApp({ disk: app.disk });
   expect(next.store.workspace).toEqual(app.store.workspace);
-  expect(app.disk.damaged.files.size).toBe(1);
-  expect((await next.call('get_state', {})).notices).toEqual([
-    expect.stringContaining('set aside'),
-  ]);
+  expect(next.notices.get()).toEqual([]);
 });
 
-test('the code of a damaged entry is recovered, once', async () => {
+test('the code of an entry with both copies damaged is recovered, once', async () => {
   const app = await openApp();
   await app.call('submit', { code: code(1) });
   const { sha1 } = await app.call('submit', { code: code(2) });
   await app.close();
-  app.disk.log.files.set(lastOf(app.disk.log, 'entry'), toBytes('garbage'));
+  setBoth(app.disk.log, lastOf(app.disk.log, 'entry'), 'garbage');
 
   const next = await openApp({ disk: app.disk });
   expect(next.notices.get()).toEqual([expect.stringContaining('recovered.dsp')]);
@@ -124,11 +193,11 @@ test('the code of a damaged entry is recovered, once', async () => {
   });
 });
 
-test('a damaged text is reported, stops nothing else, and is mended by submitting it again', async () => {
+test('a text with both copies damaged is reported, stops nothing, and can be submitted again', async () => {
   const app = await openApp();
   const { sha1 } = await app.call('submit', { filename: 'my.lib', code: 'x = 1;' });
   await app.close();
-  app.disk.texts.files.set(sha1, toBytes('x = 2;'));
+  setBoth(app.disk.texts, sha1, 'x = 2;');
 
   const next = await openApp({ disk: app.disk });
   await expect(next.call('get_view_content', { view: 'dsp' })).rejects.toMatchObject({
@@ -149,14 +218,15 @@ test('a text is swept only when neither the work nor its history names it', asyn
   await app.call('delete_session', { sha1: deleted.sha1 });
   expect(app.disk.texts.files.has(undone.sha1)).toBe(true);
   await (await reopen(app)).close();
-  expect([...app.disk.texts.files.keys()]).toEqual([deleted.sha1]);
+  expect([...app.disk.texts.files.keys()]).toEqual([deleted.sha1, `${deleted.sha1}.copy`]);
 });
 
 test('a workspace of a later format is refused untouched', async () => {
   const app = await openApp();
   await app.call('submit', { code: code(1) });
   await app.close();
-  app.disk.meta.files.set('format.json', toBytes('{"format":2}'));
+  const json = '{"format":2}';
+  setBoth(app.disk.meta, 'format', `${await sha1Of(json)}\n${json}`);
   const before = new Map(app.disk.log.files);
   await expect(openApp({ disk: app.disk })).rejects.toMatchObject({ code: 'contract_mismatch' });
   expect(app.disk.log.files).toEqual(before);
