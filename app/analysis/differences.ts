@@ -105,8 +105,9 @@ const harmonics: Check = ({ report: { harmonicsDb: is } }, { report: { harmonics
 };
 
 const balance: Check = (patch, target) => {
-  if (Math.abs(interval(patch, target) ?? 0) > 50) return null;
-  const gaps = largestGaps(patch.octavesDb, target.octavesDb, -40, 5);
+  // Another pitch or other harmonics explain the octaves, and are the better thing to mend.
+  if (Math.abs(interval(patch, target) ?? 0) > 50 || harmonics(patch, target)) return null;
+  const gaps = largestGaps(patch.octavesDb, target.octavesDb, -35, 5);
   if (gaps.length === 0) return null;
   const worst = gaps.reduce((a, b) => (Math.abs(b.db) > Math.abs(a.db) ? b : a));
   const hz = OCTAVES_HZ[worst.index]!;

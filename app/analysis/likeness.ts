@@ -86,7 +86,7 @@ function octaveShares(samples: Float32Array, sampleRate: number): number[] {
   }
   const binOf = (hz: number) => Math.min(total.length, Math.round((hz * size) / sampleRate));
   const sum = (from: number, to: number) => meanOf(total, from, to) * (to - from);
-  const all = sum(0, total.length) || 1;
+  const all = sum(binOf(30), total.length) || 1;
   return OCTAVES_HZ.map((hz) =>
     powerToDb(sum(binOf(hz / Math.SQRT2), binOf(hz * Math.SQRT2)) / all),
   );

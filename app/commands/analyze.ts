@@ -4,7 +4,7 @@ import type { Difference, probeTools } from '../../shared/tools/probe';
 import type { Report } from '../../shared/tools/report';
 import type { Take } from '../../shared/tools/take';
 import { framesOf, round, type Audio } from '../analysis/audio';
-import { sayHz, sayTime, sentence } from '../analysis/words';
+import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
 import { imitationOf } from '../listen/imitation';
 import { defaultSampleRate } from '../player/plan';
 import type { Call } from './call';
@@ -105,7 +105,7 @@ const closeness = [
 
 export function sayComparison({ distance, differences }: Comparison): string {
   const word = closeness.find(([below]) => distance < below)?.[1] ?? '';
-  const aspects = differences.map(({ aspect }) => aspect).join(', ');
+  const aspects = sayList(differences.map(({ aspect }) => aspect));
   const rest = aspects ? `they differ in ${aspects}` : 'no single difference stands out';
   return sentence(`the patch and the recording are ${word} (distance ${distance}); ${rest}`);
 }
@@ -130,7 +130,7 @@ export const analyzeAudio: Handlers<typeof probeTools>['analyze_audio'] = async 
     framesOf(part) < framesOf(audio)
       ? `, from ${sayTime(span.fromMs)} to ${sayTime(span.toMs)} (times count from there)`
       : '';
-  const what = `${format} of ${sayTime(lengthOf(audio))}, measured at ${recording.warnings.length > 0 ? '' : 'its own rate of '}${sampleRate} Hz${stretch}`;
+  const what = `${format} of ${sayTime(lengthOf(audio))}, measured at ${recording.isAtOwnRate ? 'its own rate of ' : ''}${sampleRate} Hz${stretch}`;
   const warnings = [
     ...recording.warnings,
     ...(span.isCapped ? ['The rest is too long to measure at once: give fromMs to go on.'] : []),

@@ -17,8 +17,9 @@ const [lowestRate, highestRate] = [3000, 768_000];
 export interface Recording {
   name: string;
   format: string;
-  /** At the file's own rate, unless a warning says otherwise. */
   audio: Audio;
+  /** False where that rate was not to be had, and `audio` is resampled. */
+  isAtOwnRate: boolean;
   /** The same, resampled. */
   at(sampleRate: number): Promise<Audio>;
   warnings: string[];
@@ -68,6 +69,7 @@ export async function openRecording(
     name,
     format,
     audio,
+    isAtOwnRate: true,
     at: async (sampleRate) => (sampleRate === audio.sampleRate ? audio : decode(sampleRate)),
     warnings: warning ? [warning] : [],
   });
@@ -83,5 +85,5 @@ export async function openRecording(
   const known = sampleRate >= lowestRate && sampleRate <= highestRate;
   const audio = await decode(known ? sampleRate : defaultSampleRate);
   const resampled = `The file's own rate could not be used, so it is measured at ${defaultSampleRate} Hz.`;
-  return opened(format, audio, !known && resampled);
+  return { ...opened(format, audio, !known && resampled), isAtOwnRate: known };
 }

@@ -1,3 +1,4 @@
+import { drawingJobs } from './drawing-jobs';
 import { listenJobs } from './listen-jobs';
 import { liveJobs } from './live-jobs';
 import { probeJobs } from './probe-jobs';
@@ -11,6 +12,7 @@ export const renderApi = {
   ...listenJobs,
   ...searchJobs,
   ...probeJobs,
+  ...drawingJobs,
 };
 
 export type RenderApi = typeof renderApi;

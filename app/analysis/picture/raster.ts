@@ -19,14 +19,19 @@ const inkNames = Object.keys(inks);
 const HEAT_SHADES = 32;
 const heatStops = [0x0b0c10, 0x251a4d, 0x6b2470, 0xb8404f, 0xf2913a, 0xfff3c4];
 
-const heat = Array.from({ length: HEAT_SHADES }, (_, shade) => {
-  const position = (shade / (HEAT_SHADES - 1)) * (heatStops.length - 1);
+/** The colour of a heat from 0 (cold) to 1, as 0xRRGGBB. */
+export function heatColour(share: number): number {
+  const position = share * (heatStops.length - 1);
   const stop = Math.min(heatStops.length - 2, Math.floor(position));
   return [16, 8, 0].reduce((colour, shift) => {
     const [from, to] = [(heatStops[stop]! >> shift) & 0xff, (heatStops[stop + 1]! >> shift) & 0xff];
     return colour | (Math.round(from + (position - stop) * (to - from)) << shift);
   }, 0);
-});
+}
+
+const heat = Array.from({ length: HEAT_SHADES }, (_, shade) =>
+  heatColour(shade / (HEAT_SHADES - 1)),
+);
 
 const DOT = 2;
 export const LETTER_WIDTH = 6 * DOT;

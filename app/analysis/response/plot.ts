@@ -6,7 +6,7 @@ const [WIDTH, HEIGHT] = [900, 500];
 const plot = { left: 76, width: 790 };
 export const HZ_TICKS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
 
-export const hzLabel = (hz: number): string => (hz < 1000 ? `${hz}` : `${hz / 1000}k`);
+const hzLabel = (hz: number): string => (hz < 1000 ? `${hz}` : `${hz / 1000}k`);
 
 /** Round levels, from the top down, that span a curve to at most 72 dB under its peak. */
 export function gainTicks(curve: Point[]): number[] {

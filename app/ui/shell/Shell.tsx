@@ -17,7 +17,7 @@ import { Notices } from './Notices';
 import { Rail } from './rail/Rail';
 import { Splitter } from './Splitter';
 import { ViewPane } from './ViewPane';
-import { Editor, shownView } from './views';
+import { Editor, shownView, VerdictStrip } from './views';
 import { useWorkspace } from './workspace';
 import './shell.css';
 
@@ -72,6 +72,11 @@ export function Shell() {
               <Editor />
             </Guarded>
           </section>
+          <div hidden={!shows('code')}>
+            <Guarded name="The verdict">
+              <VerdictStrip />
+            </Guarded>
+          </div>
           <Splitter label="Height of the activity" pane="below" {...feed()} />
           <div class="pane feed-pane" hidden={!shows('activity')}>
             <Feed />

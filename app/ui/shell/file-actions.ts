@@ -75,7 +75,7 @@ export function fileActions(studio: Studio, filename: string): Action[] {
   ];
 }
 
-async function addSound({ run }: Studio, file: File): Promise<void> {
+export async function addSound({ run }: Studio, file: File): Promise<void> {
   if (file.size > limits.soundBytes) {
     throw new Failure(
       'too_large',

@@ -1,5 +1,6 @@
-import { lazy, type Component } from 'solid-js';
+import { createComponent, lazy, type Component } from 'solid-js';
 import type { View } from '../../../shared/tools/fields';
+import { useStudio } from '../studio';
 
 interface ViewEntry {
   id: View;
@@ -9,12 +10,27 @@ interface ViewEntry {
 
 const part = (load: () => Promise<Component>) => lazy(async () => ({ default: await load() }));
 
+/** A part that keeps the render workers busy, and so is left out where nobody looks. */
+function forEyes(load: () => Promise<Component>): Component {
+  const loaded = part(load);
+  return () => useStudio().link.get().kind !== 'headless' && createComponent(loaded, {});
+}
+
 export const Editor = part(async () => (await import('../editor/Editor')).Editor);
+
+export const VerdictStrip = forEyes(
+  async () => (await import('../listen/VerdictStrip')).VerdictStrip,
+);
 
 const graphs = () => import('../diagrams/GraphView');
 
 /** The views beside the editor, in the order of their tabs. Each is loaded when first shown. */
 export const views: readonly [ViewEntry, ...ViewEntry[]] = [
+  {
+    id: 'dsp',
+    title: 'Listen',
+    component: forEyes(async () => (await import('../listen/ListenView')).ListenView),
+  },
   {
     id: 'run',
     title: 'Run',
@@ -29,5 +45,4 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   { id: 'tasks', title: 'Tasks', component: part(async () => (await graphs()).TasksView) },
 ];
 
-/** A view that has no tab shows as the first that has. */
 export const shownView = (id: View) => views.find((view) => view.id === id) ?? views[0];

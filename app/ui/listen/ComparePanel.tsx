@@ -1,0 +1,125 @@
+import { For, Show } from 'solid-js';
+import type { Take } from '../../../shared/tools/take';
+import { compareWith, sayComparison } from '../../commands/analyze';
+import { openRecording } from '../../commands/recording';
+import { Button } from '../kit/Button';
+import { useStudio } from '../studio';
+import { Audition } from './Audition';
+import { createFollowing, useSound } from './following';
+import { Outcome } from './Outcome';
+import { Spectrogram } from './Spectrogram';
+
+/** Both pictures share one scale, so that a difference in level shows. */
+const topDb = -6;
+const sides = [
+  ['recording', 'Recording'],
+  ['patch', 'Patch'],
+] as const;
+
+interface ComparePanelProps {
+  take: Take;
+  sounds: string[];
+  /** One of `sounds`, if any is chosen. */
+  name: string | undefined;
+  onName: (name: string) => void;
+  onFile: (file: File) => void;
+}
+
+/** The patch beside a recording, with what to change. It follows the patch and its controls. */
+export function ComparePanel(props: ComparePanelProps) {
+  const studio = useStudio();
+  const sound = useSound();
+  const compared = createFollowing(
+    () => (sound() && props.name ? { name: props.name, take: props.take } : null),
+    async ({ name, take }, signal) => {
+      const call = { files: null, signal };
+      const recording = await openRecording(studio, { sound: name }, call);
+      return compareWith(studio, recording, take, call, { samples: true });
+    },
+  );
+  let picker!: HTMLInputElement;
+
+  return (
+    <>
+      <div class="listen-row">
+        <Show when={props.sounds.length > 0}>
+          <select aria-label="Recording" onChange={({ target }) => props.onName(target.value)}>
+            <option value="" selected={!props.name}>
+              Choose a sound…
+            </option>
+            <For each={props.sounds}>
+              {(name) => (
+                <option value={name} selected={name === props.name}>
+                  {name}
+                </option>
+              )}
+            </For>
+          </select>
+        </Show>
+        <Button onClick={() => picker.click()}>Open a recording…</Button>
+        <input
+          ref={(input) => (picker = input)}
+          hidden
+          type="file"
+          accept="audio/*,.wav,.flac,.mp3,.ogg"
+          onChange={({ target }) => {
+            if (target.files?.[0]) props.onFile(target.files[0]);
+            target.value = '';
+          }}
+        />
+      </div>
+      <Show
+        when={props.name}
+        fallback={
+          <p class="drop-hint muted">
+            Drop a WAV, FLAC, MP3 or Ogg file here. The patch is played at its note, and you are
+            told what to change to come closer.
+          </p>
+        }
+      >
+        <Outcome of={compared} waiting="Comparing…">
+          {(comparison) => (
+            <>
+              <p>{sayComparison(comparison())}</p>
+              <Show when={comparison().sounds}>
+                {(sounds) => (
+                  <div class="pair">
+                    <For each={sides}>
+                      {([side, title]) => (
+                        <div>
+                          <Spectrogram
+                            audio={sounds()[side]}
+                            topDb={topDb}
+                            label={`Spectrogram of the ${side}`}
+                          />
+                          <Audition label={`Hear the ${side}`} audio={() => sounds()[side]}>
+                            {title}
+                          </Audition>
+                        </div>
+                      )}
+                    </For>
+                  </div>
+                )}
+              </Show>
+              <ul class="cards">
+                <For each={comparison().differences}>
+                  {({ message, hint }) => (
+                    <li>
+                      <div>
+                        <p>{message}</p>
+                        <p class="muted">{hint}</p>
+                      </div>
+                    </li>
+                  )}
+                </For>
+                <For each={comparison().warnings}>
+                  {(warning) => <li class="muted">{warning}</li>}
+                </For>
+              </ul>
+            </>
+          )}
+        </Outcome>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { For, Show } from 'solid-js';
+import type { Report } from '../../../shared/tools/report';
+import { clamp, round } from '../../analysis/audio';
+import { sayHz, sayTime } from '../../analysis/words';
+import { Button } from '../kit/Button';
+import { signed } from '../scope/axes';
+import { percent } from './span';
+import { levelWords, pitchWords, toneOf } from './words';
+
+const harmonicsRangeDb = 60;
+
+/** The score, the summary and each issue with its hint. */
+export function Findings(props: { report: Report; onShow: (atMs: number) => void }) {
+  const worst = () => props.report.issues.find(({ severity }) => severity !== 'info');
+  return (
+    <section aria-label="Report">
+      <div class="findings-head">
+        <div class={`score ${toneOf(worst())}`}>
+          <strong>{props.report.score}</strong> <span class="heading">Verdict</span>
+        </div>
+        <p>{props.report.summary}</p>
+      </div>
+      <ul class="cards">
+        <For each={props.report.issues}>
+          {({ message, hint, atMs, severity }) => (
+            <li>
+              <div>
+                <p class={`marked ${toneOf({ severity })}`}>{message}</p>
+                <p class="muted">{hint}</p>
+              </div>
+              {atMs !== undefined && <Button onClick={() => props.onShow(atMs)}>Show</Button>}
+            </li>
+          )}
+        </For>
+        <For each={props.report.warnings}>{(warning) => <li class="muted">{warning}</li>}</For>
+      </ul>
+    </section>
+  );
+}
+
+/** Named figures in a grid. One with no value is left out. */
+export function Figures(props: { items: [name: string, value: string | null | undefined][] }) {
+  return (
+    <dl class="figures">
+      <For each={props.items.filter(([, value]) => value)}>
+        {([name, value]) => (
+          <div>
+            <dt class="muted">{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        )}
+      </For>
+    </dl>
+  );
+}
+
+export function Measurements(props: { report: Report }) {
+  const time = (ms: number | null) => (ms === null ? null : sayTime(ms));
+  const items = (): Parameters<typeof Figures>[0]['items'] => {
+    const { loudnessLufs, truePeakDb, centroidHz, envelope, stereo } = props.report;
+    return [
+      ['Pitch', pitchWords(props.report)],
+      ['Loudness', levelWords(loudnessLufs, 'LUFS')],
+      ['True peak', levelWords(truePeakDb, 'dBTP')],
+      ['Centroid', centroidHz > 0 ? sayHz(centroidHz) : null],
+      ['Attack', time(envelope.attackMs)],
+      ['Decay', time(envelope.decayMs)],
+      ['Sustain', envelope.sustainDb === null ? null : levelWords(envelope.sustainDb, 'dB')],
+      ['Release', time(envelope.releaseMs)],
+      ['Correlation', stereo && signed(stereo.correlation.toFixed(2))],
+    ];
+  };
+  return (
+    <>
+      <Figures items={items()} />
+      <Show when={props.report.harmonicsDb}>
+        {(levels) => (
+          <section aria-label="Harmonics">
+            <h2 class="heading">Harmonics, in decibels</h2>
+            <ol class="harmonics">
+              <For each={levels()}>
+                {(db, index) => (
+                  <li>
+                    <span class="muted">H{index() + 1}</span>
+                    <div>
+                      <i style={{ height: percent(clamp(1 + db / harmonicsRangeDb, 0.02, 1)) }} />
+                    </div>
+                    <span>{signed(round(db))}</span>
+                  </li>
+                )}
+              </For>
+            </ol>
+          </section>
+        )}
+      </Show>
+    </>
+  );
+}

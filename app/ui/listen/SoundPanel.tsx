@@ -1,0 +1,67 @@
+import { createMemo, createSignal, Show } from 'solid-js';
+import type { Take } from '../../../shared/tools/take';
+import { hear, type Hearing } from '../../commands/hear';
+import { loadPatch } from '../../commands/patch';
+import { useStudio, watch } from '../studio';
+import { Findings, Measurements } from './Findings';
+import { createFollowing, useSound, type Following } from './following';
+import { Outcome } from './Outcome';
+import type { Span } from './span';
+import { Timeline } from './Timeline';
+
+/** How much is shown on each side of an issue. */
+const aroundIssueMs = 25;
+
+/** The full report on a take. For the usual take that is the verdict, which is not made twice. */
+export function SoundPanel(props: { take: Take }) {
+  const studio = useStudio();
+  const sound = useSound();
+  const verdicts = watch(studio.verdicts);
+  const isVerdict = createMemo(() => {
+    const { due, latest } = verdicts();
+    return Object.keys(props.take).length === 0 && (due || Boolean(latest?.hearing));
+  });
+  const own = createFollowing(
+    () => (isVerdict() || !sound() ? null : { ...props.take }),
+    async (take, signal) =>
+      hear(
+        studio,
+        await loadPatch(studio, take, { signal }),
+        take,
+        { files: null, signal },
+        { samples: true },
+      ),
+  );
+  const ofVerdict = () => verdicts().latest?.hearing ?? undefined;
+  const heard: Following<Hearing> = {
+    value: () =>
+      isVerdict() ? ofVerdict() : (own.value() ?? (own.pending() ? ofVerdict() : undefined)),
+    failure: () => (isVerdict() ? undefined : own.failure()),
+    pending: () => (isVerdict() ? verdicts().due : own.pending()),
+  };
+  const [span, setSpan] = createSignal<Span | null>(null);
+  const show = (atMs: number) =>
+    setSpan({ fromMs: atMs - aroundIssueMs, toMs: atMs + aroundIssueMs });
+
+  return (
+    <Outcome of={heard} waiting="Listening…">
+      {(hearing) => (
+        <>
+          <Findings report={hearing().report} onShow={show} />
+          <Show when={hearing().audio}>
+            {(audio) => (
+              <Timeline
+                audio={audio()}
+                marks={hearing().marks}
+                issues={hearing().report.issues}
+                span={span()}
+                onSpan={setSpan}
+              />
+            )}
+          </Show>
+          <Measurements report={hearing().report} />
+        </>
+      )}
+    </Outcome>
+  );
+}
