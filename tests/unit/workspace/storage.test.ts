@@ -127,7 +127,7 @@ test.each(Object.entries(harms))('%s of any one file loses nothing', async (harm
 
   // Entries before the snapshot, and the texts of a fill, are all alike: a few stand for them.
   const victims = ['meta', 'log', 'texts', 'drafts'].flatMap((folder) =>
-    [...app.disk[folder].files.keys()].slice(-8).map((name) => [folder, name]),
+    [...app.disk[folder].files.keys()].slice(-12).map((name) => [folder, name]),
   );
   expect(victims.filter(([, name]) => name.includes('snapshot'))).toHaveLength(2);
   for (const [folder, name] of victims) {
