@@ -117,7 +117,10 @@ function sayShape(shape: Shape, { releasedAtMs, input }: Played): string {
   }
   const hold =
     sustainDb > -1 ? 'holds its level' : `is ${round(-sustainDb)} dB down at the release`;
-  const end = releaseMs === null ? rings : `ends ${sayTime(releaseMs)} after the release`;
+  const fades = releaseMs
+    ? `ends ${sayTime(releaseMs)} after the release`
+    : 'stops dead when let go';
+  const end = releaseMs === null ? rings : fades;
   return sayList([start, ...(attackMs === null ? [] : [hold]), end]);
 }
 

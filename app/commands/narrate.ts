@@ -1,4 +1,5 @@
 import type { Failure } from '../../shared/errors';
+import { lastPartOf } from '../../shared/filenames';
 import { tools, type Args, type Reply, type ToolName } from '../../shared/tools';
 import type { Actor } from '../../shared/tools/fields';
 import { noteName } from '../analysis/notes';
@@ -11,7 +12,6 @@ const viewWords = {
   tasks: ['the task graph', 'Tasks'],
 } as const;
 
-const lastPart = (path: string) => path.slice(path.search(/[^/\\]*$/));
 const sayIssues = ({ length }: unknown[]) =>
   ['no issues', 'one issue'][length] ?? `${length} issues`;
 const opened = (_args: unknown, { filename }: { filename: string | null }) =>
@@ -44,6 +44,15 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
     status === 'running' ? 'started making variations' : `made ${candidates.length} variations`,
   evolve: (_args, { status, distanceAfter }) =>
     status === 'running' ? 'started evolving' : `evolved to a distance of ${distanceAfter}`,
+  measure_response: () => 'measured the response',
+  scan_params: (_args, { failures }) => `scanned the controls: ${sayIssues(failures)}`,
+  load: (_args, { filename, persisted }) =>
+    persisted
+      ? `loaded ${filename} unchanged`
+      : `tried to load ${filename}, which does not compile`,
+  save: ({ path }) => `saved the patch to ${path}`,
+  get_share_link: () => 'made a share link',
+  export_workspace: () => 'exported the workspace',
   get_job: () => 'checked on the search',
   cancel_job: () => 'stopped the search',
   render_audio: () => 'rendered the patch',
@@ -52,8 +61,8 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
     `${{ start: 'started', stop: 'stopped', toggle: 'toggled' }[action]} the sound`,
   set_input: (_args, { input }) => `set the input to ${input.name ?? input.type}`,
   record: ({ state }) => `${state === 'on' ? 'started' : 'stopped'} recording`,
-  trigger_button: ({ path }) => `pressed ${lastPart(path)}`,
-  trigger_button_and_get_spectrum: ({ path }) => `pressed ${lastPart(path)}`,
+  trigger_button: ({ path }) => `pressed ${lastPartOf(path)}`,
+  trigger_button_and_get_spectrum: ({ path }) => `pressed ${lastPartOf(path)}`,
   midi_note_on: played,
   midi_note_pulse: played,
   midi_note_on_and_get_spectrum: played,

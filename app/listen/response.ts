@@ -123,7 +123,7 @@ function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<
     ended && rt60ByOctave.length === 0 && 'It has no reverb tail.',
     isDense &&
       (frequenciesHz
-        ? 'The gain of a reverb swings widely from one frequency to the next; without frequenciesHz the points are averages.'
+        ? 'Those gains are averages over a third octave; the points are exact, and in a reverb swing widely from one frequency to the next.'
         : 'The gains are averages over each third octave.'),
     cancels
       ? CANCELS_WARNING
