@@ -17,6 +17,8 @@ export interface Setup {
   voices: number;
   /** Every sound that the program's soundfiles name. */
   sounds?: Sounds;
+  /** Off the audio thread, set-up may take longer so that playing takes less. */
+  offline?: boolean;
   /** From `prepare`. A player that is given one must be filled before it is used. */
   image?: Uint8Array<ArrayBuffer>;
 }
@@ -47,7 +49,8 @@ function checkMemory({ process, effect }: Playable, voices: number, soundBytes: 
 }
 
 /** Lays a program and its sounds out in a heap. */
-export function assemble(heap: Heap, whole: Playable, { sampleRate, voices, sounds = {} }: Setup) {
+export function assemble(heap: Heap, whole: Playable, setup: Setup) {
+  const { sampleRate, voices, sounds = {}, offline = false } = setup;
   if (!Number.isInteger(voices) || voices < 0 || voices > limits.voices) {
     throw new Failure(
       'invalid_args',
@@ -68,7 +71,7 @@ export function assemble(heap: Heap, whole: Playable, { sampleRate, voices, soun
     const soundfiles = slots
       .filter((slot) => slot.part === part)
       .map(({ offset, list }) => ({ offset, address: addresses.get(list)! }));
-    return new Dsp(heap, code, { sampleRate, instances, soundfiles });
+    return new Dsp(heap, code, { sampleRate, instances, offline, soundfiles });
   };
   return {
     process: create('process', program.process, Math.max(1, voices)),

@@ -2,6 +2,7 @@ import { MiB } from '../../shared/limits';
 import type { Control } from './controls';
 import type { Heap } from './heap';
 import { mathImports } from './math/imports';
+import { pinnedTo } from './pin';
 import type { DspCode } from './program';
 
 /** The most frames that one `compute` takes. */
@@ -19,6 +20,8 @@ interface Exports {
 export interface DspOptions {
   sampleRate: number;
   instances: number;
+  /** Whether there is time to compile the code again, for one instance's address. */
+  offline: boolean;
   /** Where in the state each soundfile's pointer lies, and what it points to. */
   soundfiles: { offset: number; address: number }[];
 }
@@ -39,14 +42,17 @@ export class Dsp {
 
   constructor(
     readonly heap: Heap,
-    { module, description }: DspCode,
+    code: DspCode,
     options: DspOptions,
   ) {
-    const env = { ...mathImports(), memory: heap.memory };
-    this.#exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
+    const { description } = code;
     this.#options = options;
     this.stateBytes = description.size;
     this.states = Array.from({ length: options.instances }, () => heap.allocate(this.stateBytes));
+    const canPin = options.offline && options.instances === 1;
+    const module = canPin ? pinnedTo(code, this.states[0]!) : code.module;
+    const env = { ...mathImports(), memory: heap.memory };
+    this.#exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
     const inputs = heap.allocateBuffers(description.inputs, blockFrames);
     const outputs = heap.allocateBuffers(description.outputs, blockFrames);
     [this.inputs, this.#inputPointers] = [inputs.starts, inputs.pointers];

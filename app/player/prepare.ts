@@ -8,7 +8,10 @@ const warmUpFrames = 2048;
  * Does the slow part of making a player: filling tables, laying out sounds, compiling. A player
  * that is given the result, on another thread, has only to copy it. Transfer its `image`.
  */
-export function prepare(program: Playable, setup: Setup): Required<Setup> {
+export function prepare(
+  program: Playable,
+  setup: Setup,
+): Setup & { image: Uint8Array<ArrayBuffer> } {
   const player = new Player(program, setup);
   const image = player.image();
   try {

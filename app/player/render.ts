@@ -49,7 +49,8 @@ function playerFor({ program, plan: { sampleRate, voices }, media }: Performance
     kept.player.reset();
   } else {
     dropKept();
-    kept = { key, player: new Player(program, { sampleRate, voices, sounds: media.sounds }) };
+    const setup = { sampleRate, voices, sounds: media.sounds, offline: true };
+    kept = { key, player: new Player(program, setup) };
   }
   return kept.player;
 }

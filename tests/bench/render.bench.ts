@@ -58,7 +58,7 @@ async function prepare({ code, notes, wasm, description }) {
   });
   window.ours = timed(() => {
     const program = { precision: 'single', process, effect: null };
-    const player = new window.famulus.Player(program, { sampleRate, voices });
+    const player = new window.famulus.Player(program, { sampleRate, voices, offline: true });
     const outputs = Array.from({ length: player.outputs }, () => new Float32Array(frames));
     for (const note of notes) player.noteOn(note, 100 / 127);
     player.process([], outputs, frames);
