@@ -2,12 +2,13 @@ import solid from 'vite-plugin-solid';
 import { defineConfig } from 'vitest/config';
 import { assemblyScript } from './scripts/assemblyscript.ts';
 import { faust } from './scripts/faust-plugin.ts';
+import { webAppRuntime } from './scripts/web-app-plugin.ts';
 
 export default defineConfig({
   root: 'app',
   base: './',
   publicDir: '../public',
-  plugins: [assemblyScript(), faust(), solid()],
+  plugins: [assemblyScript(), faust(), webAppRuntime(), solid()],
   worker: { format: 'es', plugins: () => [assemblyScript()] },
   build: { outDir: '../dist/app', emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
   test: {

@@ -1,6 +1,7 @@
 import type { LivePatch } from '../live/live';
 import { asPlayed, outputsOf } from '../player/assemble';
-import { metersOf, soundNamesOf, uiOf } from '../player/controls';
+import { soundNamesOf } from '../player/controls';
+import { faceOf } from '../player/face';
 import type { Program } from '../player/program';
 import { withUse } from '../workspace/selection';
 import { filesOf } from '../workspace/sessions';
@@ -18,18 +19,12 @@ const quietly = (write: Promise<unknown>) => void write.catch(() => undefined);
 
 /** The old description where it still holds, so that views are not built again. */
 function describe(old: LivePatch | null, good: Session & { program: Program }, settings: Settings) {
-  const { filename, sha1, program, controls, voices } = patchOf(good, good.program, settings);
+  const { filename, sha1, program, voices } = patchOf(good, good.program, settings);
   const sameText = old?.filename === filename && old.sha1 === sha1;
   if (sameText && old.program.key === program.key) {
     return old.voices === voices ? old : { ...old, voices, outputs: outputsOf(program, voices) };
   }
-  return {
-    ...{ filename, sha1, program, controls, voices },
-    meters: metersOf(program),
-    ui: uiOf(program),
-    inputs: program.process.description.inputs,
-    outputs: outputsOf(program, voices),
-  };
+  return { filename, sha1, ...faceOf(program, voices) };
 }
 
 /** Hands the engine the last version that compiled, with its values, voices and sounds as stored. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { submission } from './editing';
+import { exportTools } from './exports';
 import { sessionFields, sha1 } from './fields';
 import { takeFields, takePaths } from './take';
 import { defineTool } from './tool';
@@ -91,4 +92,6 @@ export const exchangeTools = {
     listed: 'never',
     paths: { path: 'write' },
   }),
+
+  ...exportTools,
 };

@@ -10,6 +10,16 @@ export function requireFiles({ files }: Call): Files {
   );
 }
 
+/** An export overwrites nothing. */
+export async function requireFree(disk: Files, path: string): Promise<void> {
+  if (!(await disk.list(path).then(() => true, nullOn('not_found')))) return;
+  throw new Failure(
+    'conflict',
+    `There is already something at ${path}.`,
+    'Give a name that is free.',
+  );
+}
+
 /** A path's folder, with its closing separator, and its last part. Windows' paths too. */
 export function splitPath(path: string): [folder: string, name: string] {
   const separator = path.startsWith('/')

@@ -7,7 +7,7 @@ import { patchSource } from '../patch';
 import { submissionOf } from '../submission';
 import { admit } from './admit';
 import { arrivalByLink, arrivalByPath, type Arrival } from './arrival';
-import { nullOn, requireFiles } from './disk';
+import { requireFiles, requireFree } from './disk';
 import { packPatch, packWorkspace } from './pack';
 import { save } from './save';
 
@@ -29,8 +29,13 @@ async function arrivalOf(
   );
 }
 
+/** Loaded when first needed, so that it does not slow the start. */
+const exporters = async () => (await import('./exports')).exportHandlers;
+
 export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   save,
+  export_web_app: async (...asked) => (await exporters()).export_web_app(...asked),
+  export_wasm: async (...asked) => (await exporters()).export_wasm(...asked),
 
   async load(args, call, app) {
     const arrival = await arrivalOf(args, call, app);
@@ -75,13 +80,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
 
   async export_workspace({ path }, call, app) {
     const disk = requireFiles(call);
-    if (await disk.list(path).then(() => true, nullOn('not_found'))) {
-      throw new Failure(
-        'conflict',
-        `There is already something at ${path}.`,
-        'Give a name that is free.',
-      );
-    }
+    await requireFree(disk, path);
     const { parcel, warnings } = await packWorkspace(app);
     await disk.write(path, await (await app.formats()).writeArchive(parcel));
     return { path, files: parcel.files.length, sounds: parcel.sounds.length, warnings };

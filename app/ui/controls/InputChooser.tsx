@@ -53,23 +53,31 @@ function titleOf({ type, name, path }: LiveInput): string {
   return titles[type];
 }
 
+interface InputMenuProps {
+  input: LiveInput;
+  /** The names of the sounds that can be looped. */
+  sounds: string[];
+  choose: (input: LiveInput) => Promise<unknown>;
+  /** Offered at the end of the menu. */
+  more?: Action[];
+}
+
 /** What a patch's inputs are fed. The microphone is asked for only when it is chosen. */
-export function InputChooser() {
-  const { run, store } = useStudio();
-  const state = watch(store);
-  const input = createMemo(() => state().tab.input);
+export function InputMenu(props: InputMenuProps) {
+  const input = createMemo(() => props.input);
   const choice = (option: LiveInput): Action => ({
     title: titleOf(option),
     checked: option.type === input().type && option.name === input().name,
-    run: () => run('set_input', { input: option }),
+    run: () => props.choose(option),
   });
   const items = () => [
     ...(Object.keys(titles) as (keyof typeof titles)[]).map((type) => choice({ type })),
-    ...[...state().workspace.sounds.keys()].sort().map((name) => choice({ type: 'sound', name })),
+    ...props.sounds.toSorted().map((name) => choice({ type: 'sound', name })),
+    ...(props.more ?? []),
   ];
   const surface: Surface = {
     value: ({ path, init }) => input()[path as Setting] ?? init,
-    move: (values) => void attempt(run('set_input', { input: { ...input(), ...values } })),
+    move: (values) => void attempt(props.choose({ ...input(), ...values })),
     rest: () => undefined,
     press: () => undefined,
   };
@@ -89,5 +97,17 @@ export function InputChooser() {
         <span class="muted">Use headphones, or it may feed back.</span>
       </Show>
     </div>
+  );
+}
+
+export function InputChooser() {
+  const { run, store } = useStudio();
+  const state = watch(store);
+  return (
+    <InputMenu
+      input={state().tab.input}
+      sounds={[...state().workspace.sounds.keys()]}
+      choose={(input) => run('set_input', { input })}
+    />
   );
 }

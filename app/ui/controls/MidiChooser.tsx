@@ -1,16 +1,23 @@
 import { Show } from 'solid-js';
+import type { Watched } from '../../../shared/cell';
+import type { MidiState } from '../../live/live';
 import type { Action } from '../kit/actions';
 import { Menu } from '../kit/Menu';
 import { useStudio, watch } from '../studio';
 
+interface MidiMenuProps {
+  midi: Watched<MidiState>;
+  select: (device: string | null) => Promise<unknown>;
+}
+
 /** The browser is asked for MIDI only when a device is chosen. */
-export function MidiChooser() {
-  const { live, run } = useStudio();
-  const midi = watch(live.midi);
+export function MidiMenu(props: MidiMenuProps) {
+  // eslint-disable-next-line solid/reactivity -- A page has one engine for as long as it lives.
+  const midi = watch(props.midi);
   const choice = (title: string, device: string | null): Action => ({
     title,
     checked: midi().selected === device,
-    run: () => run('set_midi_input', { device }),
+    run: () => props.select(device),
   });
   const items = () => [
     choice('No MIDI', null),
@@ -31,4 +38,9 @@ export function MidiChooser() {
       </Menu>
     </Show>
   );
+}
+
+export function MidiChooser() {
+  const { live, run } = useStudio();
+  return <MidiMenu midi={live.midi} select={(device) => run('set_midi_input', { device })} />;
 }

@@ -12,7 +12,7 @@ import { MidiChooser } from './MidiChooser';
 import { freshOrbit } from './orbit/geometry';
 import { Orbit } from './orbit/Orbit';
 import { ControlPanel } from './panel/ControlPanel';
-import { isOffered } from './panel/layout';
+import { answersNotes, isOffered } from './panel/layout';
 import { Presets } from './Presets';
 import { Random } from './Random';
 import { Recorder } from './Recorder';
@@ -69,12 +69,6 @@ function Controls(props: { patch: LivePatch }) {
   );
 }
 
-/** Whether a key would do anything: through a voice's controls, or one that is bound to keys. */
-const answersNotes = ({ controls }: LivePatch) =>
-  controls.some(
-    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
-  );
-
 function Playing(props: { patch: LivePatch }) {
   const { live } = useStudio();
   const [mute, notes] = [watch(live.mute), watch(live.notes)];
@@ -96,7 +90,7 @@ function Playing(props: { patch: LivePatch }) {
         <Recorder filename={props.patch.filename} />
       </Scope>
       <Show
-        when={answersNotes(props.patch)}
+        when={answersNotes(props.patch.controls)}
         fallback={
           <Show when={props.patch.controls.some(({ midi }) => midi.length > 0)}>
             <div class="keys-bar">

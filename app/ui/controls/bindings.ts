@@ -2,6 +2,7 @@ import { createComputed } from 'solid-js';
 import { createStore, reconcile } from 'solid-js/store';
 import type { Watched } from '../../../shared/cell';
 import type { Params } from '../../../shared/tools/fields';
+import type { Live } from '../../live/live';
 import { isMeter } from '../../player/controls';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
@@ -16,21 +17,29 @@ function watchEach(watched: Watched<Params>): Params {
   return each;
 }
 
+/** Gives each control's value and each bargraph's reading, reactively. */
+export function watchValues(live: Live): Surface['value'] {
+  const [values, meters] = [watchEach(live.values), watchEach(live.meters)];
+  return (control) => (isMeter(control) ? meters : values)[control.path] ?? control.init;
+}
+
 /** The live patch's controls, as the widgets see them. */
 export function useSurface(): Surface {
   const { live, run } = useStudio();
-  const [values, meters] = [watchEach(live.values), watchEach(live.meters)];
-  let moving = false;
+  let moved: Params | null = null;
+  const end = (phase: 'drop' | 'nudge') => {
+    if (moved)
+      void attempt(run('move_params', phase === 'drop' ? { phase } : { params: moved, phase }));
+    moved = null;
+  };
   return {
-    value: (control) => (isMeter(control) ? meters : values)[control.path] ?? control.init,
+    value: watchValues(live),
     move(params) {
-      moving = true;
+      moved = { ...moved, ...params };
       void attempt(run('move_params', { params, phase: 'drag' }));
     },
-    rest() {
-      if (moving) void attempt(run('move_params', { phase: 'drop' }));
-      moving = false;
-    },
+    rest: () => end('drop'),
+    linger: () => end('nudge'),
     press: (path, down) => void attempt(run('hold_button', { path, down })),
   };
 }

@@ -9,6 +9,8 @@ import { fineShare } from './values';
 const knobTravelPx = 180;
 /** A press this near the thumb takes hold of it, and does not make it jump. */
 const thumbReachPx = 10;
+/** A hand that clicks may slip this far. */
+const clickSlopPx = 4;
 
 /** A range that lies evenly about zero, as a pan does, fills from its middle. */
 const originOf = ({ control }: WidgetProps) =>
@@ -65,12 +67,15 @@ export function Slider(props: WidgetProps) {
     // A finger may only be starting to scroll, so it never makes the value jump.
     const jumps = !knob && !event.shiftKey && event.pointerType !== 'touch';
     if (jumps && Math.abs(pressed - at) * travel > thumbReachPx) moveTo(pressed);
+    let dragged = 0;
     drag(event, {
       move(dx, dy, { shiftKey }) {
+        dragged += Math.hypot(dx, dy);
         const way = knob ? dx - dy : upright ? -dy : dx;
         moveTo(at + (way / travel) * (shiftKey ? fineShare : 1));
       },
-      end: surface.rest,
+      // A click may be the first of two, which reset the control as one edit.
+      end: () => ((dragged <= clickSlopPx && surface.linger) || surface.rest)(),
     });
   }
 

@@ -27,6 +27,12 @@ export const isPlayedByNotes = (control: Control, voices: number): boolean =>
 export const isOffered = (control: Control, voices: number): boolean =>
   !control.hidden && !isPlayedByNotes(control, voices);
 
+/** Whether a key would do anything: through a voice's controls, or one that is bound to keys. */
+export const answersNotes = (controls: Control[]): boolean =>
+  controls.some(
+    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
+  );
+
 type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
 
 export function widgetOf(control: Control): Widget {

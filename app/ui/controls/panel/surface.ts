@@ -8,6 +8,8 @@ export interface Surface {
   move: (values: Record<string, number>) => void;
   /** Ends the gesture: all its moves together are one edit. */
   rest: () => void;
+  /** Ends it too, unless more moves follow at once, which then belong to the same edit. */
+  linger?: () => void;
   /** Holds or releases a button, which is no edit. */
   press: (path: string, down: boolean) => void;
 }

@@ -1,0 +1,64 @@
+import { lastPartOf, splitExtension } from '../../../shared/filenames';
+import type { Reply } from '../../../shared/tools';
+import type { exportTools } from '../../../shared/tools/exports';
+import { descriptionIn } from '../../player/description';
+import type { Call } from '../call';
+import type { Context, Handlers } from '../context';
+import { storeGestures } from '../live-values';
+import { loadPatch, type Patch } from '../patch';
+import { creditsOf } from './credits';
+import { requireFiles, requireFree } from './disk';
+import { packWebApp, type Contents } from './web-app/pack';
+
+const stemOf = ({ filename }: Patch) => splitExtension(lastPartOf(filename))[0];
+
+/** A patch that declares no name is compiled as `dsp`. */
+function titleOf(patch: Patch): string {
+  const { name } = patch.program.process.description;
+  return (name !== 'dsp' && name.trim()) || stemOf(patch).trim() || 'Patch';
+}
+
+async function writeZip(
+  app: Context,
+  call: Call,
+  { path, sha1 }: { path: string; sha1: string },
+  { contents, warnings }: { contents: Contents; warnings: string[] },
+): Promise<Reply<'export_web_app'>> {
+  const entries = [...contents].map(
+    ([name, content]) =>
+      [name, typeof content === 'string' ? new TextEncoder().encode(content) : content] as const,
+  );
+  await requireFiles(call).write(path, await (await app.formats()).packZip(new Map(entries)));
+  return { path, sha1, files: [...contents.keys()], warnings };
+}
+
+export const exportHandlers: Handlers<typeof exportTools> = {
+  async export_web_app({ path, title, ...query }, call, app) {
+    await requireFree(requireFiles(call), path);
+    await storeGestures(app, { drags: false });
+    const patch = await loadPatch(app, query, { signal: call.signal });
+    const packed = await packWebApp(app, patch, title ?? titleOf(patch));
+    return writeZip(app, call, { path, sha1: patch.sha1 }, packed);
+  },
+
+  async export_wasm({ path, precision, ...query }, call, app) {
+    await requireFree(requireFiles(call), path);
+    const patch = await loadPatch(app, query, { signal: call.signal, precision });
+    const { process, effect } = patch.program;
+    const wanted = `${stemOf(patch)}.wasm`;
+    const [stem] = splitExtension(
+      (await app.formats()).namesForDisk([wanted]).get(wanted) ?? wanted,
+    );
+    const contents: Contents = new Map();
+    for (const [name, code] of [
+      [stem, process],
+      [`${stem}.effect`, effect],
+    ] as const) {
+      if (!code) continue;
+      contents.set(`${name}.wasm`, code.wasm);
+      contents.set(`${name}.json`, `${JSON.stringify(descriptionIn(code.wasm), null, 2)}\n`);
+    }
+    const { warnings } = creditsOf(patch.program);
+    return writeZip(app, call, { path, sha1: patch.sha1 }, { contents, warnings });
+  },
+};

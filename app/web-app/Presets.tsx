@@ -1,0 +1,35 @@
+import { createMemo, createSignal } from 'solid-js';
+import type { Params } from '../../shared/tools/fields';
+import { Menu } from '../ui/kit/Menu';
+import { watch } from '../ui/studio';
+import type { Opened } from './open';
+
+/** The patch's presets, and the way back to the values that it was exported with. */
+export function Presets(props: { opened: Opened }) {
+  // eslint-disable-next-line solid/reactivity -- An app opens one patch, once.
+  const { engine, exported } = props.opened;
+  const values = watch(engine.values);
+  const [lastUsed, setLastUsed] = createSignal('');
+  const holds = (params: Params) =>
+    Object.entries(params).every(([path, value]) => values()[path] === value);
+  const current = createMemo(() => {
+    const matches = exported.presets.filter(({ params }) => holds(params));
+    return (matches.find(({ name }) => name === lastUsed()) ?? matches[0])?.name;
+  });
+  const items = () => [
+    ...exported.presets.map(({ name, params }) => ({
+      title: name,
+      checked: name === current(),
+      run() {
+        setLastUsed(name);
+        engine.values.move(params);
+      },
+    })),
+    { title: 'Reset all controls', run: () => engine.values.move(exported.values) },
+  ];
+  return (
+    <Menu label="Presets" items={items()}>
+      <span class="clipped">{current() ?? 'Presets'}</span>
+    </Menu>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Engine } from '../live/engine';
+import type { NoteCue } from '../live/protocol';
+import { watchValues } from '../ui/controls/bindings';
+import type { Instrument } from '../ui/controls/keys/hand';
+import type { Surface } from '../ui/controls/panel/surface';
+import { perform } from '../ui/kit/actions';
+
+/** Nothing is stored or undone here, so a move goes straight to the engine and stays. */
+export function surfaceOf(engine: Engine): Surface {
+  return {
+    value: watchValues(engine),
+    move: (params) => engine.values.move(params),
+    rest: () => undefined,
+    press: (path, down) =>
+      perform({
+        run() {
+          if (down) engine.transport.start();
+          engine.values.move({ [path]: down ? 1 : 0 });
+        },
+      }),
+  };
+}
+
+export function instrumentOf(engine: Engine): Instrument {
+  const play = (cue: NoteCue) => perform({ run: () => engine.play(cue) });
+  return {
+    noteOn: (note, velocity) => play({ type: 'noteOn', note, velocity }),
+    noteOff: (note) => play({ type: 'noteOff', note }),
+    allNotesOff: () => engine.allNotesOff(),
+  };
+}

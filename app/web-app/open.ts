@@ -1,0 +1,81 @@
+import { Failure } from '../../shared/errors';
+import { isWav, readWav } from '../analysis/files/wav';
+import { Engine } from '../live/engine';
+import type { LivePatch } from '../live/live';
+import { liveRate } from '../live/protocol';
+import { descriptionIn } from '../player/description';
+import { faceOf } from '../player/face';
+import { prepare } from '../player/prepare';
+import type { DspCode } from '../player/program';
+import type { Sound } from '../player/soundfiles';
+import { encodeWav } from '../player/wav';
+import { decodeInBrowser } from '../storage/decode';
+import type { Bytes } from '../storage/disk';
+import { patchFile, type ExportedPatch } from './format';
+
+/** An exported patch, loaded into an engine of its own. */
+export interface Opened {
+  exported: ExportedPatch;
+  patch: LivePatch;
+  engine: Engine;
+  sounds: ReadonlyMap<string, Sound>;
+}
+
+async function fetchBytes(file: string): Promise<Bytes> {
+  const response = await fetch(file).catch(() => null);
+  if (response?.ok) return new Uint8Array(await response.arrayBuffer());
+  throw new Failure(
+    'not_found',
+    `The app's file ${file} could not be loaded.`,
+    'Check the connection, and that the whole folder was uploaded; then reload.',
+  );
+}
+
+async function fetchCode(file: string): Promise<DspCode> {
+  const wasm = await fetchBytes(file);
+  return { wasm, module: await WebAssembly.compile(wasm), description: descriptionIn(wasm) };
+}
+
+/** As in the studio, the browser only resamples a WAV, since it refuses or misreads some. */
+export async function decodeSound(name: string, bytes: Bytes): Promise<Sound> {
+  const wav = isWav(bytes) ? readWav(bytes, name) : null;
+  if (wav?.sampleRate === liveRate) return wav;
+  const file = wav ? encodeWav(wav.channels, wav.sampleRate) : bytes;
+  return decodeInBrowser(file, liveRate).catch(() => {
+    throw new Failure(
+      'invalid_args',
+      `${name} is not a sound that this browser can decode.`,
+      'Use a WAV, FLAC or MP3 file, and check that it is complete.',
+    );
+  });
+}
+
+const fetchSound = async ({ name, file }: ExportedPatch['sounds'][number]) =>
+  [name, await decodeSound(name, await fetchBytes(file))] as const;
+
+export async function openPatch(): Promise<Opened> {
+  if (!isSecureContext) {
+    throw new Failure(
+      'forbidden',
+      'A browser runs this kind of audio only on a secure page.',
+      'Open the app over https, or from localhost.',
+    );
+  }
+  const json = new TextDecoder().decode(await fetchBytes(patchFile));
+  const exported = JSON.parse(json) as ExportedPatch;
+  const { title, precision, voices, values } = exported;
+  const [process, effect, sounds] = await Promise.all([
+    fetchCode(exported.process),
+    exported.effect === null ? null : fetchCode(exported.effect),
+    Promise.all(exported.sounds.map(fetchSound)),
+  ]);
+
+  const program = { key: title, precision, process, effect, uses: [] };
+  const patch = { filename: title, sha1: '', ...faceOf(program, voices) };
+  // The patch never changes while it sounds, so nothing is gained by preparing it in a worker.
+  const engine = new Engine((...playing) => Promise.resolve(prepare(...playing)));
+  const byName = Promise.resolve(Object.fromEntries(sounds));
+  const sounding = { key: title, program, voices, sounds: () => byName };
+  engine.follow({ patch, sounding, stored: values });
+  return { exported, patch, engine, sounds: new Map(sounds) };
+}
