@@ -14,11 +14,6 @@ import { Poly } from './poly';
 import { clamp } from './scale';
 import type { Voicing } from './voicing';
 
-export interface PlayerOptions extends Setup {
-  /** Hears of each control that a note or a MIDI message moves through its `[midi:…]` binding. */
-  onMove?: (path: string, value: number) => void;
-}
-
 /**
  * Runs a compiled patch, in a worker and in the worklet alike. Whatever is called between two
  * `process` calls takes effect on the next frame, and how time is cut into calls changes no sample.
@@ -41,22 +36,21 @@ export class Player {
   #position = 0;
   #disposed = false;
 
-  constructor(program: Playable, options: PlayerOptions) {
+  constructor(program: Playable, setup: Setup) {
     this.controls = controlsOf(program);
     this.meters = metersOf(program);
-    this.sampleRate = options.sampleRate;
+    this.sampleRate = setup.sampleRate;
     this.#byPath = new Map(this.controls.map((control) => [control.path, control]));
-    this.#heap = new Heap(program.precision, options.image);
+    this.#heap = new Heap(program.precision, setup.image);
     try {
-      ({ process: this.#process, effect: this.#effect } = assemble(this.#heap, program, options));
+      ({ process: this.#process, effect: this.#effect } = assemble(this.#heap, program, setup));
       this.#voicing =
-        options.voices > 0
+        setup.voices > 0
           ? new Poly(this.#process, this.controls, this.sampleRate)
           : new Mono(this.#process, this.controls);
-      this.#midi = new Midi(this.#voicing, this.controls, ({ path }, value) => {
-        this.set(path, value);
-        options.onMove?.(path, value);
-      });
+      this.#midi = new Midi(this.#voicing, this.controls, ({ path }, value) =>
+        this.set(path, value),
+      );
       this.reset();
     } catch (thrown) {
       this.dispose();

@@ -216,10 +216,13 @@ test('MIDI moves the controls that are bound to it, and says so', async () => {
   );
   const code = `process = ${sliders.join(' + ')}, hslider("bend[midi:pitchbend]", 0, -2, 2, 0.0001),
     button("pad[midi:key 36]"), hslider("hz[scale:log][midi:ctrl 1]", 20, 20, 20000, 1);`;
-  let moved = {};
-  const onMove = (path, value) => (moved[path.replace('/dsp/', '')] = value);
-  const player = await playerOf(code, 0, { onMove });
-  const after = (...bytes) => ((moved = {}), player.midi(bytes), moved);
+  const player = await playerOf(code, 0);
+  const values = () => player.controls.map(({ label, path }) => [label, player.get(path)]);
+  const after = (...bytes) => {
+    const before = Object.fromEntries(values());
+    player.midi(bytes);
+    return Object.fromEntries(values().filter(([label, value]) => value !== before[label]));
+  };
 
   expect(after(0xb5, 7, 100)).toEqual({ ctrl7: 100 });
   expect([now(player)[0], player.get('ctrl7')]).toEqual([100, 100]);
