@@ -1,13 +1,12 @@
 import { nearestNote, noteName } from '../analysis/notes';
 import type { Mark, Played } from '../analysis/played';
 import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
-import { type Control, controlsOf, isInstrument, soundNamesOf } from '../player/controls';
+import { type Control, controlsOf, isInstrument } from '../player/controls';
 import { phraseMs } from '../player/phrase';
 import type { Performance } from '../player/render';
+import { isTrigger, silenceHint } from './silence';
 
 const MOST_NAMED = 6;
-
-const isTrigger = ({ kind, role }: Control) => kind === 'button' || role === 'gate';
 
 const nameOf = ({ path }: Control) => path.slice(path.lastIndexOf('/') + 1).slice(0, 24);
 
@@ -47,7 +46,7 @@ export function gesturesOf(performance: Performance): Played {
     marks,
     releasedAtMs: stillDriven ? undefined : marks.findLast(({ kind }) => kind === 'off')?.atMs,
     isInstrument: isInstrument(controls),
-    silenceHint: silenceHint(performance, controls, marks),
+    silenceHint: silenceHint(performance),
   };
 }
 
@@ -95,37 +94,4 @@ function sayHow(performance: Performance, marks: Mark[], durationMs: number): st
   return sentence(
     done.length > 0 ? `${sayList(done)}; listened for ${length}` : `let it run for ${length}`,
   );
-}
-
-/** The likeliest reason that a performance makes no sound, as what to try. */
-function silenceHint(performance: Performance, controls: Control[], marks: Mark[]): string {
-  const { program, plan } = performance;
-  const isStarted = marks.some(({ kind }) => kind === 'on');
-  const scripted = new Set(plan.events.map((event) => event.type === 'set' && event.path));
-  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
-  const atRest = controls.filter((it) => !scripted.has(it.path) && !(it.role && hasNotes));
-  const closed = atRest.filter((it) => {
-    const value = plan.values[it.path] ?? it.init;
-    return !isTrigger(it) && (value === 0 || (value === it.min && value <= -60));
-  });
-  const gain = closed.find(
-    (it) => it.kind === 'checkbox' || /gain|vol|level|amp|mix/i.test(it.label),
-  );
-  const trigger = atRest.find((it) => isTrigger(it) && !plan.values[it.path]);
-  if (program.process.description.inputs > 0 && inputLength(performance) === null) {
-    return 'It has inputs, and they were fed nothing. Give input, such as {"type": "sine"}.';
-  }
-  if (!isStarted && (plan.voices > 0 || trigger?.role)) {
-    return isInstrument(controls)
-      ? 'Nothing opened its gate. Give notes, such as [{"note": 60, "holdMs": 500}].'
-      : 'Notes cannot play it, which needs controls named gate and freq. Add them, or play it in mono.';
-  }
-  if (trigger && !gain) return `Nothing pressed ${trigger.path}. Set it to 1 in script.`;
-  const suspect = gain ?? closed[0];
-  if (suspect) {
-    const value = plan.values[suspect.path] ?? suspect.init;
-    return `${suspect.path} is at ${value}. Give it another default, or set it in paramSetup.`;
-  }
-  if (soundNamesOf(program).length > 0) return 'Check that the index into its soundfile advances.';
-  return 'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
 }

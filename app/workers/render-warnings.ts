@@ -1,30 +1,9 @@
 import { SILENCE_DB, firstNonFinite, monoOf, round } from '../analysis/audio';
 import type { Audio } from '../analysis/audio';
-import { controlsOf, isInstrument } from '../player/controls';
+import { silenceHint } from '../listen/silence';
 import type { Performance, Rendered } from '../player/render';
 
 const msOf = (frame: number, { sampleRate }: Audio) => round((1000 * frame) / sampleRate, 2);
-
-/** The likeliest reason that a take made no sound, as what to try. */
-function silenceHint({ program, plan }: Performance): string {
-  const controls = controlsOf(program);
-  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
-  const touched = new Set([
-    ...Object.keys(plan.values),
-    ...plan.events.flatMap((event) => (event.type === 'set' ? event.path : [])),
-  ]);
-  const button = controls.find(
-    ({ kind, role, path }) => kind === 'button' && !touched.has(path) && !(role && hasNotes),
-  );
-  if (program.process.description.inputs > 0 && plan.input.type === 'silence') {
-    return 'The patch has inputs: feed them with input, such as {"type": "sine"}.';
-  }
-  if (!hasNotes && (plan.voices > 0 || (button?.role && isInstrument(controls)))) {
-    return 'Nothing played it: give notes, such as [{"note": 60, "holdMs": 500}].';
-  }
-  if (button) return `Nothing pressed ${button.path}: set it to 1 in script.`;
-  return 'Look for a gain of 0, or an envelope that nothing triggers.';
-}
 
 function clipping(audio: Audio, peakDbFS: number): string | null {
   let [count, first] = [0, Infinity];

@@ -56,11 +56,12 @@ describe('warnings', () => {
   const voice = 'os.osc(hslider("freq", 440, 20, 2000, 1)) * button("gate") / 2';
 
   test.each([
-    ['process = 0;', {}, /silence.*gain of 0/],
-    ['process = _;', {}, /silence.*feed them with input/],
-    [`process = ${voice};`, {}, /silence.*give notes/],
+    ['process = 0;', {}, /silence.*gain or frequency of 0/],
+    ['process = hslider("vol", 0, 0, 1, 0.1);', {}, /silence.*\/dsp\/vol is at 0/],
+    ['process = _;', {}, /silence.*Give input/],
+    [`process = ${voice};`, {}, /silence.*Give notes/],
     ['process = button("hit");', {}, /silence.*pressed \/dsp\/hit/],
-    ['process = 0.5;', { polyVoices: 4 }, /silence.*give notes/],
+    ['process = 0.5;', { polyVoices: 4 }, /silence.*Notes cannot play it/],
     ['process = sqrt(479.5 - ba.time) / 100;', {}, /NaN.*first at 10 ms/],
     ['process = 2 * (ba.time >= 4320);', {}, /Clipping: 480 samples.*90 ms.*\+6.02 dBFS/],
     ['process = os.osc(440) <: _, *(-1);', {}, /cancels in mono/],

@@ -1,0 +1,40 @@
+import { type Control, controlsOf, isInstrument, soundNamesOf } from '../player/controls';
+import type { Performance } from '../player/render';
+
+export const isTrigger = ({ kind, role }: Control) => kind === 'button' || role === 'gate';
+
+/** The likeliest reason that a performance makes no sound, as what to try. */
+export function silenceHint({ program, plan }: Performance): string {
+  const controls = controlsOf(program);
+  const triggers = new Set(controls.filter(isTrigger).map(({ path }) => path));
+  const isStarted = plan.events.some((event) =>
+    event.type === 'set' ? triggers.has(event.path) && event.value > 0 : event.type === 'noteOn',
+  );
+  const scripted = new Set(plan.events.map((event) => event.type === 'set' && event.path));
+  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
+  const atRest = controls.filter((it) => !scripted.has(it.path) && !(it.role && hasNotes));
+  const closed = atRest.filter((it) => {
+    const value = plan.values[it.path] ?? it.init;
+    return !isTrigger(it) && (value === 0 || (value === it.min && value <= -60));
+  });
+  const gain = closed.find(
+    (it) => it.kind === 'checkbox' || /gain|vol|level|amp|mix/i.test(it.label),
+  );
+  const trigger = atRest.find((it) => isTrigger(it) && !plan.values[it.path]);
+  if (program.process.description.inputs > 0 && plan.input.type === 'silence') {
+    return 'It has inputs, and they were fed nothing. Give input, such as {"type": "sine"}.';
+  }
+  if (!isStarted && (plan.voices > 0 || trigger?.role)) {
+    return isInstrument(controls)
+      ? 'Nothing opened its gate. Give notes, such as [{"note": 60, "holdMs": 500}].'
+      : 'Notes cannot play it, which needs controls named gate and freq. Add them, or play it in mono.';
+  }
+  if (trigger && !gain) return `Nothing pressed ${trigger.path}. Set it to 1 in script.`;
+  const suspect = gain ?? closed[0];
+  if (suspect) {
+    const value = plan.values[suspect.path] ?? suspect.init;
+    return `${suspect.path} is at ${value}. Give it another default, or set it in paramSetup.`;
+  }
+  if (soundNamesOf(program).length > 0) return 'Check that the index into its soundfile advances.';
+  return 'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
+}
