@@ -69,7 +69,8 @@ export const presetHandlers: Handlers<typeof presetTools> = {
     const patch = await patchAtHand(app, call);
     const params = fitted(patch, name === 'default' ? {} : requirePreset(app, patch, name).params);
     const label = name === 'default' ? 'reset the controls' : `recalled the preset ${name}`;
-    await setValues(app, patch, params, { ...call, label, glideMs });
+    const moved = app.live.values.sparingNotes(params);
+    await setValues(app, patch, moved, { ...call, label, glideMs });
     return { name, params };
   },
 

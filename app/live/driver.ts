@@ -29,17 +29,24 @@ export function sourceOf(context: AudioContext, { sampleRate, channels }: Audio)
   return new AudioBufferSourceNode(context, { buffer });
 }
 
+interface Listener {
+  report(report: Report): void;
+  /** The worklet has lost all that it was told. The next order goes to a new one. */
+  crashed(): void;
+}
+
 /** The page's end of the worklet: one AudioContext and one node, made when first needed. */
 export class Driver {
-  readonly #onReport: (report: Report) => void;
+  readonly #listener: Listener;
   readonly #waiting = new Map<number, (done: Omit<Done, 'type' | 'id'>) => void>();
   #context: AudioContext | null = null;
   #graph: Promise<Graph> | null = null;
   #lastId = 0;
+  #framesReported = 0;
   #closed = false;
 
-  constructor(onReport: (report: Report) => void) {
-    this.#onReport = onReport;
+  constructor(listener: Listener) {
+    this.#listener = listener;
   }
 
   /** Starts the audio clock, or throws `audio_locked` at once. */
@@ -87,7 +94,12 @@ export class Driver {
     this.#closed = true;
     void this.#context?.close();
     this.#context = this.#graph = null;
-    for (const answer of this.#waiting.values()) answer({ frame: 0, failure: lostSeat() });
+    this.#refuseWaiting(lostSeat());
+  }
+
+  #refuseWaiting(failure: Failure): void {
+    for (const answer of this.#waiting.values()) answer({ frame: 0, failure });
+    this.#waiting.clear();
   }
 
   async #build(context: AudioContext): Promise<Graph> {
@@ -104,13 +116,24 @@ export class Driver {
       outputChannelCount: [2],
       channelInterpretation: 'discrete',
     });
+    // Each processor counts from 0, but the clock must never go back.
+    const firstFrame = this.#framesReported;
     node.port.onmessage = ({ data }: MessageEvent<Done | Report>) => {
+      data.frame += firstFrame;
       if (data.type === 'report') {
-        this.#onReport(data);
+        this.#framesReported = data.frame + data.channels[0]!.length;
+        this.#listener.report(data);
       } else {
         this.#waiting.get(data.id)?.(data);
         this.#waiting.delete(data.id);
       }
+    };
+    node.onprocessorerror = () => {
+      node.port.onmessage = null;
+      node.disconnect();
+      this.#graph = null;
+      this.#refuseWaiting(crashed());
+      this.#listener.crashed();
     };
     node.connect(context.destination);
     return { context, node };
@@ -123,3 +146,6 @@ const lostSeat = () =>
     'Another tab took over the workspace, so this one fell silent.',
     'Call again; the new tab will answer.',
   );
+
+const crashed = () =>
+  new Failure('internal', 'The audio engine crashed, and is starting again.', 'Call again.');

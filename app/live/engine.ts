@@ -18,6 +18,16 @@ import { sameParams, Values } from './values';
 
 const silent = [0, 0] as const;
 
+/** This many crashes in a row, each within `wellFrames` of the last, turn the audio off. */
+const mostCrashes = 3;
+const wellFrames = 5 * liveRate;
+
+const keepsCrashing = new Failure(
+  'internal',
+  'The audio engine kept crashing, so the sound was turned off.',
+  'Start it again with fewer voices or another patch. If that fails too, reload the tab.',
+);
+
 const startsNote = (cue: NoteCue) =>
   cue.type === 'noteOn' || (cue.type === 'midi' && cue.bytes[0]! >> 4 === 9 && cue.bytes[2]! > 0);
 
@@ -31,7 +41,10 @@ export class Engine implements Live {
   readonly load = new Cell(0);
   readonly tape = new Tape();
   readonly recorder = new Recorder();
-  readonly #driver = new Driver((report) => this.#hear(report));
+  readonly #driver = new Driver({
+    report: (report) => this.#hear(report),
+    crashed: () => void this.#recover(),
+  });
   readonly feed = new Feed(this.#driver);
   readonly midi = new MidiDevices({
     message: (bytes) => this.#playFromDevice(bytes),
@@ -40,6 +53,7 @@ export class Engine implements Live {
   readonly #audition = new Audition(this.#driver);
   readonly #holds = new Map<string, Cue>();
   readonly #keys: Keys;
+  #crashes = { count: 0, frame: 0 };
   readonly values: Values;
   readonly transport: Transport;
   readonly audio: Live['audio'];
@@ -163,6 +177,22 @@ export class Engine implements Live {
     const heard = this.audio.get() === 'on' || this.auditioning.get() !== null;
     this.levels.set(heard && levels[0] + levels[1] > 0 ? levels : silent);
     this.tape.write(report);
+  }
+
+  /** The patch, its values and the input come back; notes and buttons are let go. */
+  async #recover(): Promise<void> {
+    const frame = this.clock.get();
+    const count = frame - this.#crashes.frame < wellFrames ? this.#crashes.count + 1 : 1;
+    this.#crashes = { count: count % mostCrashes, frame };
+    this.stopAudition();
+    if (this.audio.get() !== 'on') return;
+    if (count < mostCrashes) {
+      this.allNotesOff();
+      this.transport.reload();
+      return;
+    }
+    await this.stop();
+    this.mute.set(keepsCrashing);
   }
 
   #restMeters(patch: LivePatch | null): void {

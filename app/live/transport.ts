@@ -73,6 +73,11 @@ export class Transport {
     if (this.#playing) return;
     this.#playing = new AbortController();
     this.audio.set('on');
+    this.reload();
+  }
+
+  /** Gives the worklet the input and the patch from scratch. Audio must be on. */
+  reload(): void {
     // A microphone that has been unplugged leaves the input silent; the patch plays all the same.
     this.#fed = this.feed.connect().catch(() => undefined);
     void this.#load(this.#sounding);

@@ -90,6 +90,16 @@ export class Values implements Watched<Params> {
     if (gesture === 'nudge') void this.#awaitRest();
   }
 
+  /** These values, but for those that would change nothing except the notes that are sounding. */
+  sparingNotes(params: Params): Params {
+    const { targets } = this;
+    return Object.fromEntries(
+      Object.entries(params).filter(
+        ([path, value]) => !this.#controls.get(path)?.role || targets[path] !== value,
+      ),
+    );
+  }
+
   /** Ends the nudges, and the drags too if asked, and gives their values to be stored. */
   endGestures({ drags }: { drags: boolean }): Params {
     const ended = [...this.#gestures].filter(([, gesture]) => drags || gesture === 'nudge');
