@@ -34,6 +34,8 @@ async function buildRuntime(): Promise<Uint8Array> {
       assetsInlineLimit: 0,
       cssCodeSplit: false,
       rolldownOptions: {
+        // It runs beside the studio's build, whose work would be counted as its plugins'.
+        checks: { bundlerTimings: false },
         input: { app: join(source, 'main.tsx'), sw: join(source, 'service-worker.ts') },
         output: { ...names, entryFileNames: '[name].js' },
       },

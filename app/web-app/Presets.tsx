@@ -1,5 +1,6 @@
-import { createMemo, createSignal } from 'solid-js';
+import { createMemo, createSignal, Show } from 'solid-js';
 import type { Params } from '../../shared/tools/fields';
+import { Button } from '../ui/kit/Button';
 import { Menu } from '../ui/kit/Menu';
 import { watch } from '../ui/studio';
 import type { Opened } from './open';
@@ -16,20 +17,31 @@ export function Presets(props: { opened: Opened }) {
     const matches = exported.presets.filter(({ params }) => holds(params));
     return (matches.find(({ name }) => name === lastUsed()) ?? matches[0])?.name;
   });
+  const recall = (params: Params) => engine.values.move(engine.values.sparingNotes(params));
+  const reset = () => recall(exported.values);
   const items = () => [
     ...exported.presets.map(({ name, params }) => ({
       title: name,
       checked: name === current(),
       run() {
         setLastUsed(name);
-        engine.values.move(params);
+        recall(params);
       },
     })),
-    { title: 'Reset all controls', run: () => engine.values.move(exported.values) },
+    { title: 'Reset all controls', run: reset },
   ];
   return (
-    <Menu label="Presets" items={items()}>
-      <span class="clipped">{current() ?? 'Presets'}</span>
-    </Menu>
+    <Show
+      when={exported.presets.length > 0}
+      fallback={
+        <Button quiet title="Reset all controls" onClick={reset}>
+          Reset
+        </Button>
+      }
+    >
+      <Menu label="Presets" items={items()}>
+        <span class="clipped">{current() ?? 'Presets'}</span>
+      </Menu>
+    </Show>
   );
 }

@@ -62,6 +62,14 @@ test('every widget answers the mouse and the keys, and shows what a tool does', 
     await drag(page, await pointOf(depth, 0.25), await pointOf(depth, 0.75));
     await page.keyboard.up('Shift');
     await reads('Depth').toBeCloseTo(0.3, 2);
+    await expect.poll(steps).toBe(before + 1);
+    await page.mouse.dblclick(...(await pointOf(depth, 0.9)));
+    await reads('Depth').toBe(0.25);
+    await call('undo');
+    await reads('Depth').toBeCloseTo(0.3, 2);
+    await page.mouse.click(...(await pointOf(depth, 0.9)));
+    await expect.poll(steps).toBe(before + 2);
+    await reads('Depth').toBeCloseTo(0.9, 1);
     await slider('Cutoff').dblclick();
     await reads('Cutoff').toBe(800);
     const [x, y] = await pointOf(slider('Pan'));

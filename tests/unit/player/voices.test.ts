@@ -13,8 +13,8 @@ const organ = `${controls} process = os.osc(freq) * gain * en.asr(0.005, 1, 0.02
 const keyWhileHeld = `${controls} process = key * gate;`;
 const attacks = `${controls} process = gate > gate';`;
 
-const playerOf = async (code, voices, options = {}) =>
-  new Player(await patch(code), { sampleRate: rate, voices, ...options });
+const playerOf = async (code, voices) =>
+  new Player(await patch(code), { sampleRate: rate, voices });
 
 describe('voices', () => {
   test('a chord has its three pitches, and the same samples each time', async () => {
