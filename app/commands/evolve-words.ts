@@ -15,7 +15,8 @@ const endings: Record<Ending, string> = {
   cancelled: ', when it was stopped',
 };
 
-export const sayCount = (count: number) => count.toLocaleString('en');
+export const sayEvaluations = (count: number) =>
+  `${count.toLocaleString('en')} evaluation${count > 1 ? 's' : ''}`;
 
 /** Lines spread evenly from the first to the last. */
 export function thinned<T>(lines: T[], most = mostLogLines): T[] {
@@ -51,22 +52,34 @@ function sayLeft({ differences, issues, distanceAfter }: EvolveReply, { aim }: Q
   return fault ? `${same} ${fault}` : same;
 }
 
-/** `ending` is null while it runs; `said` tells what became of the result. */
-export function summaryOf(
-  reply: EvolveReply,
-  quest: Quest,
-  ending: Ending | null,
-  said: string,
-): string {
+/** How a search ended. `said` tells what became of its result. */
+interface End {
+  ending: Ending;
+  said: string;
+  wasGaining: boolean;
+}
+
+const goOn =
+  'It was still gaining, so allow it more before you change the code; a shorter durationMs or a lower sampleRate makes it faster.';
+
+/** `end` is null while it runs. */
+export function summaryOf(reply: EvolveReply, quest: Quest, end: End | null): string {
   const { distanceBefore: before, distanceAfter: after, evaluations } = reply;
   const moved = after < before ? `fell from ${before} to ${after}` : `stayed at ${before}`;
-  const count = `${sayCount(evaluations)} evaluation${evaluations > 1 ? 's' : ''}`;
-  const head = `The distance to ${quest.name} ${moved} in ${count}`;
-  if (ending === null) {
+  const head = `The distance to ${quest.name} ${moved} in ${sayEvaluations(evaluations)}`;
+  if (end === null) {
     return `${head} so far, and nothing is set yet. Wait with get_job and waitMs, or stop it with cancel_job.`;
   }
+  const { ending, said, wasGaining } = end;
+  const isCutShort =
+    wasGaining && (ending === 'late' || ending === 'spent') && reply.differences.length > 0;
   const limits = ending === 'matched' && reply.atLimit.length === 0 ? '' : sayLimits(reply);
-  return [`${head}${endings[ending]}.`, said, sayLeft(reply, quest), limits]
-    .filter(Boolean)
-    .join(' ');
+  const parts = [
+    `${head}${endings[ending]}.`,
+    said,
+    sayLeft(reply, quest),
+    limits,
+    isCutShort && goOn,
+  ];
+  return parts.filter(Boolean).join(' ');
 }

@@ -11,7 +11,7 @@ import type { Crew } from '../workers/crew';
 import type { Call } from './call';
 import type { Context } from './context';
 import { questOf, type EvolveArgs, type Quest } from './evolve-aim';
-import { sayCount, summaryOf, thinned, type Ending } from './evolve-words';
+import { sayEvaluations, summaryOf, thinned, type Ending } from './evolve-words';
 import type { Job, Shift, Standing } from './job-slot';
 import { commitResult, lanesOf, openingOf } from './search-result';
 
@@ -98,10 +98,10 @@ class Fitting {
     const timeShare = (performance.now() - this.#startedAt) / this.#budgetMs;
     const inTime = evaluations > 1 ? Math.ceil(evaluations / Math.min(1, timeShare)) : Infinity;
     return {
-      reply: { ...reply, summary: summaryOf(reply, this.quest, null, '') },
+      reply: { ...reply, summary: summaryOf(reply, this.quest, null) },
       done: evaluations,
       total: Math.min(this.#maxEvaluations, inTime),
-      message: `Distance ${distanceAfter} after ${sayCount(evaluations)} evaluations.`,
+      message: `Distance ${distanceAfter} after ${sayEvaluations(evaluations)}.`,
       problem: this.#problem,
       name,
       best: best.params,
@@ -129,7 +129,9 @@ class Fitting {
           };
     const status = isStopped ? 'cancelled' : 'done';
     const reply = { ...standing.reply, ...review, ...outcome, status } as const;
-    const summary = summaryOf(reply, quest, ending, said);
+    const halfway = this.#curve[this.#curve.length >> 1]?.distance ?? this.before;
+    const wasGaining = best.distance < 0.95 * halfway;
+    const summary = summaryOf(reply, quest, { ending, said, wasGaining });
     return { ...standing, total: standing.done, reply: { ...reply, summary } };
   }
 

@@ -3,8 +3,6 @@ import { longestWaitMs, type JobReply } from '../../shared/tools/jobs';
 import type { searchTools } from '../../shared/tools/search';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { startEvolve } from './evolve';
-import { startMutate } from './mutate';
 
 /** Starts a job and follows it for as long as a call may. Cancelling the call cancels the job. */
 async function asJob<Reply extends JobReply>(
@@ -26,7 +24,14 @@ async function asJob<Reply extends JobReply>(
   return reply as Reply;
 }
 
+/** The searches are loaded when first asked for, so that they cost the start of the page nothing. */
 export const searchHandlers: Handlers<typeof searchTools> = {
-  mutate: (args, call, app) => asJob(app, call, args.waitMs, () => startMutate(app, args, call)),
-  evolve: (args, call, app) => asJob(app, call, args.waitMs, () => startEvolve(app, args, call)),
+  mutate: (args, call, app) =>
+    asJob(app, call, args.waitMs, async () =>
+      (await import('./mutate')).startMutate(app, args, call),
+    ),
+  evolve: (args, call, app) =>
+    asJob(app, call, args.waitMs, async () =>
+      (await import('./evolve')).startEvolve(app, args, call),
+    ),
 };

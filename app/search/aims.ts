@@ -95,7 +95,7 @@ function towardClean(performance: Performance): Scorer {
       if (!judged || isBroken(judged.report.issues)) return 1;
       const { score, truePeakDb, issues } = judged.report;
       const moved = meanOf(travel(candidate));
-      const change = (moved + (original?.distanceTo(judged.audio) ?? moved)) / 2;
+      const change = moved && (moved + (original?.distanceTo(judged.audio) ?? moved)) / 2;
       const has = (kind: string) => issues.some((issue) => issue.kind === kind);
       // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
       const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;

@@ -35,7 +35,7 @@ const rules: Record<Figure, Rule> = {
   loudnessLufs: {
     name: 'loudness',
     say: (lufs) => `${round(lufs, 1)} LUFS`,
-    miss: (is, wanted) => beyond(is - wanted, 0.1) / 10,
+    miss: (is, wanted) => beyond(is - wanted, 0.2) / 10,
     hint: 'Add a level slider, or widen its range. Where it would clip first, add co.limiter_1176_R4_mono.',
   },
   attackMs: {

@@ -24,7 +24,7 @@ const buffersOf = ({ channels }: { channels: Float32Array<ArrayBuffer>[] }) =>
   channels.map(({ buffer }) => buffer);
 
 /** A copy of exactly this length, so that it takes no more than itself to the page. */
-const fitted = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
+export const fitted = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
   sampleRate,
   channels: channels.map((channel) => {
     const copy = new Float32Array(frames);

@@ -1,15 +1,17 @@
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { Limit } from '../../shared/tools/search';
-import type { Audio } from '../analysis/audio';
+import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
 import { fromOnset, likenessOf } from '../analysis/likeness';
 import { judge } from '../listen/judge';
 import type { Control } from '../player/controls';
+import { type Performance, render } from '../player/render';
 import { type Problem, type Scorer, scorerFor } from '../search/aims';
 import { axisOf, limitsOf } from '../search/axes';
 import { performanceWith } from '../search/playing';
 import { unlessTrapped } from '../search/trial';
 import { tuningFor } from '../search/tuning';
+import { fitted } from './probe-jobs';
 
 /** The search that this worker was hired for. */
 let scorer: Scorer | null = null;
@@ -19,10 +21,8 @@ const INWARD = 0.1;
 
 export const searchJobs = {
   readTarget(recording: Audio, longestMs: number) {
-    const { sampleRate, channels } = fromOnset(recording, longestMs);
-    // A view would take the whole recording along to every worker.
-    const audio = { sampleRate, channels: channels.map((channel) => channel.slice()) };
-    return { audio, likeness: likenessOf(audio) };
+    const part = fromOnset(recording, longestMs);
+    return { audio: fitted(part, framesOf(part)), likeness: likenessOf(part) };
   },
 
   openSearch(problem: Problem): void {
@@ -38,6 +38,12 @@ export const searchJobs = {
   distanceOf: (problem: Problem, candidate: Params) => scorerFor(problem).distance(candidate),
 
   tuningFor,
+
+  /** A candidate's sound, to be heard. With `frames`, just that many, from its onset. */
+  playCandidate(performance: Performance, candidate: Params, frames?: number): Audio {
+    const audio = withoutNonFinite(render(performanceWith(performance, candidate)));
+    return frames ? fitted(fromOnset(audio), frames) : audio;
+  },
 
   /** What is left to mend in a result. */
   review(problem: Problem, controls: Control[], best: Params) {
