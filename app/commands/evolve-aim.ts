@@ -99,6 +99,10 @@ async function atRecording(
 
 /** An instrument is played at the pitch that is asked for, and long enough for the times. */
 function atGoals({ program }: Patch, take: Take, goals: Goals): Aimed {
+  if (goals.rt60S !== undefined && program.process.description.inputs === 0) {
+    const message = 'rt60S is a goal for an effect, and the patch has no inputs.';
+    throw new Failure('invalid_args', message, 'For an instrument, give releaseMs.');
+  }
   const { f0Hz: hz = null, attackMs = 0, releaseMs = 0 } = goals;
   const played = auditionOf(program, take);
   const [usual] = take.notes ? [] : (played.notes ?? []);

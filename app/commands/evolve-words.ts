@@ -74,9 +74,12 @@ export function summaryOf(reply: EvolveReply, quest: Quest, end: End | null): st
   const isCutShort =
     wasGaining && (ending === 'late' || ending === 'spent') && reply.differences.length > 0;
   const limits = ending === 'matched' && reply.atLimit.length === 0 ? '' : sayLimits(reply);
+  // Goals leave the rest of the sound free, so the caller must hear what became of it.
+  const changes = quest.aim.kind !== 'recording' && after < before && reply.changes;
   const parts = [
     `${head}${endings[ending]}.`,
     said,
+    changes && `Against the sound before: ${changes}`,
     sayLeft(reply, quest),
     limits,
     isCutShort && goOn,

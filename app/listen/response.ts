@@ -27,7 +27,7 @@ export interface ResponseOptions {
   until: number;
 }
 
-const MID_OCTAVES_HZ = [500, 1000];
+export const MID_OCTAVES_HZ = [500, 1000];
 
 /** What an effect does to its input. */
 export function responseOf(played: Performance, options: ResponseOptions): Measured {

@@ -12,7 +12,7 @@ import { controlsOf } from '../player/controls';
 import { type Performance, inputOf } from '../player/render';
 import { toPosition } from '../player/scale';
 import { distanceToGoals, unmetGoals } from './goals';
-import { measuresOf } from './measures';
+import { measuresOf, reverbTimeOf } from './measures';
 import { performanceWith } from './playing';
 import { tryRender, unlessTrapped } from './trial';
 
@@ -60,18 +60,22 @@ const CLIPPING_COST = 0.02;
 function towardGoals(performance: Performance, goals: Goals): Scorer {
   const inputs = inputOf(performance);
   const played = gesturesOf(performance);
-  const play = (candidate: Params) => tryRender(performanceWith(performance, candidate), inputs);
+  const hear = (candidate: Params) => {
+    const own = performanceWith(performance, candidate);
+    const audio = tryRender(own, inputs);
+    const rt60S = () => reverbTimeOf(own, goals.rt60S ?? 0);
+    return audio && { audio, measures: { ...measuresOf(audio, played), rt60S } };
+  };
   return {
     distance(candidate) {
-      const audio = play(candidate);
-      if (!audio) return 1;
-      const distance = distanceToGoals(measuresOf(audio, played), goals);
-      const overDb = Math.max(0, levelsOf(audio).peakDbFS);
-      return 1 - (1 - distance) / (1 + CLIPPING_COST * overDb);
+      const heard = hear(candidate);
+      if (!heard) return 1;
+      const overDb = Math.max(0, levelsOf(heard.audio).peakDbFS);
+      return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + CLIPPING_COST * overDb);
     },
     differences(candidate) {
-      const audio = play(candidate);
-      return audio ? unmetGoals(measuresOf(audio, played), goals) : [];
+      const heard = hear(candidate);
+      return heard ? unmetGoals(heard.measures, goals) : [];
     },
   };
 }

@@ -44,6 +44,12 @@ const rules: Record<Figure, Rule> = {
     miss: timeMiss,
     hint: "Give the envelope's attack a slider that reaches it, and hold the note for longer than that.",
   },
+  rt60S: {
+    name: 'reverb time',
+    say: (seconds) => sayTime(1000 * seconds),
+    miss: (is, wanted) => beyond(Math.log2(is / wanted), 0.04),
+    hint: "Give the reverb's decay or feedback a slider that reaches it.",
+  },
   releaseMs: {
     name: 'release',
     say: sayTime,

@@ -1,12 +1,16 @@
-import { type Audio, monoOf } from '../analysis/audio';
+import { type Audio, meanOf, monoOf } from '../analysis/audio';
 import { loudnessLufs } from '../analysis/loudness';
 import { harmonicLevels } from '../analysis/metrics';
 import { fineSpectrum } from '../analysis/partials';
 import { pitchOf } from '../analysis/pitch';
 import type { Played } from '../analysis/played';
 import { LONGEST_BODY_MS } from '../analysis/report';
+import { reverbTimes } from '../analysis/response/decay';
 import { bodyOf, contourOf, shapeOf } from '../analysis/shape';
 import { centroidHz } from '../analysis/timbre';
+import { MID_OCTAVES_HZ } from '../listen/response';
+import type { Performance } from '../player/render';
+import { tryRender } from './trial';
 
 function once<T>(make: () => T): () => T {
   let made: { value: T } | undefined;
@@ -41,4 +45,20 @@ export function measuresOf(audio: Audio, played: Played = {}) {
   };
 }
 
-export type Measures = ReturnType<typeof measuresOf>;
+export type Measures = ReturnType<typeof measuresOf> & { rt60S: () => number | null };
+
+/** Smoothed controls have arrived by then. */
+const SETTLE_S = 0.5;
+
+/** An effect's reverb time, as `measure_response` reads it, from a tail that suits `nearS`. */
+export function reverbTimeOf(performance: Performance, nearS: number): number | null {
+  const { sampleRate } = performance.plan;
+  const settled = Math.round(SETTLE_S * sampleRate);
+  const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));
+  input[settled] = 0.25;
+  const plan = { ...performance.plan, frames: input.length };
+  const channels = tryRender({ ...performance, plan }, [input])?.channels ?? [];
+  const tails = channels.slice(0, 2).map((channel) => channel.subarray(settled));
+  const times = tails.length > 0 ? reverbTimes(tails, sampleRate, MID_OCTAVES_HZ) : [];
+  return times.length > 0 ? meanOf(times.map(({ rt60S }) => rt60S)) : null;
+}

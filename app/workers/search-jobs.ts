@@ -2,6 +2,7 @@ import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { Limit } from '../../shared/tools/search';
 import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
+import { sayChanges } from '../analysis/changes';
 import { fromOnset, likenessOf } from '../analysis/likeness';
 import { judge } from '../listen/judge';
 import type { Control } from '../player/controls';
@@ -55,11 +56,14 @@ export const searchJobs = {
       const value = axis.valueAt(end === 'min' ? inward : 1 - inward);
       return own.distance({ ...best, [path]: value }) > distance;
     };
-    const judged = unlessTrapped(() => judge(performanceWith(problem.performance, best)));
+    const reportOn = (candidate: Params) =>
+      unlessTrapped(() => judge(performanceWith(problem.performance, candidate)))?.report;
+    const [before, after] = [reportOn({}), reportOn(best)];
     return {
       atLimit: limitsOf(controls, best).filter(presses),
       differences: own.differences(best),
-      issues: judged?.report.issues ?? [],
+      issues: after?.issues ?? [],
+      ...(before && after && { changes: sayChanges(before, after) }),
     };
   },
 };

@@ -32,6 +32,7 @@ const goals = z.strictObject({
   loudnessLufs: z.number().min(-70).max(6).optional(),
   attackMs: z.number().min(0).max(10_000).optional(),
   releaseMs: z.number().min(0).max(20_000).optional(),
+  rt60S: z.number().min(0.1).max(30).optional().describe('For an effect.'),
   harmonicsDb: z.array(z.number()).min(2).max(32).optional().describe('From the first.'),
 });
 export type Goals = z.infer<typeof goals>;
@@ -86,6 +87,7 @@ export const searchTools = {
       distanceBefore: z.number(),
       distanceAfter: z.number().describe('0 is a match; 1, nothing in common.'),
       evaluations: z.number(),
+      changes: z.string().optional().describe('Against the sound before.'),
       atLimit: z.array(limit),
       differences: z.array(difference),
       issues: z.array(byName(issue, 'As in listen.')),

@@ -58,15 +58,17 @@ function stepsToFall(energy: Float64Array): number | null {
 }
 
 /** The reverb time (T30) of each octave that has a tail, from impulse responses that start at once. */
-export function reverbTimes(channels: Float32Array[], sampleRate: number) {
+export function reverbTimes(channels: Float32Array[], sampleRate: number, octavesHz = OCTAVES_HZ) {
   const step = Math.round(STEP_S * sampleRate);
-  const tails = OCTAVES_HZ.filter((hz) => hz < 0.3 * sampleRate).map((hz) => {
-    const energy = remainingEnergy(channels, sampleRate, hz, step);
-    // The dry sound, and the octave filter's own ringing, are no part of the tail.
-    const tail = energy.subarray(Math.ceil(Math.max(0.01, 4 / hz) / STEP_S));
-    const left = tail[0] ?? 0;
-    return { hz, tail, density: left > FAINTEST_TAIL * energy[0]! ? left / hz : 0 };
-  });
+  const tails = octavesHz
+    .filter((hz) => hz < 0.3 * sampleRate)
+    .map((hz) => {
+      const energy = remainingEnergy(channels, sampleRate, hz, step);
+      // The dry sound, and the octave filter's own ringing, are no part of the tail.
+      const tail = energy.subarray(Math.ceil(Math.max(0.01, 4 / hz) / STEP_S));
+      const left = tail[0] ?? 0;
+      return { hz, tail, density: left > FAINTEST_TAIL * energy[0]! ? left / hz : 0 };
+    });
   const strongest = Math.max(...tails.map(({ density }) => density));
   return tails.flatMap(({ hz, tail, density }) => {
     const steps = density > FAINTEST_OCTAVE * strongest ? stepsToFall(tail) : null;

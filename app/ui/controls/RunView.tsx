@@ -4,6 +4,7 @@ import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { Scope } from '../scope/Scope';
+import { SearchButtons, SearchPanel } from '../search/searches';
 import { useStudio, watch } from '../studio';
 import { useInstrument, useSurface } from './bindings';
 import { InputChooser } from './InputChooser';
@@ -38,6 +39,7 @@ function Controls(props: { patch: LivePatch }) {
         <Show when={offered().length > 0}>
           <Presets patch={props.patch} />
           <Random />
+          <SearchButtons patch={props.patch} />
           <Tabs label="Show the controls as" items={faces} value={face()} onChange={setFace} />
         </Show>
       </div>
@@ -45,6 +47,7 @@ function Controls(props: { patch: LivePatch }) {
         <InputChooser />
       </Show>
       <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
+        <SearchPanel patch={props.patch} />
         <Show
           when={face() === 'orbit' && offered().length > 0}
           fallback={

@@ -5,6 +5,7 @@ import type { Step } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
+import { RunningJob } from './RunningJob';
 import { sayDate, useAge } from './time';
 import { useWorkspace } from './workspace';
 
@@ -65,6 +66,7 @@ export function Feed() {
   return (
     <section class="feed" aria-label="Activity">
       <h2 class="heading">Activity</h2>
+      <RunningJob />
       <Show
         when={deeds().length > 0}
         fallback={<p class="muted">What you and your assistants do shows here, ready to undo.</p>}

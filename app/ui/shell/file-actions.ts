@@ -95,11 +95,13 @@ export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
   for (const file of files) await attempt(addSound(studio, file));
 }
 
+export const soundTypes = 'audio/*,.wav,.flac,.mp3,.ogg';
+
 export function pickSounds(studio: Studio): void {
   const picker = Object.assign(document.createElement('input'), {
     type: 'file',
     multiple: true,
-    accept: 'audio/*,.wav,.flac,.mp3,.ogg',
+    accept: soundTypes,
   });
   picker.addEventListener('change', () => void takeFiles(studio, Array.from(picker.files ?? [])));
   picker.click();

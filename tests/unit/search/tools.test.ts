@@ -85,6 +85,7 @@ test('goals are met as listen measures them, and one out of reach is named', asy
   const goals = { f0Hz: 330, loudnessLufs: -12, harmonicsDb: [0, -80, -12] };
   const reply = await call('evolve', { ...take, goals, seed: 1, maxEvaluations: 500 });
   expect(reply.summary).toContain('Every goal is met.');
+  expect(reply.summary).toMatch(/Against the sound before: .*dB louder.*semitones lower/);
   const report = await call('listen', { ...take, image: false });
   expect(Math.abs(report.f0Hz! - 330)).toBeLessThan(0.7);
   expect(Math.abs(report.loudnessLufs + 12)).toBeLessThan(0.26);
@@ -101,6 +102,19 @@ test('goals are met as listen measures them, and one out of reach is named', asy
   expect(far.differences).toMatchObject([
     { aspect: 'centroidHz', message: expect.stringContaining('the goal is 3 kHz') },
   ]);
+});
+
+test('a reverb time is met', async () => {
+  // A comb of 10 ms with this gain falls by 60 dB in exactly `decay` seconds.
+  const { call } = await open(`decay = hslider("decay", 0.3, 0.1, 4, 0.01);
+    process = *(0.1) : + ~ (@(ma.SR / 100 - 1) * pow(0.001, 0.01 / decay));`);
+  const reply = await call('evolve', {
+    ...take,
+    goals: { rt60S: 1.2 },
+    seed: 1,
+    maxEvaluations: 60,
+  });
+  expect(reply.params['/dsp/decay']).toBeCloseTo(1.2, 1);
 });
 
 test('with no target it makes the least change that cleans the verdict', async () => {
@@ -202,6 +216,7 @@ test('bad input is refused before a job starts', async () => {
   await refusal(call('mutate', {}), 'invalid_args', /no control/);
   await refusal(call('evolve', { paths: ['freq'] }), 'invalid_args', /notes set it/);
   await refusal(call('evolve', { paths: ['frq'] }), 'not_found', /frq/);
+  await refusal(call('evolve', { goals: { rt60S: 1 } }), 'invalid_args', /no inputs/);
   await refusal(call('evolve', { goals: {} }), 'invalid_args', /empty/);
   await refusal(
     call('evolve', { goals: { f0Hz: 100 }, targetSound: 'a.wav' }),

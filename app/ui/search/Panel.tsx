@@ -1,0 +1,54 @@
+import X from 'lucide-solid/icons/x';
+import { createMemo, type Accessor, type JSX } from 'solid-js';
+import type { Params } from '../../../shared/tools/fields';
+import type { Job } from '../../commands/job-slot';
+import type { LivePatch } from '../../live/live';
+import { IconButton } from '../kit/Button';
+import { useStudio, watch } from '../studio';
+import './search.css';
+
+export interface PanelProps {
+  patch: LivePatch;
+  onClose: () => void;
+}
+
+/** The running or last job, whoever started it, if it is of this kind and on this patch. */
+export function useJob<Own extends Job>(props: PanelProps, isOwn: (job: Job | null) => job is Own) {
+  const latest = watch(useStudio().jobs);
+  const job = createMemo(() => {
+    const any = latest();
+    return isOwn(any) && any.filename === props.patch.filename ? any : undefined;
+  });
+  return { job, isBusy: () => latest()?.reply.status === 'running' };
+}
+
+/** Sets a result, as far as the patch still has its controls, and says when it is what sounds. */
+export function useKeeping(patch: Accessor<LivePatch>) {
+  const { live, run } = useStudio();
+  const values = watch(live.values);
+  const known = (params: Params) =>
+    Object.entries(params).filter(([path]) => patch().controls.some((it) => it.path === path));
+  return {
+    isKept: (params: Params) => known(params).every(([path, value]) => values()[path] === value),
+    keep: (params: Params) => run('set_run_params', { params: Object.fromEntries(known(params)) }),
+  };
+}
+
+/** A card above the controls. It is no dialog, so that the person can play and edit meanwhile. */
+export function Panel(props: {
+  title: string;
+  tools: JSX.Element;
+  onClose: () => void;
+  children: JSX.Element;
+}) {
+  return (
+    <section class="search" aria-label={props.title}>
+      <div class="search-head">
+        <h2 class="heading">{props.title}</h2>
+        <div class="search-tools">{props.tools}</div>
+        <IconButton quiet label={`Close ${props.title}`} icon={X} onClick={() => props.onClose()} />
+      </div>
+      {props.children}
+    </section>
+  );
+}
