@@ -11,7 +11,7 @@ import { auditionOf } from '../listen/audition';
 import { imitationOf } from '../listen/imitation';
 import { defaultSampleRate } from '../player/plan';
 import type { Aim } from '../search/aims';
-import { axisOf, type Axis } from '../search/axes';
+import { axisOf, SEARCH_MARGIN, type Axis } from '../search/axes';
 import { playingAxes } from '../search/playing';
 import type { Call } from './call';
 import type { Context } from './context';
@@ -152,6 +152,9 @@ export async function questOf(app: Context, args: EvolveArgs, call: Call): Promi
   const ground = groundOf(app, await audition(app, patch, take, call), paths);
   ground.warnings.push(...warnings);
   const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
-  const axes = [...ground.free.map(axisOf), ...(playing?.axes ?? [])];
+  const axes = [
+    ...ground.free.map((control) => axisOf(control, SEARCH_MARGIN)),
+    ...(playing?.axes ?? []),
+  ];
   return { ...aim, ground, axes, start: { ...ground.start, ...playing?.start } };
 }

@@ -56,10 +56,14 @@ class Mutation {
     private readonly original: SoundReport | null,
   ) {
     this.#seed = args.seed ?? freshSeed();
-    const varied = variationsOf(ground.free.map(axisOf), ground.start, {
-      ...args,
-      seed: this.#seed,
-    });
+    const varied = variationsOf(
+      ground.free.map((control) => axisOf(control)),
+      ground.start,
+      {
+        ...args,
+        seed: this.#seed,
+      },
+    );
     this.#variations = varied.map((params) => ({ ...ground.given, ...params }));
   }
 

@@ -20,8 +20,10 @@ export interface Axis {
 export type Point = number[];
 
 const MOST_CHOICES = 16;
+/** A search closes in on the end of an axis without reaching it, so its axes run a little further. */
+export const SEARCH_MARGIN = 0.01;
 /** A control this near an end of its travel counts as being there. */
-export const NEAR_END = 0.01;
+const NEAR_END = 0.01;
 
 export function choiceAxis(path: string, values: number[]): Axis {
   const { length } = values;
@@ -33,8 +35,8 @@ export function choiceAxis(path: string, values: number[]): Axis {
   };
 }
 
-/** The control in its own scale and steps. */
-export function axisOf(control: Control): Axis {
+/** The control in its own scale and steps. The axis runs `margin` past each of its ends. */
+export function axisOf(control: Control, margin = 0): Axis {
   const { path, min, max, step, style } = control;
   if ('options' in style) {
     const values = style.options.map(({ value }) => clamp(control, value));
@@ -53,8 +55,9 @@ export function axisOf(control: Control): Axis {
   return {
     path,
     choices: 0,
-    valueAt: (position) => snap(control, fromPosition(control, position)),
-    positionOf: (value) => toPosition(control, value),
+    valueAt: (position) =>
+      snap(control, fromPosition(control, position * (1 + 2 * margin) - margin)),
+    positionOf: (value) => (toPosition(control, value) + margin) / (1 + 2 * margin),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Random } from '../../shared/random';
 import { clamp, median } from '../analysis/audio';
 import type { Axis, Point } from './axes';
-import { type Outset, type Strategy, ranked } from './strategy';
+import { type Outset, type Strategy, WIDE, ranked } from './strategy';
 
 export interface Spot {
   point: Point;
@@ -23,7 +23,7 @@ export interface Course {
 }
 
 const SIZES = [24, 32, 48];
-const SPREADS = { near: 0.08, wide: 0.25 };
+const NEAR = 0.08;
 const SWEEP_POINTS = 6;
 /** Less than this share off a distance is no progress. */
 const GAIN = 0.02;
@@ -100,7 +100,7 @@ export function* courseOf(course: Course): Leg {
   let centre = inTune(start.point);
   if (tuned) best = nearer(best, bestOf([centre], yield [centre]));
   if (gentle) ({ point: centre } = best = yield* oneAtATime(course, best));
-  let spreads = spreadsOf(gentle ? SPREADS.near : SPREADS.wide, true);
+  let spreads = spreadsOf(gentle ? NEAR : WIDE, true);
   let size = SIZES[0]!;
 
   for (let fresh = 0, fruitless = 0; fruitless < MOST_FRUITLESS_RUNS; fruitless++) {
@@ -109,14 +109,14 @@ export function* courseOf(course: Course): Leg {
     if (gains(best.distance, swept.distance)) fruitless = -1;
     best = nearer(best, swept);
     if (gains(found.distance, swept.distance)) {
-      [centre, spreads, size] = [swept.point, spreadsOf(SPREADS.near, true), SIZES[0]!];
+      [centre, spreads, size] = [swept.point, spreadsOf(NEAR, true), SIZES[0]!];
       continue;
     }
     // A measured pitch can be wrong, so every third start does without it.
     const keepsPitch = ++fresh % 3 !== 0;
     const anywhere = axes.map(() => 0.15 + 0.7 * random());
     centre = keepsPitch ? inTune(anywhere) : anywhere;
-    [spreads, size] = [spreadsOf(SPREADS.wide, keepsPitch), SIZES[fresh % SIZES.length]!];
+    [spreads, size] = [spreadsOf(WIDE, keepsPitch), SIZES[fresh % SIZES.length]!];
   }
   return best;
 }

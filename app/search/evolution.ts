@@ -1,8 +1,8 @@
 import { randomFrom } from '../../shared/random';
 import type { Params } from '../../shared/tools/fields';
 import { type Axis, paramsAt, pointOf } from './axes';
-import { cmaes } from './cmaes';
 import { courseOf } from './course';
+import { differentialEvolution } from './differential';
 import type { Strategy } from './strategy';
 import type { Tuning } from './tuning';
 
@@ -45,7 +45,7 @@ export class Evolution {
     options: { tuning: Tuning | null; onGeneration?: () => void; strategy?: Strategy },
   ): Promise<'matched' | 'spent' | 'settled'> {
     const { axes, start, seed, maxEvaluations, enough, gentle } = this.#terms;
-    const { tuning, onGeneration, strategy = cmaes } = options;
+    const { tuning, onGeneration, strategy = differentialEvolution } = options;
     const course = courseOf({
       axes,
       start: { point: pointOf(axes, start.params), distance: start.distance },

@@ -1,5 +1,5 @@
 import type { Random } from '../../shared/random';
-import type { Point } from './axes';
+import { type Point, reflect } from './axes';
 
 /** Where one run of a strategy sets out. */
 export interface Outset {
@@ -16,6 +16,15 @@ export type Strategy = (outset: Outset, random: Random) => Generator<Point[], ne
 /** A draw from the standard normal distribution. */
 export const gaussian = (random: Random): number =>
   Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+
+/** A spread that takes in the whole travel. */
+export const WIDE = 0.25;
+
+/** A first point: anywhere along a wide axis, and near the centre along the others. */
+export const drawFrom = ({ centre, spreads }: Outset, random: Random): Point =>
+  spreads.map((spread, i) =>
+    spread >= WIDE ? random() : reflect(centre[i]! + spread * gaussian(random)),
+  );
 
 /** The indexes of the distances, nearest first. Equals keep their order. */
 export const ranked = (distances: number[]): number[] =>

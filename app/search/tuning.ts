@@ -2,7 +2,7 @@ import { clamp } from '../analysis/audio';
 import { centsBetween } from '../analysis/notes';
 import type { Control } from '../player/controls';
 import type { Performance } from '../player/render';
-import { axisOf } from './axes';
+import { SEARCH_MARGIN, axisOf } from './axes';
 import { measuresOf } from './measures';
 import { performanceWith } from './playing';
 import { tryRender } from './trial';
@@ -34,7 +34,7 @@ function tune(
   cents: number,
 ): Tuning | null {
   const { path, min, max, init } = control;
-  const axis = axisOf(control);
+  const axis = axisOf(control, SEARCH_MARGIN);
   const from = axis.positionOf(performance.plan.values[path] ?? init);
   const value = axis.valueAt(from);
   // A control that reaches 0 is taken for semitones, and any other for a frequency.

@@ -1,9 +1,5 @@
-import { clamp } from '../analysis/audio';
-import { reflect } from './axes';
-import { type Strategy, gaussian, ranked } from './strategy';
-
-/** The travel is this much longer at each end, so that the ends themselves can be hit. */
-const MARGIN = 0.02;
+import { reflect } from '../../../app/search/axes';
+import { type Strategy, gaussian, ranked } from '../../../app/search/strategy';
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const squared = (vector: number[]) => sum(vector.map((x) => x * x));
@@ -66,7 +62,7 @@ export const cmaes: Strategy = function* ({ centre, spreads, size }, random) {
   );
   const kept = 1 - rankOne - rankMu * sum(weights);
   const covariance = spreads.map((spread, i) => [...new Array<number>(i).fill(0), spread ** 2]);
-  let mean = centre.map((position) => (position + MARGIN) / (1 + 2 * MARGIN));
+  let mean = centre;
   let stepPath = centre.map(() => 0);
   let shapePath = stepPath;
   let step = 1;
@@ -78,9 +74,7 @@ export const cmaes: Strategy = function* ({ centre, spreads, size }, random) {
     const draws = weights.map(() => centre.map(() => gaussian(random)));
     const moves = draws.map((draw) => times(factor, draw));
     const order = ranked(
-      yield moves.map((move) =>
-        move.map((x, i) => clamp(reflect(mean[i]! + step * x) * (1 + 2 * MARGIN) - MARGIN, 0, 1)),
-      ),
+      yield moves.map((move) => move.map((x, i) => reflect(mean[i]! + step * x))),
     );
 
     const meanDraw = centre.map((_, i) =>

@@ -1,0 +1,40 @@
+import { test } from 'vitest';
+import { median } from '../../../app/analysis/audio';
+import { render } from '../../../app/player/render';
+import { performanceWith } from '../../../app/search/playing';
+import { printHead, printRow } from './hidden';
+import { setUp } from './in-node';
+import { subjectNamed } from './patches';
+
+const repeats = 100;
+
+function msEach(work: () => unknown): number {
+  const started = performance.now();
+  for (let i = 0; i < repeats; i++) work();
+  return (performance.now() - started) / repeats;
+}
+
+test('cost: an evaluation against its bare render', async () => {
+  printHead('1 s at 24 kHz', 'evaluation', 'bare render', 'ratio', 'goal');
+  for (const name of [
+    'Filtered saw',
+    'Subtractive, with a filter envelope',
+    'FM, three operators',
+  ]) {
+    const { ground, scorer, start } = await setUp(subjectNamed(name), 1, { durationMs: 1000 });
+    const played = performanceWith(ground.performance, start.params);
+    const rounds = Array.from({ length: 9 }, () => [
+      msEach(() => scorer.distance(start.params)),
+      msEach(() => render(played)),
+    ]);
+    const [ours, bare] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+    const goal = `≤ 4×${ours <= 4 * bare ? '' : ', MISSED'}`;
+    printRow(
+      name,
+      `${ours.toFixed(2)} ms`,
+      `${bare.toFixed(2)} ms`,
+      `${(ours / bare).toFixed(2)}×`,
+      goal,
+    );
+  }
+});

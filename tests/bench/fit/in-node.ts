@@ -1,0 +1,38 @@
+import { questOf } from '../../../app/commands/evolve-aim';
+import { prepareTake } from '../../../app/commands/take';
+import { render } from '../../../app/player/render';
+import { encodeWav } from '../../../app/player/wav';
+import { scorerFor } from '../../../app/search/aims';
+import { tuningFor } from '../../../app/search/tuning';
+import { tools } from '../../../shared/tools';
+import { openApp } from '../../support/app';
+import { hiddenTake, knownTake } from './hidden';
+import type { Subject } from './patches';
+
+/** A search as `evolve` sets it up, but in this thread, where its parts can be swapped and timed. */
+export async function setUp(subject: Subject, seed: number, more = {}) {
+  const { app, call } = await openApp();
+  const hidden = { ...(await hiddenTake(call, subject, seed)), ...more };
+  const caller = { files: null, signal: new AbortController().signal } as never;
+  const { performance } = await prepareTake(app, hidden, caller, {
+    start: 'default',
+    durationMs: 0,
+  });
+  const { channels, sampleRate } = render(performance);
+  const files = { read: async () => encodeWav(channels, sampleRate) };
+  const args = tools.evolve.input.parse({
+    ...knownTake(subject),
+    ...more,
+    targetPath: 'target.wav',
+  });
+  const { ground, aim, axes, start, hz } = await questOf(app, args, { files } as never);
+  const scorer = scorerFor({ performance: ground.performance, aim });
+  return {
+    hidden,
+    ground,
+    axes,
+    scorer,
+    start: { params: start, distance: scorer.distance(start) },
+    tuning: hz ? tuningFor(ground.performance, ground.free, hz) : null,
+  };
+}
