@@ -4,7 +4,7 @@ import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { Scope } from '../scope/Scope';
-import { SearchButtons, SearchPanel } from '../search/searches';
+import { SearchButtons, SearchPanel } from '../searches/Searches';
 import { useStudio, watch } from '../studio';
 import { useInstrument, useSurface } from './bindings';
 import { InputChooser } from './InputChooser';
