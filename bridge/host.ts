@@ -6,6 +6,7 @@ import { Failure } from '../shared/errors';
 import { sweepRenders } from './files/renders';
 import { Routes } from './http/routes';
 import type { Options } from './options';
+import { isListenedOn, loopbackAddresses } from './port';
 import { TabRelay } from './tab/relay';
 
 /** A Famulus that holds its port. */
@@ -18,6 +19,7 @@ export interface Host {
 
 /** Resolves with null if the port is taken. Binding it is what elects one host among several. */
 export async function startHost(given: Options): Promise<Host | null> {
+  if (given.port !== 0 && (await isListenedOn(given.port))) return null;
   const options = { ...given };
   const relay = new TabRelay(options);
   const routes = new Routes(relay, options);
@@ -59,12 +61,11 @@ export async function startHost(given: Options): Promise<Host | null> {
 
 /** Both loopback addresses are bound, or another program could answer for `localhost`. */
 async function addressesOf(options: Options): Promise<Set<string>> {
-  if (options.host === null)
-    return new Set(options.public ? ['0.0.0.0', '::'] : ['127.0.0.1', '::1']);
+  if (options.host === null) return new Set(options.public ? ['0.0.0.0', '::'] : loopbackAddresses);
   const { address } = await lookup(options.host).catch((error: unknown) => {
     throw cannotListen(String(error));
   });
-  return new Set(['127.0.0.1', '::1', address]);
+  return new Set([...loopbackAddresses, address]);
 }
 
 const cannotListen = (cause: string) =>

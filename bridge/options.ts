@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { limits } from '../shared/limits';
 import { isLoopback, type McpSettings } from '../shared/protocol';
@@ -56,6 +56,14 @@ export const urlHost = (host: string): string => (host.includes(':') ? `[${host}
 /** Stored work belongs to this origin, so the app is always opened at it. */
 export const appOrigin = (port: number): string => `http://localhost:${port}`;
 
+/** Each port has a workspace of its own, and so a profile. */
+export const headlessProfile = ({ dataDir, port }: Options): string =>
+  join(dataDir, `headless-${port}`);
+
+export const describeReach = ({ host, port, token }: Options): string =>
+  `Other machines reach the API and MCP at http://${urlHost(host ?? hostname())}:${port} ` +
+  `with the token ${token ?? ''}`;
+
 export function appUrl({ port, token }: Options): URL {
   const url = new URL(appOrigin(port));
   if (token !== null) url.searchParams.set('token', token);
@@ -67,7 +75,7 @@ export function appUrl({ port, token }: Options): URL {
  * clients start servers with hardly any PATH.
  */
 export function mcpSettings(options: Options): McpSettings {
-  const { port, tab, dataDir, tools, files, allowOrigins, autoRender, token } = options;
+  const { port, tab, dataDir, tools, files, allowOrigins, autoRender, callMs, token } = options;
   const unlessDefault = <T>(flag: string, value: T, usual: T) =>
     value === usual ? [] : [flag, String(value)];
   const browser = process.env.FAMULUS_CHROME && findChrome();
@@ -82,6 +90,7 @@ export function mcpSettings(options: Options): McpSettings {
       ...unlessDefault('--tab', tab, defaults.tab),
       ...unlessDefault('--data-dir', dataDir, defaults.dataDir),
       ...unlessDefault('--tools', tools, defaults.tools),
+      ...unlessDefault('--request-timeout', callMs / 1000, defaults.callMs / 1000),
       ...files.flatMap((folder) => ['--files', folder]),
       ...allowOrigins.flatMap((origin) => ['--allow-origin', origin]),
       ...(autoRender ? [] : ['--no-auto-render']),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { errorCodes } from './errors';
+import { errorCodes, Failure } from './errors';
 import { tools } from './tools';
 import type { Tool } from './tools/tool';
 
@@ -8,6 +8,13 @@ const protocolVersion = 1;
 
 /** The contract by name, for code that treats every tool alike. */
 export const contract: ReadonlyMap<string, Tool> = new Map(Object.entries<Tool>(tools));
+
+export const unknownCommand = (name: string): Failure =>
+  new Failure(
+    'op_unknown',
+    `There is no command named ${JSON.stringify(name.slice(0, 80))}.`,
+    `The commands are: ${[...contract.keys()].join(', ')}.`,
+  );
 
 /**
  * Both ends of a socket must agree on this. It covers every tool's name and fields, so that nobody

@@ -33,8 +33,10 @@ export const editingHandlers: Handlers<typeof editingTools> = {
   },
 
   edit_code({ edits, sha1, label, listen, ...args }, call, app) {
-    const query = args.filename === undefined ? { sha1 } : { filename: args.filename };
-    const { filename } = requireSession(app.store.workspace, query);
+    const { workspace } = app.store;
+    // A text that was undone or deleted names no file, and is a conflict in the selected one.
+    const read = sha1 === undefined ? undefined : sessionOfText(workspace, sha1);
+    const { filename } = requireSession(workspace, { filename: args.filename ?? read?.filename });
 
     const rewrite = async ({ version, draft }: Standing): Promise<Rewrite> => {
       if (!version) throw movedOn(filename, version);

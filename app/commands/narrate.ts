@@ -53,6 +53,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   save: ({ path }) => `saved the patch to ${path}`,
   get_share_link: () => 'made a share link',
   export_workspace: () => 'exported the workspace',
+  merge_workspace: () => 'had no new work to bring over',
   get_job: () => 'checked on the search',
   cancel_job: () => 'stopped the search',
   render_audio: () => 'rendered the patch',

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors';
+import { unknownCommand } from '../../shared/protocol';
 import { isToolName, tools, type Args, type Reply, type ToolName } from '../../shared/tools';
 import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from './call';
@@ -15,13 +16,7 @@ export function createRun(app: Context): RunUnchecked {
   return async (name, args, call) => {
     const { actor } = call;
     try {
-      if (!isToolName(name)) {
-        throw new Failure(
-          'op_unknown',
-          `There is no command ${JSON.stringify(name.slice(0, 80))}.`,
-          `The commands are ${Object.keys(tools).join(', ')}.`,
-        );
-      }
+      if (!isToolName(name)) throw unknownCommand(name);
       call.signal.throwIfAborted();
       const before = activity.get();
       const valid = validate(name, tools[name], args);

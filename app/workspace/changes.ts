@@ -1,7 +1,8 @@
 import { tables, type Change, type Head, type TableName, type Workspace } from './state';
 
 /** Rows are small JSON values, and equal ones are built with their keys in one order. */
-const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
+export const sameJson = (a: unknown, b: unknown): boolean =>
+  a === b || JSON.stringify(a) === JSON.stringify(b);
 
 /** The changes that lead from one workspace to another. Untouched tables cost nothing. */
 export function changesBetween(
@@ -16,7 +17,7 @@ export function changesBetween(
       if (!to[name].has(key)) changes.push([name, key, null]);
     }
     for (const [key, row] of to[name]) {
-      if (!same(from[name].get(key), row)) changes.push([name, key, row] as Change);
+      if (!sameJson(from[name].get(key), row)) changes.push([name, key, row] as Change);
     }
   }
   return changes;
@@ -36,5 +37,5 @@ export function withChanges(workspace: Workspace, changes: readonly Change[]): W
 /** Keeps the old head where nothing in it changes, so that heads compare by identity. */
 export function withHead(workspace: Workspace, fields: Partial<Head>): Workspace {
   const head = { ...workspace.head, ...fields };
-  return same(head, workspace.head) ? workspace : { ...workspace, head };
+  return sameJson(head, workspace.head) ? workspace : { ...workspace, head };
 }

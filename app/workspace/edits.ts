@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/errors';
-import { withChanges, withHead } from './changes';
+import { sameJson, withChanges, withHead } from './changes';
 import { asStep, type Stamp } from './history';
 import { select, withoutStalePointers } from './selection';
 import { activeSession, currentVersion, filesOf, importedVersion, versionsOf } from './sessions';
@@ -63,7 +63,7 @@ export function changeSettings(
   }
   const before = settingsOf(workspace, filename);
   const after = { ...before, ...change(before) };
-  if (JSON.stringify(after) === JSON.stringify(before)) return workspace;
+  if (sameJson(after, before)) return workspace;
   return asStep(workspace, withChanges(workspace, [['settings', filename, after]]), {
     ...note,
     undoFocus: { filename },

@@ -1,5 +1,5 @@
 import type { Params } from '../../shared/tools/fields';
-import { withChanges } from './changes';
+import { sameJson, withChanges } from './changes';
 import { withVersion } from './edits';
 import type { Stamp } from './history';
 import type { ParcelFile, ParcelVersion } from './parcel';
@@ -17,8 +17,6 @@ import {
 export interface StoredFile extends ParcelFile {
   versions: (ParcelVersion & { sha1: string })[];
 }
-
-const sameJson = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** Our presets, and those of theirs that we lack, under free names. */
 function joinPresets(ours: Settings['presets'], theirs: Settings['presets']): Settings['presets'] {

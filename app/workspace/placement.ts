@@ -1,5 +1,6 @@
 import { lastPartOf, numberedName } from '../../shared/filenames';
 import { sha1Of } from '../../shared/sha1';
+import { sameJson } from './changes';
 import { currentText, type Parcel, type ParcelFile } from './parcel';
 import { followRenames, referencesOf, type Renames } from './references';
 import { importedVersion, versionsOf } from './sessions';
@@ -38,7 +39,7 @@ async function mayJoin(
     const theirs = file.settings ?? { values, voices };
     return (
       importedVersion(workspace, filename)?.sha1 === (await sha1Of(follow(currentText(file)))) &&
-      JSON.stringify([values, voices]) === JSON.stringify([theirs.values, theirs.voices])
+      sameJson([values, voices], [theirs.values, theirs.voices])
     );
   }
   const inForce = isLibrary(filename) && file.versions.findLast(({ compiles }) => compiles);

@@ -1,10 +1,10 @@
-import { dirname, join } from 'node:path';
 import { Failure, type FailureData } from '../../shared/errors';
 import type { Diagnostic } from '../../shared/tools/fields';
 import type { Report } from '../../shared/tools/report';
 import type { Take } from '../../shared/tools/take';
 import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
+import { describeDiagnostic, loadSource } from './source';
 import { takeFrom } from './take';
 import { inWorkshop, type Ask } from './workshop';
 
@@ -43,10 +43,8 @@ async function undoEverything(ask: Ask): Promise<void> {
 
 async function checkFile(ask: Ask, file: string, take: Take): Promise<Outcome> {
   try {
-    const loaded = await ask('load', { path: file }, `Compiling ${file}`);
-    const diagnostics = locate(file, loaded);
-    if (loaded.errors || loaded.outputs === undefined)
-      return { file, ok: !loaded.errors, diagnostics };
+    const { errors, diagnostics, outputs } = await loadSource(ask, file);
+    if (errors || outputs === undefined) return { file, ok: !errors, diagnostics };
     // The WAV's address ends with this command, so it is left out.
     const { path, url, ...report } = await ask(
       'listen',
@@ -59,20 +57,6 @@ async function checkFile(ask: Ask, file: string, take: Take): Promise<Outcome> {
     return { file, ok: false, diagnostics: [], error: Failure.from(error).toJSON() };
   }
 }
-
-/** Diagnostics name files as the workspace does; an editor needs them as they are on disk. */
-export function locate(
-  file: string,
-  { filename, diagnostics }: { filename: string; diagnostics: Diagnostic[] },
-): Diagnostic[] {
-  return diagnostics.map((diagnostic) => ({
-    ...diagnostic,
-    file: diagnostic.file === filename ? file : join(dirname(file), diagnostic.file),
-  }));
-}
-
-export const describeDiagnostic = ({ file, line, message, hint }: Diagnostic): string =>
-  `${file}:${line}: error: ${message}\n  ${hint}`.trimEnd();
 
 function describe({ file, ok, diagnostics, report, error }: Outcome): string[] {
   if (error) return [`${file}: error: ${error.message}`, `  ${error.hint}`];

@@ -7,6 +7,7 @@ import { noChrome } from '../chrome/headless';
 import { renderFolder } from '../files/renders';
 import { localUrl, otherVersion, portTaken, probe, wantsToken } from '../join/probe';
 import { appOrigin, mcpSettings, type Options } from '../options';
+import { isListenedOn } from '../port';
 import { print, type CliCommand, type Invocation } from './command';
 import { inWorkshop } from './workshop';
 
@@ -53,9 +54,9 @@ function checkChrome(): string {
 async function checkPort({ port, token }: Options): Promise<string> {
   const base = localUrl(port);
   const finding = await probe(base, token, 4_000);
-  if (finding.found === 'nothing') return `${port} is free`;
+  if (finding.found === 'nothing' && !(await isListenedOn(port))) return `${port} is free`;
   if (finding.found === 'locked') throw wantsToken(base, token);
-  if (finding.found === 'stranger') throw portTaken(port);
+  if (finding.found !== 'famulus') throw portTaken(port);
   if (finding.contract !== contractVersion) throw otherVersion(base, finding.version);
   return `Famulus is at ${appOrigin(port)}, with ${finding.tab ? `a ${finding.tab}` : 'no'} tab`;
 }

@@ -4,9 +4,9 @@ import type { Note } from '../../shared/tools/take';
 import { diskFailure, readWhole, writeWhole } from '../files/disk';
 import { absolutePath } from '../files/paths';
 import { log } from '../log';
-import { describeDiagnostic, locate } from './check';
 import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
+import { describeDiagnostic, loadSource } from './source';
 import { takeFrom } from './take';
 import { inWorkshop } from './workshop';
 
@@ -23,14 +23,15 @@ export const render: CliCommand = async (invocation) => {
   if (file === undefined || files.length > 1) {
     throw new UsageError('render takes one file: famulus render FILE.dsp -o OUT.wav');
   }
+  if (/\.lib$/i.test(file)) throw new UsageError(`${file} is a library: render a patch.`);
   const output = flags.output ?? `${parse(file).name}.wav`;
   if (!/\.wav$/i.test(output)) throw new UsageError(`${output} must end in .wav.`);
   const take = takeFrom(flags);
 
   return inWorkshop(invocation, async (ask) => {
-    const loaded = await ask('load', { path: file }, `Compiling ${file}`);
-    if (loaded.errors) {
-      process.stderr.write(`${locate(file, loaded).map(describeDiagnostic).join('\n')}\n`);
+    const { errors, diagnostics } = await loadSource(ask, file);
+    if (errors) {
+      process.stderr.write(`${diagnostics.map(describeDiagnostic).join('\n')}\n`);
       return 1;
     }
     const durationMs = take.durationMs ?? durationFor(take.notes);

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import { Failure } from '../../shared/errors';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { startHost, type Host } from '../host';
@@ -6,7 +5,7 @@ import { Member } from '../join/member';
 import { localUrl, portTaken, probe, wantsToken } from '../join/probe';
 import { log } from '../log';
 import { serveStdio } from '../mcp/server';
-import { appOrigin, appUrl, isExposed, urlHost, type Options } from '../options';
+import { appOrigin, appUrl, describeReach, isExposed, type Options } from '../options';
 import { print, stopped, type CliCommand } from './command';
 import { parseUrl } from './flags';
 
@@ -37,10 +36,10 @@ export const studio: CliCommand = async ({ options, stop }) => {
 export const mcp: CliCommand = async ({ options, flags, stop }) => {
   const url = flags.url === undefined ? null : parseUrl('url', flags.url);
   const token = url?.searchParams.get('token') ?? options.token;
-  if (url) url.pathname = url.pathname.replace(/\/(mcp\/?)?$|$/, '/');
-  if (isExposed(options)) log.info(describeReach(options));
+  // Failures name this address to the assistant, so the token stays out of it.
+  const base = url && new URL(url.origin + url.pathname.replace(/\/(mcp\/?)?$|$/, '/'));
 
-  const member = new Member({ ...options, token }, url);
+  const member = new Member({ ...options, token }, base);
   // Tools are listed whatever happens here, and each call repeats the cause.
   member.connect().catch((error: unknown) => {
     const { message, hint } = Failure.from(error);
@@ -58,10 +57,6 @@ async function keepServing(host: Host, stop: AbortSignal): Promise<number> {
   await host.close();
   return 0;
 }
-
-const describeReach = ({ host, port, token }: Options) =>
-  `Other machines reach the API and MCP at http://${urlHost(host ?? hostname())}:${port} ` +
-  `with the token ${token ?? ''}`;
 
 /** Throws unless what holds the port is a Famulus that lets us in. */
 async function requireFamulus({ port, token }: Options): Promise<void> {

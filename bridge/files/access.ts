@@ -14,7 +14,7 @@ export interface Access {
  * Both checks follow links, and neither depends on whether the path exists.
  */
 export async function grantAccess(
-  given: { path: string; use: PathUse }[],
+  given: readonly { path: string; use: PathUse }[],
   allowed: string[] | null,
 ): Promise<Access> {
   const locateAllowed = async (path: string) => {

@@ -67,8 +67,12 @@ export function diskFailure(error: unknown, path: string): Failure {
       return new Failure(
         'forbidden',
         `The system denies access to ${path}.`,
-        'Change its permissions, or use another path.',
+        'Change its permissions, close it in other programs, or use another path.',
       );
+    case 'EBUSY':
+      return new Failure('busy', `Another program has ${path} open.`, 'Close it there.');
+    case 'ERR_FS_EISDIR':
+      return notAFile(path);
     case 'ENOSPC':
     case 'EDQUOT':
       return new Failure('storage_full', `The disk has no room for ${path}.`, 'Free some space.');
@@ -79,6 +83,7 @@ export function diskFailure(error: unknown, path: string): Failure {
         `A file stands where ${path} needs a folder.`,
         'Use another path.',
       );
+    case 'EINVAL':
     case 'ELOOP':
     case 'ENAMETOOLONG':
     case 'ERR_INVALID_ARG_VALUE':

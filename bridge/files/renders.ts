@@ -1,4 +1,4 @@
-import { chmod, lstat, mkdir, readdir, rm } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../shared/errors';
@@ -40,7 +40,9 @@ export async function putRender(name: string, wav: Uint8Array): Promise<string> 
     );
   }
   const path = join(await renderFolder(), name);
-  await writeWhole(path, wav, 0o600);
+  // Windows refuses to replace a file that a player has open, and the same take gives the same name.
+  const isThere = (await readFile(path).catch(() => null))?.equals(wav);
+  await (isThere ? utimes(path, new Date(), new Date()) : writeWhole(path, wav, 0o600));
   return path;
 }
 

@@ -59,6 +59,16 @@ export function guardSeat(request: IncomingMessage, options: Options): void {
   if (!isApp(request, options)) throw foreignOrigin();
 }
 
+/**
+ * A page from the web sends no Origin with an image, a script or a link. It cannot read the reply,
+ * but asking for the state could open a browser, and a long poll would tell it when the work changes.
+ */
+export function guardState({ headers }: IncomingMessage): void {
+  if (headers.origin === undefined && headers['sec-fetch-site'] === 'cross-site') {
+    throw foreignOrigin();
+  }
+}
+
 const foreignOrigin = () =>
   new Failure(
     'forbidden',

@@ -9,7 +9,7 @@ import type { TabRelay } from '../tab/relay';
 import { serveCommand, serveHello, serveState } from './api';
 import { serveApp } from './app';
 import { serveAudio } from './audio';
-import { guard, guardSeat } from './guard';
+import { guard, guardSeat, guardState } from './guard';
 import { sendFailure } from './respond';
 
 const noRoute = () =>
@@ -76,7 +76,10 @@ export class Routes {
       serveHello(this.#relay, response);
       return;
     }
-    if (path === '/api/state') return serveState(this.#relay, response, url);
+    if (path === '/api/state') {
+      guardState(response.req);
+      return serveState(this.#relay, response, url);
+    }
     if (path === '/api/command') return serveCommand(this.#relay, response);
     if (path.startsWith('/api/audio/'))
       return serveAudio(response, path.slice('/api/audio/'.length));

@@ -2,7 +2,7 @@ import { Failure } from '../../shared/errors';
 import { contractVersion } from '../../shared/protocol';
 import { startHost, type Host } from '../host';
 import { log } from '../log';
-import { appOrigin, type Options } from '../options';
+import { appOrigin, describeReach, isExposed, type Options } from '../options';
 import type { Command, Relay, Reply } from '../relay';
 import { localUrl, otherVersion, portTaken, probe, wantsToken } from './probe';
 import { RemoteRelay } from './remote';
@@ -100,6 +100,7 @@ export class Member implements Relay {
     this.#host = await startHost(this.#options);
     if (!this.#host) return null;
     log.info(`hosting at ${appOrigin(this.#options.port)}`);
+    if (isExposed(this.#options)) log.info(describeReach(this.#options));
     if (this.#hadHost) this.#host.relay.usher.expectTab();
     return this.#host.relay;
   }

@@ -1,14 +1,22 @@
 import type { WebSocket } from 'ws';
 import { Cell, until } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
-import { contract, type Pulse } from '../../shared/protocol';
+import { contract, unknownCommand, type Pulse } from '../../shared/protocol';
 import { withDeadline } from '../deadline';
 import { grantAccess } from '../files/access';
 import { resolvePaths } from '../files/paths';
 import { renderFolder } from '../files/renders';
 import { log } from '../log';
-import { appOrigin, isExposed, mcpSettings, urlHost, type Options } from '../options';
+import {
+  appOrigin,
+  headlessProfile,
+  isExposed,
+  mcpSettings,
+  urlHost,
+  type Options,
+} from '../options';
 import type { Command, Relay, Reply } from '../relay';
+import { handOver } from './handover';
 import { Seat } from './seat';
 import { Tab } from './tab';
 import { Usher } from './usher';
@@ -17,7 +25,10 @@ const maxNameLength = 64;
 
 /** The relay of the Famulus that hosts: every client's call ends here, and goes to the seated tab. */
 export class TabRelay implements Relay {
-  readonly seat = new Seat((tab) => this.#welcome(tab));
+  readonly seat = new Seat({
+    welcome: (tab) => this.#welcome(tab),
+    handOver: (headless, person) => handOver(headless, person, headlessProfile(this.#options)),
+  });
   readonly usher: Usher;
   readonly #options: Options;
   readonly #clients = new Set<{ name: string }>();
@@ -47,7 +58,8 @@ export class TabRelay implements Relay {
     const client = tidyName(command.client);
     const started = performance.now();
     try {
-      const { args, paths } = resolvePaths(toolNamed(name), command.args);
+      if (!contract.has(name)) throw unknownCommand(name);
+      const { args, paths } = resolvePaths(contract.get(name), command.args);
       const access = await grantAccess(paths, paths.length ? await this.#allowedFolders() : null);
       const { callMs } = this.#options;
       const late = () => timedOut(name, callMs);
@@ -111,16 +123,6 @@ export class TabRelay implements Relay {
 /** A client chooses its own name, which goes into logs and the history. */
 const tidyName = (name: string) =>
   name.replace(/\p{C}/gu, '').trim().slice(0, maxNameLength) || 'assistant';
-
-function toolNamed(name: string) {
-  const tool = contract.get(name);
-  if (tool) return tool;
-  throw new Failure(
-    'op_unknown',
-    `There is no command named ${JSON.stringify(name.slice(0, maxNameLength))}.`,
-    `The commands are: ${[...contract.keys()].join(', ')}.`,
-  );
-}
 
 const timedOut = (name: string, ms: number) =>
   new Failure(

@@ -2,7 +2,6 @@ import { Cell, until } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import { closeCodes, contractVersion } from '../../shared/protocol';
 import { log } from '../log';
-import { handOver } from './handover';
 import type { Hello, Tab } from './tab';
 
 export type Occupancy =
@@ -11,8 +10,16 @@ export type Occupancy =
   | { status: 'changing' }
   | { status: 'free' };
 
+interface Arrivals {
+  welcome(tab: Tab): void;
+  /** Never rejects. */
+  handOver(headless: Tab, person: Tab): Promise<void>;
+}
+
 /** A tab that is turned away tries again well within this time, for as long as it is open. */
 const refusalMs = 10_000;
+
+const hasLeft = (tab: Tab) => !tab.channel.isOpen;
 
 /** The one tab that answers calls, and the rules by which another takes its place. */
 export class Seat {
@@ -22,10 +29,10 @@ export class Seat {
   /** Arrivals and departures are handled one at a time, since a hand-over takes a while. */
   #turn = Promise.resolve();
   #refused: { failure: Failure; at: number } | null = null;
-  readonly #welcome: (tab: Tab) => void;
+  readonly #arrivals: Arrivals;
 
-  constructor(welcome: (tab: Tab) => void) {
-    this.#welcome = welcome;
+  constructor(arrivals: Arrivals) {
+    this.#arrivals = arrivals;
   }
 
   get tab(): Tab | null {
@@ -60,7 +67,7 @@ export class Seat {
   }
 
   async #admit(tab: Tab, waits: boolean): Promise<void> {
-    if (!tab.channel.isOpen) return;
+    if (hasLeft(tab)) return;
     const seated = this.tab;
     if (seated && tab.kind === 'headless') {
       tab.dismiss(closeCodes.replaced);
@@ -69,10 +76,15 @@ export class Seat {
     if (seated?.kind === 'visible' && waits) return void this.#waiting.push(tab);
 
     this.#refused = null;
-    this.#welcome(tab);
+    this.#arrivals.welcome(tab);
     if (seated?.kind === 'headless') {
       this.occupancy.set({ status: 'changing' });
-      await handOver(seated, tab);
+      await this.#arrivals.handOver(seated, tab);
+      // A tab that left meanwhile, as in a reload, may lack the work. The next one will fetch it.
+      if (hasLeft(tab)) {
+        this.occupancy.set({ status: 'taken', tab: seated });
+        return;
+      }
     }
     seated?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
     this.occupancy.set({ status: 'taken', tab });
@@ -80,7 +92,7 @@ export class Seat {
   }
 
   async #leave(tab: Tab): Promise<void> {
-    this.#waiting = this.#waiting.filter(({ channel }) => channel.isOpen);
+    this.#waiting = this.#waiting.filter((waiting) => !hasLeft(waiting));
     if (this.tab !== tab) return;
     log.debug(`the ${tab.kind} tab has left`);
     const next = this.#waiting.pop();

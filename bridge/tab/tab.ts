@@ -68,12 +68,11 @@ export class Tab {
 
   #receive(message: FromTab, bytes: Uint8Array): void {
     switch (message.type) {
-      case 'hello':
+      case 'hello': {
         this.kind = message.kind;
-        {
-          this.#surroundings.onHello(this, message);
-          return;
-        }
+        this.#surroundings.onHello(this, message);
+        return;
+      }
       case 'pulse': {
         this.pulse.set(message.pulse);
         return;

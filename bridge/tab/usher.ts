@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { until } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import { launchHeadless, type HeadlessChrome } from '../chrome/headless';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { log } from '../log';
-import { appOrigin, appUrl, type Options } from '../options';
+import { appOrigin, appUrl, headlessProfile, type Options } from '../options';
 import type { Seat } from './seat';
 import type { Tab } from './tab';
 
@@ -33,7 +32,7 @@ export class Usher {
 
     let seated: Tab | null = null;
     seat.occupancy.subscribe(({ status }) => {
-      if (status === 'changing') return;
+      if (status === 'changing' || seat.tab === seated) return;
       if (seated?.kind === 'visible' && !seat.tab) this.expectTab();
       if (seated?.kind === 'headless' || seat.tab?.kind === 'visible') void this.#chrome?.close();
       seated = seat.tab;
@@ -59,12 +58,15 @@ export class Usher {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#closing.abort(
+      new Failure('webapp_disconnected', 'The Famulus that hosts is exiting.', 'Call again.'),
+    );
     await this.#chrome?.close();
   }
 
   async #find(): Promise<void> {
     if (await this.#arrives(this.#expectedUntil - Date.now())) return;
+    this.#closing.signal.throwIfAborted();
     // An outdated tab is the person's workspace all the same, so no second one is started.
     if (this.#seat.refusal) throw this.#seat.refusal;
     if (this.#mode === 'headless') return this.#startHeadless();
@@ -76,13 +78,13 @@ export class Usher {
   }
 
   async #startHeadless(): Promise<void> {
-    const { dataDir, port, debug } = this.#options;
+    const profile = headlessProfile(this.#options);
     const url = appUrl(this.#options);
     url.searchParams.set('tab', 'headless');
     for (let attempt = 1; ; attempt++) {
       await this.#chrome?.close();
       this.#closing.signal.throwIfAborted();
-      const chrome = (this.#chrome = launchHeadless(url, join(dataDir, `headless-${port}`), debug));
+      const chrome = (this.#chrome = launchHeadless(url, profile, this.#options.debug));
       const outcome = await Promise.race([this.#arrives(arrivalMs), chrome.exited]);
       if (outcome === true) return;
       await chrome.close();

@@ -93,5 +93,22 @@ export const exchangeTools = {
     paths: { path: 'write' },
   }),
 
+  merge_workspace: defineTool({
+    description:
+      'Brings in the work in a workspace .zip as load does, but leaves the view and the order ' +
+      'alone. With `since` it brings only what is new, so that what was deleted here stays deleted.',
+    input: z.strictObject({
+      path,
+      since: path
+        .optional()
+        .describe('The archive of that workspace that was merged last. It may be missing.'),
+    }),
+    output: z.object({ loaded: z.array(z.string()), warnings: z.array(z.string()) }),
+    example: { path: '~/laptop/today.zip', since: '~/laptop/yesterday.zip' },
+    access: 'writes',
+    listed: 'never',
+    paths: { path: 'read', since: 'read' },
+  }),
+
   ...exportTools,
 };

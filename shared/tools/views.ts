@@ -25,7 +25,7 @@ export const viewTools = {
         'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
       ).nullable(),
       job: byName(jobHeadline, 'The running or last job; get_job has all of it.').nullable(),
-      notices: z.array(z.string()).optional().describe('Stored files that could not be read.'),
+      notices: z.array(z.string()).optional().describe('Of damaged files, and of merged work.'),
     }),
     example: {},
     access: 'reads',

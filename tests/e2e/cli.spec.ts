@@ -3,11 +3,12 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import wavefile from 'wavefile';
+import { encodeWav } from '../../app/player/wav';
 import { root } from '../../scripts/setup.js';
 import { connectAssistant } from '../support/assistant';
 import { expect, test } from '../support/fixtures';
 
-function plant(dir: string, files: Record<string, string>) {
+function plant(dir: string, files: Record<string, string | Uint8Array>) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     writeFileSync(join(dir, name), text);
@@ -56,19 +57,25 @@ test('check judges each file by itself, and exits 1 if one fails', async ({ sand
     'good/tone.dsp': tone,
     'lacking/tone.dsp': tone,
     'silent.dsp': 'process = 0;',
+    'good/sub/reaching.dsp': 'import("../my.lib"); process = hz;',
+    'take.wav': encodeWav([new Float32Array(480)], 48_000, 'float32'),
   });
   const good = await sandbox.run(['check', 'good/tone.dsp', 'good/my.lib']);
   expect(good.stdout).toMatch(/^good\/tone.dsp: ok, score \d+\. .*A4.*\ngood\/my.lib: ok\n$/s);
   expect(good.code).toBe(0);
 
   const files = ['good/tone.dsp', 'lacking/tone.dsp', 'silent.dsp', 'absent.dsp'];
-  const { code, stdout } = await sandbox.run(['check', '--json', ...files]);
+  files.push('good/sub/reaching.dsp', 'take.wav');
+  const { code, stdout, stderr } = await sandbox.run(['check', '--json', ...files]);
   expect(JSON.parse(stdout)).toMatchObject([
     { ok: true },
     { ok: false, diagnostics: [{ file: 'lacking/tone.dsp', line: 2 }] },
     { ok: false, report: { issues: [{ kind: 'silence' }] } },
     { ok: false, error: { code: 'not_found' } },
+    { ok: false, diagnostics: [{ line: 1 }] },
+    { ok: false, error: { code: 'invalid_args' } },
   ]);
+  expect(stderr).toContain('reaching.dsp: warning: ../my.lib was not read');
   expect(code).toBe(1);
 });
 

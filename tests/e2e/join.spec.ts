@@ -99,8 +99,8 @@ test('another program on the port is left alone, and named as the cause', async 
 });
 
 test('--url never hosts; a token is asked for plainly; studio joins', async ({ sandbox }) => {
-  const stranger = await sandbox.mcp(['--url', sandbox.url]);
-  expect((await stranger.fail('get_state')).message).toContain('No Famulus answers');
+  const stranger = await sandbox.mcp(['--url', `${sandbox.url}/mcp?token=guess`]);
+  expect((await stranger.fail('get_state')).message).toBe(`No Famulus answers at ${sandbox.url}/.`);
 
   await sandbox.serve(['--token', 'secret', '--tab', 'none']);
   const failure = await stranger.fail('get_state');

@@ -101,6 +101,15 @@ test("the headless tab's work moves into the person's, overwriting nothing", asy
 
   const chrome = Number(/as process (\d+)/.exec(log())![1]);
   await expect.poll(() => () => process.kill(chrome, 0)).toThrow();
+  expect((await call('get_state')).notices).toEqual([expect.stringContaining('same 2.dsp')]);
+
+  await call('delete_session', { sha1: added.sha1 });
+  await page.goto('about:blank');
+  await expect.poll(() => log().match(/visible tab has left/g)).toHaveLength(2);
+  const later = await call('submit', { code: constant(0.4), filename: 'later.dsp' });
+  await sandbox.open(page);
+  const now = (await call('list_sessions')).sessions.map(({ sha1 }) => sha1);
+  expect([now.includes(later.sha1), now.includes(added.sha1)]).toEqual([true, false]);
 });
 
 test('--tab open opens the browser once, and calls wait for its tab', async ({ sandbox, page }) => {

@@ -1,4 +1,5 @@
 import { Failure } from '../../../shared/errors';
+import { isLoopback } from '../../../shared/protocol';
 import { sha1Of } from '../../../shared/sha1';
 import type { exchangeTools } from '../../../shared/tools/exchange';
 import type { Call } from '../call';
@@ -8,6 +9,7 @@ import { submissionOf } from '../submission';
 import { admit } from './admit';
 import { arrivalByLink, arrivalByPath, type Arrival } from './arrival';
 import { requireFiles, requireFree } from './disk';
+import { mergeWorkspace } from './merge-workspace';
 import { packPatch, packWorkspace } from './pack';
 import { save } from './save';
 
@@ -34,6 +36,7 @@ const exporters = async () => (await import('./exports')).exportHandlers;
 
 export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   save,
+  merge_workspace: mergeWorkspace,
   export_web_app: async (...asked) => (await exporters()).export_web_app(...asked),
   export_wasm: async (...asked) => (await exporters()).export_wasm(...asked),
 
@@ -68,7 +71,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     url.search = url.username = url.password = '';
     url.hash = await (await app.formats()).writeFragment(parcel);
     const notes = [
-      /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname) &&
+      isLoopback(url.hostname) &&
         `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,
       soundNames.length > 0 && `Sounds are left out: ${soundNames.join(', ')}. Send them too.`,
       !compiled.ok && 'The patch does not compile.',

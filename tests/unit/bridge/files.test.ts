@@ -132,6 +132,17 @@ describe('the render folder', () => {
     expect(await renderFolder()).toBe(`${usual}-${process.getuid!()}`);
   });
 
+  test('leaves the same audio in place for another hour, and replaces any other', async () => {
+    tempFolder();
+    const path = await putRender('a.wav', Buffer.from('x'));
+    fs.utimesSync(path, 1, 1);
+    const { ino } = fs.statSync(path);
+    await putRender('a.wav', Buffer.from('x'));
+    expect(fs.statSync(path).ino).toBe(ino);
+    expect(fs.statSync(path).mtimeMs).toBeGreaterThan(1000);
+    expect(fs.readFileSync(await putRender('a.wav', Buffer.from('y')), 'utf8')).toBe('y');
+  });
+
   test('loses its files after an hour', async () => {
     tempFolder();
     for (const minutes of [59, 61]) {

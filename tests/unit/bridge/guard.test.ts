@@ -83,6 +83,16 @@ describe('Origin', () => {
     expect(headers['access-control-allow-origin']).toBe(origin);
   });
 
+  test("another site's image or link may open the app, but not ask for the state", async () => {
+    const { port } = await openHost();
+    const status = async (path: string, headers: object) =>
+      (await http(port, path, { headers: { 'sec-fetch-site': 'cross-site', ...headers } })).status;
+    expect(await status('/api/state', {})).toBe(403);
+    expect(await status('/', { host: `127.0.0.1:${port}` })).toBe(307);
+    expect(await status('/api/state', { origin: 'http://127.0.0.1:1' })).toBe(503);
+    expect(await status('/api/state', { 'sec-fetch-site': 'none' })).toBe(503);
+  });
+
   test('a program may call and join, but not take the seat', async () => {
     const { port } = await openHost();
     expect((await http(port, '/api/hello')).status).toBe(200);

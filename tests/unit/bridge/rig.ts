@@ -25,7 +25,7 @@ export async function openHost(
 ) {
   const dir = tempFolder();
   const given = typeof options === 'function' ? options(dir) : options;
-  const host = (await startHost({ ...defaults, port: 0, tab: 'none', ...given }))!;
+  const host = (await startHost({ ...defaults, port: 0, tab: 'none', dataDir: dir, ...given }))!;
   host.relay.usher.expectTab(0);
   onTestFinished(() => host.close());
   const call = (name: string, args: unknown = {}, signal = new AbortController().signal) =>

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { closeCodes } from '../../../shared/protocol';
 import { http } from '../../support/http';
@@ -82,9 +83,12 @@ test('a hand-over waits for calls in progress, and later calls wait for it', asy
   const exporting = await headless.next('req');
   expect(exporting.op).toBe('export_workspace');
   await headless.ask({ type: 'write', call: exporting.id, ...exporting.args }, Buffer.from('work'));
-  headless.send({ type: 'resp', id: exporting.id, result: {} });
+  headless.send({ type: 'resp', id: exporting.id, result: { warnings: [] } });
   const loading = await person.next('req');
-  expect([loading.op, readFileSync(loading.args.path, 'utf8')]).toEqual(['load', 'work']);
+  expect([loading.op, readFileSync(loading.args.path, 'utf8')]).toEqual([
+    'merge_workspace',
+    'work',
+  ]);
   const error = { code: 'storage_full', message: 'No room.', hint: 'Free some.' };
   person.send({ type: 'resp', id: loading.id, error });
 
@@ -93,6 +97,36 @@ test('a hand-over waits for calls in progress, and later calls wait for it', asy
   person.send({ type: 'resp', id: redo.id, result: { op: redo.op } });
   expect((await later).result).toEqual({ op: 'redo' });
   await headless.closed;
+  expect(existsSync(loading.args.since)).toBe(false);
+});
+
+test('a tab that reloads in mid-hand-over still gets the work, and is told of new names', async () => {
+  const { port, dir } = await openHost();
+  const headless = await seatedTab(port, { kind: 'headless' });
+  const exportWork = async () => {
+    const { id, args } = await headless.next('req');
+    await headless.ask({ type: 'write', call: id, ...args }, Buffer.from('work'));
+    headless.send({ type: 'resp', id, result: { warnings: [] } });
+  };
+  const leaving = await seatedTab(port);
+  await exportWork();
+  await leaving.next('req');
+  leaving.socket.close();
+
+  const person = await seatedTab(port);
+  await exportWork();
+  const { id, args } = await person.next('req');
+  person.send({ type: 'resp', id, result: { warnings: ['a.dsp came in as a 2.dsp.'] } });
+  expect((await person.next('notice')).text).toContain('a 2.dsp');
+  expect(await headless.closed).toBe(closeCodes.replaced);
+  expect(args.since).toBe(join(dir, `headless-${port}`, 'handed-over.zip'));
+  expect(readFileSync(args.since, 'utf8')).toBe('work');
+});
+
+test('a call that meets a host on its way out is told to call again', async () => {
+  const { call, relay } = await openHost();
+  await relay.usher.close();
+  await expect(call('get_state')).rejects.toMatchObject({ code: 'webapp_disconnected' });
 });
 
 test('a long poll waits for the version and for calm, and answers when its time is up', async () => {

@@ -75,6 +75,16 @@ test('an edit of a text that is no longer current is a conflict', async () => {
   });
 });
 
+test('an edit of a text that the person has undone is a conflict too', async () => {
+  const { call, person, sha1 } = await withPatch();
+  const undone = await call('submit', { code: lines(7, 2) });
+  await person('undo', {});
+  await expect(call('edit_code', { ...setB(4), sha1: undone.sha1 })).rejects.toMatchObject({
+    code: 'conflict',
+    message: expect.stringContaining(sha1),
+  });
+});
+
 test('edits sent at once each build on the one before', async () => {
   const { call, shown } = await withPatch();
   const names = ['c', 'd', 'e', 'f'];
