@@ -21,6 +21,7 @@ import { keepDisplacedDrafts, keepDrafts } from '../keep-drafts';
 import { checkSourceSize, checkText, type Checked } from '../source';
 import { stampOf } from '../stamp';
 import type { Arrival } from './arrival';
+import { shadowWarnings } from './shadows';
 
 /** A parcel whose texts and sounds are on disk, though the workspace does not name them yet. */
 interface Stored extends Pick<Parcel, 'selected' | 'head'> {
@@ -174,6 +175,7 @@ export async function admit(
   const outcome = { session, checked, warnings: [...arrival.warnings, ...warnings] };
   if (!checked.ok && persistOnSuccessOnly) return { ...outcome, persisted: false, names: [] };
 
+  outcome.warnings.push(...(await shadowWarnings(app, parcel)));
   let before = app.store.workspace;
   await app.store.commit((workspace) => {
     call.signal.throwIfAborted();

@@ -60,6 +60,20 @@ test('a link replaces nothing: taken names move on, imports follow, and a second
   expect(await call('list_sessions')).toMatchObject({ total: 3 });
 });
 
+test('a link says which of its libraries shadow a standard one in the patches here', async () => {
+  const { call } = await openWithDisk();
+  await call('submit', { code: 'process = 0;' });
+  const files = [
+    { filename: 'a.dsp', text: 'process = 1;' },
+    { filename: 'filters.lib', text: 'x = 1;' },
+    { filename: 'mine.lib', text: 'y = 1;' },
+  ];
+  const link = packed(JSON.stringify({ files, settings: { values: {}, voices: null } }));
+  expect((await call('load', { link })).warnings).toEqual([
+    expect.stringMatching(/^filters.lib stands in for/),
+  ]);
+});
+
 test('a link says which sounds it leaves out, and may hold code that does not compile', async () => {
   const { call } = await openWithDisk();
   await call('submit', { code: `process = 0, 0 : soundfile("s[url:{'kick.wav'}]", 1) : !, !, _;` });
