@@ -149,6 +149,7 @@ export function decodeFrame<Message>(
     return { message: schema.parse(JSON.parse(frame)), bytes: new Uint8Array() };
   }
   const end = frame.indexOf(0);
+  if (end < 0) throw new SyntaxError('A binary frame has no zero after its JSON.');
   const json = new TextDecoder().decode(frame.subarray(0, end));
   return { message: schema.parse(JSON.parse(json)), bytes: frame.subarray(end + 1) };
 }

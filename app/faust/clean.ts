@@ -1,5 +1,5 @@
 /** A comment, a string in straight or curly quotes, or a character that only looks like Faust's. */
-const pieces = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"]*"|[“”„]([^"“”\n]*)["“”]|[^\n -~]/g;
+const pieces = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"]*"|[“”„]([^"“”„\n]*)["“”]|[^\n -~]/g;
 
 const lookalikes: [RegExp, string][] = [
   [/[\u200b-\u200d\u2060\ufeff\u00ad]/, ''],

@@ -14,7 +14,7 @@ function mapSounds(label: string, sound: Rename, isSoundfile: boolean): string {
   return label.replace(urlList, (list) =>
     list.includes("'")
       ? list.replace(/'([^']*)'/g, (_, name: string) => `'${sound(name)}'`)
-      : sound(list.trim()),
+      : list.replace(list.trim(), (name) => sound(name)),
   );
 }
 

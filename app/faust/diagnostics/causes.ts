@@ -18,12 +18,13 @@ interface Rule {
 function labelled(texts: UserText[], label: string): Place[] {
   const bare = (text: string) =>
     text
-      .replace(/\[.*?\]|"/g, '')
+      .replace(/\[[^[\]]*\]|"/g, '')
       .split('/')
       .at(-1)
       ?.trim()
       .replace(/\W/g, '_');
-  return findTokens(texts, ({ kind, text }) => kind === 'string' && bare(text) === bare(label));
+  const wanted = bare(label);
+  return findTokens(texts, ({ kind, text }) => kind === 'string' && bare(text) === wanted);
 }
 
 const named = (texts: UserText[], pattern: RegExp) =>
@@ -40,6 +41,7 @@ function definitionsOf(texts: UserText[], name: string) {
   return texts.flatMap(({ file, code }) => inBlock(file, outline(code)));
 }
 
+/** A message may quote any text of the user's, so no pattern runs on without a bound. */
 const rules: Rule[] = [
   {
     pattern: /too much arguments : (\d+), instead of : (\d+)/,
@@ -56,14 +58,14 @@ const rules: Rule[] = [
     }),
   },
   {
-    pattern: /(?:outside of|should be less than) .* in '\w+\("([^"]*)"/,
+    pattern: /(?:outside of|should be less than) .{0,300} in '\w+\("([^"]*)"/,
     explain: ([label = ''], texts) => ({
       hint: 'The order is label, default, min, max, step, and the default must lie in the range.',
       place: labelled(texts, label)[0],
     }),
   },
   {
-    pattern: /path '(.*)' is already used/,
+    pattern: /path '(.{0,1000})' is already used/,
     explain: ([path = ''], texts) => ({
       hint: 'Two different controls have this label. Rename one, define it once and use the name twice, or put %i in a label inside par.',
       place: labelled(texts, path).slice(0, 2).at(-1),
@@ -78,7 +80,8 @@ const rules: Rule[] = [
     }),
   },
   {
-    pattern: /must be an? .*constant|not a constant expression|checkInit failed|checkKonst failed/,
+    pattern:
+      /must be an? .{0,300}constant|not a constant expression|checkInit failed|checkKonst failed/,
     explain: () => ({
       message: 'a value that must be constant depends on a control or a signal',
       hint: "Counts in par, seq and sum, a table's size, a filter's order and a slider's range are fixed when compiling: give numbers there.",

@@ -35,8 +35,8 @@ export function undefinedName(
 function qualifierOf({ text: { tokens }, at }: Found): string {
   const names: string[] = [];
   for (let dot = at - 1; tokens[dot]?.text === '.'; dot -= 2)
-    names.unshift(tokens[dot - 1]?.text ?? '');
-  return names.join('.');
+    names.push(tokens[dot - 1]?.text ?? '');
+  return names.reverse().join('.');
 }
 
 function suggest(name: string, qualifier: string, known: string[], standard: StandardModules) {

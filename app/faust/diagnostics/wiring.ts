@@ -50,9 +50,9 @@ function fix(operator: string, outputs: number, inputs: number): string {
 }
 
 function side(raw: string, lead: string, fallback: string) {
-  const pattern = new RegExp(`^${lead} +(.*?) = ([^]*?);\\nhas (.*)`, 'm');
-  const [, given = '', text = '', has = ''] = pattern.exec(raw) ?? [];
-  const count = (noun: string) => Number(new RegExp(`(\\d+) ${noun}`).exec(has)?.[1] ?? 0);
+  const [, given = '', rest = ''] = new RegExp(`^${lead} +(\\S.*?) = ([^]*)`, 'm').exec(raw) ?? [];
+  const [, text = '', has = ''] = /^([^]*?);\nhas (.*)/.exec(rest) ?? [];
+  const count = (noun: string) => Number(new RegExp(`\\b(\\d+) ${noun}`).exec(has)?.[1] ?? 0);
   const name = /^[AB]$/.test(given) ? undefined : given.replace(/\(.*/, '');
   const shown = name ?? (text.length <= 40 ? text : undefined);
   return {

@@ -3,10 +3,13 @@ import type { LibrarySymbol } from '../../../shared/tools/library';
 export type Doc = Pick<LibrarySymbol, 'summary' | 'description' | 'usage' | 'params' | 'testCode'>;
 
 /** A documentation comment in the standard library's style, with the names that it is for. */
-export interface DocBlock extends Doc {
-  /** `fdelay[N]` stands for `fdelay1`, `fdelay2`, and so on. */
-  names: RegExp;
+interface DocBlock extends Doc {
+  /** `fdelay[N]`, written here as `fdelay#`, stands for `fdelay1`, `fdelay2`, and so on. */
+  names: string[];
 }
+
+/** Bounds on what is searched for each definition, so that no text takes quadratic time. */
+const [longestComment, longestCountedName] = [200, 100];
 
 const isComment = (line: string) => line.trimStart().startsWith('//');
 const uncomment = (line: string) => line.replace(/^\s*\/\/ ?/, '').trimEnd();
@@ -14,13 +17,13 @@ const isRule = (line: string) => /^\s*\/\/ ?[-=#]{5}/.test(line);
 const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 /** Each comment that opens with a ruled title, such as //---`(fi.)lowpass`---. */
-export function docBlocks(lines: string[]): DocBlock[] {
+function docBlocks(lines: string[]): DocBlock[] {
   const blocks: DocBlock[] = [];
   const isTitle = (line: string) => /^\/\/ ?-+ ?`/.test(line);
   lines.forEach((title, at) => {
     if (!isTitle(title)) return;
     const names = [...title.matchAll(/`(?:\(\w+\.?\)\.?)?(\w+)(\[\w\])?(\w*)/g)].map(
-      ([, stem = '', counted, tail = '']) => stem + (counted ? '\\d\\w?' : '') + tail,
+      ([, stem = '', counted, tail = '']) => stem + (counted ? '#' : '') + tail,
     );
     const body: string[] = [];
     for (let next = at + 1; next < lines.length; next++) {
@@ -28,15 +31,30 @@ export function docBlocks(lines: string[]): DocBlock[] {
       if (!isComment(line) || isTitle(line) || (isRule(line) && body.length > 0)) break;
       body.push(uncomment(line));
     }
-    blocks.push({ names: new RegExp(`^(?:${names.join('|')})$`), ...parseDoc(body.join('\n')) });
+    blocks.push({ names, ...parseDoc(body.join('\n')) });
   });
   return blocks;
+}
+
+/** Gives the first documentation comment in these lines that is for a name. */
+export function docFinder(lines: string[]): (name: string) => Doc | undefined {
+  const blocks = docBlocks(lines);
+  const places = new Map(
+    blocks.flatMap(({ names }, at) => names.map((name) => [name, at] as const)).reverse(),
+  );
+  return (name) => {
+    // A count is a digit, and perhaps one more character.
+    const counted = [...name.slice(0, longestCountedName).matchAll(/\d/g)].flatMap(({ index }) =>
+      [1, 2].map((length) => `${name.slice(0, index)}#${name.slice(index + length)}`),
+    );
+    return blocks[Math.min(...[name, ...counted].map((title) => places.get(title) ?? Infinity))];
+  };
 }
 
 /** The plain comment just above a line, or else the one at its end. */
 export function commentAt(lines: string[], line: number): Doc {
   const above: string[] = [];
-  for (let at = line - 2; at >= 0; at--) {
+  for (let at = line - 2; at >= Math.max(0, line - longestComment); at--) {
     const text = lines[at] ?? '';
     if (text.startsWith('declare ')) continue;
     if (!isComment(text) || isRule(text)) break;
@@ -76,7 +94,7 @@ function firstSentence(marked: string): string {
 }
 
 function fenced(text: string): string {
-  return /```.*\n([^]*?)(?:```|$)/.exec(text)?.[1]?.trim() ?? '';
+  return /```.*\n?([^]*?)(?:```|$)/.exec(text)?.[1]?.trim() ?? '';
 }
 
 function params(text: string): Doc['params'] {

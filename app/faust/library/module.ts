@@ -1,6 +1,6 @@
 // The Vite config loads this file and what it imports, and asks for their extensions.
 import { libraryOf, outline, type Block, type Definition } from '../syntax/outline.ts';
-import { commentAt, docBlocks, sections, type Doc } from './docs.ts';
+import { commentAt, docFinder, sections, type Doc } from './docs.ts';
 
 /** A definition with its documentation. */
 export interface Entry extends Doc {
@@ -27,13 +27,17 @@ export interface Module {
 /** Gives the entries of any block of this text. Standard and user libraries are read alike. */
 export function describer(file: string, code: string): (block: Block) => Entry[] {
   const lines = code.split(/\r?\n/);
-  const docs = docBlocks(lines);
+  const docOf = docFinder(lines);
   const sectionOf = sections(lines);
+
+  // One line may hold thousands of definitions.
+  const comments: Doc[] = [];
+  const commentOn = (line: number) => (comments[line] ??= commentAt(lines, line));
 
   function describe(definition: Definition, rules: Definition[], top: boolean): Entry {
     const { name, line } = definition;
-    const block = top ? docs.find(({ names }) => names.test(name)) : undefined;
-    const { summary, description, usage, params, testCode } = block ?? commentAt(lines, line);
+    const block = top ? docOf(name) : undefined;
+    const { summary, description, usage, params, testCode } = block ?? commentOn(line);
     // Of a function's rules, the general one names its parameters.
     const { signature } =
       rules.find((rule) => rule.signature.every((one) => /^[A-Za-z]/.test(one))) ?? definition;
