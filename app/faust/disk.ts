@@ -21,6 +21,8 @@ export class Disk {
     this.#standardStreams = fs.streams.length;
     fs.mkdir(workFolder);
     fs.mkdir(userFolder);
+    // Faust keeps some libraries in dx7/, where all.lib looks for them, but faustwasm has no folders.
+    fs.symlink(standardFolder, `${standardFolder}/dx7`);
     const open = fs.open.bind(fs);
     let copies = 0;
     fs.open = (path, flags, mode) => {
@@ -60,7 +62,7 @@ export class Disk {
   }
 
   standardNames(): string[] {
-    return this.#list(standardFolder);
+    return this.#list(standardFolder).filter((name) => name.endsWith('.lib'));
   }
 
   /** The compiler looks for an import where it stands, before it moves to the standard folder. */

@@ -6,6 +6,7 @@ export interface FileSystem {
   cwd(): string;
   chdir(path: string): void;
   mkdir(path: string): void;
+  symlink(target: string, path: string): void;
   rmdir(path: string): void;
   unlink(path: string): void;
   readdir(path: string): string[];

@@ -83,12 +83,22 @@ const clickHints = {
   none: 'Something jumps: a comparison, select2, a square LFO, a phase reset or a delay time. Smooth it with si.smoo, or crossfade.',
 };
 
+const LONGEST_LATENCY_MS = 50;
+
+/** How the audio begins is no click, also where a limiter's look-ahead makes it begin late. */
+function isLateStart({ channels, sampleRate }: Audio, atMs: number): boolean {
+  const before = Math.floor(((atMs - 1) * sampleRate) / 1000);
+  return atMs < LONGEST_LATENCY_MS && channels.every((it) => peakOf(it, 0, before) === 0);
+}
+
 function click(audio: Audio, { marks = [] }: Played): Issue | null {
-  const clicks = findClicks(audio).map((found) => ({
-    ...found,
-    // A latency may put the click a little after its cause.
-    cause: marks.findLast(({ atMs }) => found.atMs > atMs - 1 && found.atMs < atMs + 8),
-  }));
+  const clicks = findClicks(audio)
+    .map((found) => ({
+      ...found,
+      // A latency may put the click a little after its cause.
+      cause: marks.findLast(({ atMs }) => found.atMs > atMs - 1 && found.atMs < atMs + 8),
+    }))
+    .filter(({ atMs, cause }) => cause ?? !isLateStart(audio, atMs));
   const [first] = clicks;
   if (!first) return null;
   const times = clicks

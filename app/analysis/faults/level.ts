@@ -1,6 +1,7 @@
 import type { Issue } from '../../../shared/tools/report';
 import {
   type Audio,
+  SILENCE_DB,
   distinctChannels,
   framesOf,
   meanOf,
@@ -88,13 +89,18 @@ export function dcOffset(audio: Audio): Issue | null {
   };
 }
 
+/** The RMS without the offset: nobody hears an offset, whether it cancels or not. */
+function swingOf(samples: Float32Array): number {
+  return Math.sqrt(Math.max(0, rmsOf(samples) ** 2 - meanOf(samples) ** 2));
+}
+
 export function phaseCancellation({ channels }: Audio): Issue | null {
   if (channels.length < 2) return null;
   const sum = new Float32Array(channels[0]!.length);
   for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
-  const loudest = Math.max(...channels.map((channel) => rmsOf(channel)));
-  const lossDb = -toDb(rmsOf(sum) / 2 / loudest);
-  if (lossDb < 14) return null;
+  const loudest = Math.max(...channels.map(swingOf));
+  const lossDb = -toDb(swingOf(sum) / 2 / loudest);
+  if (toDb(loudest) <= SILENCE_DB || lossDb < 14) return null;
   return {
     kind: 'phase_cancellation',
     severity: 'warning',
