@@ -12,7 +12,11 @@ const checks = {
   e2e: [playwright, 'test'],
 };
 const steps = new Map(
-  Object.entries({ ...checks, bench: [playwright, 'test', '-c', 'tests/bench'] }),
+  Object.entries({
+    ...checks,
+    thorough: [playwright, 'test', '-c', 'tests/trust'],
+    bench: [playwright, 'test', '-c', 'tests/bench'],
+  }),
 );
 
 // With no argument, every check runs. Else the first names one step, and the rest are its tool's.

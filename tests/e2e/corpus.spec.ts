@@ -1,0 +1,55 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../scripts/setup.js';
+import { expect, test } from '../support/fixtures';
+import { causeOf, slow } from '../trust/causes';
+import { corpus } from '../trust/corpus';
+import { hear, type Outcome } from '../trust/hear';
+
+const sliceLength = 12;
+
+function headingsOf(outcome: Outcome): string[] {
+  if (!outcome.verdict) return [`no verdict: ${causeOf(outcome) ?? 'UNKNOWN CAUSE'}`];
+  const { issues } = outcome.verdict;
+  return ['a verdict', ...issues.map(({ kind }) => `a verdict with ${kind}`)].concat(
+    issues.length === 0 ? 'a verdict with no issue' : [],
+  );
+}
+
+function printCounts(outcomes: Outcome[]): void {
+  const headings = outcomes.flatMap(headingsOf).sort();
+  for (const heading of new Set(headings)) {
+    const count = headings.filter((other) => other === heading).length;
+    console.log(`${String(count).padStart(6)}  ${heading}`);
+  }
+}
+
+test("each of the standard library's tests gets a verdict, or a failure of known cause", async ({
+  sandbox,
+}, { config }) => {
+  const { programs, blocks, blocksLeftOut } = corpus();
+  expect(blocksLeftOut).toEqual([]);
+  expect(blocks).toBeGreaterThan(1000);
+
+  const { isThorough } = config.metadata;
+  const record = isThorough
+    ? join(root, 'corpus-verdicts.jsonl')
+    : test.info().outputPath('verdicts.jsonl');
+  writeFileSync(record, '');
+  const slice = programs.filter(({ symbol }) => !slow.includes(symbol)).slice(0, sliceLength);
+  const assistant = await sandbox.mcp(['--no-auto-render']);
+  const outcomes: Outcome[] = [];
+  for (const program of isThorough ? programs : slice) {
+    outcomes.push(await hear(assistant, program));
+    appendFileSync(record, `${JSON.stringify(outcomes.at(-1))}\n`);
+  }
+  if (isThorough) {
+    console.log(`${outcomes.length} programs from ${blocks} different blocks; see ${record}`);
+    printCounts(outcomes);
+  }
+
+  expect(outcomes.filter((outcome) => outcome.failure && !causeOf(outcome))).toEqual([]);
+  expect(outcomes.filter(({ verdict }) => verdict && !/\w.*\.$/.test(verdict.summary))).toEqual([]);
+  // The bridge would replace a tab that crashed, and so hide the crash.
+  expect(sandbox.log.match(/has the seat/g)).toHaveLength(1);
+});

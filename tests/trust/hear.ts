@@ -1,0 +1,37 @@
+import { rm } from 'node:fs/promises';
+import type { FailureData } from '../../shared/errors';
+import type { Report } from '../../shared/tools/report';
+import type { Assistant } from '../support/assistant';
+import { checkReply } from '../support/schemas';
+import type { Program } from './programs';
+
+export type Outcome = Program & {
+  ms: number;
+  verdict?: Pick<Report, 'summary' | 'score' | 'issues'>;
+  failure?: FailureData;
+};
+
+/** Takes a program through compile, render and verdict, as an assistant would. */
+export async function hear({ raw }: Assistant, program: Program): Promise<Outcome> {
+  const started = Date.now();
+  const outcome = (fields) => ({ ...program, ms: Date.now() - started, ...fields });
+  const ask = async (name, args) => {
+    const { content, isError } = await raw(name, args);
+    const reply = JSON.parse(content[0].text);
+    if (!isError) checkReply(name, reply);
+    return isError ? { failure: reply } : { reply };
+  };
+
+  const submitted = await ask('submit', { code: program.code });
+  if (submitted.failure) return outcome(submitted);
+  if (submitted.reply.errors) {
+    const [{ message, hint }] = submitted.reply.diagnostics;
+    return outcome({ failure: { code: 'compile_error', message, hint } });
+  }
+  const heard = await ask('listen', {});
+  if (heard.failure) return outcome(heard);
+  const { summary, score, issues, path } = heard.reply;
+  // A thousand renders would take a gigabyte.
+  if (path) await rm(path);
+  return outcome({ verdict: { summary, score, issues } });
+}
