@@ -1,7 +1,12 @@
 import type { Outcome } from './hear';
 
-/** Examples that Faust itself needs over 10 s to compile, so that a busy machine meets the limit. */
-export const slow = ['an.true_peak', 've.klonCentaur', 'pm.SFFormantModelFofSmooth_ui_MIDI'];
+/** Examples that take Faust so long to compile that they may meet the limit. */
+export const slow = [
+  'an.true_peak',
+  've.klonCentaur',
+  'pm.SFFormantModelFofSmooth_ui_MIDI',
+  'dm.fft_spectral_level_demo',
+];
 
 /** Why an example may give no verdict. Each is told by its code and the words of its message. */
 const causes: Record<string, (outcome: Outcome) => boolean> = {

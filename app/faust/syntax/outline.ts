@@ -41,8 +41,10 @@ export function outline(code: string): Block {
   });
   const outer: Frame[] = [];
   let frame = open('', 0);
-  for (const token of tokenize(code)) {
-    if (token.text === ';') finish(frame, endOf(token));
+  const tokens = tokenize(code);
+  const bracketed = bracketedEnds(tokens);
+  for (const token of tokens) {
+    if (token.text === ';' && !bracketed.has(token)) finish(frame, endOf(token));
     else if (token.text === '{' && outer.length < deepest) {
       const inner = open(frame.tokens.at(-1)?.text ?? '', token.start);
       frame.blocks.push(inner.block);
@@ -56,6 +58,18 @@ export function outline(code: string): Block {
   }
   for (const unfinished of [frame, ...outer]) finish(unfinished, code.length);
   return (outer[0] ?? frame).block;
+}
+
+/** Each `;` within a substitution, such as `os[SAFE=1;]`. A bracket that is never closed holds none. */
+function bracketedEnds(tokens: Token[]): Set<Token> {
+  const ends = new Set<Token>();
+  const open: Token[][] = [];
+  for (const token of tokens) {
+    if (token.text === '[') open.push([]);
+    if (token.text === ';') open.at(-1)?.push(token);
+    if (token.text === ']') for (const end of open.pop() ?? []) ends.add(end);
+  }
+  return ends;
 }
 
 function finish(frame: Frame, end: number): void {

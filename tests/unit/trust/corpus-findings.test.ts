@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { outline } from '../../../app/faust/syntax/outline';
 import { compile } from '../../support/faust';
 import { hear, kindsOf } from '../listen/hear';
 
@@ -9,6 +10,13 @@ test.each([
   'import("all.lib"); process = osc(440);',
 ])('%s compiles', async (code) => {
   expect((await compile(code)).process.description.outputs).toBe(1);
+});
+
+test.each([
+  ['a = os[SAFE=1; b=2;].phasor(1, 2); c = 3;', ['a', 'c']],
+  ['a = os[SAFE=1; c = d[e=1;]; f = 3;', ['a', 'c', 'f']],
+])('%s defines %j', (code, names) => {
+  expect(outline(code).definitions.map(({ name }) => name)).toEqual(names);
 });
 
 test.each([
