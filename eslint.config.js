@@ -16,6 +16,7 @@ const layers = {
   storage: ['workspace'],
   commands: ['workspace', 'search', 'listen', 'player', 'analysis'],
   link: ['commands'],
+  offline: [],
   ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
 };
 

@@ -9,5 +9,10 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { viewport: { width: 1440, height: 900 }, screenshot: 'only-on-failure' },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    // Storing the whole app would slow every test. Those of offline use allow it.
+    serviceWorkers: 'block',
+  },
 });

@@ -15,6 +15,7 @@ import { asPerson, createRun } from './commands/run';
 import { Link } from './link/link';
 import { Verdicts } from './commands/verdicts';
 import { Engine } from './live/engine';
+import { Offline } from './offline/offline';
 import { decodeInBrowser } from './storage/decode';
 import { hangMark } from './storage/hang-mark';
 import { openStorage } from './storage/open';
@@ -23,6 +24,7 @@ import { openPreferences } from './storage/preferences';
 import { shareSeat } from './storage/seat';
 import { Sounds } from './storage/sounds';
 import { adoptPreferences } from './ui/kit/preference';
+import { shareBase } from './ui/sharing/share-base';
 import { greet } from './ui/shell/first-visit';
 import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
@@ -47,6 +49,7 @@ const layout = createLayout();
 const liveWorkers = createRenderService();
 const link = new Link(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
+const offline = new Offline(link);
 const closing = new AbortController();
 addEventListener('pagehide', () => closing.abort());
 
@@ -73,7 +76,7 @@ async function sit(): Promise<() => Promise<void>> {
     renderFolder: link.renderFolder,
     activity: new Activity(stored.store),
     formats: () => import('./storage/portable'),
-    shareBase: () => location.href,
+    shareBase: () => shareBase() || location.href,
     memory: new Memory(),
   };
   followLive(app, tenure.signal);
@@ -82,13 +85,14 @@ async function sit(): Promise<() => Promise<void>> {
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
 
+  adoptPreferences(await preferences);
+  offline.follow(app, tenure.signal);
   app.store.setTab({ kind: link.get().kind });
   verdicts.follow(app, link, tenure.signal);
   const isSettled = () => !app.jobs.running && !verdicts.get().due;
-  void link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
+  link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
 
-  adoptPreferences(await preferences);
-  const studio: Studio = { ...app, link, run: asPerson(run) };
+  const studio: Studio = { ...app, link, offline, run: asPerson(run) };
   show(() => (
     <StudioContext.Provider value={studio}>
       <Shell />
@@ -102,6 +106,13 @@ async function sit(): Promise<() => Promise<void>> {
   };
 }
 
-shareSeat({ sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) }).catch(
-  (thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />),
-);
+async function start(): Promise<void> {
+  if (!isSecureContext) {
+    const message =
+      'Browsers let a page store work and make sound only over https or on localhost.';
+    throw new Failure('forbidden', message, 'Open this address with https://.');
+  }
+  await shareSeat({ sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) });
+}
+
+start().catch((thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />));

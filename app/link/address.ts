@@ -11,9 +11,30 @@ export interface Address {
 export const tabKindOf = (page: URL): TabKind =>
   page.searchParams.get('tab') === 'headless' ? 'headless' : 'visible';
 
+/** The bridge that the person chose for a hosted copy, as the address of its socket. */
+const chosenKey = 'famulus.bridge.v1';
+
+export interface LocalBridge {
+  port: number;
+  /** Empty for none. */
+  token: string;
+}
+
+/** Stores the choice for later visits, and gives the page's address with no other bridge in it. */
+export function rememberBridge(page: URL, bridge: LocalBridge | null): URL {
+  if (bridge) {
+    const socket = new URL(`ws://localhost:${bridge.port}/ws`);
+    if (bridge.token) socket.searchParams.set('token', bridge.token);
+    localStorage.setItem(chosenKey, socket.href);
+  } else localStorage.removeItem(chosenKey);
+  const plain = new URL(page);
+  for (const name of ['mcp', 'token']) plain.searchParams.delete(name);
+  return plain;
+}
+
 /** Null if `?mcp=` holds no WebSocket address. */
 export function addressOf(page: URL): Address | null {
-  const named = page.searchParams.get('mcp');
+  const named = page.searchParams.get('mcp') ?? localStorage.getItem(chosenKey);
   const token = page.searchParams.get('token');
   if (named !== null && !(/^wss?:\/\//.test(named) && URL.canParse(named))) return null;
 

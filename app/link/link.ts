@@ -2,8 +2,10 @@ import { Cell, type Watched } from '../../shared/cell';
 import { closeCodes, contractVersion, type Pulse } from '../../shared/protocol';
 import type { RenderFolder, RunUnchecked } from '../commands/call';
 import type { Store } from '../workspace/store';
-import { addressOf, askForBridge, tabKindOf, type Address } from './address';
+import { addressOf, askForBridge, rememberBridge, tabKindOf } from './address';
+import type { Address, LocalBridge } from './address';
 import { Connection, type News } from './connection';
+import { obstacleTo } from './obstacle';
 import { details, type LinkState, type LinkStatus } from './state';
 
 const retryMs = 1_000;
@@ -20,7 +22,8 @@ export interface Served {
 /** The tab's end of the bridge. */
 export class Link implements Watched<LinkState> {
   readonly #state: Cell<LinkState>;
-  readonly #address: Address | null;
+  #address: Address | null;
+  #restart: (() => void) | undefined;
   #seated: Connection | null = null;
   #allowed: boolean | undefined;
 
@@ -29,6 +32,7 @@ export class Link implements Watched<LinkState> {
     this.#state = new Cell<LinkState>({
       ...vacant('connecting'),
       kind: tabKindOf(page),
+      named: namedIn(this.#address),
       autoRender: true,
       settings: null,
     });
@@ -46,13 +50,33 @@ export class Link implements Watched<LinkState> {
   readonly renderFolder = (): RenderFolder | null => this.#seated;
 
   /** Connects, and keeps connecting, until the signal aborts. */
-  async serve(served: Served, signal: AbortSignal): Promise<void> {
+  serve(served: Served, tenure: AbortSignal): void {
+    let attempt: AbortController | undefined;
+    this.#restart = () => {
+      attempt?.abort();
+      attempt = new AbortController();
+      void this.#follow(served, AbortSignal.any([tenure, attempt.signal]));
+    };
+    tenure.addEventListener('abort', () => this.#update(vacant('displaced')));
+    this.#restart();
+  }
+
+  /** Turns to a bridge on this computer, now and at later visits; with null, away from it. */
+  choose(bridge: LocalBridge | null): void {
+    const page = rememberBridge(new URL(location.href), bridge);
+    history.replaceState(null, '', page);
+    this.#address = addressOf(page);
+    this.#update({ named: namedIn(this.#address), settings: null });
+    this.#restart?.();
+  }
+
+  async #follow(served: Served, signal: AbortSignal): Promise<void> {
     const show: Show = (status, more) => {
       if (!signal.aborted) this.#update({ ...vacant(status), ...more });
     };
-    signal.addEventListener('abort', () => this.#update(vacant('displaced')));
     const address = this.#address;
     if (!address) show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
+    else if (isMixedContent(address)) show('blocked');
     else if (address.needsConsent && !(await this.#askConsent(address, show))) show('standalone');
     else await this.#keepConnecting(address, served, show, signal);
   }
@@ -69,6 +93,7 @@ export class Link implements Watched<LinkState> {
     let waits = false;
     for (;;) {
       const bridge = address.hello ? await askForBridge(address.hello) : 'there';
+      const obstacle = address.hello || waits ? null : await obstacleTo(address.socket);
       if (signal.aborted) return;
       if (bridge === 'absent' || bridge === 'locked') {
         show(bridge === 'absent' ? 'standalone' : 'locked');
@@ -82,7 +107,7 @@ export class Link implements Watched<LinkState> {
       waits = ending === 'replaced' || (waits && ending === 'unseated');
       if (ending === 'replaced' || ending === 'reclaimed') continue;
 
-      show(ending === 'mismatch' ? 'mismatch' : 'offline');
+      show(ending === 'mismatch' ? 'mismatch' : 'offline', ending === 'unseated' ? obstacle : null);
       // Chrome slows a hidden tab's chained timers to one a minute; this one follows an event.
       await new Promise((resolve) => setTimeout(resolve, retryMs));
     }
@@ -137,10 +162,16 @@ export class Link implements Watched<LinkState> {
   }
 }
 
-type Show = (status: LinkStatus, more?: Partial<LinkState>) => void;
+type Show = (status: LinkStatus, more?: Partial<LinkState> | null) => void;
 
 /** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
 type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
+
+/** The browser throws on such a socket. */
+const isMixedContent = ({ socket, needsConsent }: Address) =>
+  needsConsent && location.protocol === 'https:' && socket.protocol === 'ws:';
+
+const namedIn = (address: Address | null) => (address && !address.hello ? address.socket : null);
 
 /** The fields that each status starts from. */
 const vacant = (status: LinkStatus) => ({

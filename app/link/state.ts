@@ -11,6 +11,8 @@ export type LinkStatus =
   | 'asking'
   /** The bridge wants a token that this page does not have. */
   | 'locked'
+  /** The browser or the bridge keeps a hosted copy from connecting; `detail` says which. */
+  | 'blocked'
   /** Another tab has the seat. It comes back when that one leaves. */
   | 'displaced'
   /** The app and the bridge have different contracts, so one of them must be updated. */
@@ -21,6 +23,8 @@ export interface LinkState {
   /** The status in a sentence for the person, with what to do about it. */
   detail: string;
   kind: TabKind;
+  /** The bridge that `?mcp=` or the person named. Null where the page looks to its own server. */
+  named: URL | null;
   /** The connected MCP clients, by their own names. A name may come twice. */
   clients: string[];
   /** False only under the bridge's `--no-auto-render`. */
@@ -40,6 +44,8 @@ export const details: Record<LinkStatus, string> = {
   standalone: 'There is no bridge here. Run `famulus` to let an assistant in.',
   asking: 'This link asks to connect to a bridge on another machine.',
   locked: 'The bridge wants a token. Open the address that it printed.',
+  blocked: 'A page on https can reach another machine only at a wss:// address.',
   displaced: 'Assistants now work in another tab, until that one closes.',
-  mismatch: 'This app and the bridge are different versions. Reload to update the app.',
+  mismatch:
+    'This app and the bridge are different versions. Reload to update the app; if this stays, update the bridge.',
 };

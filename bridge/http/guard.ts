@@ -1,30 +1,16 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { appPolicy } from '../../shared/csp';
 import { Failure } from '../../shared/errors';
 import { isLoopback } from '../../shared/protocol';
 import { appOrigin, urlHost, type Options } from '../options';
 import { Refusal } from './respond';
 
-const contentSecurityPolicy = [
-  "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  // The editor and the diagrams set styles from script.
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' blob: data:",
-  "media-src 'self' blob:",
-  // With the person's consent, the page reaches another bridge or fetches a linked patch.
-  "connect-src 'self' ws: wss: https: http://localhost:* http://127.0.0.1:*",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join('; ');
-
 const securityHeaders = {
   'X-Content-Type-Options': 'nosniff',
   'Referrer-Policy': 'no-referrer',
   'X-Frame-Options': 'DENY',
-  'Content-Security-Policy': contentSecurityPolicy,
+  'Content-Security-Policy': `${appPolicy}; frame-ancestors 'none'`,
   Vary: 'Origin',
 };
 
@@ -98,7 +84,10 @@ const servesHost = (hostname: string, options: Options) =>
 
 function allowCors(request: IncomingMessage, response: ServerResponse, origin: string): void {
   response.setHeader('Access-Control-Allow-Origin', origin);
-  response.setHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, Content-Range');
+  response.setHeader(
+    'Access-Control-Expose-Headers',
+    'Mcp-Session-Id, Content-Range, WWW-Authenticate',
+  );
   if (request.method !== 'OPTIONS') return;
   const asked = request.headers['access-control-request-headers'];
   response.setHeader('Access-Control-Allow-Methods', 'GET, POST, DELETE');

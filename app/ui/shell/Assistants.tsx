@@ -1,11 +1,12 @@
 import Copy from 'lucide-solid/icons/copy';
 import { createMemo, For, Show } from 'solid-js';
-import type { McpSettings } from '../../../shared/protocol';
+import { isLoopback, type McpSettings } from '../../../shared/protocol';
 import { claudeCodeCommand, mcpServersJson } from '../../../shared/recipes';
 import { Button, IconButton } from '../kit/Button';
 import { copy } from '../kit/copy';
 import { Dialog } from '../kit/Dialog';
 import { attempt } from '../kit/toasts';
+import { LocalBridge } from '../sharing/LocalBridge';
 import { useStudio, watch } from '../studio';
 
 /** Until a bridge has told its own paths. */
@@ -33,7 +34,18 @@ const recipes = (settings: McpSettings) => [
 /** The drawer that says who is connected, and how to connect another. */
 export function Assistants(props: { onClose: () => void }) {
   const link = watch(useStudio().link);
-  const settings = createMemo(() => link().settings ?? installed);
+  const isHosted = createMemo(
+    () =>
+      link().named !== null ||
+      link().status === 'standalone' ||
+      (link().status === 'offline' && !isLoopback(location.hostname)),
+  );
+  // An assistant may be the one to start the bridge, which must then accept this site.
+  const settings = createMemo(() => {
+    const known = link().settings ?? installed;
+    const isSet = !isHosted() || known.args.includes('--allow-origin');
+    return isSet ? known : { ...known, args: [...known.args, '--allow-origin', location.origin] };
+  });
   return (
     <Dialog title="Assistants" class="drawer" onClose={props.onClose}>
       <p role="status">{link().detail}</p>
@@ -51,6 +63,9 @@ export function Assistants(props: { onClose: () => void }) {
             )}
           </For>
         </ul>
+      </Show>
+      <Show when={isHosted()}>
+        <LocalBridge />
       </Show>
       <For each={recipes(settings())}>
         {({ title, note, text }) => (

@@ -11,6 +11,7 @@ import { activeSession, versionsOf } from '../../workspace/sessions';
 import { perform, type Action } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { spellKeys } from '../kit/keys';
+import { SharingButtons } from '../sharing/SharingButtons';
 import { useStudio, watch } from '../studio';
 import { ActionButton } from './ActionButton';
 import type { NamedActions } from './actions';
@@ -25,6 +26,7 @@ const statusWords: Record<LinkStatus, string> = {
   standalone: 'No assistant',
   asking: 'Not connected',
   locked: 'Token needed',
+  blocked: 'Bridge blocked',
   displaced: 'In another browser',
   mismatch: 'Update needed',
 };
@@ -89,6 +91,7 @@ export function Header(props: { actions: NamedActions }) {
       <Transport play={props.actions.play} />
       <div class="header-group header-tools">
         <Connection action={props.actions.assistants} />
+        <SharingButtons />
         <Button
           class="palette-button muted"
           aria-label={props.actions.palette.title}

@@ -1,5 +1,6 @@
 import X from 'lucide-solid/icons/x';
 import { createSignal, For, Show, type ParentProps } from 'solid-js';
+import { perform } from '../kit/actions';
 import { Button, IconButton } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { useStudio, watch } from '../studio';
@@ -38,6 +39,9 @@ export function Notices() {
   const studio = useStudio();
   const [stored, link] = [watch(studio.notices), watch(studio.link)];
   const [read, setRead] = createSignal<string[]>([]);
+  const offline = watch(studio.offline);
+  const [isPutOff, putOff] = createSignal(false);
+  const update = () => perform({ run: () => studio.offline.update() });
   const unread = () => stored().filter((text) => !read().includes(text));
 
   return (
@@ -49,14 +53,24 @@ export function Notices() {
           </Notice>
         )}
       </For>
-      <Show when={['locked', 'displaced', 'mismatch'].includes(link().status)}>
+      <Show when={['locked', 'blocked', 'displaced', 'mismatch'].includes(link().status)}>
         <Notice text={link().detail}>
           <Show when={link().reclaim}>
             <Button onClick={() => link().reclaim?.()}>Bring them here</Button>
           </Show>
           <Show when={link().status === 'mismatch'}>
-            <Button onClick={() => location.reload()}>Reload</Button>
+            <Button onClick={update}>Reload</Button>
           </Show>
+        </Notice>
+      </Show>
+      <Show when={offline().outdated && !isPutOff() && link().status !== 'mismatch'}>
+        <Notice text="A new version of Famulus is ready. Updating keeps your work and your draft.">
+          <Button primary onClick={update}>
+            Update
+          </Button>
+          <Button quiet onClick={() => putOff(true)}>
+            Later
+          </Button>
         </Notice>
       </Show>
       <Show when={link().consent} keyed>

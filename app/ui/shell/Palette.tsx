@@ -4,6 +4,7 @@ import { filesOf } from '../../workspace/sessions';
 import { offeredActions, perform, type Action } from '../kit/actions';
 import { Dialog } from '../kit/Dialog';
 import { spellKeys, stepByKey } from '../kit/keys';
+import { isPatchLink } from '../sharing/arrivals';
 import { useStudio } from '../studio';
 import { listExamples, openExample } from './examples';
 import { openFile } from './file-actions';
@@ -29,7 +30,9 @@ export function Palette(props: { onClose: () => void }) {
       run: () => openExample(studio, example),
     })),
   ]);
-  const found = createMemo(() => {
+  const openLink = async () => (await import('../sharing/sharing')).openLink(studio, query());
+  const found = createMemo((): Action[] => {
+    if (isPatchLink(query())) return [{ title: 'Open this link', run: openLink }];
     const matches = matcher(query());
     const start = query().trim().toLowerCase();
     const leads = ({ title }: Action) => Number(title.toLowerCase().startsWith(start));

@@ -7,6 +7,9 @@ import { pressKeys } from '../kit/keys';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { Toaster } from '../kit/Toaster';
+import { awaitArrivals } from '../sharing/arrivals';
+import { OfflineStatus } from '../sharing/OfflineStatus';
+import { useStudio } from '../studio';
 import { createActions } from './actions';
 import { DropZone } from './DropZone';
 import { Feed } from './Feed';
@@ -31,6 +34,7 @@ export function Shell() {
   const workspace = useWorkspace();
   const actions = createActions();
   offerActions(actions.all);
+  awaitArrivals(useStudio());
   addEventListener('keydown', pressKeys);
   onCleanup(() => removeEventListener('keydown', pressKeys));
 
@@ -69,7 +73,9 @@ export function Shell() {
         <div class="pane code-pane" hidden={!shows('code', 'activity')}>
           <section class="pane-body" aria-label="Code" hidden={!shows('code')}>
             <Guarded name="The editor">
-              <Editor />
+              <Editor>
+                <OfflineStatus />
+              </Editor>
             </Guarded>
           </section>
           <div hidden={!shows('code')}>

@@ -1,5 +1,4 @@
 import { Failure } from '../../../shared/errors';
-import { formatBytes, limits } from '../../../shared/limits';
 import { nextStep } from '../../workspace/history';
 import { currentVersion, filesOf, freeName } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
@@ -75,34 +74,28 @@ export function fileActions(studio: Studio, filename: string): Action[] {
   ];
 }
 
-export async function addSound({ run }: Studio, file: File): Promise<void> {
-  if (file.size > limits.soundBytes) {
-    throw new Failure(
-      'too_large',
-      `${file.name} is ${formatBytes(file.size)}; the limit for a sound is ${formatBytes(limits.soundBytes)}.`,
-      'Cut it to the part that you need.',
-    );
-  }
-  const bytes = await file.arrayBuffer().catch(() => {
-    const hint = 'Choose a file, not a folder.';
-    throw new Failure('invalid_args', `${file.name} cannot be read.`, hint);
-  });
-  await run('add_sound', { name: file.name, bytes: new Uint8Array(bytes) });
-}
+const sharing = () => import('../sharing/sharing');
 
 /** Where dropped and picked files go. One that is refused does not stop the others. */
 export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
-  for (const file of files) await attempt(addSound(studio, file));
+  await attempt(sharing().then((loaded) => loaded.takeFiles(studio, files)));
 }
 
-export const soundTypes = 'audio/*,.wav,.flac,.mp3,.ogg';
-
-export function pickSounds(studio: Studio): void {
+function pick(studio: Studio, accept: string): void {
   const picker = Object.assign(document.createElement('input'), {
     type: 'file',
     multiple: true,
-    accept: soundTypes,
+    accept,
   });
   picker.addEventListener('change', () => void takeFiles(studio, Array.from(picker.files ?? [])));
   picker.click();
 }
+
+export const soundTypes = 'audio/*,.wav,.flac,.mp3,.ogg';
+export const pickSounds = (studio: Studio): void => pick(studio, soundTypes);
+export const pickFiles = (studio: Studio): void =>
+  pick(studio, `.dsp,.lib,.zip,.json,${soundTypes}`);
+
+/** Rejects if the file is no sound. */
+export const addSound = async (studio: Studio, file: File): Promise<unknown> =>
+  (await sharing()).loadFile(studio, file);

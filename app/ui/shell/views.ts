@@ -16,7 +16,7 @@ function forEyes(load: () => Promise<Component>): Component {
   return () => useStudio().link.get().kind !== 'headless' && createComponent(loaded, {});
 }
 
-export const Editor = part(async () => (await import('../editor/Editor')).Editor);
+export const Editor = lazy(async () => ({ default: (await import('../editor/Editor')).Editor }));
 
 export const VerdictStrip = forEyes(
   async () => (await import('../listen/VerdictStrip')).VerdictStrip,

@@ -1,0 +1,81 @@
+import { Workbox } from 'workbox-window';
+
+export interface CopyState {
+  /** The browser's copy of the app. `none`: there is to be none, or it has not been asked for. */
+  copy: 'none' | 'storing' | 'stored' | 'failed';
+  /** A newer build than the one that runs is stored. */
+  outdated: boolean;
+}
+
+/** Resolves once a worker is in none of these states. */
+function past(worker: ServiceWorker | null, ...states: ServiceWorkerState[]): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => {
+      if (!worker || !states.includes(worker.state)) resolve();
+    };
+    worker?.addEventListener('statechange', check);
+    check();
+  });
+}
+
+/** The page's side of the service worker. */
+export class Copy {
+  readonly #report: (state: CopyState) => void;
+  #workbox: Workbox | undefined;
+  #registration: ServiceWorkerRegistration | undefined;
+  #checking: Promise<void> | undefined;
+  /** Another tab has put a newer build in force. */
+  #overtaken = false;
+
+  constructor(report: (state: CopyState) => void) {
+    this.#report = report;
+  }
+
+  /** Never rejects: with no server there is simply nothing new. */
+  check(): Promise<void> {
+    return (this.#checking ??= this.#fetchNewest()
+      .catch(() => undefined)
+      .finally(() => {
+        this.#checking = undefined;
+        this.#look();
+      }));
+  }
+
+  /** Puts a waiting build in force. This page's remaining parts are gone after that. */
+  async activate(): Promise<void> {
+    const waiting = this.#registration?.waiting ?? null;
+    this.#workbox?.messageSkipWaiting();
+    await past(waiting, 'installed', 'activating');
+  }
+
+  async #fetchNewest(): Promise<void> {
+    // The browser drops a registration whose first download broke off.
+    const registration = this.#registration?.active ? this.#registration : await this.#register();
+    if (!registration) return;
+    this.#look();
+    if (registration.active) await registration.update();
+    await past(registration.installing, 'installing');
+  }
+
+  async #register(): Promise<ServiceWorkerRegistration | undefined> {
+    const workbox = (this.#workbox = new Workbox('sw.js'));
+    let wasControlled = navigator.serviceWorker.controller !== null;
+    workbox.addEventListener('controlling', () => {
+      this.#overtaken ||= wasControlled;
+      wasControlled = true;
+    });
+    for (const type of ['waiting', 'controlling', 'activated', 'redundant'] as const)
+      workbox.addEventListener(type, () => this.#look());
+    return (this.#registration = await workbox.register({ immediate: true }));
+  }
+
+  #look(): void {
+    const { installing, waiting, active } = this.#registration ?? {};
+    const isStored = navigator.serviceWorker.controller !== null || active?.state === 'activated';
+    const isStoring = Boolean(installing ?? waiting ?? active);
+    this.#report({
+      copy: isStored ? 'stored' : isStoring ? 'storing' : 'failed',
+      outdated: this.#overtaken || Boolean(active && waiting),
+    });
+  }
+}

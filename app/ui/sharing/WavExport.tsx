@@ -1,0 +1,124 @@
+import { createSignal, For, onCleanup, Show } from 'solid-js';
+import { Failure } from '../../../shared/errors';
+import { limits } from '../../../shared/limits';
+import type { Take } from '../../../shared/tools/take';
+import { audition } from '../../commands/hear';
+import { loadPatch } from '../../commands/patch';
+import type { WavFormat } from '../../player/wav';
+import { Button } from '../kit/Button';
+import { Dialog, openDialog } from '../kit/Dialog';
+import { download } from '../kit/download';
+import { preference } from '../kit/preference';
+import { useStudio, type Studio } from '../studio';
+import { patchStem, warn } from './exports';
+
+const rates = [44_100, 48_000, 88_200, 96_000];
+
+async function exportWav(studio: Studio, take: Take, format: WavFormat, signal: AbortSignal) {
+  const name = `${patchStem(studio)}.wav`;
+  const patch = await loadPatch(studio, {}, { signal });
+  const { input } = studio.store.get().tab;
+  const hearsSound = input.type === 'sound' && patch.program.process.description.inputs > 0;
+  const { performance, warnings } = await audition(
+    studio,
+    patch,
+    hearsSound ? { ...take, input: { ...input, type: 'sound' } } : take,
+    { files: null, signal },
+  );
+  const channels = Math.max(2, performance.plan.channels);
+  const heard = await studio.render.run(
+    (worker) => worker.renderWav(performance, { channels, format }),
+    { signal },
+  );
+  download(name, heard.wav, 'audio/wav');
+  warn([...heard.warnings, ...warnings]);
+}
+
+function WavExport(props: { onClose: () => void }) {
+  const studio = useStudio();
+  const [seconds, setSeconds] = createSignal(0);
+  const [rate, setRate] = preference('wavRate', 48_000);
+  const [isFloat, setFloat] = preference('wavFloat', false);
+  const [failure, setFailure] = createSignal<Failure>();
+  const [busy, setBusy] = createSignal(false);
+  const closing = new AbortController();
+  onCleanup(() => closing.abort());
+
+  const submit = async () => {
+    const durationMs = seconds() > 0 ? Math.round(seconds() * 1000) : undefined;
+    const format = isFloat() ? 'float32' : 'int24';
+    setBusy(true);
+    try {
+      await exportWav(studio, { durationMs, sampleRate: rate() }, format, closing.signal);
+      props.onClose();
+    } catch (thrown) {
+      setFailure(Failure.from(thrown));
+      setBusy(false);
+    }
+  };
+
+  return (
+    <Dialog title="Export audio" class="sharing" onClose={props.onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!busy()) void submit();
+        }}
+      >
+        <p class="muted">
+          The patch plays with its present values: an instrument gets test notes, an effect the
+          looped sound or a test phrase. To keep your own playing, use Record in the Run view.
+        </p>
+        <div class="field-row">
+          <label>
+            Seconds
+            <input
+              type="number"
+              min="0.1"
+              max={limits.renderMs / 1000}
+              step="any"
+              placeholder="Auto"
+              autofocus
+              onInput={(event) => setSeconds(event.currentTarget.valueAsNumber)}
+            />
+          </label>
+          <label>
+            Sample rate
+            <select onChange={(event) => setRate(Number(event.currentTarget.value))}>
+              <For each={rates}>
+                {(hz) => (
+                  <option value={hz} selected={hz === rate()}>
+                    {hz / 1000} kHz
+                  </option>
+                )}
+              </For>
+            </select>
+          </label>
+          <label>
+            Format
+            <select onChange={(event) => setFloat(event.currentTarget.selectedIndex === 1)}>
+              <option>24-bit</option>
+              <option selected={isFloat()}>32-bit float</option>
+            </select>
+          </label>
+        </div>
+        <Show when={failure()}>
+          {(failure) => (
+            <p role="alert" class="problem">
+              {failure().message} {failure().hint}
+            </p>
+          )}
+        </Show>
+        <div class="dialog-buttons">
+          <Button onClick={() => props.onClose()}>Cancel</Button>
+          <Button primary type="submit">
+            {busy() ? 'Rendering…' : 'Export WAV'}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+export const showWavExport = (): Promise<void> =>
+  openDialog((close) => <WavExport onClose={close} />);

@@ -1,0 +1,54 @@
+import { createMemo } from 'solid-js';
+import { activePatch, activeSession } from '../../workspace/sessions';
+import type { Action } from '../kit/actions';
+import { pickFiles } from '../shell/file-actions';
+import { useWorkspace } from '../shell/workspace';
+import { useStudio, watch, type Studio } from '../studio';
+
+type Sharing = typeof import('./sharing');
+type Deed = {
+  [Name in keyof Sharing]: Sharing[Name] extends (studio: Studio) => unknown ? Name : never;
+}[keyof Sharing];
+
+/** Only the names of these actions are part of the first page. */
+export const lazily = (studio: Studio, deed: Deed) => async () =>
+  (await import('./sharing'))[deed](studio);
+
+/** The ways in which work comes and goes, for the header and the palette. */
+export function createSharingActions() {
+  const studio = useStudio();
+  const workspace = useWorkspace();
+  const offline = watch(studio.offline);
+  const hasFile = createMemo(() => activeSession(workspace()) !== undefined);
+  const hasPatch = createMemo(() => activePatch(workspace()) !== undefined);
+  const action = (title: string, deed: Deed, enabled = true): Action => ({
+    title,
+    disabled: !enabled,
+    run: lazily(studio, deed),
+  });
+
+  const share = () => action('Share a link…', 'showShare', hasPatch());
+  const imports: Action[] = [
+    { title: 'Import files…', keys: 'Mod+O', run: () => pickFiles(studio) },
+    action('Open a link…', 'askForLink'),
+  ];
+  const exports = () => [
+    action('Source', 'exportSource', hasFile()),
+    action('Audio (WAV)…', 'showWavExport', hasPatch()),
+    action('Block diagram (SVG)', 'exportDiagram', hasPatch()),
+    action('Signals graph (DOT)', 'exportSignals', hasPatch()),
+    action('Tasks graph (DOT)', 'exportTasks', hasPatch()),
+    action('WebAssembly with its JSON (ZIP)', 'exportWasm', hasPatch()),
+    action('Web app (ZIP)', 'exportWebApp', hasPatch()),
+    action('Patch with its files and audio (ZIP)', 'exportFolder', hasPatch()),
+    action('Whole workspace (ZIP)', 'exportWorkspace'),
+  ];
+  const all = (): Action[] => [
+    share(),
+    ...imports,
+    ...exports().map((entry) => ({ ...entry, title: `Export: ${entry.title}` })),
+    action('Offline use and backups…', 'showStorage'),
+    { title: 'Install Famulus', disabled: !offline().install, run: () => offline().install?.() },
+  ];
+  return { share, imports, exports, all };
+}

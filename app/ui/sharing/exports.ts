@@ -1,0 +1,73 @@
+import { lastPartOf, splitExtension } from '../../../shared/filenames';
+import { activePatch, requireSession } from '../../workspace/sessions';
+import { download } from '../kit/download';
+import { notify } from '../kit/toasts';
+import type { Studio } from '../studio';
+import { setLastBackup } from './backup';
+import { MemoryFiles } from './memory-files';
+
+const zipType = 'application/zip';
+
+/** `horn` for the patch `brass/horn.dsp`, with which a download's name begins. */
+export const patchStem = ({ store }: Studio): string =>
+  splitExtension(lastPartOf(requireSession(store.workspace, {}, activePatch).filename))[0];
+
+export function warn(warnings: string[]): void {
+  if (warnings.length > 0) notify(warnings.slice(0, 3).join(' '));
+}
+
+/** Hands over the one zip that a command writes. */
+async function downloadZip(
+  { run }: Studio,
+  command: 'export_wasm' | 'export_web_app' | 'export_workspace',
+  path: string,
+): Promise<void> {
+  const files = new MemoryFiles();
+  warn((await run(command, { path }, { files })).warnings);
+  for (const [name, bytes] of files.written) download(name, bytes, zipType);
+}
+
+/** The text as the editor shows it, with any typing that is not committed. */
+export async function exportSource({ store, drafts, texts }: Studio): Promise<void> {
+  const session = requireSession(store.workspace, {});
+  const text = drafts.textOf(session) ?? (await texts.get(session.sha1));
+  download(lastPartOf(session.filename), text);
+}
+
+const exportView =
+  (view: 'svg' | 'signals' | 'tasks', ending: string) =>
+  async (studio: Studio): Promise<void> => {
+    const name = patchStem(studio) + ending;
+    const { content, mime } = await studio.run('get_view_content', { view });
+    if (typeof content === 'string') download(name, content, mime);
+  };
+
+export const exportDiagram = exportView('svg', '.svg');
+export const exportSignals = exportView('signals', '-signals.dot');
+export const exportTasks = exportView('tasks', '-tasks.dot');
+
+export const exportWasm = (studio: Studio): Promise<void> =>
+  downloadZip(studio, 'export_wasm', `${patchStem(studio)}-wasm.zip`);
+
+export const exportWebApp = (studio: Studio): Promise<void> =>
+  downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`);
+
+/** The folder that `save` writes, zipped. */
+export async function exportFolder(studio: Studio): Promise<void> {
+  const { packZip, namesForDisk } = await studio.formats();
+  // During a job, `save` would answer before it has written the audio.
+  await studio.jobs.idle();
+  const stem = patchStem(studio);
+  const files = new MemoryFiles();
+  const path = `${namesForDisk([stem]).get(stem) ?? stem}/`;
+  warn((await studio.run('save', { path }, { files })).warnings);
+  download(`${stem}.zip`, await packZip(files.written), zipType);
+}
+
+export async function exportWorkspace(studio: Studio): Promise<void> {
+  const now = new Date();
+  // Sweden writes a local date as ISO 8601 does.
+  const name = `famulus-${now.toLocaleDateString('sv')}.zip`;
+  await downloadZip(studio, 'export_workspace', name);
+  setLastBackup(now.getTime());
+}

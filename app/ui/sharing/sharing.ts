@@ -1,0 +1,18 @@
+// All that shares, imports and exports, as one module that is loaded when first needed.
+import './sharing.css';
+
+export {
+  exportDiagram,
+  exportFolder,
+  exportSignals,
+  exportSource,
+  exportTasks,
+  exportWasm,
+  exportWebApp,
+  exportWorkspace,
+} from './exports';
+export { loadFile, takeFiles, takeText } from './imports';
+export { askForLink, openAddress, openLink } from './open-link';
+export { showShare } from './Share';
+export { showStorage } from './Storage';
+export { showWavExport } from './WavExport';
