@@ -73,6 +73,11 @@ export class Engine implements Live {
     this.transport = new Transport(this.#driver, this.values, this.feed, prepare);
     this.audio = this.transport.audio;
     this.notes = this.#keys.notes;
+    // While audio is off the worklet hears nothing: no pedal going down, and no key coming up.
+    this.audio.subscribe((audio) => {
+      if (audio === 'on')
+        for (const cue of this.#keys.cues) this.#driver.tell({ type: 'cue', cue });
+    });
     this.transport.failure.subscribe((failure) => this.mute.set(failure));
   }
 

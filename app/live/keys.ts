@@ -5,6 +5,8 @@ import { noVoices, playCue } from './cues';
 import type { NoteCue } from './protocol';
 import type { Values } from './values';
 
+const pedalDown = [0xb0, 64, 127];
+
 /**
  * The page's own reading of each note and MIDI message, beside the worklet's. So keys light up and
  * bound controls move at once, and with audio off too.
@@ -21,6 +23,17 @@ export class Keys {
 
   bind(controls: Control[]): void {
     this.#midi.bind(controls);
+  }
+
+  /** What puts the worklet's pedal and keys where these are, whatever it has missed. */
+  get cues(): NoteCue[] {
+    const cues: NoteCue[] = [{ type: 'allNotesOff' }];
+    this.#midi.replay({
+      setPedal: (down) => down && cues.push({ type: 'midi', bytes: pedalDown }),
+      noteOn: (note, velocity) => cues.push({ type: 'noteOn', note, velocity }),
+      noteOff: (note) => cues.push({ type: 'noteOff', note }),
+    });
+    return cues;
   }
 
   play(cue: NoteCue): void {

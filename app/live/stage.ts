@@ -96,14 +96,19 @@ export class Stage {
     this.#mix = Array.from({ length }, () => new Float32Array(quantum));
   }
 
+  /** Mono stands for left and right. More copies would add up in the speakers. */
+  #channelOf(channels: Float32Array[], channel: number): Float32Array {
+    return channels[channel] ?? (channel === 1 ? channels : this.#silence)[0]!;
+  }
+
   /** The gains sum to 1, so a signal that both patches pass keeps its level. */
   #crossfade({ deck, done, since }: Swap & { since: number }, to: Float32Array[]): Float32Array[] {
     const from = deck?.outputs ?? this.#silence;
     const frames = fadeSeconds * this.sampleRate;
     const elapsed = this.frame - quantum - since;
     this.#mix.forEach((mixed, channel) => {
-      const old = from[channel % from.length]!;
-      const fresh = to[channel % to.length]!;
+      const old = this.#channelOf(from, channel);
+      const fresh = this.#channelOf(to, channel);
       for (let i = 0; i < quantum; i++) {
         const t = Math.min(1, (elapsed + i) / frames);
         mixed[i] = old[i]! + (fresh[i]! - old[i]!) * t * t * (3 - 2 * t);

@@ -119,6 +119,7 @@ test('in mono the held note returns, and the pedal holds', async ({ assistant })
   const released = await call('midi_note_off_and_get_spectrum', { note: 69, maxFrames: 1 });
   expect(released.aggregate.summary.peaks).toEqual([]);
 
+  await call('run_audio', { state: 'off' });
   await send(0xb0, 64, 127);
   await call('midi_note_pulse', { note: 57, holdMs: 10 });
   expect(await pitches(assistant)).toEqual([220]);

@@ -44,6 +44,23 @@ test('200 swaps keep the level, and reuse two memories', async () => {
   made.mockRestore();
 });
 
+test.each(['0.2', '0.2, 0.2'])(
+  'a swap between %s and eight outputs keeps the level',
+  async (few) => {
+    const stage = new Stage(rate);
+    const speakers = new Speakers(rate);
+    const [left, right] = [new Float32Array(128), new Float32Array(128)];
+    for (const outputs of [few, 'par(i, 8, 0.05)', few]) {
+      stage.load(loadOf(await patch(`process = ${outputs};`)), vi.fn());
+      for (let i = 0; i < 20; i++) {
+        speakers.levels.fill(0);
+        speakers.process(stage.process([]), [], left, right);
+        expect(speakers.levels).toEqual([expect.closeTo(0.2, 5), expect.closeTo(0.2, 5)]);
+      }
+    }
+  },
+);
+
 test('a large patch comes in over many quanta, while the old one plays', async () => {
   const stage = new Stage(rate);
   stage.load(loadOf(await patch('process = 0.25;')), vi.fn());
