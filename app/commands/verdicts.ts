@@ -7,6 +7,7 @@ import { settingsOf, type Session } from '../workspace/state';
 import type { Context } from './context';
 import type { CurrentPatch } from './current-patch';
 import { hear, type Hearing } from './hear';
+import { soundRow } from './media';
 import { patchOf } from './patch';
 
 const debounceMs = 200;
@@ -36,7 +37,7 @@ function inputsOf({ patch, store }: Context): string | null {
   if (current.status !== 'ready') return JSON.stringify([filename, sha1, status]);
   const { program } = current;
   const { values, voices } = patchOf(current, program, settingsOf(store.workspace, filename));
-  const sounds = soundNamesOf(program).map((name) => store.workspace.sounds.get(name)?.sha1);
+  const sounds = soundNamesOf(program).map((name) => soundRow(store.workspace, name)?.sha1);
   return JSON.stringify([filename, sha1, program.key, values, voices, sounds]);
 }
 

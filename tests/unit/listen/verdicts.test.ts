@@ -5,10 +5,12 @@ import { openApp } from '../../support/app';
 
 const tone = (hz) => `import("stdfaust.lib"); process = os.osc(${hz}) * 0.1;`;
 
+const decode = async () => ({ sampleRate: 48_000, channels: [new Float32Array(480).fill(0.5)] });
+
 async function judging() {
   const renders = [];
   const run = async (task, options) => (renders.push(options), task(renderApi));
-  const app = await openApp({ render: { size: 2, run } });
+  const app = await openApp({ render: { size: 2, run }, decode });
   const mode = new Cell({ autoRender: true });
   const lifetime = new AbortController();
   app.verdicts.follow(app.app, mode, lifetime.signal);
@@ -84,4 +86,12 @@ test('there is none while it is turned off, or while the patch is held back', as
   expect(renders).toHaveLength(0);
   store.setTab({ heldBack: null });
   expect((await settled()).f0Hz).toBe(220);
+});
+
+test('a sound is judged when it arrives, also where the patch names it with a folder', async () => {
+  const { call, settled } = await judging();
+  await call('submit', { code: 'process = 0, 0 : soundfile("kit/a.wav", 1) : !, !, _;' });
+  expect((await settled()).error.code).toBe('not_found');
+  await call('add_sound', { name: 'a.wav', bytes: new Uint8Array(8) });
+  expect((await settled()).error).toBeUndefined();
 });
