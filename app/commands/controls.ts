@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { freshSeed, randomFrom } from '../../shared/random';
 import type { controlTools } from '../../shared/tools/controls';
+import type { Params } from '../../shared/tools/fields';
 import type { LivePatch } from '../live/live';
 import { isInstrument, isSwitch, type Control } from '../player/controls';
 import { resolveControl } from '../player/paths';
@@ -28,6 +29,19 @@ export async function pressButton(app: Context, asked: string, holdMs: number, c
   await soundingPatch(app, call);
   const cue = { type: 'set', params: { [path]: 1 } } as const;
   return { path, ...(await app.live.hold(cue, framesIn(app, holdMs))) };
+}
+
+const isPlayed = ({ voices, controls }: LivePatch) => voices > 0 || isInstrument(controls);
+
+function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
+  const replaced = patch.controls
+    .filter(({ role, path }) => role && role !== 'gate' && path in params)
+    .map(({ path }) => path);
+  if (replaced.length === 0 || !isPlayed(patch)) return warningsOf(app);
+  return warningsOf(
+    app,
+    `Each note sets ${replaced.join(', ')} anew. The value given is heard when the gate control is pressed.`,
+  );
 }
 
 /** A choice has no values in between, so there the amount is the chance of a new draw. */
@@ -62,25 +76,25 @@ export const controlHandlers: Handlers<typeof controlTools> = {
     const control = resolveControl(patch.controls, asked.path);
     const [path, value] = [control.path, clamp(control, asked.value)];
     await setValues(app, patch, { [path]: value }, call);
-    return { sha1: patch.sha1, path, value };
+    return { sha1: patch.sha1, path, value, ...warningsOfSetting(app, patch, { [path]: value }) };
   },
 
   async set_run_params(asked, call, app) {
     const patch = await patchAtHand(app, call);
     const params = resolveParams(patch, asked.params);
     await setValues(app, patch, params, call);
-    return { sha1: patch.sha1, params };
+    return { sha1: patch.sha1, params, ...warningsOfSetting(app, patch, params) };
   },
 
   async trigger_button({ path: asked, holdMs }, call, app) {
     const { path, ended } = await pressButton(app, asked, holdMs, call);
     await ended;
-    return { path, holdMs, triggered: true };
+    return { path, holdMs, triggered: true, ...warningsOf(app) };
   },
 
   async randomize_params({ amount, seed = freshSeed() }, call, app) {
     const patch = await patchAtHand(app, call);
-    const played = patch.voices > 0 || isInstrument(patch.controls);
+    const played = isPlayed(patch);
     const { targets } = app.live.values;
     const random = randomFrom(seed);
     const params = Object.fromEntries(

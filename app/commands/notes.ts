@@ -1,5 +1,6 @@
 import type { noteTools, SentNote } from '../../shared/tools/notes';
 import type { LivePatch } from '../live/live';
+import { takesNotes } from '../player/controls';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
 import {
@@ -14,10 +15,8 @@ import {
 export const sentOf = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
 
 export function noteWarnings({ controls }: LivePatch): string[] {
-  const playable = controls.some(
-    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
-  );
-  return playable ? [] : ['Notes do nothing here: the patch has no freq, gain or gate control.'];
+  if (takesNotes(controls)) return [];
+  return ['Notes do nothing here: the patch has no freq, gain or gate control.'];
 }
 
 /** A note-off waits as a note-on does, so that it cannot overtake one. It is never refused. */

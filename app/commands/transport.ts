@@ -30,7 +30,7 @@ export const transportHandlers: Handlers<typeof transportTools> = {
 
   async get_polyphony(_args, call, app) {
     const { sha1, voices } = await livePatch(app, call);
-    return { sha1, voices };
+    return { sha1, voices, ...warningsOf(app) };
   },
 
   async set_polyphony({ voices }, call, app) {

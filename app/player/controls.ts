@@ -130,7 +130,10 @@ export const metersOf = (program: Described) => listed(program, true);
 
 /** The compiler's tree of groups and widgets, in which each `address` is a control's path. */
 export function uiOf(program: Described): UiItem[] {
-  const effect = effectUi(program).map((root) => ({ ...root, label: 'effect' }));
+  const effect = effectUi(program).map((root) =>
+    // Where the patch gives no top group, the compiler makes one with the program's name.
+    root.label === program.effect?.description.name ? { ...root, label: 'effect' } : root,
+  );
   const hasWidgets = placed(effect, 'effect').length > 0;
   return [...program.process.description.ui, ...(hasWidgets ? effect : [])];
 }
@@ -161,4 +164,11 @@ export function declaredVoices({ process }: Described): number {
 export function isInstrument(controls: Control[]): boolean {
   const has = (role: VoiceRole) => controls.some((control) => control.role === role);
   return has('gate') && (has('freq') || has('key'));
+}
+
+/** Whether a note moves any control: by its name, or through a binding to a key. */
+export function takesNotes(controls: Control[]): boolean {
+  return controls.some(
+    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
+  );
 }

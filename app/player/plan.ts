@@ -4,12 +4,13 @@ import type { Params } from '../../shared/tools/fields';
 import type { Input, Take, TestSignal } from '../../shared/tools/take';
 import { outputsOf } from './assemble';
 import type { Playable } from './assemble';
-import { controlsOf } from './controls';
+import { controlsOf, takesNotes } from './controls';
 import type { Control } from './controls';
 import { noteEvents } from './notes';
 import { resolveControl } from './paths';
 import { clamp } from './scale';
 import { signalDefaults } from './signals';
+import { noteValue } from './voicing';
 
 export type PlanEvent = { frame: number } & (
   | { type: 'set'; path: string; value: number }
@@ -76,21 +77,34 @@ function planInput(input: Input | undefined): PlanInput {
   return { type, ...(type === 'sine' && { hz }), levelDb: levelDb ?? signalDefaults.levelDb };
 }
 
+/** The paths in `paramSetup` that the notes set, each time to another value. */
+function replacedByNotes(controls: Control[], take: Take, { events }: Plan): string[] {
+  const struck = events.filter((event) => event.type === 'noteOn');
+  return Object.entries(take.paramSetup ?? {}).flatMap(([asked, given]) => {
+    const { role, path } = resolveControl(controls, asked);
+    if (!role || role === 'gate' || struck.length === 0) return [];
+    const isKept = struck.some(
+      ({ note, velocity }) => Math.abs(noteValue(role, note, velocity) - given) < 1e-3,
+    );
+    return isKept ? [] : path;
+  });
+}
+
 /** What the take asks for that will not be heard. */
 function unheard(program: Playable, controls: Control[], take: Take, plan: Plan): string[] {
   const { input, sampleRate } = plan;
   const hasInputs = program.process.description.inputs > 0;
-  const takesNotes = controls.some(
-    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
-  );
+  const replaced = replacedByNotes(controls, take, plan);
   const outputs = outputsOf(program, plan.voices);
   return [
     program.effect &&
       plan.voices === 0 &&
       'effect is left out, since it runs only with voices. Give notes and polyVoices to hear it.',
     take.notes?.length &&
-      !takesNotes &&
+      !takesNotes(controls) &&
       'The notes set nothing: the patch has no control named freq, key, gain, vel or gate.',
+    replaced.length > 0 &&
+      `The notes replace what paramSetup gave ${replaced.join(', ')}. Change their note or velocity instead.`,
     input.type !== 'silence' && !hasInputs && 'The input is not used: the patch has no inputs.',
     input.type === 'sine' &&
       (input.hz ?? 0) >= sampleRate / 2 &&

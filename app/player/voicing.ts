@@ -17,7 +17,8 @@ export interface Voicing {
 
 export const noteToHz = (note: number) => 440 * 2 ** ((note - 69) / 12);
 
-function valueFor(role: VoiceRole, note: number, velocity: number): number {
+/** What a note gives the control of this role. */
+export function noteValue(role: VoiceRole, note: number, velocity: number): number {
   switch (role) {
     case 'freq':
       return noteToHz(note);
@@ -44,7 +45,7 @@ export class NoteControls {
 
   play(state: number, note: number, velocity: number): void {
     for (const control of this.#all) {
-      this.#dsp.write(state, control, valueFor(control.role!, note, velocity));
+      this.#dsp.write(state, control, noteValue(control.role!, note, velocity));
     }
   }
 

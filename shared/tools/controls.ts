@@ -6,6 +6,7 @@ export const controlPath = z.string().describe('A path, or its unique end (freq)
 export const holdMs = z.int().min(1).max(5000);
 export const buttonFields = { path: controlPath, holdMs: holdMs.default(80) };
 
+const warnings = z.array(z.string()).optional();
 const applied = z.object({ sha1, params });
 
 /** The live patch's controls. */
@@ -18,7 +19,7 @@ export const controlTools = {
     output: applied.extend({
       presets: z.array(z.string()),
       meters: params.describe('Bargraphs; they move only while audio is on.'),
-      warnings: z.array(z.string()).optional(),
+      warnings,
     }),
     example: {},
     access: 'reads',
@@ -29,7 +30,7 @@ export const controlTools = {
       'Sets one live control, and gives the value that took effect: one out of range is clamped. ' +
       'A button stays down until it is set to 0.',
     input: z.strictObject({ path: controlPath, value: z.number() }),
-    output: z.object({ sha1, path: z.string(), value: z.number() }),
+    output: z.object({ sha1, path: z.string(), value: z.number(), warnings }),
     example: { path: '/dsp/freq', value: 220 },
     access: 'writes',
     listed: 'full',
@@ -40,7 +41,7 @@ export const controlTools = {
       'Sets live controls, by path or by its unique end, as one undo step; the person sees them ' +
       'move. Values are clamped, and kept across versions of the patch. Gives what took effect.',
     input: z.strictObject({ params }),
-    output: applied,
+    output: applied.extend({ warnings }),
     example: { params: { cutoff: 800, resonance: 0.6 } },
     access: 'writes',
   }),
@@ -48,7 +49,7 @@ export const controlTools = {
   trigger_button: defineTool({
     description: 'Presses a live button, and answers once it is let go. Starts audio.',
     input: z.strictObject(buttonFields),
-    output: z.object({ path: z.string(), holdMs: z.int(), triggered: z.boolean() }),
+    output: z.object({ path: z.string(), holdMs: z.int(), triggered: z.boolean(), warnings }),
     example: { path: '/dsp/gate' },
     access: 'writes',
   }),

@@ -69,6 +69,29 @@ test('what is refused, changes nothing or presses a button makes no step', async
   expect(app.store.get().version).toBe(version);
 });
 
+test('setting what each note sets anew is warned of', async () => {
+  const warningsOf = async (params) => (await app.call('set_run_params', { params })).warnings;
+  expect(await warningsOf({ q: 2, freq: 100 })).toEqual([
+    expect.stringContaining('Each note sets /dsp/freq anew'),
+  ]);
+  expect(await warningsOf({ q: 3, gate: 1 })).toBeUndefined();
+});
+
+test('a tool that acts on the last good version says so', async () => {
+  const broken = { code: 'process = oops;', filename: 'a.dsp', persistOnSuccessOnly: false };
+  await app.call('set_session', { sha1: (await app.call('submit', broken)).sha1 });
+  for (const [name, args] of [
+    ['get_run_params', {}],
+    ['get_polyphony', {}],
+    ['set_run_param', { path: 'q', value: 2 }],
+    ['set_run_params', { params: { q: 3 } }],
+  ]) {
+    expect((await app.call(name, args)).warnings, name).toEqual([
+      expect.stringContaining('the last good one is live'),
+    ]);
+  }
+});
+
 test('a value that cannot be stored goes back', async () => {
   app.disk.log.full = true;
   expect((await failure('set_run_param', { path: 'q', value: 2 })).code).toBe('storage_full');

@@ -80,6 +80,16 @@ test.each([
   expect(declaredVoices(await patch(`${declaration}\nprocess = 0;`))).toBe(voices);
 });
 
+test.each([
+  ['', 'SLIDER', 'effect'],
+  ['declare name "Piano";', 'SLIDER', 'effect'],
+  ['', 'hgroup("Amplifier", SLIDER)', 'Amplifier'],
+])('with %j, the effect %s is shown as %s', async (name, effect, label) => {
+  const slider = '*(hslider("drive", 1, 0, 9, 1))';
+  const program = await patch(`${name} process = 1; effect = ${effect.replace('SLIDER', slider)};`);
+  expect(uiOf(program).at(-1).label).toBe(label);
+});
+
 test('a soundfile names its sounds, or else its label does', async () => {
   const program = await patch(`process = (0, 0 : soundfile("s[url:{'a-1.wav';'b c.wav'}]", 1)),
     (0, 0 : soundfile("d.wav", 1));`);

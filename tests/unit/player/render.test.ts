@@ -40,6 +40,16 @@ describe('events', () => {
     ]);
   });
 
+  test('a value that the notes replace is warned of, unless one of them gives it', async () => {
+    const warningsOf = async (freq, notes) =>
+      (await play(sliders, { paramSetup: { freq }, notes })).warnings;
+    expect(await warningsOf(220, [{ note: 60 }])).toEqual([
+      expect.stringContaining('notes replace what paramSetup gave /dsp/freq'),
+    ]);
+    expect(await warningsOf(220, [{ note: 60 }, { note: 57 }])).toEqual([]);
+    expect(await warningsOf(220, [])).toEqual([]);
+  });
+
   test('an unknown path is refused', async () => {
     await expect(play(sliders, { paramSetup: { frq: 1 } })).rejects.toMatchObject(
       failure('not_found', 'Nearest: /dsp/freq'),
