@@ -6,10 +6,20 @@ import type { CompileWorker } from './compile.worker';
 import { faustFileUrl, fetchFaustFile } from './faust-files';
 import { Pool } from './pool';
 
+const runawayHint =
+  'Look for a very large count in par, seq, sum or prod, or a recursion that branches.';
+
 const late = new Failure(
   'timeout',
   `The compiler was stopped after ${limits.compileMs / 1000} s, the limit for a compile.`,
-  'Look for a very large count in par, seq, sum or prod, or a recursion that branches.',
+  runawayHint,
+);
+
+const crowdedMs = 10_000;
+const crowdedOut = new Failure(
+  'busy',
+  `The compile was stopped after over ${crowdedMs / 1000} s, since every worker was taken and another was waiting.`,
+  `${runawayHint} If there is none, send it again by itself.`,
 );
 
 /** The compiler, in workers. Nothing is loaded until the first call. */
@@ -28,6 +38,7 @@ export function createCompileService(): CompileService {
   const pool = new Pool<CompileWorker>({
     size: 4,
     backgroundSize: 2,
+    crowded: { afterMs: crowdedMs, failure: crowdedOut },
     spawn: () => new Worker(new URL('./compile.worker.ts', import.meta.url), { type: 'module' }),
     prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
   });

@@ -7,6 +7,8 @@ export interface PoolOptions<Api> {
   size: number;
   /** The most background jobs that run at once. By default they leave one worker free. */
   backgroundSize?: number;
+  /** A job that has run this long fails if another finds no worker, so that runaways block nothing. */
+  crowded?: { afterMs: number; failure: Failure };
   /** Starts a worker whose entry point calls `serve`. */
   spawn(): Endpoint & { terminate(): void };
   /** Readies each new worker before its first job. */
@@ -24,6 +26,7 @@ export interface JobOptions {
 }
 
 interface Job<Api> extends JobOptions {
+  slow?: boolean;
   task(api: Remote<Api>): Promise<unknown>;
   resolve(value: unknown): void;
   reject(failure: Failure): void;
@@ -35,6 +38,8 @@ interface Seat<Api> {
   ready: Promise<unknown>;
   job?: Job<Api> | undefined;
   timer?: ReturnType<typeof setTimeout>;
+  /** Marks its job as slow when the time for `crowded` has passed. */
+  slowTimer?: ReturnType<typeof setTimeout>;
 }
 
 /** A cancelled job may run on for this long, since most end sooner than a new worker starts. */
@@ -92,9 +97,17 @@ export class Pool<Api> {
     if (background) return undefined;
 
     const yielding = this.#seats.find(({ job }) => job?.signal?.aborted) ?? inBackground.at(-1);
-    if (!yielding) return undefined;
+    if (!yielding) return this.#crowdOut();
     const interrupted = this.#retire(yielding);
     if (interrupted && !interrupted.signal?.aborted) this.#queue.unshift(interrupted);
+    return this.#start();
+  }
+
+  #crowdOut(): Seat<Api> | undefined {
+    const { crowded } = this.#options;
+    const seat = this.#seats.find(({ job }) => job?.slow);
+    if (!crowded || !seat) return undefined;
+    this.#retire(seat)?.reject(crowded.failure);
     return this.#start();
   }
 
@@ -111,6 +124,13 @@ export class Pool<Api> {
   #assign(seat: Seat<Api>, job: Job<Api>): void {
     seat.job = job;
     this.#allow(seat, job.deadlineMs, job.late ?? late(job.deadlineMs));
+    const { crowded } = this.#options;
+    if (crowded && !job.background) {
+      seat.slowTimer = setTimeout(() => {
+        job.slow = true;
+        this.#dispatch();
+      }, crowded.afterMs);
+    }
     seat.ready
       .then(() => (job.signal?.aborted || seat.job !== job ? undefined : job.task(seat.api)))
       .then(
@@ -147,8 +167,7 @@ export class Pool<Api> {
   }
 
   #release(seat: Seat<Api>): void {
-    clearTimeout(seat.timer);
-    seat.job = undefined;
+    vacate(seat);
     this.#dispatch();
   }
 
@@ -160,12 +179,17 @@ export class Pool<Api> {
   /** Terminates the worker, and gives the job that it had. */
   #retire(seat: Seat<Api>): Job<Api> | undefined {
     const { job } = seat;
-    clearTimeout(seat.timer);
-    seat.job = undefined;
+    vacate(seat);
     seat.worker.terminate();
     this.#seats = this.#seats.filter((other) => other !== seat);
     return job;
   }
+}
+
+function vacate<Api>(seat: Seat<Api>): void {
+  clearTimeout(seat.timer);
+  clearTimeout(seat.slowTimer);
+  seat.job = undefined;
 }
 
 function late(ms: number): Failure {

@@ -91,6 +91,21 @@ test('background work is stopped for the foreground, and run again', async () =>
   expect(await job).toBe(1);
 });
 
+test('in a pool full of runaways, one gives way to a job that waits, and no more', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  const failure = new Failure('busy', 'Cause.', 'Fix.');
+  const { run, workers } = openPool({ size: 2, crowded: { afterMs: 5000, failure } });
+  const stopped = () => workers.map(({ terminate }) => terminate.mock.calls.length);
+  const first = run('hold').catch((thrown) => thrown);
+  void run('hold');
+  const waiting = run('id');
+  vi.advanceTimersByTime(4999);
+  expect(stopped()).toEqual([0, 0]);
+  vi.advanceTimersByTime(1);
+  expect([await first, await waiting]).toEqual([failure, 2]);
+  expect(stopped()).toEqual([1, 0, 0]);
+});
+
 test('a cancel answers at once; a job that then ends keeps its worker, and one that runs on loses it', async () => {
   const { run, held, started } = openPool({ size: 1 });
   for (const [count, ends] of [
