@@ -65,10 +65,15 @@ export class Compiler {
   }
 
   diagrams(source: Source): Promise<Outcome<Record<string, string>>> {
-    return this.#attempt(source, async ({ engine, run }) => {
-      await run('process', '-svg');
-      const svgs = Object.entries(engine.disk.written('.svg'));
-      return Object.fromEntries(svgs.map(([name, svg]) => [name, wellFormed(svg)]));
+    return this.#attempt(source, async ({ engine, code, imports, run }) => {
+      const draw = async (entry: string) => {
+        await run(entry, '-svg');
+        const svgs = Object.entries(engine.disk.written('.svg'));
+        return svgs.map(([name, svg]): Diagram => [name, wellFormed(svg)]);
+      };
+      const process = await draw('process');
+      const effect = defines('effect', code, imports) ? await draw('effect') : [];
+      return Object.fromEntries([...process, ...namedForEffect(effect)]);
     });
   }
 
@@ -129,6 +134,17 @@ function defines(name: string, code: string, imports: Imports): boolean {
     for (const file of top.imports) texts.add(imports.read(file) ?? '');
   }
   return false;
+}
+
+type Diagram = [name: string, svg: string];
+
+/** The compiler's names hold an address, which a diagram of `process` may have too. The top is first. */
+function namedForEffect(diagrams: Diagram[]): Diagram[] {
+  const rename = (name: string) => (name === diagrams[0]?.[0] ? 'effect.svg' : `effect-${name}`);
+  return diagrams.map(([name, svg]) => [
+    rename(name),
+    svg.replace(/(?<=<a xlink:href=")[^"]+/g, rename),
+  ]);
 }
 
 /** Faust escapes markup in labels, but not the control characters that XML forbids. */

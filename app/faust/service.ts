@@ -33,7 +33,7 @@ export interface CompileService {
   compile(source: Source, options?: CompileOptions & { precision?: Precision }): Promise<Compiled>;
   /** Checks a `.lib`, which has no `process`, for syntax. */
   checkLibrary(source: Source, options?: CompileOptions): Promise<{ ok: true } | Rejection>;
-  /** The block diagrams as SVG, by name; the top one is `process.svg`. */
+  /** The block diagrams as SVG, by name; the top ones are `process.svg` and any `effect.svg`. */
   diagrams(source: Source, options?: CompileOptions): Promise<Record<string, string>>;
   /** A Graphviz DOT text. */
   graph(source: Source, kind: 'signals' | 'tasks', options?: CompileOptions): Promise<string>;

@@ -73,6 +73,11 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   expect(svg.name).toMatch(/^room-zita_rev1\w*\.svg$/);
   expect(svg.text).toContain('<svg');
   expect((await downloaded(page, /ZIP/)).text).toContain('process.svg');
+
+  await call('edit_code', { edits: [{ find: 'process', replace: 'process = 1;\neffect' }] });
+  await page.getByRole('tab', { name: 'Effect' }).click();
+  await reverbBox.click();
+  await expect(crumbs).toHaveText(['effect', /^zita_rev1/]);
 });
 
 test('graphs load when shown, follow the patch, and keep labels as text', async ({ studio }) => {

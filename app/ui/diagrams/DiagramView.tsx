@@ -2,6 +2,7 @@ import Download from 'lucide-solid/icons/download';
 import { createEffect, createMemo, createSignal, Index, on, Show } from 'solid-js';
 import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
+import { Tabs } from '../kit/Tabs';
 import { useStudio } from '../studio';
 import { followDrawing, stemOf } from './drawn';
 import { pictureOf, type Picture } from './picture';
@@ -14,13 +15,18 @@ interface Turn {
   nth: number;
 }
 
+const tops = [
+  { id: 'process.svg', title: 'Voice' },
+  { id: 'effect.svg', title: 'Effect' },
+];
+
 const namesakes = ({ links }: Picture, title: string) =>
   [...links.keys()].filter((link) => links.get(link) === title);
 
 /** The diagrams from the top down along the turns, as far as the patch still has them. */
-function descend(svgs: Record<string, string>, turns: Turn[]) {
+function descend(svgs: Record<string, string>, top: string, turns: Turn[]) {
   const levels: { title: string; svg: string; picture: Picture }[] = [];
-  let name: string | undefined = 'process.svg';
+  let name: string | undefined = top;
   for (let svg; name && (svg = svgs[name]);) {
     const picture: Picture = pictureOf(svg);
     const turn: Turn | undefined = turns[levels.length];
@@ -45,8 +51,11 @@ export function DiagramView() {
   const svgs = createMemo(() => drawn().value);
   const filename = createMemo(() => drawn().filename);
   const [turns, setTurns] = createSignal<Turn[]>([]);
-  createEffect(on(filename, () => setTurns([])));
-  const levels = createMemo(() => descend(svgs() ?? {}, turns()));
+  const [chosen, setChosen] = createSignal('process.svg');
+  const hasEffect = () => svgs()?.['effect.svg'] !== undefined;
+  const top = createMemo(() => (hasEffect() ? chosen() : 'process.svg'));
+  createEffect(on([filename, top], () => setTurns([])));
+  const levels = createMemo(() => descend(svgs() ?? {}, top(), turns()));
   const inside = () => levels().at(-1);
 
   const riseTo = (depth: number) => setTurns((all) => all.slice(0, Math.max(0, depth)));
@@ -86,6 +95,9 @@ export function DiagramView() {
             )}
           </Index>
         </nav>
+        <Show when={hasEffect()}>
+          <Tabs label="Part of the patch" items={tops} value={top()} onChange={setChosen} />
+        </Show>
         <Menu
           quiet
           label="Download"
@@ -101,7 +113,7 @@ export function DiagramView() {
               picture={level().picture}
               label={`Block diagram of ${level().title}`}
               largest={2.2}
-              subject={`${levels().length} ${level().title}`}
+              subject={`${top()} ${levels().length} ${level().title}`}
               onOpen={(diagram) => open(level().picture, diagram)}
               onBack={() => riseTo(levels().length - 2)}
             />

@@ -188,6 +188,24 @@ describe('drawings', () => {
     ]);
   });
 
+  test('effect has diagrams of its own, which link only to each other', async () => {
+    const svgs = await compileService.diagrams(
+      source('process = os.osc(441); effect = *(os.osc(3)) : fi.lowpass(2, 777);'),
+    );
+    const reachedFrom = (top) => {
+      const names = new Set([top]);
+      for (const name of names) {
+        for (const [, link] of svgs[name].matchAll(/xlink:href="([^"]+)"/g)) names.add(link);
+      }
+      return [...names];
+    };
+    const [process, effect] = ['process.svg', 'effect.svg'].map(reachedFrom);
+    expect([...process, ...effect].sort()).toEqual(Object.keys(svgs).sort());
+    expect(svgs['effect.svg']).toContain('>effect<');
+    const shows777 = (names) => names.some((name) => svgs[name].includes('(777)'));
+    expect([shows777(process), shows777(effect)]).toEqual([false, true]);
+  });
+
   test('the signal graph closes a feedback loop, and keeps a label whole', async () => {
     const dot = await compileService.graph(
       source('process = + ~ *(hslider("ID_0 <a>; &", 0, 0, 1, 0.1));'),
