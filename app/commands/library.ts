@@ -10,6 +10,10 @@ import { sourceOf } from './source';
 /** No further example is compiled after this long, so that a library of heavy ones still answers. */
 const examplesMs = 12_000;
 
+/** Claude Code warns of a reply past 10,000 tokens, which is about this much JSON. */
+const mostListedChars = 30_000;
+const briefChars = 70;
+
 const filesOf = async (app: Context) => (await sourceOf(app, '', '')).files;
 
 function summaryOf({
@@ -21,6 +25,12 @@ function summaryOf({
   source,
 }: FaustSymbol): SymbolSummary {
   return { id, name, qualifiedName, summary, usage, source };
+}
+
+function briefOf({ name, qualifiedName, summary }: SymbolSummary) {
+  const cut = summary.length > briefChars;
+  const start = summary.slice(0, briefChars).replace(/\s+\S*$/, '');
+  return { name, qualifiedName, summary: cut ? `${start}…` : summary };
 }
 
 /** The first examples that compile here: some call C, and a user's library may have broken others. */
@@ -71,7 +81,11 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
 
   async list_faust_module({ module, limit }, _call, app) {
     const { symbols, ...names } = await app.library.listModule(await filesOf(app), module);
-    return { ...names, symbols: symbols.slice(0, limit).map(summaryOf), total: symbols.length };
+    const listed = symbols.slice(0, limit).map(summaryOf);
+    const listing = { ...names, symbols: listed, total: symbols.length };
+    if (JSON.stringify(listed).length <= mostListedChars) return listing;
+    const hint = 'The list is long, so its entries are short. get_faust_symbol gives the usage.';
+    return { ...listing, symbols: listed.map(briefOf), hint };
   },
 
   async get_faust_examples({ symbolOrModule: query, limit }, call, app) {

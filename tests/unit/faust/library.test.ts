@@ -112,6 +112,16 @@ test('a module goes by three names', async () => {
   }
 });
 
+test('a long list has short entries, and loses none', async () => {
+  for (const module of ['pm', 'fi', 'ba', 'os', 'ma']) {
+    const reply = await call('list_faust_module', { module });
+    expect(JSON.stringify(reply).length, module).toBeLessThan(31_000);
+    expect(reply.symbols).toHaveLength(Math.min(200, reply.total));
+  }
+  const [first] = (await call('list_faust_module', { module: 'pm', limit: 20 })).symbols;
+  expect(first).toHaveProperty('usage');
+});
+
 test('examples are whole programs that compile', async () => {
   const { scope, examples } = await call('get_faust_examples', { symbolOrModule: 'en', limit: 4 });
   const [pluck] = (await call('get_faust_examples', { symbolOrModule: 'pm.ks' })).examples;
