@@ -1,10 +1,12 @@
 import { expect, test } from '../support/fixtures';
+import { againstThrottling, openHiddenTab } from '../support/hidden-tab';
 import { command, leftOf, pitches, pitchesOf, spectrum } from '../support/live';
 import { spyOnAudio, submit, synth, toneWav } from '../support/live';
 
 test.use({
   launchOptions: {
     executablePath: process.env.FAMULUS_CHROME,
+    ignoreDefaultArgs: againstThrottling,
     args: [
       '--autoplay-policy=document-user-activation-required',
       '--use-fake-device-for-media-stream',
@@ -103,7 +105,27 @@ test("a device's controller moves the sound, the slider and the tools", async ({
   expect(await pitches(studio)).toEqual([400]);
 });
 
-test('the tools work in a hidden tab, with no frames and no timers', async ({ studio }) => {
+test('a hidden tab compiles, plays and gives its verdict', async ({ sandbox, browser }) => {
+  const client = await sandbox.mcp(['--tab', 'none']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  const tab = await openHiddenTab(browser, sandbox.url);
+  try {
+    await expect(() => client.call('get_state')).toPass();
+    test.skip((await tab.visibility()) !== 'hidden', 'This browser hides no tab.');
+    const { sha1 } = await submit(client, synth);
+    await client.call('midi_note_on', { note: 69 });
+    expect(await pitches(client)).toEqual([440]);
+    await client.call('run_audio', { state: 'off' });
+    const verdict = async () => (await client.call('get_state')).verdict;
+    await expect.poll(verdict).toMatchObject({ sha1, stale: false, f0Hz: 261.6 });
+    expect(await tab.visibility()).toBe('hidden');
+  } finally {
+    await tab.close();
+  }
+});
+
+// After five minutes, a hidden tab's timers may fire only once a minute.
+test('the live tools need no frames and no timers', async ({ studio }) => {
   const { page, call } = studio;
   await submit(studio, synth);
   await page.evaluate(() => {
