@@ -8,6 +8,9 @@ import { hear, type Outcome } from '../trust/hear';
 
 const sliceLength = 12;
 
+const chosen = process.env.FAMULUS_SYMBOLS?.split(',');
+const isChosen = ({ symbol }) => chosen?.includes(symbol) ?? true;
+
 function headingsOf(outcome: Outcome): string[] {
   if (!outcome.verdict) return [`no verdict: ${causeOf(outcome) ?? 'UNKNOWN CAUSE'}`];
   const { issues } = outcome.verdict;
@@ -39,7 +42,7 @@ test("each of the standard library's tests gets a verdict, or a failure of known
   const slice = programs.filter(({ symbol }) => !slow.includes(symbol)).slice(0, sliceLength);
   const assistant = await sandbox.mcp(['--no-auto-render']);
   const outcomes: Outcome[] = [];
-  for (const program of isThorough ? programs : slice) {
+  for (const program of isThorough ? programs.filter(isChosen) : slice) {
     outcomes.push(await hear(assistant, program));
     appendFileSync(record, `${JSON.stringify(outcomes.at(-1))}\n`);
   }

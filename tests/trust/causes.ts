@@ -6,6 +6,8 @@ export const slow = [
   've.klonCentaur',
   'pm.SFFormantModelFofSmooth_ui_MIDI',
   'dm.fft_spectral_level_demo',
+  'dx.algorithm',
+  'dx.algorithms',
 ];
 
 /** Why an example may give no verdict. Each is told by its code and the words of its message. */
