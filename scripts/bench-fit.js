@@ -12,6 +12,7 @@ const inChrome = [
 const inNode = [toolPath('vitest'), 'run', '-c', 'tests/bench/fit/vitest.config.ts'];
 const parts = new Map([
   ['recovery', inChrome],
+  ['shifted', inChrome],
   ['misfits', inChrome],
   ['workers', inChrome],
   ['cost', inNode],

@@ -1,5 +1,14 @@
 import { test } from '../../support/fixtures';
-import { centsOff, hiddenTake, knownTake, percent, printHead, printRow, seeds } from './hidden';
+import {
+  centsOff,
+  hiddenTake,
+  knownTake,
+  percent,
+  printHead,
+  printRow,
+  searchStartMs,
+  seeds,
+} from './hidden';
 import { subjectNamed, subjects } from './patches';
 
 /** A real client, and `evolve` followed to its end. */
@@ -16,7 +25,8 @@ async function open(sandbox) {
   return { call, record, evolve };
 }
 
-test('recovery: hidden settings, found again from their sound', async ({ sandbox }) => {
+/** Finds hidden settings again from their sound, and gives the share that were found. */
+async function recover(sandbox, seeds: number[], atMs: number): Promise<number> {
   const { call, record, evolve } = await open(sandbox);
   printHead(
     'patch',
@@ -32,7 +42,7 @@ test('recovery: hidden settings, found again from their sound', async ({ sandbox
   let found = 0;
   for (const subject of subjects) {
     for (const seed of seeds) {
-      const hidden = await hiddenTake(call, subject, seed);
+      const hidden = await hiddenTake(call, subject, seed, atMs);
       const targetPath = await record(hidden);
       const reply = await evolve({
         ...knownTake(subject),
@@ -59,9 +69,17 @@ test('recovery: hidden settings, found again from their sound', async ({ sandbox
     }
   }
   const count = subjects.length * seeds.length;
-  console.log(
-    `\nFound ${found} of ${count}: ${percent(found / count)}. The goal is 80%${found < 0.8 * count ? ', MISSED' : ''}.`,
-  );
+  console.log(`\nFound ${found} of ${count}: ${percent(found / count)}.`);
+  return found / count;
+}
+
+test('recovery: targets that the patch can make sample for sample', async ({ sandbox }) => {
+  const share = await recover(sandbox, seeds, searchStartMs);
+  console.log(`The goal is 80%${share < 0.8 ? ', MISSED' : ''}.`);
+});
+
+test('shifted: the same, but noise and free oscillators do not line up', async ({ sandbox }) => {
+  await recover(sandbox, [1], searchStartMs + 12);
 });
 
 /** The patch that is fitted, and the one that made its target. */

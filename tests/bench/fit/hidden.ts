@@ -14,8 +14,11 @@ export const knownTake = ({ played }: Subject) => ({
   ...(played === 'noise' && { input: { type: 'noise' as const } }),
 });
 
+/** When the search starts its note or press, in a take of 500 ms. */
+export const searchStartMs = 25;
+
 /** Submits the patch, and draws a take by the seed: every control anywhere in its travel. */
-export async function hiddenTake(call: Call, subject: Subject, seed: number) {
+export async function hiddenTake(call: Call, subject: Subject, seed: number, atMs = searchStartMs) {
   await call('submit', {
     code: subject.code,
     filename: `${subject.name.replace(/\W+/g, '-')}.dsp`,
@@ -32,8 +35,7 @@ export async function hiddenTake(call: Call, subject: Subject, seed: number) {
       return [label, snap(control, fromPosition(control, random()))];
     }),
   );
-  // The sound starts when the search will start it, so that noise and free oscillators line up.
-  const [atMs, holdMs, note] = [25, 180 + 150 * random(), 40 + Math.floor(32 * random())];
+  const [holdMs, note] = [180 + 150 * random(), 40 + Math.floor(32 * random())];
   const gestures = {
     note: { notes: [{ atMs, holdMs, note }], polyVoices: 0 },
     hit: {
