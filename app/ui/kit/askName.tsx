@@ -1,7 +1,8 @@
-import { createSignal, onMount, Show } from 'solid-js';
+import { createSignal, onMount } from 'solid-js';
 import { Failure } from '../../../shared/errors';
 import { Button } from './Button';
 import { Dialog, openDialog } from './Dialog';
+import { Problem } from './Problem';
 
 interface Question {
   title: string;
@@ -50,13 +51,7 @@ function NameDialog(props: Question & { onClose: () => void }) {
           autocomplete="off"
           spellcheck={false}
         />
-        <Show when={failure()}>
-          {(failure) => (
-            <p role="alert" class="problem">
-              {failure().message} {failure().hint}
-            </p>
-          )}
-        </Show>
+        <Problem failure={failure()} />
         <div class="dialog-buttons">
           <Button onClick={() => props.onClose()}>Cancel</Button>
           <Button primary type="submit">

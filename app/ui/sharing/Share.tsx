@@ -1,11 +1,12 @@
 import ExternalLink from 'lucide-solid/icons/external-link';
-import { createResource, createSignal, For, Show } from 'solid-js';
+import { createResource, createSignal, For } from 'solid-js';
 import { Failure } from '../../../shared/errors';
 import { patchOf, patchSource } from '../../commands/patch';
 import { settingsOf } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/copy';
 import { Dialog, openDialog } from '../kit/Dialog';
+import { Problem } from '../kit/Problem';
 import { attempt } from '../kit/toasts';
 import { useStudio, type Studio } from '../studio';
 import { setShareBase, shareBase } from './share-base';
@@ -102,13 +103,7 @@ function Share(props: { onClose: () => void }) {
         <p class="muted">
           The link holds the code, libraries, values and voices. No server sees them.
         </p>
-        <Show when={failure()}>
-          {(failure) => (
-            <p role="alert" class="problem">
-              {failure().message} {failure().hint}
-            </p>
-          )}
-        </Show>
+        <Problem failure={failure()} />
         <For each={links()?.notes}>{(note) => <p class="caution">{note}</p>}</For>
       </section>
       <BaseField />

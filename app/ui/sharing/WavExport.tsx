@@ -1,4 +1,4 @@
-import { createSignal, For, onCleanup, Show } from 'solid-js';
+import { createSignal, For, onCleanup } from 'solid-js';
 import { Failure } from '../../../shared/errors';
 import { limits } from '../../../shared/limits';
 import type { Take } from '../../../shared/tools/take';
@@ -7,6 +7,7 @@ import { loadPatch } from '../../commands/patch';
 import type { WavFormat } from '../../player/wav';
 import { Button } from '../kit/Button';
 import { Dialog, openDialog } from '../kit/Dialog';
+import { Problem } from '../kit/Problem';
 import { download } from '../kit/download';
 import { preference } from '../kit/preference';
 import { useStudio, type Studio } from '../studio';
@@ -102,13 +103,7 @@ function WavExport(props: { onClose: () => void }) {
             </select>
           </label>
         </div>
-        <Show when={failure()}>
-          {(failure) => (
-            <p role="alert" class="problem">
-              {failure().message} {failure().hint}
-            </p>
-          )}
-        </Show>
+        <Problem failure={failure()} />
         <div class="dialog-buttons">
           <Button onClick={() => props.onClose()}>Cancel</Button>
           <Button primary type="submit">

@@ -1,0 +1,15 @@
+import { Show } from 'solid-js';
+import type { FailureData } from '../../../shared/errors';
+
+/** A failure with its hint, in the dialog where it happened. */
+export function Problem(props: { failure: FailureData | undefined }) {
+  return (
+    <Show when={props.failure}>
+      {(failure) => (
+        <p role="alert" class="problem">
+          {failure().message} {failure().hint}
+        </p>
+      )}
+    </Show>
+  );
+}
