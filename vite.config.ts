@@ -2,16 +2,28 @@ import solid from 'vite-plugin-solid';
 import { defineConfig } from 'vitest/config';
 import { assemblyScript } from './scripts/assemblyscript.ts';
 import { faust } from './scripts/faust-plugin.ts';
+import { notices } from './scripts/notices.ts';
 import { offline } from './scripts/offline-plugin.ts';
 import { webAppRuntime } from './scripts/web-app-plugin.ts';
+
+const licences = notices();
+const rolldownOptions = { checks: { bundlerTimings: false } };
 
 export default defineConfig({
   root: 'app',
   base: './',
   publicDir: '../public',
-  plugins: [assemblyScript(), faust(), webAppRuntime(), solid(), offline()],
-  worker: { format: 'es', plugins: () => [assemblyScript()] },
-  build: { outDir: '../dist/app', emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
+  plugins: [assemblyScript(), faust(), webAppRuntime(), solid(), licences.write, offline()],
+  worker: { format: 'es', plugins: () => [assemblyScript(), licences.gather()], rolldownOptions },
+  build: {
+    outDir: '../dist/app',
+    emptyOutDir: true,
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    // Graphviz is one large chunk, which is loaded only for a graph.
+    chunkSizeWarningLimit: 2_000,
+    rolldownOptions,
+  },
   test: {
     root: import.meta.dirname,
     include: ['tests/unit/**/*.test.ts'],

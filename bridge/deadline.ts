@@ -17,6 +17,3 @@ export async function withDeadline<T>(
     outer.removeEventListener('abort', follow);
   }
 }
-
-/** For work that nobody cancels. */
-export const uncancelled = (): AbortSignal => new AbortController().signal;

@@ -8,6 +8,7 @@ const checks = {
   format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
   types: [toolPath('tsc', 'typescript'), '-b'],
   lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
+  unused: [toolPath('knip'), '--no-progress'],
   unit: [toolPath('vitest'), 'run'],
   e2e: [playwright, 'test'],
 };

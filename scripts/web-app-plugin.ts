@@ -4,7 +4,7 @@ import { zipSync } from 'fflate';
 import { build, type Plugin, type Rolldown } from 'vite';
 import solid from 'vite-plugin-solid';
 import { assemblyScript } from './assemblyscript.ts';
-import { noticesFor } from './web-app-notices.ts';
+import { noticesFor } from './notices.ts';
 
 const moduleId = 'virtual:web-app-runtime';
 const unhashedFile = 'assets/web-app.zip';

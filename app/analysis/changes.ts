@@ -98,7 +98,7 @@ const soundChanges: Change[] = [
 ];
 
 /** The audible differences from one report to another, each as a phrase: `3 dB louder`. */
-export function changesBetween(before: SoundReport, after: SoundReport): string[] {
+function changesBetween(before: SoundReport, after: SoundReport): string[] {
   const only = (one: SoundReport, other: SoundReport) =>
     one.issues
       .map(({ kind }) => kind)

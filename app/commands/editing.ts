@@ -8,7 +8,7 @@ import { submitting } from './listen';
 import { checkText, problemsOf } from './source';
 
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
-export const replaceWith =
+const replaceWith =
   (code: string) =>
   ({ text, draft }: Standing): Rewrite => ({
     code,

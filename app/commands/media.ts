@@ -29,7 +29,7 @@ export function findSound({ store }: Library, name: string) {
 }
 
 /** A stored sound, decoded. */
-export async function loadSound(
+async function loadSound(
   app: Library,
   name: string,
   sampleRate: number,

@@ -49,7 +49,7 @@ export interface Exports {
 export type NativeFunction = (...args: number[]) => unknown;
 
 /** What the loader asks of its host, once scripts/faust-files.ts has changed it. */
-export interface LoaderHooks {
+interface LoaderHooks {
   getPreloadedPackage(): ArrayBuffer;
   instantiate(imports: WebAssembly.Imports): Promise<{ instance: WebAssembly.Instance }>;
   invoke(native: NativeFunction, args: number[], finish: (result: unknown) => unknown): unknown;

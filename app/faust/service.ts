@@ -17,7 +17,7 @@ export interface Rejection {
   diagnostics: Diagnostic[];
 }
 
-export type Compiled = { ok: true; program: Program } | Rejection;
+type Compiled = { ok: true; program: Program } | Rejection;
 
 export interface CompileOptions {
   signal?: AbortSignal;

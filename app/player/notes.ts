@@ -3,7 +3,7 @@ import { declaredVoices } from './controls';
 import type { Described } from './controls';
 import type { PlanEvent } from './plan';
 
-export const defaultVelocity = 0.8;
+const defaultVelocity = 0.8;
 
 const defaultVoices = 8;
 

@@ -19,7 +19,7 @@ export type PlanEvent = { frame: number } & (
 );
 
 /** `recording` stands for a sound or a file, whose samples travel beside the plan. */
-export type PlanInput = TestSignal | { type: 'recording'; levelDb?: number };
+type PlanInput = TestSignal | { type: 'recording'; levelDb?: number };
 
 /** A take with nothing left to decide: plain data, with whole paths and times in frames. */
 export interface Plan {

@@ -15,7 +15,7 @@ export interface Voicing {
   reset(): void;
 }
 
-export const noteToHz = (note: number) => 440 * 2 ** ((note - 69) / 12);
+const noteToHz = (note: number) => 440 * 2 ** ((note - 69) / 12);
 
 /** What a note gives the control of this role. */
 export function noteValue(role: VoiceRole, note: number, velocity: number): number {

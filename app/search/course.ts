@@ -3,7 +3,7 @@ import { clamp, median } from '../analysis/audio';
 import type { Axis, Point } from './axes';
 import { type Outset, type Strategy, WIDE, ranked } from './strategy';
 
-export interface Spot {
+interface Spot {
   point: Point;
   distance: number;
 }

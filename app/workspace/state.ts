@@ -32,7 +32,7 @@ export interface Sound {
   channels: number;
 }
 
-export interface Usage {
+interface Usage {
   score: number;
   scoredAt: number;
   usedAt: number;

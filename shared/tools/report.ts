@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { errorCodes } from '../errors';
 
-export const issueKind = z.enum([
+const issueKind = z.enum([
   'silence',
   'non_finite',
   'runaway',

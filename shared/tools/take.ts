@@ -22,7 +22,7 @@ export type TestSignal = Pick<Input, 'hz' | 'levelDb'> & { type: (typeof testSig
 
 const atMs = z.number().min(0);
 
-export const note = z.strictObject({
+const note = z.strictObject({
   atMs: atMs.optional(),
   note: z.number().min(0).max(127).describe('MIDI; 60 is C4.'),
   velocity: z.number().min(0).max(1).optional().describe('Default 0.8.'),
@@ -50,8 +50,7 @@ export const takeFields = {
   precision: z.enum(['single', 'double']).optional(),
 };
 
-export const take = z.object(takeFields);
-export type Take = z.infer<typeof take>;
+export type Take = z.infer<z.ZodObject<typeof takeFields>>;
 
 /** For the `paths` of a tool that accepts a take. */
 export const takePaths = { 'input.path': 'read' } as const;

@@ -18,7 +18,7 @@ async function load(): Promise<CompilerParts> {
 let parts: Promise<CompilerParts> | undefined;
 
 /** The compiler's files, loaded once for this process. */
-export const compilerParts = () => (parts ??= load());
+const compilerParts = () => (parts ??= load());
 
 let compiler: Compiler | undefined;
 let queue: Promise<unknown> = Promise.resolve();

@@ -3,7 +3,7 @@ import type { FailureData } from '../../shared/errors';
 import type { Report } from '../../shared/tools/report';
 import type { Assistant } from '../support/assistant';
 import { checkReply } from '../support/schemas';
-import type { Program } from './programs';
+import type { Program } from './corpus';
 
 export type Outcome = Program & {
   ms: number;

@@ -35,7 +35,7 @@ const heat = Array.from({ length: HEAT_SHADES }, (_, shade) =>
 
 const DOT = 2;
 export const LETTER_WIDTH = 6 * DOT;
-export const LETTER_HEIGHT = 7 * DOT;
+const LETTER_HEIGHT = 7 * DOT;
 
 /** A picture to draw on, in the studio's colours. What falls outside it is left out. */
 export class Raster {

@@ -6,7 +6,7 @@ const NOMINAL_THIRDS = [1, 1.25, 1.6, 2, 2.5, 3.15, 4, 5, 6.3, 8];
 const LOW_HZ = 20;
 const POINTS_AN_OCTAVE = 24;
 
-export const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
+const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
 
 export const thirdOctaves = (sampleRate: number): number[] =>
   [10, 100, 1000, 10_000]
