@@ -30,6 +30,7 @@ export default defineConfig({
     environment: 'node',
     // Solid's plugin asks for every package's browser build, and that of ws is empty.
     alias: { ws: `${import.meta.dirname}/node_modules/ws/wrapper.mjs` },
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -17,6 +17,8 @@ const flags = [
   '--autoplay-policy=no-user-gesture-required',
   '--mute-audio',
   '--disable-gpu',
+  // Each window would render its address bar's popup, in a process that costs a second to start.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup',
   '--disable-extensions',
   '--disable-default-apps',
   '--disable-background-networking',

@@ -7,6 +7,7 @@ export default defineConfig({
   testMatch: '*.bench.ts',
   globalSetup: '../support/global-setup.ts',
   outputDir: '../../test-results',
+  workers: 1,
   timeout: 600_000,
   reporter: './reporter.ts',
 });

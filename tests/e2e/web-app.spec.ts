@@ -69,6 +69,8 @@ async function choose(page: Page, menu: string, item: string) {
   await page.getByRole('menu', { name: menu }).getByText(item, { exact: true }).click();
 }
 
+test.use({ serviceWorkers: 'allow' });
+
 // Chrome installs nothing from a private window, which is what a plain context is.
 let profile: BrowserContext;
 test.beforeEach(async ({ playwright, launchOptions, pageFaults }) => {

@@ -85,6 +85,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       await shared.client?.sandbox.close();
       const sandbox = await Sandbox.create();
       Object.assign(shared, { file, client: { ...(await sandbox.mcp()), sandbox } });
+      await expect.poll(() => sandbox.log).toContain('hosting at');
     }
     await use(shared.client!);
     shared.client!.sandbox.checkHeadlessTab();

@@ -59,6 +59,8 @@ export function leftOf(path: string): Float32Array {
 
 /** The left channel of what plays while an action runs. */
 export async function recorded(client, action: () => Promise<unknown>): Promise<Float32Array> {
+  // A recording starts with the frames that are on their way, which predate the last call.
+  await spectrum(client);
   await command(client, 'record', { state: 'on' });
   await action();
   await spectrum(client);

@@ -210,6 +210,17 @@ test('a text with both copies damaged is reported, stops nothing, and can be sub
   );
 });
 
+test('a damaged sound is reported, and is mended by adding it again', async () => {
+  const disk = memoryDisk();
+  const { soundFiles, notices } = await openStorage(disk);
+  const sha1 = await soundFiles.put(toBytes('a sound'));
+  disk.sounds.files.set(sha1, toBytes('a hound'));
+  await expect(soundFiles.get(sha1)).rejects.toMatchObject({ code: 'not_found' });
+  expect(notices.get()).toEqual([expect.stringMatching(/sound \w+ is damaged/)]);
+  await soundFiles.put(toBytes('a sound'));
+  expect(disk.sounds.files).toEqual(new Map([[sha1, toBytes('a sound')]]));
+});
+
 test('a text is swept only when neither the work nor its history names it', async () => {
   const app = await openApp();
   const undone = await app.call('submit', { code: code(1) });
