@@ -18,6 +18,7 @@ import { Engine } from './live/engine';
 import { Offline } from './offline/offline';
 import { decodeInBrowser } from './storage/decode';
 import { hangMark } from './storage/hang-mark';
+import { lastProgram } from './storage/last-program';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
 import { openPreferences } from './storage/preferences';
@@ -41,7 +42,9 @@ function show(page: () => JSX.Element): void {
   unmount = render(page, document.body);
 }
 
-const compiler = createCompileService();
+/** A built script's address holds a hash of the whole app. The development server's does not. */
+const build = import.meta.env.DEV ? String(Date.now()) : import.meta.url;
+const compiler = createCompileService(lastProgram(build));
 const library = createLibraryService();
 const renderService = createRenderService();
 const layout = createLayout();

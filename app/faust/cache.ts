@@ -2,7 +2,7 @@ import { folderOf } from '../../shared/filenames';
 import { fileText, type Lookups } from './imports';
 import type { Source } from './service';
 
-interface Entry<T> {
+export interface Entry<T> {
   task: string;
   code: string;
   folder: string;
@@ -24,6 +24,10 @@ export class ResultCache<T> {
     private readonly sizeOf: (value: T) => number,
   ) {}
 
+  get newest(): Entry<T> | undefined {
+    return this.#entries[0];
+  }
+
   get(task: string, { code, filename, files }: Source): T | undefined {
     const found = this.#entries.find(
       (entry) =>
@@ -39,8 +43,11 @@ export class ResultCache<T> {
   set(task: string, { code, filename }: Source, lookups: Lookups, value: T): void {
     let bytes = this.sizeOf(value) + code.length;
     for (const text of lookups.values()) bytes += text?.length ?? 0;
-    if (bytes > this.most.bytes) return;
-    const entry = { task, code, folder: folderOf(filename), lookups, value, bytes };
+    this.add({ task, code, folder: folderOf(filename), lookups, value, bytes });
+  }
+
+  add(entry: Entry<T>): void {
+    if (entry.bytes > this.most.bytes) return;
     let total = 0;
     this.#entries = [entry, ...this.#entries]
       .slice(0, this.most.entries)

@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { MiB } from '../../shared/limits';
 import type { Program } from '../player/program';
-import { ResultCache } from './cache';
+import { ResultCache, type Entry } from './cache';
 import type { Compiler, Outcome } from './compiler';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
 
@@ -13,8 +13,14 @@ export type Runner = <T>(
   options: CompileOptions,
 ) => Promise<T>;
 
+/** Holds one program from one start of the app to the next. */
+export interface ProgramKeeper {
+  recalled: Promise<Entry<Program> | undefined>;
+  keep(entry: Entry<Program>): void;
+}
+
 /** Puts the caches in front of wherever the compiler runs. */
-export function cachedService(run: Runner): CompileService {
+export function cachedService(run: Runner, keeper?: ProgramKeeper): CompileService {
   const programs = new ResultCache<Program>(
     { entries: 48, bytes: 32 * MiB },
     ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
@@ -24,6 +30,7 @@ export function cachedService(run: Runner): CompileService {
     (svgs) => Object.values(svgs).reduce((sum, svg) => sum + svg.length, 0),
   );
   const graphs = new ResultCache<string>({ entries: 8, bytes: 16 * MiB }, (dot) => dot.length);
+  const seeded = keeper?.recalled.then((entry) => entry && programs.add(entry));
 
   async function through<T>(
     cache: ResultCache<T>,
@@ -41,10 +48,15 @@ export function cachedService(run: Runner): CompileService {
 
   return {
     async compile(source, { precision = 'single', ...options } = {}) {
+      await seeded;
       const outcome = await through(programs, precision, source, options, (compiler) =>
         compiler.compile(source, precision),
       );
-      return outcome.ok ? { ok: true, program: outcome.value } : outcome;
+      if (!outcome.ok) return outcome;
+      const { newest } = programs;
+      // Drafts are compiled in the background, and a start plays in single precision.
+      if (newest?.task === 'single' && !options.background) keeper?.keep(newest);
+      return { ok: true, program: outcome.value };
     },
     async checkLibrary(source, options = {}) {
       const outcome = await run((compiler) => compiler.checkLibrary(source), options);

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
-import { cachedService } from '../faust/cached-service';
+import { cachedService, type ProgramKeeper, type Runner } from '../faust/cached-service';
 import type { CompileService } from '../faust/service';
 import type { CompileWorker } from './compile.worker';
 import { faustFileUrl, fetchFaustFile } from './faust-files';
@@ -22,8 +22,11 @@ const crowdedOut = new Failure(
   `${runawayHint} If there is none, send it again by itself.`,
 );
 
-/** The compiler, in workers. Nothing is loaded until the first call. */
-export function createCompileService(): CompileService {
+/** A start that needs no compiler draws the page first, and then readies one for the first edit. */
+const settleMs = 1000;
+
+/** The compiler, in workers. */
+export function createCompileService(keeper?: ProgramKeeper): CompileService {
   // The workers share one module, so what the browser optimises for one serves them all.
   let parts: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;
   const load = () =>
@@ -43,7 +46,9 @@ export function createCompileService(): CompileService {
     prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
   });
 
-  return cachedService((task, options) => {
+  void keeper?.recalled.then((entry) => setTimeout(() => pool.warm(), entry ? settleMs : 0));
+
+  const run: Runner = (task, options) => {
     const result = pool.run((worker) => task(worker), {
       ...options,
       deadlineMs: limits.compileMs,
@@ -52,5 +57,6 @@ export function createCompileService(): CompileService {
     // A spare worker stands ready, so that background work never holds up a compile.
     if (options.background) pool.warm();
     return result;
-  });
+  };
+  return cachedService(run, keeper);
 }

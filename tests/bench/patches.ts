@@ -7,7 +7,7 @@ const synth = (gate: string) => `freq = hslider("freq", 220, 20, 2000, 0.01);
 const patch = (name: string, body: string, voices = 0) => ({
   name,
   voices,
-  code: (round = 0) => `import("stdfaust.lib");\ndeclare round "${round}";\n${body}`,
+  code: (round = 0) => `import("stdfaust.lib");\ndeclare turn "${round}";\n${body}`,
 });
 
 /** What the benchmarks play. All but the last sound by themselves. */

@@ -1,0 +1,49 @@
+import { createStore, get, set } from 'idb-keyval';
+import type { Entry } from '../faust/cache';
+import type { ProgramKeeper } from '../faust/cached-service';
+import type { DspCode, Program } from '../player/program';
+
+/** A burst of edits writes only its last program. */
+const restMs = 1000;
+const key = 'program';
+
+/** A browser stores no compiled module, so it is made again from the wasm. */
+const storable = (code: DspCode | null) => code && { ...code, module: null };
+const revived = async (code: DspCode) => ({
+  ...code,
+  module: await WebAssembly.compile(code.wasm),
+});
+
+/**
+ * Keeps the program that was last asked for, so that the next start need not wait for the compiler.
+ * It is only a cache: it serves no other build, and whatever goes wrong with it costs a compile.
+ */
+export function lastProgram(build: string): ProgramKeeper {
+  const store = createStore('famulus-cache', 'cache');
+  let kept: Entry<Program> | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  async function read(): Promise<Entry<Program> | undefined> {
+    const stored = await get<{ build: string; entry: Entry<Program> }>(key, store);
+    if (stored?.build !== build) return undefined;
+    const { value } = stored.entry;
+    const process = await revived(value.process);
+    const effect = value.effect && (await revived(value.effect));
+    return (kept = { ...stored.entry, value: { ...value, process, effect } });
+  }
+
+  async function write({ value, ...entry }: Entry<Program>): Promise<void> {
+    const program = { ...value, process: storable(value.process), effect: storable(value.effect) };
+    await set(key, { build, entry: { ...entry, value: program } }, store);
+  }
+
+  return {
+    recalled: read().catch(() => undefined),
+    keep(entry) {
+      if (entry.value === kept?.value) return;
+      kept = entry;
+      clearTimeout(timer);
+      timer = setTimeout(() => void write(entry).catch(() => undefined), restMs);
+    },
+  };
+}
