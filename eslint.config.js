@@ -13,11 +13,12 @@ const layers = {
   search: ['listen', 'player', 'analysis'],
   workers: ['search', 'listen', 'faust', 'player', 'analysis'],
   live: ['player', 'analysis'],
-  storage: ['workspace'],
+  storage: ['workspace', 'player'],
   commands: ['workspace', 'search', 'listen', 'player', 'analysis'],
   link: ['commands'],
   offline: [],
   ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
+  'web-app': ['ui', 'live', 'player', 'analysis'],
 };
 
 const restrict = (files, ...patterns) => ({

@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
 import { descriptionIn } from '../player/description';
+import { moduleOf } from '../player/math/inline';
 import type { DspCode, Precision } from '../player/program';
 import { declaredOptions } from './syntax/outline';
 
@@ -24,7 +25,7 @@ export async function toDspCode(
     .filter((text) => !meta.some((entry) => entry.options === text))
     .map((text) => ({ options: text }));
   const description = { name, size, inputs, outputs, meta: [...meta, ...options], ui };
-  return { wasm, module: await WebAssembly.compile(wasm), description };
+  return { wasm, module: await moduleOf(wasm), description };
 }
 
 /**

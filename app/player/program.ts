@@ -48,7 +48,9 @@ export interface DspDescription {
 
 /** One compiled signal processor. Its wasm imports its memory, so that voices can share one. */
 export interface DspCode {
+  /** As Faust wrote it. */
   wasm: Uint8Array<ArrayBuffer>;
+  /** From `moduleOf`. */
   module: WebAssembly.Module;
   description: DspDescription;
 }

@@ -1,6 +1,7 @@
 import { createStore, get, set } from 'idb-keyval';
 import type { Entry } from '../faust/cache';
 import type { ProgramKeeper } from '../faust/cached-service';
+import { moduleOf } from '../player/math/inline';
 import type { DspCode, Program } from '../player/program';
 
 /** A burst of edits writes only its last program. */
@@ -9,10 +10,7 @@ const key = 'program';
 
 /** A browser stores no compiled module, so it is made again from the wasm. */
 const storable = (code: DspCode | null) => code && { ...code, module: null };
-const revived = async (code: DspCode) => ({
-  ...code,
-  module: await WebAssembly.compile(code.wasm),
-});
+const revived = async (code: DspCode) => ({ ...code, module: await moduleOf(code.wasm) });
 
 /**
  * Keeps the program that was last asked for, so that the next start need not wait for the compiler.

@@ -4,6 +4,7 @@ import { Engine } from '../live/engine';
 import type { LivePatch } from '../live/live';
 import { liveRate } from '../live/protocol';
 import { descriptionIn } from '../player/description';
+import { moduleOf } from '../player/math/inline';
 import { faceOf } from '../player/face';
 import { prepare } from '../player/prepare';
 import type { DspCode } from '../player/program';
@@ -33,7 +34,7 @@ async function fetchBytes(file: string): Promise<Bytes> {
 
 async function fetchCode(file: string): Promise<DspCode> {
   const wasm = await fetchBytes(file);
-  return { wasm, module: await WebAssembly.compile(wasm), description: descriptionIn(wasm) };
+  return { wasm, module: await moduleOf(wasm), description: descriptionIn(wasm) };
 }
 
 /** As in the studio, the browser only resamples a WAV, since it refuses or misreads some. */

@@ -12,8 +12,8 @@ export async function bareFaust() {
     await instantiateFaustModuleFromFile(fileURLToPath(new URL(library, import.meta.url))),
   );
 
-  function compile(code: string) {
-    const made = faust.createDSPFactory('dsp', code, '-ftz 2', true);
+  function compile(code: string, { ownMemory = true } = {}) {
+    const made = faust.createDSPFactory('dsp', code, '-ftz 2', ownMemory);
     const wasm = Uint8Array.from({ length: made.data.size() }, (_, at) => made.data.get(at));
     faust.deleteDSPFactory(made.cfactory);
     return { wasm, json: made.json };

@@ -1,6 +1,6 @@
-import { compile } from '../support/faust';
 import { test } from '../support/fixtures';
 import { editorOf } from '../support/editor';
+import { bareFaust } from './bare';
 import { row } from './row';
 
 /** Each round's text is new, so that no cache answers. */
@@ -21,6 +21,7 @@ function longestTask(trace: Buffer): number {
 
 test('the page only draws while a reverb compiles and renders', async ({ studio, browser }) => {
   const { page, call } = studio;
+  const { compile } = await bareFaust();
   await row('Longest main-thread task while a reverb compiles and renders (goal: under 50 ms)', {
     async ours(round) {
       const categories = ['disabled-by-default-devtools.timeline'];

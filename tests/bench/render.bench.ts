@@ -1,8 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
+import { descriptionIn } from '../../app/player/description';
 import { assemblyScript } from '../../scripts/assemblyscript';
-import { compile } from '../support/faust';
 import { test } from '../support/fixtures';
+import { bareFaust } from './bare';
 import { buildNative, hasNativeFaust } from './native';
 import { chordOf, patches } from './patches';
 import { row } from './row';
@@ -11,7 +12,7 @@ const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
 /** The player as a script, so that it runs in the same page as the stock runtime. */
 async function playerScript(): Promise<string> {
-  const lib = { entry: pathOf('../../app/player/player.ts'), name: 'famulus', formats: ['iife'] };
+  const lib = { entry: pathOf('in-page.ts'), name: 'famulus', formats: ['iife'] };
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'error',
@@ -32,7 +33,7 @@ async function prepare({ code, notes, wasm, description }) {
   );
   const generator = new (voices ? stock.FaustPolyDspGenerator : stock.FaustMonoDspGenerator)();
   await generator.compile(compiler, 'dsp', code, '-ftz 2');
-  const process = { wasm, description, module: await WebAssembly.compile(wasm) };
+  const process = { wasm, description, module: await window.famulus.moduleOf(wasm) };
 
   const [sampleRate, frames] = [48_000, 480_000];
   const timed = (render) => async () => {
@@ -74,21 +75,22 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
     return route.fulfill({ path: pathOf(`../../node_modules/@grame/faustwasm${pathname}`) });
   });
   const content = await playerScript();
+  const { compile } = await bareFaust();
 
   for (const [key, { name, voices, ...patch }] of Object.entries(patches)) {
     const [code, notes] = [patch.code(), chordOf(voices)];
     const speedUp = key === 'ladder' || key === 'voices' ? 2.5 : 1.5;
-    const { wasm, description } = (await compile(code)).process;
+    const { wasm } = compile(code, { ownMemory: false });
     // The stock runtime takes a wasm memory for each render, so each patch gets a new page.
     await page.goto(sandbox.url);
     await page.addScriptTag({ content });
-    await page.evaluate(prepare, { code, notes, wasm, description });
+    await page.evaluate(prepare, { code, notes, wasm, description: descriptionIn(wasm) });
     await row(`A 10 s render of ${name}`, {
       ours: () => page.evaluate(() => window.ours()),
       baseline: () => page.evaluate(() => window.baseline()),
       against: 'stock faustwasm under OfflineAudioContext',
       goal: Number((1 / speedUp).toFixed(2)),
-      rounds: 5,
+      rounds: 11,
     });
     if (!hasNativeFaust) continue;
     await row(`A 10 s render of ${name}`, {
@@ -96,7 +98,7 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
       baseline: buildNative(sandbox.dir, code, voices),
       against: "the system's faust with g++ -O3",
       goal: 1.6,
-      rounds: 5,
+      rounds: 11,
     });
   }
 });

@@ -10,7 +10,7 @@ import { row } from './row';
 const sha1Of = (text: string) => createHash('sha1').update(text).digest('hex');
 const codeOf = (n: number) => `process = ${n};`;
 
-/** The stored files of two patches that share `count` versions. Old texts are never read. */
+/** The stored files of two patches that share `count` versions. */
 function storedWorkspace(count: number): string[][] {
   const changes = Array.from({ length: count }, (_, n) => {
     const session = { filename: n % 2 ? 'odd.dsp' : 'even.dsp', sha1: sha1Of(codeOf(n)) };
@@ -20,8 +20,8 @@ function storedWorkspace(count: number): string[][] {
   const snapshot = JSON.stringify({ version: 1, head: emptyWorkspace.head, changes });
   return [
     ['log', '0000000001.snapshot', `${sha1Of(snapshot)}\n${snapshot}`],
-    ...[count - 2, count - 1].map((n) => ['texts', sha1Of(codeOf(n)), codeOf(n)]),
-  ];
+    ...changes.map((_, n) => ['texts', sha1Of(codeOf(n)), codeOf(n)]),
+  ].flatMap(([folder, name, text]) => [name, `${name}.copy`].map((file) => [folder, file, text]));
 }
 
 /** The studio on such a workspace, with a bridge of its own, and a timed turn for each row. */
@@ -55,8 +55,15 @@ async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
     submit: (round: number) =>
       call('submit', { filename: 'odd.dsp', code: patches.sine.code(round) }),
     async start() {
+      // A program is kept for the next start once it has rested.
+      await page.waitForTimeout(1500);
+      const started = performance.now();
       await sandbox.open(page);
       await call('get_run_ui');
+      const ms = performance.now() - started;
+      // The sweep of the texts goes on, and must not slow the other studio's turn.
+      await page.waitForTimeout(1500);
+      return ms;
     },
   };
 }

@@ -1,9 +1,8 @@
 // AssemblyScript. The functions that Faust's wasm imports, under the names that it asks for.
 // A call from wasm to wasm costs a fraction of a call to JavaScript's Math.
-// round, remainder and copysign are those of C.
+// quick.as stands in front of the commonest. round, remainder and copysign are those of C.
 
-// AssemblyScript 0.28 reduces some large angles wrongly (1.7e6 in double precision, 1.2e27 in
-// single), so those are left to JavaScript.
+// AssemblyScript 0.28 reduces some large angles wrongly, such as 1.7e6, so JavaScript gets those.
 const farAngle: f64 = 1e6;
 @external("Math", "sin") declare function farSin(x: f64): f64;
 @external("Math", "cos") declare function farCos(x: f64): f64;
@@ -23,28 +22,6 @@ function modulo(x: f64, y: f64): f64 {
     if (x < 2 * y) return x - y;
   }
   return NativeMath.mod(x, y);
-}
-
-/** The same for singles, whose product with a quotient of 24 bits is exact in double precision. */
-function moduloOfSingles(x: f64, y: f64): f64 {
-  if (abs(x) < abs(y)) return x;
-  const quotient = trunc(x / y);
-  return abs(quotient) < <f64>(1 << 24) ? copysign(x - quotient * y, x) : NativeMath.mod(x, y);
-}
-
-/** Saturators call this for every sample, so it has no branch. It is good to single precision. */
-function quickTanh(x: f64): f64 {
-  // With y = 2|x| = k ln 2 + r, the series gives e^r - 1, and tanh is (e^y - 1) / (e^y + 1).
-  const y = min(2 * abs(x), 20);
-  const k = nearest(y * NativeMath.LOG2E);
-  const r = y - k * NativeMath.LN2;
-  const r2 = r * r;
-  const series =
-    r + r2 * (0.5 + r * (1.0 / 6)) +
-    r2 * r2 * (1.0 / 24 + r * (1.0 / 120) + r2 * (1.0 / 720 + r * (1.0 / 5040)));
-  const power = reinterpret<f64>((<i64>k + 1023) << 52);
-  const grown = power * series + (power - 1);
-  return copysign(grown / (grown + 2), x);
 }
 
 /** The exact remainder of a division that rounds to the nearest, and a half to the even. */
@@ -68,18 +45,17 @@ export function _asinf(x: f32): f32 { return NativeMathf.asin(x); }
 export function _asinhf(x: f32): f32 { return NativeMathf.asinh(x); }
 export function _atanf(x: f32): f32 { return NativeMathf.atan(x); }
 export function _atanhf(x: f32): f32 { return NativeMathf.atanh(x); }
-export function _cosf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.cos(x) : <f32>farCos(x); }
+export function _cosf(x: f32): f32 { return <f32>farCos(x); }
 export function _coshf(x: f32): f32 { return NativeMathf.cosh(x); }
 export function _expf(x: f32): f32 { return NativeMathf.exp(x); }
 export function _logf(x: f32): f32 { return NativeMathf.log(x); }
 export function _log10f(x: f32): f32 { return NativeMathf.log10(x); }
-export function _sinf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.sin(x) : <f32>farSin(x); }
+export function _sinf(x: f32): f32 { return <f32>farSin(x); }
 export function _sinhf(x: f32): f32 { return NativeMathf.sinh(x); }
-export function _tanf(x: f32): f32 { return abs(x) < farAngle ? NativeMathf.tan(x) : <f32>farTan(x); }
-export function _tanhf(x: f32): f32 { return <f32>quickTanh(x); }
+export function _tanf(x: f32): f32 { return <f32>farTan(x); }
 export function _atan2f(y: f32, x: f32): f32 { return NativeMathf.atan2(y, x); }
 export function _powf(x: f32, y: f32): f32 { return NativeMathf.pow(x, y); }
-export function _fmodf(x: f32, y: f32): f32 { return <f32>moduloOfSingles(x, y); }
+export function _fmodf(x: f32, y: f32): f32 { return <f32>modulo(x, y); }
 export function _remainderf(x: f32, y: f32): f32 { return <f32>nearestRemainder(x, y); }
 export function _roundf(x: f32): f32 { return <f32>roundAway(x); }
 export function _copysignf(x: f32, y: f32): f32 { return copysign(x, y); }

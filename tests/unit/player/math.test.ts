@@ -58,11 +58,24 @@ describe.each([
   });
 
   test('pow and atan2 are within 2 epsilons of Math, and fmod is exact', () => {
-    const xs = [...sparse(wide), ...specials];
-    const ys = [...sparse(linear(-12, 12)), 3, -3, 1 / 12, ...specials];
+    const xs = [...sparse(wide), 10, ...specials];
+    const ys = [...sparse(linear(-12, 12)), 3, -3, 4, 1 / 12, ...specials];
+    expect(misses('pow', Math.pow, pairs([2, 10], linear(-320, 320)), 2)).toEqual([]);
     expect(misses('pow', Math.pow, pairs(xs, ys), 2)).toEqual([]);
     expect(misses('atan2', Math.atan2, pairs(xs, xs), 2)).toEqual([]);
     expect(misses('fmod', (x, y) => x % y, pairs(xs, xs), 0)).toEqual([]);
+  });
+
+  test('sin, cos and tan keep their digits where they are nearest to zero or to a pole', () => {
+    const turns = [...linear(0, 4000), ...geometric(4000, 600_000).map(Math.round)];
+    const angles = turns.map((quarters) => [(quarters * Math.PI) / 2]);
+    for (const name of ['sin', 'cos', 'tan'])
+      expect(misses(name, Math[name], angles, 2)).toEqual([]);
+  });
+
+  test('whole powers of 2 and of 10 are exact, so that int() of them is right', () => {
+    const powers = (base, count) => Array.from({ length: count }, (_, n) => [base, n]);
+    expect(misses('pow', Math.pow, [...powers(2, 64), ...powers(10, 11)], 0)).toEqual([]);
   });
 
   test('round, copysign and remainder are those of C', () => {
