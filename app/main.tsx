@@ -29,6 +29,7 @@ import { shareBase } from './ui/sharing/share-base';
 import { greet } from './ui/shell/first-visit';
 import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
+import { Editor } from './ui/shell/views';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
 import { hire } from './workers/crew';
@@ -115,6 +116,8 @@ async function start(): Promise<void> {
       'Browsers let a page store work and make sound only over https or on localhost.';
     throw new Failure('forbidden', message, 'Open this address with https://.');
   }
+  // The editor's script loads while the workspace is read. If it fails, the shell says so.
+  Editor.preload().catch(() => undefined);
   await shareSeat({ sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) });
 }
 

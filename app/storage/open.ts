@@ -1,6 +1,7 @@
 import type { Watched } from '../../shared/cell';
 import type { Drafts } from '../workspace/drafts';
 import { Store } from '../workspace/store';
+import { onceAtRest } from './at-rest';
 import { Blobs } from './blobs';
 import { Damage } from './damage';
 import type { Disk, FolderName } from './disk';
@@ -43,9 +44,11 @@ export async function openStorage(disk: Disk): Promise<Storage> {
     await journal.snapshot(stored.version, stored.workspace).catch(() => undefined);
   }
   const named = namedBlobs(stored.workspace);
-  const swept = Promise.allSettled([texts.sweep(named), sounds.sweep(named)]);
+  const soundsSwept = sounds.sweep(named).catch(() => undefined);
 
   const store = new Store(stored, (entry, workspace) => journal.append(entry, workspace));
+  // While Chrome lists a folder it serves no other file: half a second for 5,000 texts.
+  const stopSweeping = onceAtRest(store, () => texts.sweep(named));
   return {
     store,
     texts: new Texts(texts),
@@ -54,7 +57,7 @@ export async function openStorage(disk: Disk): Promise<Storage> {
     notices: damage.notices,
     notify: (notice) => damage.report(notice),
     close: async () => {
-      await Promise.all([store.close(), swept]);
+      await Promise.all([store.close(), soundsSwept, stopSweeping()]);
       await Promise.all([drafts.written(), journal.settled()]);
     },
   };

@@ -2,7 +2,7 @@ import { tables, type Change, type Head, type TableName, type Workspace } from '
 
 /** Rows are small JSON values, and equal ones are built with their keys in one order. */
 export const sameJson = (a: unknown, b: unknown): boolean =>
-  a === b || JSON.stringify(a) === JSON.stringify(b);
+  a === b || (a !== undefined && JSON.stringify(a) === JSON.stringify(b));
 
 /** The changes that lead from one workspace to another. Untouched tables cost nothing. */
 export function changesBetween(

@@ -60,10 +60,7 @@ async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
       const started = performance.now();
       await sandbox.open(page);
       await call('get_run_ui');
-      const ms = performance.now() - started;
-      // The sweep of the texts goes on, and must not slow the other studio's turn.
-      await page.waitForTimeout(1500);
-      return ms;
+      return performance.now() - started;
     },
   };
 }

@@ -5,6 +5,14 @@ const std = 'import("stdfaust.lib");\n';
 const sine = `${std}process = os.osc(440) * 0.5;`;
 const runaway = `${std}process = par(i, 100000, os.osc(i)) :> _;`;
 
+/** In the page: the texts of the user's files that the kept program was compiled from. */
+async function keptFiles() {
+  const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+  const database = await result(indexedDB.open('famulus-cache'));
+  const kept = await result(database.transaction('cache').objectStore('cache').get('program'));
+  return [...(kept?.entry.lookups.values() ?? [])].filter(Boolean);
+}
+
 test('a runaway compile holds up no other, and is stopped at its deadline', async ({
   sandbox,
   page,
@@ -31,6 +39,30 @@ test('a runaway compile holds up no other, and is stopped at its deadline', asyn
   });
   await terminated;
   expect((await call('submit', { filename: 'runaway.dsp', code: `${sine} ` })).errors).toBe('');
+});
+
+test('a start plays the last program without the compiler, unless its library has changed', async ({
+  studio: { call, page, sandbox },
+}) => {
+  const pitch = async () => Math.round((await call('listen', { image: false })).f0Hz);
+  const library = (hz) => call('submit', { filename: 'my.lib', code: `hz = ${hz};` });
+  await library(440);
+  await call('submit', { filename: 'a.dsp', code: `${std}import("my.lib"); process = os.osc(hz);` });
+  await expect.poll(() => page.evaluate(keptFiles)).toEqual(['hz = 440;']);
+
+  const compiler = '**/libfaust-wasm.wasm';
+  await page.route(compiler, (route) => route.abort());
+  await sandbox.open(page);
+  expect(await pitch()).toBe(440);
+
+  // With this, the program of the new library is never kept.
+  await page.addInitScript(() => (IDBObjectStore.prototype.put = () => undefined));
+  await page.unroute(compiler);
+  await sandbox.open(page);
+  await library(880);
+  await sandbox.open(page);
+  expect(await page.evaluate(keptFiles)).toEqual(['hz = 440;']);
+  expect(await pitch()).toBe(880);
 });
 
 test('the compiler refuses what it cannot do, and then compiles the next patch', async ({

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { toBytes } from '../../../app/storage/disk';
 import { openStorage } from '../../../app/storage/open';
 import { addVersion } from '../../../app/workspace/edits';
@@ -221,15 +221,23 @@ test('a damaged sound is reported, and is mended by adding it again', async () =
   expect(disk.sounds.files).toEqual(new Map([[sha1, toBytes('a sound')]]));
 });
 
-test('a text is swept only when neither the work nor its history names it', async () => {
+test('a text is swept, at rest, only when neither the work nor its history names it', async () => {
   const app = await openApp();
   const undone = await app.call('submit', { code: code(1) });
   await app.call('undo', {});
   const deleted = await app.call('submit', { code: code(2) });
   await app.call('delete_session', { sha1: deleted.sha1 });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const again = await reopen(app);
+  await vi.advanceTimersByTimeAsync(29_000);
+  const fresh = await again.call('submit', { code: code(3) });
+  await vi.advanceTimersByTimeAsync(29_000);
   expect(app.disk.texts.files.has(undone.sha1)).toBe(true);
-  await (await reopen(app)).close();
-  expect([...app.disk.texts.files.keys()]).toEqual([deleted.sha1, `${deleted.sha1}.copy`]);
+  await vi.advanceTimersByTimeAsync(1_000);
+  await again.close();
+  const kept = [deleted, fresh].flatMap(({ sha1 }) => [sha1, `${sha1}.copy`]);
+  expect([...app.disk.texts.files.keys()]).toEqual(kept);
 });
 
 test('a workspace of a later format is refused untouched', async () => {
