@@ -18,7 +18,6 @@ const layers = {
   link: ['commands'],
   offline: [],
   ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
-  'web-app': ['ui', 'live', 'player', 'analysis'],
 };
 
 const restrict = (files, ...patterns) => ({
@@ -67,6 +66,11 @@ export default defineConfig(
   { files: ['tests/**', '*.config.{js,ts}'], extends: [ts.configs.disableTypeChecked] },
   restrict(['app/*.{ts,tsx}'], apart('bridge')),
   Object.entries(layers).map(layerRule),
+  restrict(['app/web-app/**'], apart('bridge'), {
+    regex: '^(\\.\\./)+(commands|faust|workers|workspace|link)/',
+    allowTypeImports: true,
+    message: 'An exported patch carries no compiler and no workspace.',
+  }),
   restrict(['bridge/**'], apart('app')),
   restrict(['shared/**'], apart('app'), apart('bridge'), {
     regex: '^(?!zod$|\\.)',

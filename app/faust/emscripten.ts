@@ -37,7 +37,17 @@ export interface LibFaust {
   ): Factory | Promise<Factory>;
 }
 
-export interface Exports {
+/** What the compiler's wasm and its host agree on, once scripts/faust-stack.ts has changed it. */
+export const deepStack = {
+  /** Each asks for a new stack with its place here, given as the address of an inline script. */
+  functions: ['symbolicBox', 'flattenRoute'],
+  /** Holds the C stack pointer below which they ask. Emscripten leaves its first KiB unused. */
+  limitAddress: 512,
+} as const;
+
+export type DeepFunction = (typeof deepStack.functions)[number];
+
+export interface Exports extends Record<DeepFunction, NativeFunction> {
   memory: WebAssembly.Memory;
   emscripten_stack_get_base(): number;
   emscripten_stack_get_end(): number;

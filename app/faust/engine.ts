@@ -1,5 +1,12 @@
 import { Disk, type Importer } from './disk';
-import type { CompilerParts, Exports, Factory, LibFaust, NativeFunction } from './emscripten';
+import {
+  deepStack,
+  type CompilerParts,
+  type Exports,
+  type Factory,
+  type LibFaust,
+} from './emscripten';
+import { Stacks } from './stacks';
 
 /** Every program compiles under this name, which is the root of its controls' paths. */
 export const programName = 'dsp';
@@ -15,11 +22,6 @@ export class EngineError extends Error {
     super(message);
   }
 }
-
-/** JSPI gives a call a stack of its own, twice as deep as a worker's. */
-const { promising } = WebAssembly as {
-  promising?: (native: NativeFunction) => (...args: number[]) => Promise<unknown>;
-};
 
 /** What the loader's hooks and the engine both touch. */
 interface Channel {
@@ -47,27 +49,32 @@ export class Engine {
 
   static async boot({ loader, module, data }: CompilerParts): Promise<Engine> {
     const channel: Channel = { deep: false, printed: [] };
-    let exports: unknown;
+    let exports!: Exports;
+    let stacks!: Stacks;
     const loaded = await loader({
       getPreloadedPackage: () => data,
       log: (line) => channel.printed.push(line),
       async instantiate(imports) {
         Object.assign(imports.env ?? {}, {
           __cxa_throw: stop('rejected'),
-          emscripten_asm_const_int: stop('network'),
+          emscripten_asm_const_int(script: number, ...args: number[]) {
+            const deep = deepStack.functions[script];
+            // The compiler's one real inline script fetches a URL.
+            if (!deep) throw new EngineError('network');
+            stacks.extend(deep, args);
+          },
           _emscripten_lookup_name: stop('network'),
           __syscall_socket: stop('network'),
         });
         const instance = await WebAssembly.instantiate(module, imports);
-        exports = instance.exports;
+        exports = instance.exports as unknown as Exports;
+        stacks = new Stacks(exports);
         return { instance };
       },
       invoke: (native, args, finish) =>
-        channel.deep && promising
-          ? promising(native)(...args).then(finish)
-          : finish(native(...args)),
+        channel.deep ? stacks.run(native, args).then(finish) : finish(native(...args)),
     });
-    return new Engine(new Disk(loaded.FS), new loaded.libFaustWasm(), exports as Exports, channel);
+    return new Engine(new Disk(loaded.FS), new loaded.libFaustWasm(), exports, channel);
   }
 
   /** The size of its memory, which never shrinks. */

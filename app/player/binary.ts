@@ -11,10 +11,15 @@ export const op = {
   brIf: 0x0d,
   return: 0x0f,
   call: 0x10,
+  drop: 0x1a,
   localGet: 0x20,
   localSet: 0x21,
   localTee: 0x22,
+  globalGet: 0x23,
+  i32Load: 0x28,
+  noResult: 0x40,
   i32Const: 0x41,
+  i32LessUnsigned: 0x49,
 } as const;
 
 const section = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
@@ -104,8 +109,9 @@ export class Binary {
     });
   }
 
-  routine(name: string): Routine {
-    const place = this.#placeOf(name);
+  /** A function, by its exported name or its index. */
+  routine(which: string | number): Routine {
+    const place = this.#placeOf(which);
     const types = this.#list(section.types, (entry) => {
       entry.byte();
       return { parameters: entry.list(entry.byte), results: entry.list(entry.byte) };
@@ -116,18 +122,28 @@ export class Binary {
     return { ...type, locals, code: body.bytes.subarray(body.at) };
   }
 
-  /** The module with other locals and other code for one function. */
-  with(name: string, locals: number[], code: ArrayLike<number>[]): Bytes {
+  rewrite(which: string | number, locals: number[], code: ArrayLike<number>[]): this {
     const body = joined([encoded(locals.length), locals.flatMap((type) => [1, type]), ...code]);
-    const bodies = this.#bodies().with(this.#placeOf(name), body);
-    const sections = new Map(this.#sections);
-    sections.set(section.code, joined([encoded(bodies.length), ...bodies.map(sized)]));
-    const parts = [...sections].flatMap(([id, bytes]) => [[id], sized(bytes)]);
+    const bodies = this.#bodies().with(this.#placeOf(which), body);
+    this.#sections.set(section.code, joined([encoded(bodies.length), ...bodies.map(sized)]));
+    return this;
+  }
+
+  export(name: string, index: number): this {
+    const old = new Reader(this.#sections.get(section.exports)!);
+    const count = encoded(old.number() + 1);
+    const entry = [name.length, ...Array.from(name, (c) => c.charCodeAt(0)), 0, ...encoded(index)];
+    this.#sections.set(section.exports, joined([count, old.bytes.subarray(old.at), entry]));
+    return this;
+  }
+
+  bytes(): Bytes {
+    const parts = [...this.#sections].flatMap(([id, bytes]) => [[id], sized(bytes)]);
     return joined([this.wasm.subarray(0, headerBytes), ...parts]);
   }
 
-  #placeOf(name: string): number {
-    return this.exports.get(name)! - this.imports.length;
+  #placeOf(which: string | number): number {
+    return (typeof which === 'string' ? this.exports.get(which)! : which) - this.imports.length;
   }
 
   #bodies(): Bytes[] {
@@ -150,7 +166,7 @@ export interface Instruction {
 /** Reads past an instruction's operands. It knows those that Faust and AssemblyScript write. */
 function operandOf(opcode: number, reader: Reader): number {
   const within = (first: number, last: number) => opcode >= first && opcode <= last;
-  const [isLoadOrStore, isIntConstant] = [within(0x28, 0x3e), within(op.i32Const, 0x42)];
+  const [isLoadOrStore, isIntConstant] = [within(op.i32Load, 0x3e), within(op.i32Const, 0x42)];
   const isBranch = within(op.block, op.if) || within(op.br, op.brIf) || opcode === op.call;
   if (isLoadOrStore) reader.number();
   if (isLoadOrStore || isIntConstant || isBranch || within(op.localGet, op.localTee)) {
@@ -159,7 +175,7 @@ function operandOf(opcode: number, reader: Reader): number {
   // Constants of 32 and of 64 bits.
   if (within(0x43, 0x44)) reader.at += opcode === 0x43 ? 4 : 8;
   // Arithmetic; unreachable, nop, else, end, return, drop and select.
-  else if (!within(0x45, 0xc4) && ![0, 1, 5, op.end, op.return, 0x1a, 0x1b].includes(opcode)) {
+  else if (!within(0x45, 0xc4) && ![0, 1, 5, op.end, op.return, op.drop, 0x1b].includes(opcode)) {
     throw new Error(`Unknown wasm instruction 0x${opcode.toString(16)}.`);
   }
   return 0;

@@ -6,7 +6,8 @@ import type { DspCode } from './program';
 function withConstantState(wasm: Uint8Array<ArrayBuffer>, state: number): Uint8Array<ArrayBuffer> {
   const binary = new Binary(wasm);
   const { locals, code } = binary.routine('compute');
-  return binary.with('compute', locals, [[op.i32Const, ...encoded(state), op.localSet, 0], code]);
+  const prologue = [op.i32Const, ...encoded(state), op.localSet, 0];
+  return binary.rewrite('compute', locals, [prologue, code]).bytes();
 }
 
 const pinned = new WeakMap<WebAssembly.Module, { state: number; module: WebAssembly.Module }>();

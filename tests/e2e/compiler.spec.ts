@@ -1,5 +1,6 @@
 import { limits } from '../../shared/limits';
 import { expect, test } from '../support/fixtures';
+import { leftOf } from '../support/live';
 
 const std = 'import("stdfaust.lib");\n';
 const sine = `${std}process = os.osc(440) * 0.5;`;
@@ -7,7 +8,8 @@ const runaway = `${std}process = par(i, 100000, os.osc(i)) :> _;`;
 
 /** In the page: the texts of the user's files that the kept program was compiled from. */
 async function keptFiles() {
-  const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+  const result = (request) =>
+    new Promise((done) => (request.onsuccess = () => done(request.result)));
   const database = await result(indexedDB.open('famulus-cache'));
   const kept = await result(database.transaction('cache').objectStore('cache').get('program'));
   return [...(kept?.entry.lookups.values() ?? [])].filter(Boolean);
@@ -47,7 +49,10 @@ test('a start plays the last program without the compiler, unless its library ha
   const pitch = async () => Math.round((await call('listen', { image: false })).f0Hz);
   const library = (hz) => call('submit', { filename: 'my.lib', code: `hz = ${hz};` });
   await library(440);
-  await call('submit', { filename: 'a.dsp', code: `${std}import("my.lib"); process = os.osc(hz);` });
+  await call('submit', {
+    filename: 'a.dsp',
+    code: `${std}import("my.lib"); process = os.osc(hz);`,
+  });
   await expect.poll(() => page.evaluate(keptFiles)).toEqual(['hz = 440;']);
 
   const compiler = '**/libfaust-wasm.wasm';
@@ -79,16 +84,29 @@ test('the compiler refuses what it cannot do, and then compiles the next patch',
   expect(await errorsOf(sine)).toBe('');
 });
 
-test("a finite-difference string that overflows a worker's own stack compiles", async ({
-  studio,
+test('finite-difference models compile, though they overflow any one stack', async ({
+  studio: { call, page },
 }) => {
-  const hasJspi = await studio.page.evaluate(() => 'promising' in WebAssembly);
-  test.skip(!hasJspi, 'This browser has no JSPI.');
-  const code = `${std}n = 200;
+  test.skip(!(await page.evaluate(() => 'promising' in WebAssembly)), 'This browser has no JSPI.');
+  const errorsOf = async (code) => (await call('submit', { code })).errors;
+  const string = `${std}n = 200;
     point = 0.49, 1.02, 0.49, 0, -1, 0;
     process = os.impulse <: fd.stairsInterp1D(n, 5) : fd.model1D(n, 1, 1, par(i, n, point))
       : fd.stairsInterp1DOut(n, 9);`;
-  expect(await studio.call('submit', { code })).toMatchObject({ errors: '', outputs: 1 });
+  expect(await errorsOf(string)).toBe('');
+
+  expect(await errorsOf('f(x) = f; process = f;')).toContain('ran out of stack');
+  const deepTypo = 'g(0) = \\(x).(nope); g(n) = \\(x).(g(n - 1)); process = g(3000);';
+  expect(await errorsOf(deepTypo)).toContain('undefined symbol : nope');
+
+  const membrane = `${std}n = 14;
+    point = 0, 0.25, 0, 0.25, 1, 0.25, 0, 0.25, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0;
+    process = os.impulse <: fd.stairsInterp2D(n, n, 2, 2)
+      : fd.model2D(n, n, 1, 1, par(i, n * n, point)) : ba.selector(5 * n + 6, n * n);`;
+  expect(await errorsOf(membrane)).toBe('');
+  // The wave moves one point a sample, a quarter as strong, along the 35 shortest ways there.
+  const { path } = await call('render_audio', { detail: 'wav', durationMs: 100 });
+  expect([...leftOf(path).subarray(0, 8)]).toEqual([0, 0, 0, 0, 0, 0, 0, 35 / 4 ** 7]);
 });
 
 test('a search leads to an example that plays', async ({ assistant: { call } }) => {

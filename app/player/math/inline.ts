@@ -50,7 +50,7 @@ export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayB
     }
     at += bytes.length;
   }
-  return dsp.with('compute', locals, [...parts, code.subarray(from)]);
+  return dsp.rewrite('compute', locals, [...parts, code.subarray(from)]).bytes();
 }
 
 /** Faust's wasm, made ready for the player. */
