@@ -8,7 +8,11 @@ import { isTrigger, silenceHint } from './silence';
 
 const MOST_NAMED = 6;
 
-const nameOf = ({ path }: Control) => path.slice(path.lastIndexOf('/') + 1).slice(0, 24);
+/** Long names tend to share their start, so it is the end that is kept. */
+function nameOf({ path }: Control): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return name.length > 24 ? `...${name.slice(-21)}` : name;
+}
 
 function named(names: string[]): string {
   const more = names.length - MOST_NAMED;

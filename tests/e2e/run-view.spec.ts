@@ -208,6 +208,10 @@ test('Orbit, presets and Random; text stays text; a reload keeps it all', async 
   await view.getByLabel('Random amount').selectOption('1');
   await button('Random').click();
   await expect(button(`Preset: ${name} edited`)).toBeVisible();
+  await call('set_view', { view: 'svg' });
+  await expect(button('Random')).toBeHidden();
+  await call('set_view', { view: 'run' });
+  await expect(button(`Preset: ${name} edited`)).toBeVisible();
   await view.getByLabel('Glide to a preset').selectOption('Glide 0.1 s');
   await choose('Presets', name);
   await expect(button(`Preset: ${name}`)).toBeVisible();

@@ -12,6 +12,9 @@ import { isPlayedByNotes } from './panel/layout';
 
 const glidesMs = [0, 100, 500, 2000, 10_000];
 
+/** By filename, the preset that the values came from. It outlives the view. */
+const origins = new Map<string, string>();
+
 export function Presets(props: { patch: LivePatch }) {
   const { run, store, live } = useStudio();
   const [state, values] = [watch(store), watch(live.values)];
@@ -27,12 +30,13 @@ export function Presets(props: { patch: LivePatch }) {
         values()[control.path] === clamp(control, params[control.path] ?? control.init),
     );
   /** The preset that is sounding, whoever recalled it; else the one that the values came from. */
-  const current = createMemo<{ name: string; exact: boolean } | undefined>((before) => {
+  const current = createMemo(() => {
+    const { filename } = props.patch;
     const matches = presets().filter(holds);
     const match = matches.find(({ name }) => name === lastUsed()) ?? matches[0];
-    if (match) return { name: match.name, exact: true };
-    const origin = presets().find(({ name }) => name === before?.name);
-    return origin && { name: origin.name, exact: false };
+    if (match) origins.set(filename, match.name);
+    const origin = presets().find(({ name }) => name === origins.get(filename));
+    return origin && { name: origin.name, exact: origin === match };
   });
 
   const recall = (name: string) => {

@@ -123,6 +123,12 @@ describe('working out how to play', () => {
       /^Pressed high and low from/,
     ],
     [
+      'buttons whose long names start alike',
+      'process = par(i, 2, os.osc(200) * en.ar(0.01, 0.2, button("the string of the left hand, %i"))) :> _;',
+      {},
+      /^Pressed \.{3}\S+hand__0 and \.{3}\S+hand__1 from/,
+    ],
+    [
       'an effect',
       'process = *(0.5);',
       {},
