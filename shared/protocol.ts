@@ -91,7 +91,8 @@ const fileRequest = z.discriminatedUnion('type', [
   message('read', { id, call: id, path: z.string() }),
   message('write', { id, call: id, path: z.string() }),
   message('remove', { id, call: id, path: z.string() }),
-  message('put-render', { id, name: z.string() }),
+  /** A render comes in pieces, which share their `upload`. */
+  message('put-render', { id, name: z.string(), upload: z.uuid(), hasMore: z.boolean() }),
 ]);
 export type FileRequest = z.infer<typeof fileRequest>;
 

@@ -3,8 +3,16 @@ import { indexOfMax, meanOf, rmsOf, toDb } from './audio';
 /** The RMS of each whole frame of `size` samples, `hop` apart; of everything, where none is whole. */
 export function rmsCurve(samples: Float32Array, size: number, hop: number): Float32Array {
   const curve = new Float32Array(Math.max(1, Math.floor((samples.length - size) / hop) + 1));
+  const hops = size / hop;
+  if (!Number.isInteger(hops) || samples.length < size) {
+    return curve.map((_, frame) => rmsOf(samples, frame * hop, frame * hop + size));
+  }
+  // Frames overlap by whole hops, so each sample need be squared only once.
+  const powers = new Float64Array(curve.length + hops - 1);
+  for (let at = 0; at < powers.length; at++)
+    powers[at] = rmsOf(samples, at * hop, (at + 1) * hop) ** 2;
   for (let frame = 0; frame < curve.length; frame++) {
-    curve[frame] = rmsOf(samples, frame * hop, frame * hop + size);
+    curve[frame] = Math.sqrt(meanOf(powers, frame, frame + hops));
   }
   return curve;
 }

@@ -3,8 +3,8 @@ import type { AudioMetrics, MetricsOptions } from '../../shared/tools/measuremen
 import {
   type Audio,
   CANCELS_WARNING,
+  distinctChannels,
   FLOOR_DB,
-  levelsOf,
   meanOf,
   monoOf,
   peakOf,
@@ -58,7 +58,7 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
     type: 'audio_metrics_v2',
     envelope: {
       attackMs: round(msOf(sustainStart - onset), 1),
-      peakDbFS: levelsOf(finite).peakDbFS,
+      peakDbFS: round(toDb(peakOf(distinctChannels(finite).map((channel) => peakOf(channel)))), 2),
       sustainStartMs: round(msOf(sustainStart)),
       sustainEndMs: round(msOf(sustainEnd)),
       releaseMs: round(msOf(releaseEnd - sustainEnd), 1),

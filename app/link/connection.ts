@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors';
+import { MiB } from '../../shared/limits';
 import {
   decodeFrame,
   encodeFrame,
@@ -19,6 +20,9 @@ interface Answer {
   result: unknown;
   bytes: Uint8Array<ArrayBuffer>;
 }
+
+/** Each side makes two copies of a frame, so a long render goes in pieces. */
+const pieceBytes = MiB;
 
 const bridgeGone = () =>
   new Failure('webapp_disconnected', 'The bridge has gone.', 'Start it, and call again.');
@@ -64,8 +68,13 @@ export class Connection implements RenderFolder {
   }
 
   async put(name: string, wav: Uint8Array): Promise<{ path: string; url: string }> {
-    const { result } = await this.#ask({ type: 'put-render', name }, wav);
-    return result as { path: string; url: string };
+    const upload = crypto.randomUUID();
+    for (let at = 0; ; at += pieceBytes) {
+      const hasMore = at + pieceBytes < wav.length;
+      const piece = wav.subarray(at, at + pieceBytes);
+      const { result } = await this.#ask({ type: 'put-render', name, upload, hasMore }, piece);
+      if (!hasMore) return result as { path: string; url: string };
+    }
   }
 
   get #isOpen(): boolean {

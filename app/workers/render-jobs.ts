@@ -30,6 +30,13 @@ function hear(performance: Performance, channels: number) {
   return { audio, heard: { levels, warnings } };
 }
 
+/** Gives back the samples' memory now. An idle worker would not collect it for a long while. */
+function discard(channels: readonly Float32Array[]): void {
+  for (const buffer of new Set(channels.map(({ buffer }) => buffer))) {
+    (buffer as { transfer?: (bytes: number) => unknown }).transfer?.(0);
+  }
+}
+
 export const renderJobs = {
   renderMeasured(
     performance: Performance,
@@ -47,6 +54,7 @@ export const renderJobs = {
   ): Heard & { wav: Uint8Array<ArrayBuffer> } {
     const { audio, heard } = hear(performance, options.channels);
     const wav = encodeWav(audio.channels, audio.sampleRate, options.format);
+    discard(audio.channels);
     return transfer({ ...heard, wav }, [wav.buffer]);
   },
 

@@ -42,13 +42,13 @@ export async function readWhole(path: string): Promise<Uint8Array> {
 }
 
 /** A reader sees the old file or the new one, never a part. Missing folders are made. */
-export async function writeWhole(path: string, bytes: Uint8Array, mode?: number): Promise<void> {
+export async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
   // Renaming would put a file in the place of a device or a pipe.
   if ((await stat(path).catch(() => null))?.isFile() === false) throw notAFile(path);
   await mkdir(dirname(path), { recursive: true });
   const draft = join(dirname(path), `.famulus-${randomUUID()}`);
   try {
-    await writeFile(draft, bytes, { mode, flag: 'wx' });
+    await writeFile(draft, bytes, { flag: 'wx' });
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true });

@@ -1,8 +1,9 @@
-import { chmod, lstat, mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { appendFile, chmod, lstat, mkdir, readdir, rename, rm, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../shared/errors';
-import { writeWhole } from './disk';
 
 const keepMs = 60 * 60_000;
 const sweepEveryMs = 5 * 60_000;
@@ -30,8 +31,21 @@ export async function renderFolder(): Promise<string> {
   );
 }
 
-/** Returns the file's path. */
-export async function putRender(name: string, wav: Uint8Array): Promise<string> {
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash('sha1');
+  for await (const bytes of createReadStream(path)) hash.update(bytes as Buffer);
+  return hash.digest('hex');
+}
+
+/** Takes the next piece of an upload, and returns the path that the file has after its last. */
+export async function putRender(
+  name: string,
+  piece: Uint8Array,
+  { upload, hasMore }: { upload: string; hasMore: boolean } = {
+    upload: randomUUID(),
+    hasMore: false,
+  },
+): Promise<string> {
   if (!isRenderName(name)) {
     throw new Failure(
       'forbidden',
@@ -39,11 +53,22 @@ export async function putRender(name: string, wav: Uint8Array): Promise<string> 
       'Use letters, digits and hyphens, then .wav.',
     );
   }
-  const path = join(await renderFolder(), name);
-  // Windows refuses to replace a file that a player has open, and the same take gives the same name.
-  const isThere = (await readFile(path).catch(() => null))?.equals(wav);
-  await (isThere ? utimes(path, new Date(), new Date()) : writeWhole(path, wav, 0o600));
-  return path;
+  const folder = await renderFolder();
+  const [path, draft] = [join(folder, name), join(folder, `.famulus-${upload}`)];
+  try {
+    await appendFile(draft, piece, { mode: 0o600 });
+    if (hasMore) return path;
+    // Windows refuses to replace a file that a player has open, and the same take gives the same name.
+    const there = await digestOf(path).catch(() => null);
+    const isThere = there !== null && there === (await digestOf(draft));
+    await (isThere
+      ? utimes(path, new Date(), new Date()).then(() => rm(draft))
+      : rename(draft, path));
+    return path;
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
 }
 
 /** Removes the files that are over an hour old, now and until the result is called. */

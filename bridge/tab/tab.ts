@@ -116,7 +116,10 @@ export class Tab {
   async #useDisk(request: FileRequest, bytes: Uint8Array): Promise<unknown> {
     if (request.type === 'put-render') {
       const { name } = request;
-      return { path: await putRender(name, bytes), url: this.#surroundings.audioUrl(name) };
+      return {
+        path: await putRender(name, bytes, request),
+        url: this.#surroundings.audioUrl(name),
+      };
     }
     const access = this.#grants.get(request.call)?.access;
     if (!access) {

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { test } from '../support/fixtures';
@@ -20,6 +21,22 @@ async function tabProcess(browser): Promise<number> {
   const renderers = processInfo.filter(({ type }) => type === 'renderer');
   const sizes = await Promise.all(renderers.map(({ id }) => residentMb(id)));
   return renderers[sizes.indexOf(Math.max(...sizes))].id;
+}
+
+/** Collects the garbage of the page, its workers and its worklet, as a memory dump does first. */
+async function collectedMb(browser, pid: number): Promise<number> {
+  const session = await browser.newBrowserCDPSession();
+  const includedCategories = ['disabled-by-default-memory-infra'];
+  await session.send('Tracing.start', {
+    traceConfig: {
+      includedCategories,
+      excludedCategories: ['*'],
+      memoryDumpConfig: { triggers: [] },
+    },
+  });
+  await session.send('Tracing.requestMemoryDump', { deterministic: true, levelOfDetail: 'light' });
+  await Promise.all([once(session, 'Tracing.tracingComplete'), session.send('Tracing.end')]);
+  return residentMb(pid);
 }
 
 test('a long render', async ({ studio: { call, pid, sandbox }, browser }) => {
@@ -51,27 +68,27 @@ test('a long day', async ({ studio: { call, page, pid, sandbox }, browser }) => 
   await page.getByRole('button', { name: 'Play', exact: true }).click();
   const tab = await tabProcess(browser);
   const sizes = [];
+  let early = 0;
   for (let edit = 1; edit <= 1000; edit++) {
     await call('submit', { code: `import("stdfaust.lib"); process = os.osc(${200 + edit}) / 4;` });
     await fetch(`${sandbox.url}/api/state?settled=1`);
     sizes.push(await residentMb(tab));
+    if (edit === 200) early = await collectedMb(browser, tab);
   }
   const { audio, verdict } = await call('get_state');
   if (audio !== 'on' || !verdict) throw new Error('It was not playing, or not judging.');
 
-  // Memory rises and falls with garbage collection, so each figure is the median of 100 edits.
-  const around = (edit) => sizes.slice(edit - 100, edit).sort((a, b) => a - b)[50];
   const after = 'after 1,000 edits with verdicts, while playing';
   addRow({
-    name: `The tab's memory ${after}`,
-    ours: around(1000),
-    baseline: around(300),
-    against: 'after 300',
+    name: `The tab's memory ${after}, with its garbage collected`,
+    ours: await collectedMb(browser, tab),
+    baseline: early,
+    against: 'after 200',
     goal: 1.1,
     unit: 'MB',
   });
   addRow({
-    name: `The tab's peak ${after}`,
+    name: `The tab's peak in those edits`,
     ours: Math.max(...sizes),
     baseline: 600,
     against: 'the budget',

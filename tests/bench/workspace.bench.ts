@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Browser } from '@playwright/test';
+import { setTimeout } from 'node:timers/promises';
+import { join } from 'node:path';
+import type { BrowserContext } from '@playwright/test';
 import { emptyWorkspace, person, sessionKey } from '../../app/workspace/state';
 import { expect, test } from '../support/fixtures';
 import { Sandbox } from '../support/sandbox';
@@ -25,12 +27,12 @@ function storedWorkspace(count: number): string[][] {
 }
 
 /** The studio on such a workspace, with a bridge of its own, and a timed turn for each row. */
-async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
+async function studioWith(profile: BrowserContext, sandbox: Sandbox, count: number) {
   sandbox.debug = false;
   const { call } = await sandbox.mcp(['--tab', 'none', '--no-auto-render']);
   await expect.poll(() => sandbox.log).toContain('hosting at');
   const { url } = sandbox;
-  const page = await browser.newPage({ serviceWorkers: 'block' });
+  const page = await profile.newPage();
   await page.goto(`${url}/api/hello`);
   await page.evaluate(async (files) => {
     const origin = await navigator.storage.getDirectory();
@@ -55,22 +57,24 @@ async function studioWith(browser: Browser, sandbox: Sandbox, count: number) {
     submit: (round: number) =>
       call('submit', { filename: 'odd.dsp', code: patches.sine.code(round) }),
     async start() {
-      // A program is kept for the next start once it has rested.
-      await page.waitForTimeout(1500);
-      const started = performance.now();
       await sandbox.open(page);
       await call('get_run_ui');
-      return performance.now() - started;
     },
   };
 }
 
-test('5,000 versions against 500', async ({ sandbox, browser }) => {
+test('5,000 versions against 500', async ({ sandbox, playwright, launchOptions }) => {
   const other = await Sandbox.create();
+  // Only a lasting profile has its OPFS on disk.
+  const profiles = await Promise.all(
+    [other, sandbox].map(({ dir }) =>
+      playwright.chromium.launchPersistentContext(join(dir, 'profile'), launchOptions),
+    ),
+  );
   try {
     const [few, many] = [
-      await studioWith(browser, other, 500),
-      await studioWith(browser, sandbox, 5_000),
+      await studioWith(profiles[0], other, 500),
+      await studioWith(profiles[1], sandbox, 5_000),
     ];
     const rows = {
       open: 'Open a patch from the rail',
@@ -82,10 +86,13 @@ test('5,000 versions against 500', async ({ sandbox, browser }) => {
         baseline: few[turn],
         ours: many[turn],
         against: 'the same with 500',
+        // A turn leaves work behind: a compile, and the keeping of its program.
+        between: () => setTimeout(1000),
         goal: 1.5,
       });
     }
   } finally {
+    await Promise.all(profiles.map((profile) => profile.close()));
     await other.close();
   }
 });

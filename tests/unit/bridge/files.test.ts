@@ -143,6 +143,18 @@ describe('the render folder', () => {
     expect(fs.readFileSync(await putRender('a.wav', Buffer.from('y')), 'utf8')).toBe('y');
   });
 
+  test('shows a render only when its last piece has come, though two arrive at once', async () => {
+    tempFolder();
+    const put = (upload, text, hasMore) =>
+      putRender('a.wav', Buffer.from(text), { upload, hasMore });
+    const path = await put('first', 'ab', true);
+    await put('second', 'AB', true);
+    expect(fs.existsSync(path)).toBe(false);
+    expect(fs.readFileSync(await put('first', 'c', false), 'utf8')).toBe('abc');
+    expect(fs.readFileSync(await put('second', 'C', false), 'utf8')).toBe('ABC');
+    expect(fs.readdirSync(await renderFolder())).toEqual(['a.wav']);
+  });
+
   test('loses its files after an hour', async () => {
     tempFolder();
     for (const minutes of [59, 61]) {
