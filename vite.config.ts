@@ -30,6 +30,8 @@ export default defineConfig({
     environment: 'node',
     // Solid's plugin asks for every package's browser build, and that of ws is empty.
     alias: { ws: `${import.meta.dirname}/node_modules/ws/wrapper.mjs` },
+    // Files share a process, and so a compiler that is already warm. A test undoes what it stubs.
+    isolate: false,
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,34 +1,46 @@
-import { ensureInstalled, run, toolPath } from './setup.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { ensureInstalled, root, toolPath } from './setup.js';
 
 ensureInstalled();
 const playwright = toolPath('playwright', '@playwright/test');
 
 /** Playwright's global set-up builds what is stale and gets a browser. */
-const checks = {
-  format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
-  types: [toolPath('tsc', 'typescript'), '-b'],
-  lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
-  unused: [toolPath('knip'), '--no-progress'],
-  unit: [toolPath('vitest'), 'run'],
-  e2e: [playwright, 'test'],
-};
 const steps = new Map(
   Object.entries({
-    ...checks,
+    format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
+    types: [toolPath('tsc', 'typescript'), '-b'],
+    lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
+    unused: [toolPath('knip')],
+    build: ['scripts/build.js', '--if-stale'],
+    unit: [toolPath('vitest'), 'run'],
+    e2e: [playwright, 'test'],
     thorough: [playwright, 'test', '-c', 'tests/trust'],
     bench: [playwright, 'test', '-c', 'tests/bench'],
   }),
 );
 
-// With no argument, every check runs. Else the first names one step, and the rest are its tool's.
+/** The steps of a stage run side by side. Those of the first use one core each, and say little. */
+const wholeTest = [['format', 'types', 'lint', 'unused', 'build'], ['unit'], ['e2e']];
+
+// With no argument, the whole test runs. Else the first names one step, and the rest are its tool's.
 const [only, ...rest] = process.argv.slice(2);
-for (const name of only === undefined ? Object.keys(checks) : [only]) {
-  const args = steps.get(name);
-  if (!args) {
-    console.error(`"${name}" is none of the steps: ${[...steps.keys()].join(', ')}.`);
-    process.exit(2);
-  }
+if (only !== undefined && !steps.has(only)) {
+  console.error(`"${only}" is none of the steps: ${[...steps.keys()].join(', ')}.`);
+  process.exit(2);
+}
+
+/** @param {string} name */
+async function passes(name) {
   const started = Date.now();
-  run(process.execPath, [...args, ...rest], { stdio: 'inherit' });
-  console.log(`✓ ${name} (${Math.round((Date.now() - started) / 1000)} s)`);
+  const args = [...(steps.get(name) ?? []), ...rest];
+  const child = spawn(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  await once(child, 'exit');
+  const passed = child.exitCode === 0;
+  console.log(`${passed ? '✓' : '✗'} ${name} (${Math.round((Date.now() - started) / 1000)} s)`);
+  return passed;
+}
+
+for (const stage of only === undefined ? wholeTest : [[only]]) {
+  if ((await Promise.all(stage.map(passes))).includes(false)) process.exit(1);
 }

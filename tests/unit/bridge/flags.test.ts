@@ -1,8 +1,11 @@
-import { expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { optionsFrom, parseFlags, UsageError } from '../../../bridge/cli/flags';
 import { takeFrom } from '../../../bridge/cli/take';
 
-vi.stubEnv('FAMULUS_TOKEN', '');
+beforeEach(() => {
+  vi.stubEnv('FAMULUS_TOKEN', '');
+  return () => vi.unstubAllEnvs();
+});
 const flagsOf = (line: string) => parseFlags(line.split(' ')).values;
 const optionsOf = (line: string) => optionsFrom(flagsOf(line));
 
