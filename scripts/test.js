@@ -11,7 +11,7 @@ const steps = new Map(
     format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
     types: [toolPath('tsc', 'typescript'), '-b'],
     lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
-    unused: [toolPath('knip')],
+    unused: [toolPath('knip'), '--no-progress'],
     build: ['scripts/build.js', '--if-stale'],
     unit: [toolPath('vitest'), 'run'],
     e2e: [playwright, 'test'],
