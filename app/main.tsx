@@ -9,30 +9,30 @@ import { followLive } from './commands/follow-live';
 import { markHangs } from './commands/hang-guard';
 import { JobSlot } from './commands/job-slot';
 import { keepDisplacedDrafts } from './commands/keep-drafts';
-import { Memory } from './commands/memory';
+import { CommandMemory } from './commands/memory';
 import { withEveryWav } from './commands/recording';
 import { asPerson, createRun } from './commands/run';
-import { Link } from './link/link';
+import { BridgeClient } from './link/link';
 import { Verdicts } from './commands/verdicts';
-import { Engine } from './live/engine';
+import { LiveEngine } from './live/engine';
 import { Offline } from './offline/offline';
 import { decodeInBrowser } from './storage/decode';
 import { hangMark } from './storage/hang-mark';
-import { lastProgram } from './storage/last-program';
+import { openProgramCache } from './storage/last-program';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
 import { openPreferences } from './storage/preferences';
-import { shareSeat } from './storage/seat';
-import { Sounds } from './storage/sounds';
-import { adoptPreferences } from './ui/kit/preference';
+import { shareWriterLock } from './storage/seat';
+import { SoundStore } from './storage/sounds';
+import { loadPreferences } from './ui/kit/preference';
 import { shareBase } from './ui/sharing/share-base';
-import { greet } from './ui/shell/first-visit';
+import { addWelcomePatch } from './ui/shell/first-visit';
 import { CannotStart, Elsewhere } from './ui/shell/Interlude';
 import { Shell } from './ui/shell/Shell';
 import { Editor } from './ui/shell/views';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from './workers/compile-service';
-import { hire } from './workers/crew';
+import { startWorkers } from './workers/crew';
 import { createLibraryService } from './workers/library-service';
 import { createLayout } from './workers/layout-service';
 import { createRenderService } from './workers/render-service';
@@ -45,13 +45,13 @@ function show(page: () => JSX.Element): void {
 
 /** A built script's address holds a hash of the whole app. The development server's does not. */
 const build = import.meta.env.DEV ? String(Date.now()) : import.meta.url;
-const compiler = createCompileService(lastProgram(build));
+const compiler = createCompileService(openProgramCache(build));
 const library = createLibraryService();
 const renderService = createRenderService();
 const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
 const liveWorkers = createRenderService();
-const link = new Link(new URL(location.href));
+const link = new BridgeClient(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
 const offline = new Offline(link);
 const closing = new AbortController();
@@ -62,18 +62,18 @@ async function sit(): Promise<() => Promise<void>> {
   const tenure = new AbortController();
   const { soundFiles, close, notify, ...stored } = await openStorage(await openOpfs());
   const preferences = openPreferences();
-  if (link.get().kind === 'visible') await greet(stored);
+  if (link.get().kind === 'visible') await addWelcomePatch(stored);
   stored.store.setTab({ heldBack: hangMark.get() });
   const verdicts = new Verdicts();
   const app: Context = {
     ...stored,
-    sounds: new Sounds(soundFiles, withEveryWav(decodeInBrowser, renderService)),
+    sounds: new SoundStore(soundFiles, withEveryWav(decodeInBrowser, renderService)),
     compiler,
     library,
     render: renderService,
-    hire,
+    startWorkers,
     layout,
-    live: new Engine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
+    live: new LiveEngine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
     patch: followPatch({ ...stored, compiler }, tenure.signal),
     verdicts,
     jobs: new JobSlot(stored.store, tenure.signal),
@@ -81,7 +81,7 @@ async function sit(): Promise<() => Promise<void>> {
     activity: new Activity(stored.store),
     formats: () => import('./storage/portable'),
     shareBase: () => shareBase() || location.href,
-    memory: new Memory(),
+    memory: new CommandMemory(),
   };
   followLive(app, tenure.signal);
   markHangs(app, hangMark, AbortSignal.any([tenure.signal, closing.signal]));
@@ -89,14 +89,14 @@ async function sit(): Promise<() => Promise<void>> {
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
 
-  adoptPreferences(await preferences);
+  loadPreferences(await preferences);
   offline.follow(app, tenure.signal);
   app.store.setTab({ kind: link.get().kind });
   verdicts.follow(app, link, tenure.signal);
   const isSettled = () => !app.jobs.running && !verdicts.get().due;
   link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
 
-  const studio: Studio = { ...app, link, offline, run: asPerson(run) };
+  const studio: Studio = { ...app, bridge: link, offline, run: asPerson(run) };
   show(() => (
     <StudioContext.Provider value={studio}>
       <Shell />
@@ -118,7 +118,7 @@ async function start(): Promise<void> {
   }
   // The editor's script loads while the workspace is read. If it fails, the shell says so.
   Editor.preload().catch(() => undefined);
-  await shareSeat({ sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) });
+  await shareWriterLock({ start: sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) });
 }
 
 start().catch((thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />));

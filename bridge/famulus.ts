@@ -4,7 +4,7 @@ import { version } from './about';
 import { check } from './cli/check';
 import { print, type CliCommand } from './cli/command';
 import { doctor } from './cli/doctor';
-import { optionsFrom, parseFlags, UsageError } from './cli/flags';
+import { parseOptions, parseFlags, UsageError } from './cli/flags';
 import { help } from './cli/help';
 import { render } from './cli/render';
 import { mcp, serve, studio } from './cli/serve';
@@ -31,7 +31,7 @@ async function main(stop: AbortSignal): Promise<number> {
     throw new UsageError(`${name} takes only options, not "${files.join(' ')}".`);
   }
   if (flags.debug) log.enableDebug();
-  return command({ options: optionsFrom(flags), flags, files, stop });
+  return command({ options: parseOptions(flags), flags, files, stop });
 }
 
 const stopping = new AbortController();

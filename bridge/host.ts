@@ -29,7 +29,7 @@ export async function startHost(given: Options): Promise<Host | null> {
     for (const server of servers) server.close().closeAllConnections();
   };
 
-  for (const address of await addressesOf(options)) {
+  for (const address of await listenAddresses(options)) {
     const server = createServer((request, response) => void routes.request(request, response));
     server.on('upgrade', (request, _socket, head) => routes.upgrade(request, head));
     try {
@@ -53,14 +53,14 @@ export async function startHost(given: Options): Promise<Host | null> {
     async close() {
       stopSweeping();
       // Chrome goes first, so that the next host finds the profile free.
-      await relay.usher.close();
+      await relay.launcher.close();
       unbind();
     },
   };
 }
 
 /** Both loopback addresses are bound, or another program could answer for `localhost`. */
-async function addressesOf(options: Options): Promise<Set<string>> {
+async function listenAddresses(options: Options): Promise<Set<string>> {
   if (options.host === null) return new Set(options.public ? ['0.0.0.0', '::'] : loopbackAddresses);
   const { address } = await lookup(options.host).catch((error: unknown) => {
     throw cannotListen(String(error));

@@ -60,7 +60,7 @@ export const appOrigin = (port: number): string => `http://localhost:${port}`;
 export const headlessProfile = ({ dataDir, port }: Options): string =>
   join(dataDir, `headless-${port}`);
 
-export const describeReach = ({ host, port, token }: Options): string =>
+export const describeRemoteAccess = ({ host, port, token }: Options): string =>
   `Other machines reach the API and MCP at http://${urlHost(host ?? hostname())}:${port} ` +
   `with the token ${token ?? ''}`;
 

@@ -1,29 +1,29 @@
 import { createHash } from 'node:crypto';
 import { deepStack } from '../app/faust/emscripten.ts';
-import { Binary, encoded, op } from '../app/player/binary.ts';
+import { WasmBinary, leb128, op } from '../app/player/binary.ts';
 
 /**
  * The two functions that recurse once for each number in a `route`, of which a mesh has thousands.
  * The wasm has no names: they are found in the stack trace of a mesh that overflows.
  */
 const indexes = { symbolicBox: 544, flattenRoute: 2099 };
-const indexesAreOf = '83c5fd80f921cd43535c1ff360b36b84d687a1b0';
+const expectedSha1 = '83c5fd80f921cd43535c1ff360b36b84d687a1b0';
 const stackPointer = 0;
 
-const constant = (value: number) => [op.i32Const, ...encoded(value)];
+const constant = (value: number) => [op.i32Const, ...leb128(value)];
 
 /**
  * The compiler's wasm, in which those functions ask their host to call them again on a new stack
  * when they are deep. app/faust/stacks.ts is the other end.
  */
 export function withDeepStack(wasm: Uint8Array<ArrayBuffer>): Uint8Array {
-  if (createHash('sha1').update(wasm).digest('hex') !== indexesAreOf) {
+  if (createHash('sha1').update(wasm).digest('hex') !== expectedSha1) {
     throw new Error('The compiler has changed: find the indexes in scripts/faust-stack.ts again.');
   }
-  const binary = new Binary(wasm);
+  const binary = new WasmBinary(wasm);
   const askHost = [op.call, binary.imports.indexOf('emscripten_asm_const_int'), op.drop];
   deepStack.functions.forEach((name, request) => {
-    const { parameters, results, locals, code } = binary.routine(indexes[name]);
+    const { parameters, results, locals, code } = binary.readFunction(indexes[name]);
     const prologue = [
       [op.globalGet, stackPointer],
       [...constant(deepStack.limitAddress), op.i32Load, 2, 0],

@@ -11,7 +11,7 @@ const embedded = [
   'assemblyscript',
 ];
 
-function noticeOf(folder: string): string {
+function readNotice(folder: string): string {
   const read = (file: string) => readFileSync(join(folder, file), 'utf8').trim();
   const { name, version, license } = JSON.parse(read('package.json')) as Record<string, string>;
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice$)/i.test(file));
@@ -23,13 +23,13 @@ function noticeOf(folder: string): string {
 }
 
 /** The licences of Famulus and of each package that one of these modules belongs to. */
-export function noticesFor(moduleIds: string[]): string {
+export function collectNotices(moduleIds: string[]): string {
   const bundled = moduleIds.flatMap(
     (id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id.replaceAll('\\', '/'))?.[1] ?? [],
   );
   const packages = [...new Set([...bundled, ...embedded])].sort();
   return [root, ...packages.map((name) => join(root, 'node_modules', name))]
-    .map(noticeOf)
+    .map(readNotice)
     .join('\n');
 }
 
@@ -47,7 +47,7 @@ export function notices(): { gather: () => Plugin; write: Plugin } {
     ...gather(),
     name: 'famulus:notices',
     generateBundle() {
-      this.emitFile({ type: 'asset', fileName: 'licenses.txt', source: noticesFor(moduleIds) });
+      this.emitFile({ type: 'asset', fileName: 'licenses.txt', source: collectNotices(moduleIds) });
     },
   };
   return { gather, write };

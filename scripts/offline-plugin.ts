@@ -9,7 +9,7 @@ const workerName = 'sw.js';
 const workerSource = new URL('../app/offline/worker/service-worker.ts', import.meta.url);
 
 /** Every file of a build. The name of an asset holds its hash; any other file needs a revision. */
-function filesOf(folder: string) {
+function listFiles(folder: string) {
   const hashOf = (url: string) =>
     createHash('sha1')
       .update(readFileSync(join(folder, url)))
@@ -29,7 +29,7 @@ export async function writeServiceWorker(folder: string): Promise<void> {
     publicDir: false,
     define: {
       'process.env.NODE_ENV': '"production"',
-      APP_FILES: JSON.stringify(filesOf(folder)),
+      APP_FILES: JSON.stringify(listFiles(folder)),
     },
     build: {
       outDir: folder,

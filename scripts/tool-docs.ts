@@ -7,7 +7,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 const isSchema = (value: unknown): value is Schema =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function rangeOf({ minimum, exclusiveMinimum, maximum }: Schema): string {
+function describeRange({ minimum, exclusiveMinimum, maximum }: Schema): string {
   const [low, high] = [minimum, maximum].map((bound) =>
     Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined,
   );
@@ -17,21 +17,21 @@ function rangeOf({ minimum, exclusiveMinimum, maximum }: Schema): string {
 }
 
 /** A type in one line. An object names its fields, and `?` marks an optional one. */
-function typeOf(schema: Schema): string {
+function describeType(schema: Schema): string {
   const { type, properties, required, additionalProperties, items } = schema;
   const values = 'const' in schema ? [schema.const] : schema.enum;
   const choices = schema.anyOf ?? schema.oneOf;
   if (values) return values.map((value) => JSON.stringify(value)).join(' | ');
-  if (choices) return choices.map(typeOf).join(' | ');
-  if (isSchema(items)) return `[${typeOf(items)}]`;
+  if (choices) return choices.map(describeType).join(' | ');
+  if (isSchema(items)) return `[${describeType(items)}]`;
   if (properties) {
     const names = Object.keys(properties).map((name) =>
       required?.includes(name) ? name : `${name}?`,
     );
     return `{${names.join(', ')}}`;
   }
-  if (isSchema(additionalProperties)) return `{name: ${typeOf(additionalProperties)}}`;
-  return [type ?? 'any'].flat().join(' | ') + rangeOf(schema);
+  if (isSchema(additionalProperties)) return `{name: ${describeType(additionalProperties)}}`;
+  return [type ?? 'any'].flat().join(' | ') + describeRange(schema);
 }
 
 const prose = (text: string) => text.replace(/[<*]/g, '\\$&');
@@ -46,7 +46,7 @@ function fieldTable(heading: string, schema: z.ZodObject, io: 'input' | 'output'
     const meaning = prose(`${field.description ?? ''}${fallback}`.trim());
     return tableRow([
       `\`${name}${required.includes(name) ? '' : '?'}\``,
-      `\`${typeOf(field)}\``,
+      `\`${describeType(field)}\``,
       meaning,
     ]);
   });

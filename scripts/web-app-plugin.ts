@@ -4,7 +4,7 @@ import { zipSync } from 'fflate';
 import { build, type Plugin, type Rolldown } from 'vite';
 import solid from 'vite-plugin-solid';
 import { assemblyScript } from './assemblyscript.ts';
-import { noticesFor } from './notices.ts';
+import { collectNotices } from './notices.ts';
 
 const moduleId = 'virtual:web-app-runtime';
 const unhashedFile = 'assets/web-app.zip';
@@ -46,7 +46,7 @@ async function buildRuntime(): Promise<Uint8Array> {
     (file) =>
       [file.fileName, Buffer.from(file.type === 'chunk' ? file.code : file.source)] as const,
   );
-  const notices = noticesFor(output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])));
+  const notices = collectNotices(output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])));
   // A fixed date keeps the zip, and so its name, the same from build to build.
   const options = { mtime: new Date(2000, 0) };
   return zipSync({ ...Object.fromEntries(files), 'licenses.txt': Buffer.from(notices) }, options);

@@ -3,7 +3,7 @@
 /** With its closing slash; empty for a name without folders. */
 export const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('/') + 1);
 
-export const lastPartOf = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
+export const baseName = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
 
 /** Resolves `.` and `..`, as far as the name itself allows. */
 export function normalizeName(name: string): string {

@@ -16,7 +16,7 @@ export function editDistance(a: string, b: string): number {
 }
 
 /** Up to three names that this one may be a slip for, the likeliest first. */
-export function nearest(name: string, names: Iterable<string>): string[] {
+export function nearestNames(name: string, names: Iterable<string>): string[] {
   const plain = (text: string) => text.slice(0, 80).toLowerCase().replaceAll('_', '');
   const wanted = plain(name);
   const allowed = Math.min(3, Math.floor(wanted.length / 3));

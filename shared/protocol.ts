@@ -53,7 +53,7 @@ export type Progress = z.infer<typeof progress>;
 
 /** What a long poll waits on. `settled` means that no job runs and no verdict is due. */
 const pulse = z.object({ version: z.number(), settled: z.boolean() });
-export type Pulse = z.infer<typeof pulse>;
+export type TabStatus = z.infer<typeof pulse>;
 
 /** How an MCP client reaches the bridge: by starting this command, or at this URL. */
 const mcpSettings = z.object({

@@ -2,7 +2,7 @@
 export type Random = () => number;
 
 /** A seeded generator: a Weyl sequence through MurmurHash3's mixer. */
-export function randomFrom(seed: number): Random {
+export function seededRandom(seed: number): Random {
   let state = seed | 0;
   return () => {
     state = (state + 0x9e3779b9) | 0;

@@ -62,7 +62,7 @@ export function indexOfMax(values: ArrayLike<number>, from = 0, to = values.leng
 }
 
 /** The peak and the RMS over every channel. NaN and infinity count as 0. */
-export function levelsOf(audio: Audio): { peakDbFS: number; rmsDbFS: number } {
+export function measureLevels(audio: Audio): { peakDbFS: number; rmsDbFS: number } {
   const { channels } = withoutNonFinite(audio);
   return {
     peakDbFS: round(toDb(peakOf(channels.map((channel) => peakOf(channel)))), 2),
@@ -92,7 +92,7 @@ export function withoutNonFinite(audio: Audio): Audio {
   return { sampleRate: audio.sampleRate, channels };
 }
 
-export function sliceOf(audio: Audio, from: number, to?: number): Audio {
+export function sliceAudio(audio: Audio, from: number, to?: number): Audio {
   const channels = audio.channels.map((channel) => channel.subarray(Math.max(0, from), to));
   return { sampleRate: audio.sampleRate, channels };
 }
@@ -118,7 +118,7 @@ export interface Mono {
 export const CANCELS_WARNING = 'The channels cancel in mono, so this reads the loudest channel.';
 
 /** What pitch, spectra and envelopes read. */
-export function monoOf(audio: Audio): Mono {
+export function mixToMono(audio: Audio): Mono {
   const { channels } = audio;
   const distinct = distinctChannels(audio);
   if (distinct.length <= 1) return { samples: distinct[0] ?? new Float32Array(), cancels: false };

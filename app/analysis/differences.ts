@@ -1,22 +1,22 @@
 import type { Difference } from '../../shared/tools/probe';
 import { fromDb, round } from './audio';
-import { type Likeness, OCTAVES_HZ } from './likeness';
+import { type SoundProfile, OCTAVES_HZ } from './likeness';
 import { centsBetween, keyOfHz } from './notes';
 import { isBroken } from './summary';
 import { sayHz, sayList, sayTime, signed } from './words';
 
-type Told = Omit<Difference, 'aspect'> | null;
-type Check = (patch: Likeness, target: Likeness) => Told;
+type Finding = Omit<Difference, 'aspect'> | null;
+type Check = (patch: SoundProfile, target: SoundProfile) => Finding;
 
 const times = (factor: number) => Number(factor.toPrecision(3));
 
 /** The cents from the target up to the patch, where each has one steady pitch. */
-const interval = ({ report: patch }: Likeness, { report: target }: Likeness) =>
+const interval = ({ report: patch }: SoundProfile, { report: target }: SoundProfile) =>
   patch.pitch.kind === 'note' && target.pitch.kind === 'note'
     ? centsBetween(target.f0Hz!, patch.f0Hz!)
     : null;
 
-function sayPitch({ report: { pitch, f0Hz } }: Likeness): string {
+function sayPitch({ report: { pitch, f0Hz } }: SoundProfile): string {
   return {
     note: `one pitch, ${pitch.notes[0]!} (${sayHz(f0Hz ?? 0)})`,
     moving: `a pitch that moves between ${sayList(pitch.notes)}`,
@@ -183,7 +183,7 @@ const checks: [Difference['aspect'], Check][] = [
 ];
 
 /** How a patch differs from a recording, each difference with what to change in the patch. */
-export function differencesBetween(patch: Likeness, target: Likeness): Difference[] {
+export function findDifferences(patch: SoundProfile, target: SoundProfile): Difference[] {
   const [broken] = [patch, target].filter(({ report }) => isBroken(report.issues));
   if (broken) {
     const { message, hint } = broken.report.issues[0]!;

@@ -1,4 +1,4 @@
-import { type Audio, framesOf, monoOf, peakOf, withoutNonFinite } from './audio';
+import { type Audio, framesOf, mixToMono, peakOf, withoutNonFinite } from './audio';
 import { MelBands } from './mel';
 
 /** Short frames follow attacks, and long ones tell harmonics apart. */
@@ -19,7 +19,7 @@ const HALF_LEVEL_DB = 12;
 const HIGHEST_HZ = 16_000;
 
 /** The first sample within 26 dB of the peak. */
-export function onsetOf(samples: Float32Array, length = samples.length): number {
+export function findOnset(samples: Float32Array, length = samples.length): number {
   const least = 0.05 * peakOf(samples, 0, length);
   let onset = 0;
   while (onset < length && Math.abs(samples[onset]!) < least) onset++;
@@ -56,8 +56,8 @@ export class Target {
   /** `highHz` leaves out what a recording at a lower rate could not have held. */
   constructor(recording: Audio, { longestS = 10, highHz = HIGHEST_HZ } = {}) {
     const { sampleRate } = recording;
-    const { samples } = monoOf(withoutNonFinite(recording));
-    const onset = onsetOf(samples);
+    const { samples } = mixToMono(withoutNonFinite(recording));
+    const onset = findOnset(samples);
     this.sampleRate = sampleRate;
     this.frames = Math.max(1, Math.min(samples.length - onset, Math.round(longestS * sampleRate)));
     this.#aligned = new Float32Array(this.frames);
@@ -104,7 +104,7 @@ export class Target {
 
   /** Takes in a sound from its onset, and gives its mean square. */
   #align(samples: Float32Array, length: number): number {
-    const onset = onsetOf(samples, length);
+    const onset = findOnset(samples, length);
     const count = Math.min(this.frames, length - onset);
     const aligned = this.#aligned.fill(0, count);
     let total = 0;

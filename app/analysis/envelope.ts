@@ -29,7 +29,7 @@ export interface Phases {
   releaseEnd: number;
 }
 
-export function phasesOf(curve: Float32Array): Phases {
+export function findPhases(curve: Float32Array): Phases {
   const peak = curve[indexOfMax(curve)]!;
   const sustainStart = curve.findIndex((level) => level >= 0.9 * peak);
   const sustainEnd = Math.max(

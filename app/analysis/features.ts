@@ -21,7 +21,7 @@ export function rolloffBin(weights: Float64Array): number {
 }
 
 /** The geometric mean over the arithmetic mean, with every value raised to at least `least`. */
-export function flatnessOf(values: Float64Array, least: number): number {
+export function spectralFlatness(values: Float64Array, least: number): number {
   let sum = 0;
   let logSum = 0;
   // One logarithm for a long product costs far less than one for each value.
@@ -62,7 +62,7 @@ export function meanFeatures(samples: Float32Array, sampleRate: number, size: nu
     if (frame > 0) mean.flux += distance / (frames - 1);
     mean.centroidHz += (centroidBin(magnitudes) * sampleRate) / size / frames;
     mean.rolloff95Hz += (rolloffBin(magnitudes) * sampleRate) / size / frames;
-    mean.flatness += flatnessOf(power, 1e-10) / frames;
+    mean.flatness += spectralFlatness(power, 1e-10) / frames;
   }
   return mean;
 }

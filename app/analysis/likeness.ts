@@ -3,22 +3,22 @@ import {
   type Audio,
   indexOfMax,
   meanOf,
-  monoOf,
+  mixToMono,
   peakOf,
   powerToDb,
-  sliceOf,
+  sliceAudio,
   toDb,
   withoutNonFinite,
 } from './audio';
-import { onsetOf } from './distance';
+import { findOnset } from './distance';
 import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
-import { reportOf } from './report';
-import { type Contour, contourOf } from './shape';
+import { analyzeSound } from './report';
+import { type Contour, measureContour } from './shape';
 
 export const OCTAVES_HZ = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
 
 /** What is compared of a sound, in terms that a patch can be changed by. */
-export interface Likeness {
+export interface SoundProfile {
   report: SoundReport;
   /** From its onset. */
   durationMs: number;
@@ -32,17 +32,17 @@ export interface Likeness {
 }
 
 /** The part of a sound that is compared: from just before its onset, for at most this long. */
-export function fromOnset(raw: Audio, longestMs = 10_000): Audio {
+export function trimToOnset(raw: Audio, longestMs = 10_000): Audio {
   const audio = withoutNonFinite(raw);
-  const onset = onsetOf(monoOf(audio).samples);
+  const onset = findOnset(mixToMono(audio).samples);
   const framesIn = (ms: number) => Math.round((ms * audio.sampleRate) / 1000);
-  return sliceOf(audio, onset - framesIn(1), onset + framesIn(longestMs));
+  return sliceAudio(audio, onset - framesIn(1), onset + framesIn(longestMs));
 }
 
 /** Reads what `fromOnset` gave. */
-export function likenessOf(audio: Audio): Likeness {
-  const { samples } = monoOf(audio);
-  const contour = contourOf(samples, audio.sampleRate);
+export function measureProfile(audio: Audio): SoundProfile {
+  const { samples } = mixToMono(audio);
+  const contour = measureContour(samples, audio.sampleRate);
   const { levels, stepMs } = contour;
   const timeUnder = (share: number) => {
     const least = share * peakOf(levels);
@@ -52,17 +52,17 @@ export function likenessOf(audio: Audio): Likeness {
   const durationMs = (1000 * samples.length) / audio.sampleRate;
   const lengthMs = timeUnder(0.01);
   return {
-    report: reportOf(audio),
+    report: analyzeSound(audio),
     durationMs,
     fallMs: timeUnder(0.316),
     lengthMs,
-    holdMs: (lengthMs === null ? null : releaseOf(contour, lengthMs)) ?? durationMs,
+    holdMs: (lengthMs === null ? null : findRelease(contour, lengthMs)) ?? durationMs,
     octavesDb: octaveShares(samples, audio.sampleRate),
   };
 }
 
 /** Where the level turns from its decay to a steeper one, or null if it has no such knee. */
-function releaseOf({ levels, stepMs }: Contour, lengthMs: number): number | null {
+function findRelease({ levels, stepMs }: Contour, lengthMs: number): number | null {
   const [top, end] = [indexOfMax(levels), Math.round(lengthMs / stepMs)];
   const aboveChord = levels
     .subarray(top, end)

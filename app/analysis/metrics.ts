@@ -6,18 +6,18 @@ import {
   distinctChannels,
   FLOOR_DB,
   meanOf,
-  monoOf,
+  mixToMono,
   peakOf,
   powerToDb,
   round,
   toDb,
   withoutNonFinite,
 } from './audio';
-import { phasesOf, rmsCurve, slopeDbPerFrame } from './envelope';
+import { findPhases, rmsCurve, slopeDbPerFrame } from './envelope';
 import { type Features, meanFeatures } from './features';
 import { nearestNote } from './notes';
 import { type FineSpectrum, fineSpectrum, peakPowerNear, powerBetween } from './partials';
-import { type Pitch, pitchOf } from './pitch';
+import { type Pitch, detectPitch } from './pitch';
 
 const FRAME = 256;
 const HOP = 128;
@@ -32,9 +32,9 @@ const ROUGHNESS_BANDS = [
 export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioMetrics {
   const { sampleRate } = audio;
   const finite = withoutNonFinite(audio);
-  const { samples, cancels } = monoOf(finite);
+  const { samples, cancels } = mixToMono(finite);
   const curve = rmsCurve(samples, FRAME, HOP);
-  const { onset, sustainStart, sustainEnd, releaseEnd } = phasesOf(curve);
+  const { onset, sustainStart, sustainEnd, releaseEnd } = findPhases(curve);
   const msOf = (frames: number) => (1000 * frames * HOP) / sampleRate;
   const transient = (from: number, to: number, offset: number) => {
     const part = samples.subarray(from * HOP + offset, to * HOP + offset);
@@ -93,7 +93,7 @@ function sustainMetrics(
   }
   const samples = held.subarray(0, Math.round(plateauCapS * sampleRate));
   const spectrum = fineSpectrum(samples, sampleRate, { leastSize: 32_768 });
-  const pitch = pitchOf(samples, sampleRate, Math.max(10, Math.min(24, fmin)), spectrum);
+  const pitch = detectPitch(samples, sampleRate, Math.max(10, Math.min(24, fmin)), spectrum);
   const found = 'hz' in pitch && round(pitch.hz, 1) >= fmin && round(pitch.hz, 1) <= fmax;
   const note = samples.length === 0 ? 'Silence has no pitch.' : pitchNote(pitch, found, fmin, fmax);
   return {

@@ -54,7 +54,7 @@ export function peakPowerNear(spectrum: FineSpectrum, hz: number, reachHz: numbe
 }
 
 /** The strongest partials, down to `rangeDb` below the first, in order of frequency. */
-export function partialsOf(spectrum: FineSpectrum, rangeDb: number, most = 80): Partial[] {
+export function findPartials(spectrum: FineSpectrum, rangeDb: number, most = 80): Partial[] {
   const { power, binHz, resolutionHz } = spectrum;
   const lowest = Math.max(1, Math.ceil(Math.max(15, 1.5 * resolutionHz) / binHz));
   const least = (power[indexOfMax(power, lowest)] ?? 0) * 10 ** (-rangeDb / 10);

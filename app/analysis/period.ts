@@ -14,13 +14,13 @@ const OVERSAMPLING = 4;
  * The shortest period at which a frame repeats almost as well as at any, by McLeod and Wyvill's
  * normalised square difference. Null where it does not repeat at all.
  */
-export function periodicityOf(
+export function findPeriod(
   frame: Float32Array,
   sampleRate: number,
   lowestHz: number,
 ): Periodicity | null {
   const longest = Math.min(Math.ceil(sampleRate / lowestHz) + 2, frame.length >> 1);
-  const likeness = likenessByLag(frame, longest);
+  const likeness = autocorrelate(frame, longest);
   const tops: { lag: number; height: number }[] = [];
   let lag = likeness.findIndex((value) => value < 0);
   while (lag > 0 && lag < likeness.length - 1) {
@@ -42,7 +42,7 @@ export function periodicityOf(
 }
 
 /** The correlation of a frame with itself at each fine lag, from −1 to 1. */
-function likenessByLag(frame: Float32Array, longest: number): Float64Array {
+function autocorrelate(frame: Float32Array, longest: number): Float64Array {
   const mean = meanOf(frame);
   const centred = new Float64Array(frame.length);
   const energyBefore = new Float64Array(frame.length + 1);

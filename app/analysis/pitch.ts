@@ -1,7 +1,7 @@
 import { meanOf, median, peakOf } from './audio';
 import { centsBetween, keyOfHz } from './notes';
-import { type FineSpectrum, type Partial, fineSpectrum, partialsOf, totalPower } from './partials';
-import { type Periodicity, periodicityOf } from './period';
+import { type FineSpectrum, type Partial, fineSpectrum, findPartials, totalPower } from './partials';
+import { type Periodicity, findPeriod } from './period';
 
 export type Pitch =
   | { kind: 'note'; hz: number; confidence: number }
@@ -20,13 +20,13 @@ const SPREAD = 0.03;
  * The pitch of a stretch of sound. Its period gives the candidate, since that survives vibrato and
  * a missing fundamental; its partials then confirm it, or show a chord or a bell.
  */
-export function pitchOf(
+export function detectPitch(
   samples: Float32Array,
   sampleRate: number,
   lowestHz = 24,
   spectrum: FineSpectrum = fineSpectrum(samples, sampleRate),
 ): Pitch {
-  const partials = partialsOf(spectrum, 40);
+  const partials = findPartials(spectrum, 40);
   const frames = framePeriods(samples, sampleRate, lowestHz);
   const middle = median(frames.map(({ hz }) => hz));
   const agreeing = frames.filter(({ hz }) => Math.abs(hz / middle - 1) < SPREAD);
@@ -88,7 +88,7 @@ function framePeriods(samples: Float32Array, sampleRate: number, lowestHz: numbe
     .filter((frame) => peakOf(frame) > audible)
     .map((frame) => ({
       samples: frame,
-      ...(periodicityOf(frame, sampleRate, lowestHz) ?? { hz: 0, clarity: 0 }),
+      ...(findPeriod(frame, sampleRate, lowestHz) ?? { hz: 0, clarity: 0 }),
     }));
 }
 

@@ -1,7 +1,7 @@
 import type { Audio } from './audio';
 
 /** Something that was done to the patch while it played. */
-export interface Mark {
+export interface Marker {
   atMs: number;
   /** `on` and `off` begin and end a note, a press or the input; `set` moves a control. */
   kind: 'on' | 'off' | 'set';
@@ -10,11 +10,11 @@ export interface Mark {
 }
 
 /** What is known of how some audio came about. A recording has none of it. */
-export interface Played {
+export interface Playback {
   /** A sentence that says how. */
-  how?: string;
+  description?: string;
   /** In time order. */
-  marks?: Mark[];
+  marks?: Marker[];
   /** When the last note, press or input ended, if all of them did. */
   releasedAtMs?: number | undefined;
   /** Whether it is an instrument, which must fall silent after that. */
@@ -22,7 +22,7 @@ export interface Played {
   /** What an effect was fed. */
   input?: { loudnessLufs: number; centroidHz: number } | undefined;
   /** Whether it was fed so little, as by an impulse, that a low level is no news. */
-  isFedFaintly?: boolean;
+  hasQuietInput?: boolean;
   /** The likely cause, should it be silent. */
   silenceHint?: string;
   /** The share of real time that all of its voices need, where that is near or past 1. */

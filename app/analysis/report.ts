@@ -1,15 +1,15 @@
 import type { SoundReport } from '../../shared/tools/report';
-import { type Audio, monoOf, round, withoutNonFinite } from './audio';
-import { issuesOf, scoreOf } from './faults/issues';
+import { type Audio, mixToMono, round, withoutNonFinite } from './audio';
+import { findIssues, scoreIssues } from './faults/issues';
 import { loudnessLufs, truePeakDb } from './loudness';
 import { harmonicLevels } from './metrics';
 import { nearestNote } from './notes';
 import { fineSpectrum, powerBetween } from './partials';
-import { type Pitch, pitchOf } from './pitch';
-import type { Played } from './played';
-import { type Shape, bodyOf, contourOf, shapeOf } from './shape';
-import { stereoOf } from './stereo';
-import { isBroken, summaryOf } from './summary';
+import { type Pitch, detectPitch } from './pitch';
+import type { Playback } from './played';
+import { type Shape, findBody, measureContour, measureShape } from './shape';
+import { measureStereo } from './stereo';
+import { isBroken, summarizeReport } from './summary';
 import { centroidHz } from './timbre';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
@@ -30,14 +30,14 @@ const noShape: Shape = {
  * How some audio sounds and what is wrong with it. With `played`, clicks are put down to their
  * events, and stuck notes and aliasing can be found.
  */
-export function reportOf(raw: Audio, played: Played = {}): SoundReport {
+export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
   const { sampleRate } = raw;
   const audio = withoutNonFinite(raw);
-  const { samples } = monoOf(audio);
-  const contour = contourOf(samples, sampleRate);
-  const body = bodyOf(contour, LONGEST_BODY_MS);
+  const { samples } = mixToMono(audio);
+  const contour = measureContour(samples, sampleRate);
+  const body = findBody(contour, LONGEST_BODY_MS);
   const loudness = loudnessLufs(audio);
-  const issues = issuesOf({ raw, audio, loudnessLufs: loudness, body }, played);
+  const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, played);
   const broken = isBroken(issues);
 
   const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
@@ -45,16 +45,16 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
   const spectrum = fineSpectrum(sounding, sampleRate);
   // A constant or a slow control signal has no timbre and no envelope.
   const audible = powerBetween(spectrum, 15, Infinity) > 1e-6 * powerBetween(spectrum, 0, Infinity);
-  const found: Pitch = audible ? pitchOf(sounding, sampleRate, 24, spectrum) : { kind: 'none' };
-  const shape = audible ? shapeOf(samples, sampleRate, contour, played) : noShape;
+  const found: Pitch = audible ? detectPitch(sounding, sampleRate, 24, spectrum) : { kind: 'none' };
+  const shape = audible ? measureShape(samples, sampleRate, contour, played) : noShape;
   const { endDb, pulses, ...phases } = shape;
   // An effect's attack and sustain would only be those of its input.
   const envelope = played.input
     ? { ...phases, attackMs: null, decayMs: null, sustainDb: null }
     : phases;
-  const stereo = broken ? null : stereoOf(audio);
+  const stereo = broken ? null : measureStereo(audio);
   const measured = {
-    score: scoreOf(issues),
+    score: scoreIssues(issues),
     issues,
     loudnessLufs: round(loudness, 1),
     truePeakDb: round(truePeakDb(audio), 1),
@@ -69,7 +69,7 @@ export function reportOf(raw: Audio, played: Played = {}): SoundReport {
     envelope,
     ...(stereo && { stereo }),
   };
-  const summary = summaryOf(
+  const summary = summarizeReport(
     { ...measured, audible, found, shape, channels: raw.channels.length },
     played,
   );

@@ -1,5 +1,5 @@
 import { clamp, indexOfMax, meanOf, peakOf, rmsOf, round, toDb } from './audio';
-import type { Played } from './played';
+import type { Playback } from './played';
 
 /** The level over time, without DC and smooth enough for the lowest notes. */
 export interface Contour {
@@ -12,7 +12,7 @@ const STEPS_A_WINDOW = 16;
 /** A sound has died away once it has fallen by 40 dB. */
 const GONE = 0.01;
 
-export function contourOf(samples: Float32Array, sampleRate: number): Contour {
+export function measureContour(samples: Float32Array, sampleRate: number): Contour {
   const step = Math.round(STEP_S * sampleRate);
   const length = Math.max(1, Math.ceil(samples.length / step));
   const each = (measure: typeof rmsOf) =>
@@ -26,7 +26,7 @@ export function contourOf(samples: Float32Array, sampleRate: number): Contour {
 }
 
 /** The body of a sound, as a start and an end in milliseconds: where pitch and timbre are read. */
-export function bodyOf({ levels, stepMs }: Contour, longestMs: number): [number, number] {
+export function findBody({ levels, stepMs }: Contour, longestMs: number): [number, number] {
   const peak = peakOf(levels);
   const from = levels.findIndex((level) => level >= 0.5 * peak) * stepMs;
   const to = (levels.findLastIndex((level) => level >= 0.15 * peak) + 1) * stepMs;
@@ -48,11 +48,11 @@ export interface Shape {
   pulses: number;
 }
 
-export function shapeOf(
+export function measureShape(
   samples: Float32Array,
   sampleRate: number,
   contour: Contour,
-  { marks = [], releasedAtMs }: Played,
+  { marks = [], releasedAtMs }: Playback,
 ): Shape {
   const { levels, stepMs } = contour;
   const indexAt = (ms = Infinity) => clamp(Math.round(ms / stepMs), 1, levels.length);
@@ -81,7 +81,7 @@ export function shapeOf(
   const pulses = pulsesIn(levels, peak);
   return {
     pulses,
-    attackMs: attackOf(samples, sampleRate, { levels: first, stepMs }),
+    attackMs: measureAttack(samples, sampleRate, { levels: first, stepMs }),
     decayMs:
       sustains || secondStart || pulses > 1
         ? null
@@ -101,7 +101,7 @@ function pulsesIn(levels: Float32Array, peak: number): number {
   return count;
 }
 
-function attackOf(samples: Float32Array, sampleRate: number, { levels, stepMs }: Contour) {
+function measureAttack(samples: Float32Array, sampleRate: number, { levels, stepMs }: Contour) {
   const peak = peakOf(levels);
   const reaches = (share: number) => levels.findIndex((level) => level >= share * peak);
   const onset = reaches(0.1);

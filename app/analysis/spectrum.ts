@@ -7,17 +7,17 @@ import {
   framesOf,
   indexOfMax,
   meanOf,
-  monoOf,
+  mixToMono,
   peakOf,
   powerToDb,
   rmsOf,
   round,
-  sliceOf,
+  sliceAudio,
   toDb,
   withoutNonFinite,
 } from './audio';
 import { findClicks } from './clicks';
-import { centroidBin, flatnessOf, rolloffBin } from './features';
+import { centroidBin, spectralFlatness, rolloffBin } from './features';
 import { blackman, isLocalMaximum, powerSpectrum, refinePeak } from './fft';
 
 const frame = { fftSize: 2048, fmin: 20, fmax: 20_000, floorDb: -110, bandsCount: 32 };
@@ -31,7 +31,7 @@ export const PEAK_COUNT = 8;
  */
 export function spectrumSummary(audio: Audio, start = framesOf(audio) - fftSize): SpectrumSummary {
   const finite = withoutNonFinite(audio);
-  const { samples, cancels } = monoOf(sliceOf(finite, start, Math.max(0, start) + fftSize));
+  const { samples, cancels } = mixToMono(sliceAudio(finite, start, Math.max(0, start) + fftSize));
   const binHz = audio.sampleRate / fftSize;
   // Audio shorter than the transform gets a window of its own length, at the same scale.
   const power = powerSpectrum(samples, 0, blackman(samples.length), fftSize)
@@ -48,7 +48,7 @@ export function spectrumSummary(audio: Audio, start = framesOf(audio) - fftSize)
       rmsDbQ: quantize(rmsDb),
       centroidHz: sounds ? round(centroidBin(power) * binHz) : 0,
       rolloff95Hz: sounds ? round(rolloffBin(power) * binHz) : 0,
-      flatnessQ: sounds ? round(100 * flatnessOf(power.map(Math.sqrt), 1e-12)) : 0,
+      flatnessQ: sounds ? round(100 * spectralFlatness(power.map(Math.sqrt), 1e-12)) : 0,
       crestDbQ: sounds ? round(toDb(peakOf(samples)) - rmsDb) : 0,
     },
     audioQuality: qualityOf(finite),
@@ -59,7 +59,7 @@ export function spectrumSummary(audio: Audio, start = framesOf(audio) - fftSize)
 
 /** The summary of a whole render: at 80% of it or, if that is silent, where it is loudest. */
 export function lightSummary(audio: Audio): SpectrumSummary {
-  const { samples } = monoOf(withoutNonFinite(audio));
+  const { samples } = mixToMono(withoutNonFinite(audio));
   const last = Math.max(0, samples.length - fftSize);
   const levelAt = (start: number) => toDb(rmsOf(samples, start, start + fftSize));
   const hop = fftSize / 4;

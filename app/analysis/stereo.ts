@@ -8,7 +8,7 @@ export interface Stereo {
 }
 
 /** Null unless there are exactly two channels. */
-export function stereoOf({ channels }: Audio): Stereo | null {
+export function measureStereo({ channels }: Audio): Stereo | null {
   const [left, right, third] = channels;
   if (!left || !right || third) return null;
   let product = 0;

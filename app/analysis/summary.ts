@@ -2,7 +2,7 @@ import type { Issue, IssueKind, SoundReport } from '../../shared/tools/report';
 import { round } from './audio';
 import { nearestNote } from './notes';
 import type { Pitch } from './pitch';
-import type { Played } from './played';
+import type { Playback } from './played';
 import type { Shape } from './shape';
 import { sayHz, sayList, sayTime, sentence, signed } from './words';
 
@@ -33,7 +33,7 @@ interface Findings extends Omit<SoundReport, 'summary'> {
 }
 
 /** A report in a few plain sentences: how it was played, its faults, and how it sounds. */
-export function summaryOf(findings: Findings, played: Played): string {
+export function summarizeReport(findings: Findings, played: Playback): string {
   const { issues } = findings;
   const sound = findings.audible
     ? [
@@ -46,7 +46,7 @@ export function summaryOf(findings: Findings, played: Played): string {
     : [sayFaults(issues), ...sound, `${sayLevel(findings, played)}; ${sayChannels(findings)}`].map(
         sentence,
       );
-  return [played.how, ...told].filter(Boolean).join(' ');
+  return [played.description, ...told].filter(Boolean).join(' ');
 }
 
 function sayFaults(issues: Issue[]): string {
@@ -89,13 +89,13 @@ const brightnesses = [
   [Infinity, 'very bright'],
 ] as const;
 
-function sayBrightness({ centroidHz }: Findings, { input }: Played): string {
+function sayBrightness({ centroidHz }: Findings, { input }: Playback): string {
   const word = brightnesses.find(([below]) => centroidHz < below)![1];
   const was = input ? `, from the input's ${sayHz(round(input.centroidHz))}` : '';
   return `${word} (centroid ${sayHz(centroidHz)}${was})`;
 }
 
-function sayShape(shape: Shape, { releasedAtMs, input }: Played): string {
+function sayShape(shape: Shape, { releasedAtMs, input }: Playback): string {
   const { attackMs, decayMs, sustainDb, releaseMs, endDb, pulses } = shape;
   const rings = `${endDb < -3 ? `is ${-endDb} dB down` : 'is at full level'} when the audio ends`;
   if (input && releasedAtMs !== undefined) {
@@ -124,7 +124,7 @@ function sayShape(shape: Shape, { releasedAtMs, input }: Played): string {
   return sayList([start, ...(attackMs === null ? [] : [hold]), end]);
 }
 
-function sayLevel({ loudnessLufs, truePeakDb }: Findings, { input }: Played): string {
+function sayLevel({ loudnessLufs, truePeakDb }: Findings, { input }: Playback): string {
   const gain = input ? ` (${signed(loudnessLufs - input.loudnessLufs, 1)} against the input)` : '';
   return `${loudnessLufs} LUFS${gain}, true peak ${signed(truePeakDb, 1)} dB`;
 }

@@ -1,9 +1,9 @@
-import { type Audio, SILENCE_DB, meanOf, monoOf, peakOf, powerToDb, round, toDb } from './audio';
+import { type Audio, SILENCE_DB, meanOf, mixToMono, peakOf, powerToDb, round, toDb } from './audio';
 import { loudnessLufs } from './loudness';
 import { centsBetween } from './notes';
-import { pitchOf } from './pitch';
-import { bodyOf, contourOf } from './shape';
-import { stereoOf } from './stereo';
+import { detectPitch } from './pitch';
+import { findBody, measureContour } from './shape';
+import { measureStereo } from './stereo';
 import { centroidHz } from './timbre';
 import { sayHz, sayTime, signed } from './words';
 
@@ -24,10 +24,10 @@ export interface Traits {
   correlation: number;
   balanceDb: number;
   /** Sums of the samples under fixed random signs: two sketches are as far apart as their waves. */
-  sketch: Float64Array;
+  projection: Float64Array;
 }
 
-function sketchOf({ channels }: Audio): Float64Array {
+function projectRandomly({ channels }: Audio): Float64Array {
   const sums = new Float64Array(SKETCH_SUMS);
   let state = 1;
   for (const samples of channels) {
@@ -40,17 +40,17 @@ function sketchOf({ channels }: Audio): Float64Array {
 }
 
 /** Null for silence. */
-export function traitsOf(audio: Audio): Traits | null {
+export function measureTraits(audio: Audio): Traits | null {
   const { sampleRate } = audio;
-  const { samples } = monoOf(audio);
+  const { samples } = mixToMono(audio);
   if (toDb(peakOf(samples)) <= SILENCE_DB) return null;
-  const contour = contourOf(samples, sampleRate);
+  const contour = measureContour(samples, sampleRate);
   const { levels, stepMs } = contour;
   const peak = peakOf(levels);
   const onset = levels.findIndex((level) => level >= 0.01 * peak);
   const last = levels.findLastIndex((level) => level >= 0.01 * peak);
-  const [from, to] = bodyOf(contour, PITCH_MS).map((ms) => Math.round((ms * sampleRate) / 1000));
-  const pitch = pitchOf(samples.subarray(from, to), sampleRate);
+  const [from, to] = findBody(contour, PITCH_MS).map((ms) => Math.round((ms * sampleRate) / 1000));
+  const pitch = detectPitch(samples.subarray(from, to), sampleRate);
   return {
     loudnessLufs: loudnessLufs(audio),
     f0Hz: pitch.kind === 'note' ? pitch.hz : null,
@@ -58,13 +58,13 @@ export function traitsOf(audio: Audio): Traits | null {
     attackMs: (levels.findIndex((level) => level >= 0.7 * peak) - onset) * stepMs,
     lengthMs: (last - onset) * stepMs,
     lasts: last >= levels.length - 2,
-    ...(stereoOf(audio) ?? { correlation: 1, balanceDb: 0 }),
-    sketch: sketchOf(audio),
+    ...(measureStereo(audio) ?? { correlation: 1, balanceDb: 0 }),
+    projection: projectRandomly(audio),
   };
 }
 
 /** The difference between two waves against the louder of them, in dB. */
-export function waveChangeDb({ sketch: a }: Traits, { sketch: b }: Traits): number {
+export function waveChangeDb({ projection: a }: Traits, { projection: b }: Traits): number {
   const power = (sums: Float64Array) => meanOf(sums.map((sum) => sum * sum));
   return powerToDb(power(a.map((sum, i) => sum - b[i]!)) / Math.max(power(a), power(b)));
 }

@@ -4,7 +4,7 @@ import { doneSteps } from '../workspace/history';
 import type { Step } from '../workspace/state';
 import type { Store } from '../workspace/store';
 
-export interface Deed {
+export interface ActivityEntry {
   actor: Actor;
   at: number;
   /** In the past tense and without its author, as a step's label is. */
@@ -16,9 +16,9 @@ export interface Deed {
   times: number;
 }
 
-const deedsKept = 100;
+const entriesKept = 100;
 
-const deedOf = (step: Step): Deed => ({
+const stepEntry = (step: Step): ActivityEntry => ({
   actor: step.actor,
   at: step.at,
   text: step.label,
@@ -32,12 +32,12 @@ const sameActor = (a: Actor, b: Actor) => a.kind === b.kind && a.name === b.name
  * Who did what, newest first. Undo steps tell their own story, whenever they are stored, and are
  * what is left of it after a reload. The command path adds the rest.
  */
-export class Activity implements Watched<readonly Deed[]> {
-  readonly #deeds: Cell<readonly Deed[]>;
+export class Activity implements Watched<readonly ActivityEntry[]> {
+  readonly #deeds: Cell<readonly ActivityEntry[]>;
 
   constructor(store: Store) {
-    this.#deeds = new Cell<readonly Deed[]>(
-      doneSteps(store.workspace).slice(0, deedsKept).map(deedOf),
+    this.#deeds = new Cell<readonly ActivityEntry[]>(
+      doneSteps(store.workspace).slice(0, entriesKept).map(stepEntry),
     );
     let known = store.workspace.steps;
     store.subscribe(({ workspace: { steps } }) => {
@@ -45,16 +45,16 @@ export class Activity implements Watched<readonly Deed[]> {
       const fresh = [...steps].filter(([number, step]) => known.get(number) !== step);
       known = steps;
       for (const [, step] of fresh.sort(([a], [b]) => Number(a) - Number(b))) {
-        this.#put(deedOf(step), this.get());
+        this.#put(stepEntry(step), this.get());
       }
     });
   }
 
-  get(): readonly Deed[] {
+  get(): readonly ActivityEntry[] {
     return this.#deeds.get();
   }
 
-  subscribe(listener: (deeds: readonly Deed[]) => void): () => void {
+  subscribe(listener: (deeds: readonly ActivityEntry[]) => void): () => void {
     return this.#deeds.subscribe(listener);
   }
 
@@ -67,13 +67,13 @@ export class Activity implements Watched<readonly Deed[]> {
   }
 
   /** Whether this actor has made an undo step since the log was `before`. */
-  steppedSince(before: readonly Deed[], actor: Actor): boolean {
+  steppedSince(before: readonly ActivityEntry[], actor: Actor): boolean {
     return this.get().some(
       (deed) => deed.step && sameActor(deed.actor, actor) && !before.includes(deed),
     );
   }
 
-  #put(deed: Deed, earlier: readonly Deed[]): void {
-    this.#deeds.set([deed, ...earlier.slice(0, deedsKept - 1)]);
+  #put(deed: ActivityEntry, earlier: readonly ActivityEntry[]): void {
+    this.#deeds.set([deed, ...earlier.slice(0, entriesKept - 1)]);
   }
 }

@@ -7,14 +7,14 @@ import type { Call } from './call';
 const [plannedMarginMs, hardMarginMs] = [15_000, 4000];
 
 /** The time that a call has for several jobs, counted from now, its compile included. */
-export interface Allowance {
+export interface TimeBudget {
   /** When the work should be over, as `Date.now` gives it. */
   until: number;
   /** The options for a job that starts now. */
   job: () => JobOptions;
 }
 
-export function allowance({ signal }: Pick<Call, 'signal'>): Allowance {
+export function startTimeBudget({ signal }: Pick<Call, 'signal'>): TimeBudget {
   const end = Date.now() + limits.callMs;
   const late = new Failure(
     'timeout',
@@ -23,6 +23,6 @@ export function allowance({ signal }: Pick<Call, 'signal'>): Allowance {
   );
   return {
     until: end - plannedMarginMs,
-    job: () => ({ signal, late, deadlineMs: Math.max(1, end - hardMarginMs - Date.now()) }),
+    job: () => ({ signal, timeoutFailure: late, deadlineMs: Math.max(1, end - hardMarginMs - Date.now()) }),
   };
 }

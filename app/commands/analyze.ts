@@ -1,16 +1,16 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
-import type { Difference, probeTools } from '../../shared/tools/probe';
+import type { Difference, measureTools } from '../../shared/tools/probe';
 import type { Report } from '../../shared/tools/report';
 import type { Take } from '../../shared/tools/take';
 import { framesOf, round, type Audio } from '../analysis/audio';
 import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
-import { imitationOf } from '../listen/imitation';
+import { takeLikeRecording } from '../listen/imitation';
 import { defaultSampleRate } from '../player/plan';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { allowance, type Allowance } from './allowance';
-import { audition, echoOf } from './hear';
+import { startTimeBudget, type TimeBudget } from './allowance';
+import { prepareListen, echoTake } from './hear';
 import { loadPatch } from './patch';
 import { openRecording, type Recording } from './recording';
 
@@ -33,7 +33,7 @@ function cut({ sampleRate, channels }: Audio, fromMs: number, toMs: number): Aud
   return { sampleRate, channels: channels.map((channel) => channel.slice(from, to)) };
 }
 
-function spanOf({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }: Span) {
+function resolveSpan({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }: Span) {
   const endMs = Math.min(toMs, lengthOf(audio));
   if (fromMs >= endMs) {
     throw new Failure(
@@ -63,24 +63,24 @@ export async function compareWith(
   call: Pick<Call, 'files' | 'signal'>,
   {
     samples = false,
-    job = allowance(call).job,
+    job = startTimeBudget(call).job,
     ...span
-  }: Span & Partial<Pick<Allowance, 'job'>> & { samples?: boolean } = {},
+  }: Span & Partial<Pick<TimeBudget, 'job'>> & { samples?: boolean } = {},
 ): Promise<Comparison> {
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
   const own = recording.audio.sampleRate;
   // At a low rate the patch's filters would be out of their range.
   const usual = own >= 44_100 && own <= 96_000 ? own : defaultSampleRate;
   const sampleRate = Math.round(take.sampleRate ?? usual);
-  const { fromMs, toMs } = spanOf(recording, span);
+  const { fromMs, toMs } = resolveSpan(recording, span);
   const whole = cut(
     await recording.at(sampleRate),
     fromMs,
     Math.min(toMs, fromMs + longestComparedMs),
   );
   const target = await app.render.run((worker) => worker.studyTarget(whole), job());
-  const imitation = imitationOf(patch.program, { ...take, sampleRate }, target.likeness);
-  const prepared = await audition(app, patch, imitation, call);
+  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, target.likeness);
+  const prepared = await prepareListen(app, patch, imitation, call);
   const { audio, ...compared } = await app.render.run(
     (worker) => worker.compare(prepared.performance, target, { highHz: 0.48 * own, samples }),
     job(),
@@ -89,7 +89,7 @@ export async function compareWith(
   return {
     ...compared,
     sha1: patch.sha1,
-    take: echoOf(prepared),
+    take: echoTake(prepared),
     warnings: [...prepared.warnings, ...(own < 32_000 ? [narrow] : [])],
     sounds: audio && { patch: audio, recording: target.audio },
   };
@@ -110,16 +110,16 @@ export function sayComparison({ distance, differences }: Comparison): string {
   return sentence(`the patch and the recording are ${word} (distance ${distance}); ${rest}`);
 }
 
-export const analyzeAudio: Handlers<typeof probeTools>['analyze_audio'] = async (
+export const analyzeAudio: Handlers<typeof measureTools>['analyze_audio'] = async (
   { path, sound, fromMs, toMs, compare, metricsOptions, ...take },
   call,
   app,
 ) => {
-  const { job } = allowance(call);
+  const { job } = startTimeBudget(call);
   const recording = await openRecording(app, { path, sound }, call);
   const { audio, format } = recording;
   const { sampleRate } = audio;
-  const span = spanOf(recording, { fromMs, toMs });
+  const span = resolveSpan(recording, { fromMs, toMs });
   const part = cut(audio, span.fromMs, span.toMs);
   const [{ summary, ...report }, comparison] = await Promise.all([
     app.render.run((worker) => worker.analyze(part, metricsOptions), job()),

@@ -1,18 +1,18 @@
 import { Failure } from '../../shared/errors';
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import { addVersion } from '../workspace/edits';
 import { currentVersion } from '../workspace/sessions';
 import { person, type Session, type Version, type Workspace } from '../workspace/state';
 import { changedLines, mergeTexts } from '../workspace/text';
 import type { Call } from './call';
 import type { Context } from './context';
-import { release } from './hang-guard';
+import { releaseHeldPatch } from './hang-guard';
 import { keepDrafts, keptLabel } from './keep-drafts';
 import { checkText, type Checked } from './source';
-import { stampOf } from './stamp';
+import { stampNow } from './stamp';
 
 /** A file as an edit finds it when its turn comes. */
-export interface Standing {
+export interface FileState {
   version: Version | undefined;
   /** Undefined for a new file, and for a text that is damaged. */
   text: string | undefined;
@@ -33,7 +33,7 @@ export interface TextCommit {
   filename: string;
   label?: string | undefined;
   persistOnSuccessOnly: boolean;
-  rewrite: (standing: Standing) => Rewrite | Promise<Rewrite>;
+  rewrite: (standing: FileState) => Rewrite | Promise<Rewrite>;
 }
 
 export interface Committed extends Session {
@@ -44,7 +44,7 @@ export interface Committed extends Session {
   keptDraft?: { sha1: string; builtOn: boolean; carriedOver: boolean } | undefined;
 }
 
-export function movedOn(filename: string, current: Session | undefined): Failure {
+export function fileChangedFailure(filename: string, current: Session | undefined): Failure {
   return new Failure(
     'conflict',
     `${filename} has changed: ${current ? `its current text is ${current.sha1}` : 'it was deleted'}. Nothing was edited.`,
@@ -52,7 +52,7 @@ export function movedOn(filename: string, current: Session | undefined): Failure
   );
 }
 
-async function standingOf({ store, texts, drafts }: Context, filename: string): Promise<Standing> {
+async function readFileState({ store, texts, drafts }: Context, filename: string): Promise<FileState> {
   const version = currentVersion(store.workspace, filename);
   const text = version && (await texts.get(version.sha1).catch(() => undefined));
   const draft = version && drafts.textOf(version);
@@ -96,18 +96,18 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
   const { filename, label = '' } = commit;
   return app.memory.textEdits.run(async () => {
     call.signal.throwIfAborted();
-    const { version: previous, text, draft } = await standingOf(app, filename);
+    const { version: previous, text, draft } = await readFileState(app, filename);
     const rewrite = await commit.rewrite({ version: previous, text, draft });
     const { code, base, keep } = rewrite;
     const checked = await checkText(app, filename, code, call);
     if (!checked.ok && commit.persistOnSuccessOnly) {
-      const sha1 = await sha1Of(code);
+      const sha1 = await computeSha1(code);
       app.memory.rememberRefused(sha1, filename, code);
       return { filename, sha1, checked, persisted: false, previous };
     }
 
     const session = { filename, sha1: await app.texts.put(code) };
-    release(app, session.sha1);
+    releaseHeldPatch(app, session.sha1);
     const kept = keep && {
       filename,
       sha1: await app.texts.put(keep.text),
@@ -116,12 +116,12 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const edit = (workspace: Workspace) => {
       call.signal.throwIfAborted();
       const current = currentVersion(workspace, filename);
-      if (rewrite.exclusive && current?.sha1 !== previous?.sha1) throw movedOn(filename, current);
+      if (rewrite.exclusive && current?.sha1 !== previous?.sha1) throw fileChangedFailure(filename, current);
       const withDraft = kept
         ? addVersion(
             workspace,
             { ...kept, label: keptLabel },
-            stampOf({ actor: person }),
+            stampNow({ actor: person }),
             `typed in ${filename}`,
           )
         : workspace;
@@ -129,7 +129,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
       return addVersion(
         withDraft,
         fresh,
-        stampOf(call),
+        stampNow(call),
         stepLabel(commit, keep?.text === base ? (base ?? text) : text, code),
       );
     };

@@ -3,30 +3,30 @@ import type { Watched } from '../../shared/cell';
 import type { Tool } from '../../shared/tools/tool';
 import type { LibraryService } from '../faust/library/service';
 import type { CompileService } from '../faust/service';
-import type { Engine } from '../live/engine';
-import type { Storage } from '../storage/open';
-import type { Sounds } from '../storage/sounds';
-import type { Hire } from '../workers/crew';
+import type { LiveEngine } from '../live/engine';
+import type { WorkspaceStorage } from '../storage/open';
+import type { SoundStore } from '../storage/sounds';
+import type { StartWorkers } from '../workers/crew';
 import type { Layout } from '../workers/layout-service';
 import type { RenderService } from '../workers/render-service';
 import type { Activity } from './activity';
 import type { Call, RenderFolder } from './call';
 import type { CurrentPatch } from './current-patch';
 import type { JobSlot } from './job-slot';
-import type { Memory } from './memory';
+import type { CommandMemory } from './memory';
 import type { VerdictState } from './verdicts';
 
 export type Formats = typeof import('../storage/portable');
 
 /** What the commands are handed: storage, workers and audio. */
-export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'notices'> {
-  sounds: Sounds;
+export interface Context extends Pick<WorkspaceStorage, 'store' | 'texts' | 'drafts' | 'notices'> {
+  sounds: SoundStore;
   compiler: CompileService;
   library: LibraryService;
   render: RenderService;
-  hire: Hire;
+  startWorkers: StartWorkers;
   layout: Layout;
-  live: Engine;
+  live: LiveEngine;
   /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
   patch: Watched<CurrentPatch>;
   verdicts: Watched<VerdictState>;
@@ -38,7 +38,7 @@ export interface Context extends Pick<Storage, 'store' | 'texts' | 'drafts' | 'n
   formats: () => Promise<Formats>;
   /** The address that share links start with. */
   shareBase: () => string;
-  memory: Memory;
+  memory: CommandMemory;
 }
 
 /** A handler for each tool of a family, typed by the contract. */

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/errors';
-import { freshSeed, randomFrom } from '../../shared/random';
+import { freshSeed, seededRandom } from '../../shared/random';
 import type { controlTools } from '../../shared/tools/controls';
 import type { Params } from '../../shared/tools/fields';
 import type { LivePatch } from '../live/live';
@@ -9,7 +9,7 @@ import { clamp, fromPosition, snap, toPosition } from '../player/scale';
 import { settingsOf } from '../workspace/state';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { framesIn, livePatch, patchAtHand, soundingPatch, warningsOf } from './live-patch';
+import { msToLiveFrames, awaitLivePatch, patchForCall, startLivePatch, liveWarningsField } from './live-patch';
 import { isStored, resolveParams, setValues, storeGestures } from './live-values';
 
 function requireButton({ controls }: LivePatch, path: string): string {
@@ -25,10 +25,10 @@ function requireButton({ controls }: LivePatch, path: string): string {
 
 /** Starts audio and presses a button, which the worklet lets go. */
 export async function pressButton(app: Context, asked: string, holdMs: number, call: Call) {
-  const path = requireButton(await livePatch(app, call), asked);
-  await soundingPatch(app, call);
+  const path = requireButton(await awaitLivePatch(app, call), asked);
+  await startLivePatch(app, call);
   const cue = { type: 'set', params: { [path]: 1 } } as const;
-  return { path, ...(await app.live.hold(cue, framesIn(app, holdMs))) };
+  return { path, ...(await app.live.hold(cue, msToLiveFrames(app, holdMs))) };
 }
 
 const isPlayed = ({ voices, controls }: LivePatch) => voices > 0 || isInstrument(controls);
@@ -37,8 +37,8 @@ function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
   const replaced = patch.controls
     .filter(({ role, path }) => role && role !== 'gate' && path in params)
     .map(({ path }) => path);
-  if (replaced.length === 0 || !isPlayed(patch)) return warningsOf(app);
-  return warningsOf(
+  if (replaced.length === 0 || !isPlayed(patch)) return liveWarningsField(app);
+  return liveWarningsField(
     app,
     `Each note sets ${replaced.join(', ')} anew. The value given is heard when the gate control is pressed.`,
   );
@@ -61,18 +61,18 @@ function towardRandom(control: Control, value: number, amount: number, random: (
 
 export const controlHandlers: Handlers<typeof controlTools> = {
   async get_run_params(_args, call, app) {
-    const { sha1, filename } = await livePatch(app, call);
+    const { sha1, filename } = await awaitLivePatch(app, call);
     return {
       sha1,
       params: app.live.values.get(),
       presets: settingsOf(app.store.workspace, filename).presets.map(({ name }) => name),
       meters: app.live.meters.get(),
-      ...warningsOf(app),
+      ...liveWarningsField(app),
     };
   },
 
   async set_run_param(asked, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const control = resolveControl(patch.controls, asked.path);
     const [path, value] = [control.path, clamp(control, asked.value)];
     await setValues(app, patch, { [path]: value }, call);
@@ -80,7 +80,7 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   },
 
   async set_run_params(asked, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const params = resolveParams(patch, asked.params);
     await setValues(app, patch, params, call);
     return { sha1: patch.sha1, params, ...warningsOfSetting(app, patch, params) };
@@ -89,14 +89,14 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   async trigger_button({ path: asked, holdMs }, call, app) {
     const { path, ended } = await pressButton(app, asked, holdMs, call);
     await ended;
-    return { path, holdMs, triggered: true, ...warningsOf(app) };
+    return { path, holdMs, triggered: true, ...liveWarningsField(app) };
   },
 
   async randomize_params({ amount, seed = freshSeed() }, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const played = isPlayed(patch);
     const { targets } = app.live.values;
-    const random = randomFrom(seed);
+    const random = seededRandom(seed);
     const params = Object.fromEntries(
       patch.controls
         .filter((control) => isStored(control) && !control.hidden && !(played && control.role))
@@ -110,7 +110,7 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   },
 
   async move_params({ phase, ...asked }, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const params = resolveParams(patch, asked.params);
     app.live.values.move(params, { gesture: phase === 'nudge' ? 'nudge' : 'drag' });
     if (phase === 'drop') await storeGestures(app, { drags: true }, call.actor);
@@ -118,7 +118,7 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   },
 
   async hold_button({ path: asked, down }, call, app) {
-    const path = requireButton(await patchAtHand(app, call), asked);
+    const path = requireButton(await patchForCall(app, call), asked);
     if (down) app.live.transport.start();
     app.live.values.move({ [path]: down ? 1 : 0 });
     return { path, down };

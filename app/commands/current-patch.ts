@@ -2,11 +2,11 @@ import { Cell, type Watched } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import type { Rejection } from '../faust/service';
 import type { Program } from '../player/program';
-import { activePatch, filesOf, importedVersion } from '../workspace/sessions';
+import { activePatch, versionsByFile, importedVersion } from '../workspace/sessions';
 import type { Session } from '../workspace/state';
 import type { State } from '../workspace/store';
 import type { Context } from './context';
-import { sourceOf } from './source';
+import { readSource } from './source';
 
 export type CurrentPatch =
   | { status: 'none' }
@@ -18,9 +18,9 @@ export type CurrentPatch =
 type Needs = Pick<Context, 'store' | 'texts' | 'compiler'>;
 
 /** Changes whenever the active patch's compile could come out differently. */
-function inputsOf({ workspace, tab }: State): string {
+function compileInputsKey({ workspace, tab }: State): string {
   const patch = activePatch(workspace);
-  const importable = [...filesOf(workspace).keys()].map((name) => [
+  const importable = [...versionsByFile(workspace).keys()].map((name) => [
     name,
     importedVersion(workspace, name)?.sha1,
   ]);
@@ -31,7 +31,7 @@ function inputsOf({ workspace, tab }: State): string {
 
 async function compile(app: Needs, session: Session, signal: AbortSignal): Promise<CurrentPatch> {
   try {
-    const source = await sourceOf(app, session.filename, await app.texts.get(session.sha1));
+    const source = await readSource(app, session.filename, await app.texts.get(session.sha1));
     const compiled = await app.compiler.compile(source, { signal });
     return compiled.ok
       ? { ...session, status: 'ready', program: compiled.program }
@@ -48,7 +48,7 @@ export function followPatch(app: Needs, lifetime: AbortSignal): Watched<CurrentP
   let attempt = new AbortController();
 
   const follow = (state: State) => {
-    const next = inputsOf(state);
+    const next = compileInputsKey(state);
     if (next === inputs) return;
     inputs = next;
     attempt.abort();

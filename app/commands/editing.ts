@@ -1,16 +1,16 @@
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import type { editingTools } from '../../shared/tools/editing';
-import { requireSession, sessionOfText, type SessionQuery } from '../workspace/sessions';
+import { requireSession, findVersionByText, type SessionQuery } from '../workspace/sessions';
 import { applyEdits } from '../workspace/text';
-import { movedOn, type Rewrite, type Standing } from './commit-text';
+import { fileChangedFailure, type Rewrite, type FileState } from './commit-text';
 import type { Context, Handlers } from './context';
-import { submitting } from './listen';
-import { checkText, problemsOf } from './source';
+import { commitAndListen } from './listen';
+import { checkText, compileProblems } from './source';
 
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
 const replaceWith =
   (code: string) =>
-  ({ text, draft }: Standing): Rewrite => ({
+  ({ text, draft }: FileState): Rewrite => ({
     code,
     base: text,
     keep: draft === undefined || draft === code ? undefined : { text: draft, compiles: null },
@@ -19,7 +19,7 @@ const replaceWith =
 async function storedOrRefused(app: Context, query: SessionQuery) {
   const { sha1 } = query;
   const refused =
-    sha1 !== undefined && !sessionOfText(app.store.workspace, sha1) && app.memory.refused.get(sha1);
+    sha1 !== undefined && !findVersionByText(app.store.workspace, sha1) && app.memory.refused.get(sha1);
   if (refused) return { sha1, ...refused };
   const session = requireSession(app.store.workspace, query);
   return { ...session, code: await app.texts.get(session.sha1) };
@@ -29,22 +29,22 @@ export const editingHandlers: Handlers<typeof editingTools> = {
   submit({ code, filename = 'sketch.dsp', label, listen, persistOnSuccessOnly }, call, app) {
     // The person submits their own draft, so whatever they type meanwhile follows from `code`.
     const rewrite = call.actor.kind === 'person' ? () => ({ code, base: code }) : replaceWith(code);
-    return submitting(app, call, { filename, label, persistOnSuccessOnly, rewrite }, listen);
+    return commitAndListen(app, call, { filename, label, persistOnSuccessOnly, rewrite }, listen);
   },
 
   edit_code({ edits, sha1, label, listen, ...args }, call, app) {
     const { workspace } = app.store;
     // A text that was undone or deleted names no file, and is a conflict in the selected one.
-    const read = sha1 === undefined ? undefined : sessionOfText(workspace, sha1);
+    const read = sha1 === undefined ? undefined : findVersionByText(workspace, sha1);
     const { filename } = requireSession(workspace, { filename: args.filename ?? read?.filename });
 
-    const rewrite = async ({ version, draft }: Standing): Promise<Rewrite> => {
-      if (!version) throw movedOn(filename, version);
+    const rewrite = async ({ version, draft }: FileState): Promise<Rewrite> => {
+      if (!version) throw fileChangedFailure(filename, version);
       const isCurrent =
         sha1 === undefined ||
         sha1 === version.sha1 ||
-        (draft !== undefined && sha1 === (await sha1Of(draft)));
-      if (!isCurrent) throw movedOn(filename, version);
+        (draft !== undefined && sha1 === (await computeSha1(draft)));
+      if (!isCurrent) throw fileChangedFailure(filename, version);
       const compiles = (text: string) =>
         checkText(app, filename, text, call).then(
           ({ ok }) => ok,
@@ -55,12 +55,12 @@ export const editingHandlers: Handlers<typeof editingTools> = {
       const base = keep?.compiles ? keep.text : await app.texts.get(version.sha1);
       return { code: applyEdits(base, edits), base, keep, exclusive: true };
     };
-    return submitting(app, call, { filename, label, persistOnSuccessOnly: true, rewrite }, listen);
+    return commitAndListen(app, call, { filename, label, persistOnSuccessOnly: true, rewrite }, listen);
   },
 
   async get_errors(query, call, app) {
     const { sha1, filename, code } = await storedOrRefused(app, query);
-    return { sha1, filename, ...problemsOf(await checkText(app, filename, code, call)) };
+    return { sha1, filename, ...compileProblems(await checkText(app, filename, code, call)) };
   },
 
   async set_draft({ text, ...session }, _call, { store, texts, drafts }) {

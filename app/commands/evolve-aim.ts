@@ -7,25 +7,25 @@ import { clamp, round } from '../analysis/audio';
 import { keyOfHz } from '../analysis/notes';
 import { isBroken } from '../analysis/summary';
 import { sayTime } from '../analysis/words';
-import { auditionOf } from '../listen/audition';
-import { imitationOf } from '../listen/imitation';
+import { completeTake } from '../listen/audition';
+import { takeLikeRecording } from '../listen/imitation';
 import { defaultSampleRate } from '../player/plan';
-import type { Aim } from '../search/aims';
-import { axisOf, SEARCH_MARGIN, type Axis } from '../search/axes';
+import type { Objective } from '../search/aims';
+import { controlAxis, SEARCH_MARGIN, type Axis } from '../search/axes';
 import { playingAxes } from '../search/playing';
 import type { Call } from './call';
 import type { Context } from './context';
-import { audition } from './hear';
+import { prepareListen } from './hear';
 import { loadPatch, type Patch } from './patch';
 import { openRecording } from './recording';
-import { groundOf, type Ground } from './search-result';
+import { createSearchSpace, type SearchSpace } from './search-result';
 
 export type EvolveArgs = z.output<typeof searchTools.evolve.input>;
 
 /** What an evolve is after, and what it may move to get there. */
-export interface Quest {
-  ground: Ground;
-  aim: Aim;
+export interface EvolveSetup {
+  space: SearchSpace;
+  aim: Objective;
   /** The aim in a few words: `horn.wav`, `the goals`. */
   name: string;
   hz: number | null;
@@ -33,7 +33,7 @@ export interface Quest {
   start: Params;
 }
 
-type Aimed = Pick<Quest, 'aim' | 'name' | 'hz'> & {
+type ResolvedObjective = Pick<EvolveSetup, 'aim' | 'name' | 'hz'> & {
   take: Take;
   warnings: string[];
   /** The recording's length, where how it was played is a guess. */
@@ -44,13 +44,13 @@ type Aimed = Pick<Quest, 'aim' | 'name' | 'hz'> & {
 const usualLengthMs = 4000;
 const longestLengthMs = 10_000;
 
-async function atRecording(
+async function recordingObjective(
   app: Context,
   patch: Patch,
   take: Take,
   args: EvolveArgs,
   call: Call,
-): Promise<Aimed> {
+): Promise<ResolvedObjective> {
   const recording = await openRecording(
     app,
     { path: args.targetPath, sound: args.targetSound },
@@ -71,7 +71,7 @@ async function atRecording(
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const played = imitationOf(patch.program, { ...take, sampleRate }, likeness);
+  const played = takeLikeRecording(patch.program, { ...take, sampleRate }, likeness);
   const isGuessed = !take.notes && !take.script;
   const warnings = [
     ...recording.warnings,
@@ -98,13 +98,13 @@ async function atRecording(
 }
 
 /** An instrument is played at the pitch that is asked for, and long enough for the times. */
-function atGoals({ program }: Patch, take: Take, goals: Goals): Aimed {
+function goalsObjective({ program }: Patch, take: Take, goals: Goals): ResolvedObjective {
   if (goals.rt60S !== undefined && program.process.description.inputs === 0) {
     const message = 'rt60S is a goal for an effect, and the patch has no inputs.';
     throw new Failure('invalid_args', message, 'For an instrument, give releaseMs.');
   }
   const { f0Hz: hz = null, attackMs = 0, releaseMs = 0 } = goals;
-  const played = auditionOf(program, take);
+  const played = completeTake(program, take);
   const [usual] = take.notes ? [] : (played.notes ?? []);
   const longerHold = take.durationMs ? 0 : Math.max(0, 2 * attackMs - (usual?.holdMs ?? 1000));
   const longerTail = take.durationMs ? 0 : Math.max(0, 1.5 * releaseMs - 1500);
@@ -116,7 +116,7 @@ function atGoals({ program }: Patch, take: Take, goals: Goals): Aimed {
   return { aim: { kind: 'goals', goals }, name: 'the goals', hz, take: played, warnings: [] };
 }
 
-function checkAim({ targetPath, targetSound, goals }: EvolveArgs): void {
+function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
   if ([targetPath, targetSound, goals].filter((it) => it !== undefined).length > 1) {
     const message = 'evolve takes only one of targetPath, targetSound and goals.';
     throw new Failure(
@@ -132,29 +132,29 @@ function checkAim({ targetPath, targetSound, goals }: EvolveArgs): void {
   }
 }
 
-export async function questOf(app: Context, args: EvolveArgs, call: Call): Promise<Quest> {
-  checkAim(args);
+export async function prepareEvolve(app: Context, args: EvolveArgs, call: Call): Promise<EvolveSetup> {
+  checkObjective(args);
   const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
   const { targetPath, targetSound, goals, ...asked } = rest;
   const patch = await loadPatch(app, asked, { signal: call.signal, precision: asked.precision });
-  let aimed: Aimed = {
+  let aimed: ResolvedObjective = {
     aim: { kind: 'clean' },
     name: 'a clean verdict',
     hz: null,
     take: asked,
     warnings: [],
   };
-  if (goals) aimed = atGoals(patch, asked, goals);
+  if (goals) aimed = goalsObjective(patch, asked, goals);
   if ((targetPath ?? targetSound) !== undefined)
-    aimed = await atRecording(app, patch, asked, args, call);
+    aimed = await recordingObjective(app, patch, asked, args, call);
 
   const { take, warnings, guessedMs, ...aim } = aimed;
-  const ground = groundOf(app, await audition(app, patch, take, call), paths);
+  const ground = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
   ground.warnings.push(...warnings);
   const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
   const axes = [
-    ...ground.free.map((control) => axisOf(control, SEARCH_MARGIN)),
+    ...ground.free.map((control) => controlAxis(control, SEARCH_MARGIN)),
     ...(playing?.axes ?? []),
   ];
-  return { ...aim, ground, axes, start: { ...ground.start, ...playing?.start } };
+  return { ...aim, space: ground, axes, start: { ...ground.start, ...playing?.start } };
 }

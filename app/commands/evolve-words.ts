@@ -1,6 +1,6 @@
 import type { EvolveReply } from '../../shared/tools/search';
 import { sayList } from '../analysis/words';
-import type { Quest } from './evolve-aim';
+import type { EvolveSetup } from './evolve-aim';
 
 export type Ending = 'matched' | 'spent' | 'settled' | 'late' | 'cancelled';
 
@@ -36,7 +36,7 @@ function sayLimits({ atLimit }: EvolveReply): string {
   return `At a limit: ${sayList([...named, ...more])}. A wider range there may come closer.`;
 }
 
-function sayLeft({ differences, issues, distanceAfter }: EvolveReply, { aim }: Quest): string {
+function sayLeft({ differences, issues, distanceAfter }: EvolveReply, { aim }: EvolveSetup): string {
   const [first, ...others] = differences;
   const faults = issues.filter(({ severity }) => severity !== 'info');
   const fault = faults[0] && `It has a fault, which issues says how to mend: ${faults[0].message}`;
@@ -63,7 +63,7 @@ const goOn =
   'It was still gaining, so allow it more before you change the code; a shorter durationMs or a lower sampleRate makes it faster.';
 
 /** `end` is null while it runs. */
-export function summaryOf(reply: EvolveReply, quest: Quest, end: End | null): string {
+export function summarizeEvolve(reply: EvolveReply, quest: EvolveSetup, end: End | null): string {
   const { distanceBefore: before, distanceAfter: after, evaluations } = reply;
   const moved = after < before ? `fell from ${before} to ${after}` : `stayed at ${before}`;
   const head = `The distance to ${quest.name} ${moved} in ${sayEvaluations(evaluations)}`;

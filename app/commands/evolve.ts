@@ -4,35 +4,35 @@ import type { Params } from '../../shared/tools/fields';
 import type { EvolveReply } from '../../shared/tools/search';
 import { round } from '../analysis/audio';
 import type { Problem } from '../search/aims';
-import { limitsOf } from '../search/axes';
-import { Evolution, type Measure } from '../search/evolution';
+import { findLimits } from '../search/axes';
+import { Evolution, type Evaluate } from '../search/evolution';
 import { takeWith, withoutPlaying } from '../search/playing';
-import type { Crew } from '../workers/crew';
+import type { SearchWorkers } from '../workers/crew';
 import type { Call } from './call';
 import type { Context } from './context';
-import { questOf, type EvolveArgs, type Quest } from './evolve-aim';
-import { sayEvaluations, summaryOf, thinned, type Ending } from './evolve-words';
-import type { Job, Shift, Standing } from './job-slot';
-import { commitResult, lanesOf, openingOf } from './search-result';
+import { prepareEvolve, type EvolveArgs, type EvolveSetup } from './evolve-aim';
+import { sayEvaluations, summarizeEvolve, thinned, type Ending } from './evolve-words';
+import type { Job, JobContext, JobProgress } from './job-slot';
+import { commitResult, usableWorkers, commonReply } from './search-result';
 
 /** An evolve job, with what the studio draws and plays of it. */
-export interface Evolving extends Standing<EvolveReply> {
+export interface EvolveJob extends JobProgress<EvolveReply> {
   problem: Problem;
   /** What it is after, in a few words. */
   name: string;
   /** The best candidate, with how it is played. */
   best: Params;
   /** The best distance at the start and after each generation. */
-  curve: Sample[];
+  curve: GenerationBest[];
 }
 
-export interface Sample {
+export interface GenerationBest {
   generation: number;
   evaluations: number;
   distance: number;
 }
 
-export const isEvolving = (job: Job | null): job is Job & Evolving => job?.reply.tool === 'evolve';
+export const isEvolveJob = (job: Job | null): job is Job & EvolveJob => job?.reply.tool === 'evolve';
 
 /** It leaves a call with no options the time to answer `done`. */
 const usualBudgetMs = 38_000;
@@ -43,9 +43,9 @@ const usualEvaluations = { recording: 10_000, goals: 10_000, clean: 300 };
 const enough = { recording: 0.002, goals: 0, clean: 0 };
 const mostSamples = 200;
 
-class Fitting {
+class EvolveRun {
   readonly #evolution: Evolution;
-  readonly #curve: Sample[] = [];
+  readonly #curve: GenerationBest[] = [];
   readonly #problem: Problem;
   readonly #seed: number;
   readonly #maxEvaluations: number;
@@ -55,10 +55,10 @@ class Fitting {
   constructor(
     private readonly app: Context,
     private readonly args: EvolveArgs,
-    private readonly quest: Quest,
+    private readonly quest: EvolveSetup,
     private readonly before: number,
   ) {
-    const { ground, aim, axes, start } = quest;
+    const { space: ground, aim, axes, start } = quest;
     const { seed = freshSeed(), budgetMs, maxEvaluations } = args;
     this.#problem = { performance: ground.performance, aim };
     this.#seed = seed;
@@ -75,9 +75,9 @@ class Fitting {
     this.#sample();
   }
 
-  standing(): Evolving {
+  standing(): EvolveJob {
     const { best, evaluations } = this.#evolution;
-    const { ground, name } = this.quest;
+    const { space: ground, name } = this.quest;
     const distanceAfter = round(best.distance, 4);
     const reply: EvolveReply = {
       tool: 'evolve',
@@ -87,10 +87,10 @@ class Fitting {
       distanceBefore: round(this.before, 4),
       distanceAfter,
       evaluations,
-      atLimit: limitsOf(ground.free, best.params),
+      atLimit: findLimits(ground.free, best.params),
       differences: [],
       issues: [],
-      ...openingOf(ground, this.#seed, takeWith(ground.take, best.params)),
+      ...commonReply(ground, this.#seed, takeWith(ground.take, best.params)),
       log: thinned(this.#curve).map(
         (it) => `Generation ${it.generation}: ${round(it.distance, 4)} after ${it.evaluations}`,
       ),
@@ -98,7 +98,7 @@ class Fitting {
     const timeShare = (performance.now() - this.#startedAt) / this.#budgetMs;
     const inTime = evaluations > 1 ? Math.ceil(evaluations / Math.min(1, timeShare)) : Infinity;
     return {
-      reply: { ...reply, summary: summaryOf(reply, this.quest, null) },
+      reply: { ...reply, summary: summarizeEvolve(reply, this.quest, null) },
       done: evaluations,
       total: Math.min(this.#maxEvaluations, inTime),
       message: `Distance ${distanceAfter} after ${sayEvaluations(evaluations)}.`,
@@ -109,12 +109,12 @@ class Fitting {
     };
   }
 
-  async work(shift: Shift<Evolving>, { actor }: Call): Promise<Evolving> {
+  async work(shift: JobContext<EvolveJob>, { actor }: Call): Promise<EvolveJob> {
     const { app, args, quest } = this;
     const ending = await this.#search(shift);
     const { best } = this.#evolution;
     const review = await app.render.run((worker) =>
-      worker.review(this.#problem, quest.ground.free, best.params),
+      worker.review(this.#problem, quest.space.free, best.params),
     );
     const standing = this.standing();
 
@@ -123,7 +123,7 @@ class Fitting {
     const note = { actor, label: `evolved toward ${quest.name}`, name: 'Evolved' };
     const { said, ...outcome } =
       isBetter && args.apply && (!isStopped || shift.keeps())
-        ? await commitResult(app, quest.ground, standing.reply.params, note)
+        ? await commitResult(app, quest.space, standing.reply.params, note)
         : {
             said: `Nothing was changed${isBetter ? '; set_run_params with params sets the result' : ''}.`,
           };
@@ -131,13 +131,13 @@ class Fitting {
     const reply = { ...standing.reply, ...review, ...outcome, status } as const;
     const halfway = this.#curve[this.#curve.length >> 1]?.distance ?? this.before;
     const wasGaining = best.distance < 0.95 * halfway;
-    const summary = summaryOf(reply, quest, { ending, said, wasGaining });
+    const summary = summarizeEvolve(reply, quest, { ending, said, wasGaining });
     return { ...standing, total: standing.done, reply: { ...reply, summary } };
   }
 
-  async #search({ signal: stop, keeps, report }: Shift<Evolving>): Promise<Ending> {
-    const { ground, hz } = this.quest;
-    const crew = this.app.hire((worker) => worker.openSearch(this.#problem));
+  async #search({ signal: stop, keeps, report }: JobContext<EvolveJob>): Promise<Ending> {
+    const { space: ground, hz } = this.quest;
+    const crew = this.app.startWorkers((worker) => worker.openSearch(this.#problem));
     const timeUp =
       this.#budgetMs < Infinity ? [AbortSignal.timeout(Math.ceil(this.#budgetMs))] : [];
     const signal = AbortSignal.any([stop, ...timeUp]);
@@ -162,16 +162,16 @@ class Fitting {
       if (ending === 'cancelled' && !keeps()) return ending;
       // A search that ran its course is tidied whole, or its result would depend on the clock.
       const limit = signal.aborted ? AbortSignal.timeout(tidyingMs) : stop;
-      await this.#evolution.tidy(this.#measureWith(crew, limit)).catch(unless(limit));
+      await this.#evolution.restoreUnneeded(this.#measureWith(crew, limit)).catch(unless(limit));
       return ending;
     } finally {
-      crew.dismiss();
+      crew.terminate();
     }
   }
 
-  #measureWith(crew: Crew, signal: AbortSignal): Measure {
+  #measureWith(crew: SearchWorkers, signal: AbortSignal): Evaluate {
     return async (candidates) => {
-      const each = Math.ceil(candidates.length / lanesOf(this.app, crew, this.args.workers));
+      const each = Math.ceil(candidates.length / usableWorkers(this.app, crew, this.args.workers));
       const shares = Array.from({ length: Math.ceil(candidates.length / each) }, (_, lane) =>
         candidates.slice(lane * each, (lane + 1) * each),
       );
@@ -188,13 +188,13 @@ class Fitting {
 }
 
 export async function startEvolve(app: Context, args: EvolveArgs, call: Call): Promise<void> {
-  const quest = await questOf(app, args, call);
-  const { ground, aim, start } = quest;
+  const quest = await prepareEvolve(app, args, call);
+  const { space: ground, aim, start } = quest;
   const problem = { performance: ground.performance, aim };
   const before = await app.render.run((worker) => worker.distanceOf(problem, start), {
     signal: call.signal,
   });
-  const fitting = new Fitting(app, args, quest, before);
+  const fitting = new EvolveRun(app, args, quest, before);
   const first = { ...fitting.standing(), actor: call.actor, filename: ground.patch.filename };
-  app.jobs.start<Evolving>(first, (shift) => fitting.work(shift, call));
+  app.jobs.start<EvolveJob>(first, (shift) => fitting.work(shift, call));
 }

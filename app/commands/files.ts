@@ -1,9 +1,9 @@
 import type { fileTools } from '../../shared/tools/files';
 import { deleteFile, duplicateFile, renameFile } from '../workspace/edits';
-import { filesOf, freeName, requireSession } from '../workspace/sessions';
+import { versionsByFile, freeName, requireSession } from '../workspace/sessions';
 import type { Context, Handlers } from './context';
 import { keepDrafts } from './keep-drafts';
-import { stampOf } from './stamp';
+import { stampNow } from './stamp';
 
 const draftsIn = ({ drafts }: Context, filename: string) =>
   [...drafts.get().values()].filter((draft) => draft.filename === filename);
@@ -15,7 +15,7 @@ export const fileHandlers: Handlers<typeof fileTools> = {
       if (to === filename) return { sha1, filename };
       const copies: Promise<void>[] = [];
       await app.store.commit(
-        (workspace) => renameFile(workspace, filename, to, stampOf(call)),
+        (workspace) => renameFile(workspace, filename, to, stampNow(call)),
         () =>
           copies.push(
             ...draftsIn(app, filename).map((draft) =>
@@ -30,8 +30,8 @@ export const fileHandlers: Handlers<typeof fileTools> = {
 
   async duplicate_file({ filename, to }, call, { store }) {
     const { workspace } = await store.commit((workspace) => {
-      const name = to ?? freeName(filename, (name) => filesOf(workspace).has(name));
-      return duplicateFile(workspace, requireSession(workspace, { filename }), name, stampOf(call));
+      const name = to ?? freeName(filename, (name) => versionsByFile(workspace).has(name));
+      return duplicateFile(workspace, requireSession(workspace, { filename }), name, stampNow(call));
     });
     const copy = requireSession(workspace, {});
     return { sha1: copy.sha1, filename: copy.filename };
@@ -41,7 +41,7 @@ export const fileHandlers: Handlers<typeof fileTools> = {
     requireSession(app.store.workspace, { filename });
     // As versions, the drafts go with the file and come back with an undo.
     await keepDrafts(app, draftsIn(app, filename));
-    await app.store.commit((workspace) => deleteFile(workspace, filename, stampOf(call)));
+    await app.store.commit((workspace) => deleteFile(workspace, filename, stampNow(call)));
     return { filename, deleted: true };
   },
 };

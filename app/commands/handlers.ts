@@ -11,7 +11,7 @@ import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
-import { probeHandlers } from './probe';
+import { measureHandlers } from './probe';
 import { renderHandlers } from './render';
 import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';
@@ -23,7 +23,7 @@ import { viewHandlers } from './views';
 export const handlers: Handlers<typeof tools> = {
   ...editingHandlers,
   ...listenHandlers,
-  ...probeHandlers,
+  ...measureHandlers,
   ...renderHandlers,
   ...searchHandlers,
   ...jobHandlers,

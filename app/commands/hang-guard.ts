@@ -7,7 +7,7 @@ export interface HangMark {
 }
 
 /** Who leaves sooner than this is not fleeing a hang. */
-const patienceMs = 10_000;
+const shortestHangMs = 10_000;
 
 /**
  * Marks the active patch while the tab compiles or judges it unasked. The mark stays if that runs
@@ -38,12 +38,12 @@ export function markHangs(
   const stops = [patch.subscribe(follow), verdicts.subscribe(follow)];
   leaving.addEventListener('abort', () => {
     for (const stop of stops) stop();
-    if (busySince !== null && Date.now() - busySince < patienceMs) mark.set(null);
+    if (busySince !== null && Date.now() - busySince < shortestHangMs) mark.set(null);
   });
   follow();
 }
 
 /** A command that needs a patch is the asking that a held one waits for. */
-export function release({ store }: Pick<Context, 'store'>, sha1: string): void {
+export function releaseHeldPatch({ store }: Pick<Context, 'store'>, sha1: string): void {
   if (store.get().tab.heldBack === sha1) store.setTab({ heldBack: null });
 }

@@ -2,23 +2,23 @@ import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { Report } from '../../shared/tools/report';
 import type { Take } from '../../shared/tools/take';
-import { TAIL_MS, auditionOf } from '../listen/audition';
-import { fingerprintOf, renderName } from '../player/fingerprint';
-import type { Extras, Listened } from '../workers/listen-jobs';
+import { TAIL_MS, completeTake } from '../listen/audition';
+import { computeFingerprint, renderName } from '../player/fingerprint';
+import type { ListenOutputs, ListenResult } from '../workers/listen-jobs';
 import type { JobOptions } from '../workers/pool';
 import type { Call } from './call';
 import type { Context } from './context';
 import type { Patch } from './patch';
-import { performTake, type Prepared } from './take';
+import { resolveTake, type PreparedTake } from './take';
 
-type HearingCall = Pick<Call, 'files' | 'signal'>;
+type ListenCall = Pick<Call, 'files' | 'signal'>;
 
-export interface Hearing extends Pick<Listened, 'marks' | 'picture' | 'audio'> {
+export interface ListenOutcome extends Pick<ListenResult, 'marks' | 'picture' | 'audio'> {
   report: Report;
 }
 
-export interface HearOptions
-  extends Omit<Extras, 'wavChannels'>, Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
+export interface ListenOptions
+  extends Omit<ListenOutputs, 'wavChannels'>, Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
   /** Puts a WAV in the render folder, where a bridge is connected. */
   wav?: boolean;
 }
@@ -27,17 +27,17 @@ const longestRecordingMs = limits.renderMs / 4;
 const mostEchoedChars = 500;
 
 /** Resolves a take as `listen` plays it: from the live values, and completed where it is silent. */
-export async function audition(
+export async function prepareListen(
   app: Context,
   patch: Patch,
   asked: Take,
-  call: HearingCall,
-): Promise<Prepared & { take: Take }> {
+  call: ListenCall,
+): Promise<PreparedTake & { take: Take }> {
   const perform = async (take: Take & { durationMs: number }) => {
     const defaults = { start: 'live', durationMs: take.durationMs } as const;
-    return { ...(await performTake(app, patch, take, call, defaults)), take };
+    return { ...(await resolveTake(app, patch, take, call, defaults)), take };
   };
-  const prepared = await perform(auditionOf(patch.program, asked));
+  const prepared = await perform(completeTake(patch.program, asked));
   const { recording } = prepared.performance.media;
   if (!recording || asked.durationMs !== undefined) return prepared;
   const recordingMs = (1000 * (recording.channels[0]?.length ?? 0)) / recording.sampleRate;
@@ -48,7 +48,7 @@ export async function audition(
 }
 
 /** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
-export function echoOf({ take, performance: { plan } }: Prepared & { take: Take }): Report['take'] {
+export function echoTake({ take, performance: { plan } }: PreparedTake & { take: Take }): Report['take'] {
   const { sha1, filename, preset, paramSetup, ...rest } = take;
   const values = Object.keys(plan.values).length > 0 && { paramSetup: plan.values };
   return Object.fromEntries(
@@ -62,14 +62,14 @@ export function echoOf({ take, performance: { plan } }: Prepared & { take: Take 
 }
 
 /** Plays a take and reports on it. It needs no bridge, so the studio gets its samples here too. */
-export async function hear(
+export async function listenTo(
   app: Context,
   patch: Patch,
   take: Take,
-  call: HearingCall,
-  { wav: wantsWav, picture, samples, ...job }: HearOptions = {},
-): Promise<Hearing> {
-  const prepared = await audition(app, patch, take, call);
+  call: ListenCall,
+  { wav: wantsWav, picture, samples, ...job }: ListenOptions = {},
+): Promise<ListenOutcome> {
+  const prepared = await prepareListen(app, patch, take, call);
   const { performance, warnings } = prepared;
   const folder = wantsWav ? app.renderFolder() : null;
   const channels = Math.max(2, performance.plan.channels);
@@ -78,13 +78,13 @@ export async function hear(
     (worker) => worker.listen(performance, extras),
     { ...job, signal: call.signal },
   );
-  const name = renderName(patch.sha1, await fingerprintOf(performance, channels));
+  const name = renderName(patch.sha1, await computeFingerprint(performance, channels));
   // The report stands without its WAV.
   const file = await (wav && folder?.put(name, wav))?.catch((thrown: unknown) => {
     warnings.push(`The WAV was not written: ${Failure.from(thrown).message}`);
     return null;
   });
-  const echo = { sha1: patch.sha1, take: echoOf(prepared) };
+  const echo = { sha1: patch.sha1, take: echoTake(prepared) };
   return {
     ...rest,
     report: { ...report, ...echo, ...file, ...(warnings.length > 0 && { warnings }) },

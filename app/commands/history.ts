@@ -1,25 +1,25 @@
 import type { historyTools } from '../../shared/tools/history';
-import { doneSteps, nextStep, requireStep, travel, type Direction } from '../workspace/history';
+import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
 import type { Context, Handlers } from './context';
 import { keepDisplacedDrafts } from './keep-drafts';
 import { storeGestures } from './live-values';
-import { selectionOf } from './sessions';
+import { describeSelection } from './sessions';
 import { authorName } from './stamp';
 
-async function travelOneStep(app: Context, direction: Direction) {
+async function undoOrRedo(app: Context, direction: Direction) {
   // A nudge that has not come to rest yet is the latest step.
   await storeGestures(app, { drags: false });
   let before = app.store.workspace;
-  await app.store.commit((workspace) => travel((before = workspace), direction, Date.now()));
+  await app.store.commit((workspace) => applyStep((before = workspace), direction, Date.now()));
   await keepDisplacedDrafts(app, before);
   const { label, actor } = requireStep(before, direction);
   const { version, workspace } = app.store.get();
-  return { label, actor: authorName(actor), version, ...selectionOf(workspace) };
+  return { label, actor: authorName(actor), version, ...describeSelection(workspace) };
 }
 
 export const historyHandlers: Handlers<typeof historyTools> = {
-  undo: (_args, _call, app) => travelOneStep(app, 'undo'),
-  redo: (_args, _call, app) => travelOneStep(app, 'redo'),
+  undo: (_args, _call, app) => undoOrRedo(app, 'undo'),
+  redo: (_args, _call, app) => undoOrRedo(app, 'redo'),
 
   get_history({ limit }, _call, { store: { workspace } }) {
     const done = doneSteps(workspace);

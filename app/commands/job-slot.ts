@@ -7,14 +7,14 @@ import type { Call } from './call';
 import { authorName } from './stamp';
 
 /** How a job stands. `reply` is what its tool would answer now. */
-export interface Standing<Reply extends JobReply = JobReply> {
+export interface JobProgress<Reply extends JobReply = JobReply> {
   reply: Reply;
   done: number;
   total: number;
   message: string;
 }
 
-export interface Job extends Standing {
+export interface Job extends JobProgress {
   /** Counts up from 1 in this tab. */
   id: number;
   actor: Actor;
@@ -22,7 +22,7 @@ export interface Job extends Standing {
 }
 
 /** What a job's work is handed. */
-export interface Shift<Own extends Standing> {
+export interface JobContext<Own extends JobProgress> {
   /** Aborts when the job is to stop. It should then end with its best so far. */
   signal: AbortSignal;
   /** Whether whoever stopped it wants that best applied. */
@@ -31,7 +31,7 @@ export interface Shift<Own extends Standing> {
 }
 
 /** Progress raises the version and reaches clients no more often than this. */
-const tellEveryMs = 500;
+const progressEveryMs = 500;
 
 const isRunning = (job: Job | null): job is Job => job?.reply.status === 'running';
 
@@ -76,15 +76,15 @@ export class JobSlot implements Watched<Job | null> {
   }
 
   /** Starts work that outlives the call. Whatever it throws ends the job as `failed`. */
-  start<Own extends Standing>(
+  start<Own extends JobProgress>(
     first: Own & Pick<Job, 'actor' | 'filename'>,
-    work: (shift: Shift<Own>) => Promise<Own>,
+    work: (shift: JobContext<Own>) => Promise<Own>,
   ): void {
     this.requireFree();
     const { signal } = (this.#stop = new AbortController());
     this.#keeps = false;
     let job: Job = { ...first, id: (this.get()?.id ?? 0) + 1 };
-    const report = (standing: Standing) => this.#publish((job = { ...job, ...standing }));
+    const report = (standing: JobProgress) => this.#publish((job = { ...job, ...standing }));
     this.#toldAt = -Infinity;
     report(first);
     work({ signal, keeps: () => this.#keeps, report }).then(report, (thrown: unknown) => {
@@ -113,7 +113,7 @@ export class JobSlot implements Watched<Job | null> {
     const hasEnded = (job: Job | null) => {
       if (job) latest = job;
       const { done, total, message } = latest;
-      const isDue = !isRunning(latest) || performance.now() - toldAt >= tellEveryMs;
+      const isDue = !isRunning(latest) || performance.now() - toldAt >= progressEveryMs;
       // MCP asks that progress rises with each notification.
       if (isDue && done > toldDone) {
         [toldAt, toldDone] = [performance.now(), done];
@@ -129,7 +129,7 @@ export class JobSlot implements Watched<Job | null> {
 
   #publish(job: Job): void {
     this.#job.set(job);
-    if (isRunning(job) && performance.now() - this.#toldAt < tellEveryMs) return;
+    if (isRunning(job) && performance.now() - this.#toldAt < progressEveryMs) return;
     this.#toldAt = performance.now();
     const { reply, actor, filename, done, total, message } = job;
     const { tool, status } = reply;

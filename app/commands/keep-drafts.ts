@@ -3,7 +3,7 @@ import { withVersion } from '../workspace/edits';
 import { currentVersion } from '../workspace/sessions';
 import { person, sessionKey, type Workspace } from '../workspace/state';
 import type { Context } from './context';
-import { stampOf } from './stamp';
+import { stampNow } from './stamp';
 
 type Needs = Pick<Context, 'store' | 'texts' | 'drafts'>;
 
@@ -19,7 +19,7 @@ export async function keepDrafts({ store, texts, drafts }: Needs, toKeep: Draft[
         : withVersion(
             workspace,
             { ...kept, label: keptLabel, compiles: null },
-            stampOf({ actor: person }),
+            stampNow({ actor: person }),
           ),
     );
     if (drafts.textOf(draft) === draft.text) await drafts.set(draft, null);

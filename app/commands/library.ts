@@ -5,7 +5,7 @@ import type { Call } from './call';
 import type { Context, Handlers } from './context';
 import { guide } from './guide';
 import { recommend } from './recommend';
-import { sourceOf } from './source';
+import { readSource } from './source';
 
 /** No further example is compiled after this long, so that a library of heavy ones still answers. */
 const examplesMs = 12_000;
@@ -14,9 +14,9 @@ const examplesMs = 12_000;
 const mostListedChars = 30_000;
 const briefChars = 70;
 
-const filesOf = async (app: Context) => (await sourceOf(app, '', '')).files;
+const readLibraries = async (app: Context) => (await readSource(app, '', '')).files;
 
-function summaryOf({
+function summarizeSymbol({
   id,
   name,
   qualifiedName,
@@ -27,14 +27,14 @@ function summaryOf({
   return { id, name, qualifiedName, summary, usage, source };
 }
 
-function briefOf({ name, qualifiedName, summary }: SymbolSummary) {
+function shortenSummary({ name, qualifiedName, summary }: SymbolSummary) {
   const cut = summary.length > briefChars;
   const start = summary.slice(0, briefChars).replace(/\s+\S*$/, '');
   return { name, qualifiedName, summary: cut ? `${start}…` : summary };
 }
 
 /** The first examples that compile here: some call C, and a user's library may have broken others. */
-async function working(
+async function findCompilingExamples(
   app: Context,
   { signal }: Call,
   files: UserFiles,
@@ -59,11 +59,11 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
   get_onboarding_guide: () => guide,
 
   async search_faust_lib({ query, limit, module }, _call, app) {
-    const results = await app.library.search(await filesOf(app), query, limit, module);
+    const results = await app.library.search(await readLibraries(app), query, limit, module);
     return {
       query,
       module: module ?? null,
-      results: results.map(summaryOf),
+      results: results.map(summarizeSymbol),
       ...(results.length === 0 && {
         hint: 'Nothing matches. Name the technique ("comb filter", "waveshaper") rather than the sound, or leave module out.',
       }),
@@ -71,27 +71,27 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
   },
 
   async get_faust_symbol(args, _call, app) {
-    const { symbol, alternatives } = await app.library.lookUp(await filesOf(app), args.symbol);
+    const { symbol, alternatives } = await app.library.lookUp(await readLibraries(app), args.symbol);
     const { description, params, testCode } = symbol;
     return {
-      symbol: { ...summaryOf(symbol), description, params, testCode },
-      alternatives: alternatives.map(summaryOf),
+      symbol: { ...summarizeSymbol(symbol), description, params, testCode },
+      alternatives: alternatives.map(summarizeSymbol),
     };
   },
 
   async list_faust_module({ module, limit }, _call, app) {
-    const { symbols, ...names } = await app.library.listModule(await filesOf(app), module);
-    const listed = symbols.slice(0, limit).map(summaryOf);
+    const { symbols, ...names } = await app.library.listModule(await readLibraries(app), module);
+    const listed = symbols.slice(0, limit).map(summarizeSymbol);
     const listing = { ...names, symbols: listed, total: symbols.length };
     if (JSON.stringify(listed).length <= mostListedChars) return listing;
     const hint = 'The list is long, so its entries are short. get_faust_symbol gives the usage.';
-    return { ...listing, symbols: listed.map(briefOf), hint };
+    return { ...listing, symbols: listed.map(shortenSummary), hint };
   },
 
   async get_faust_examples({ symbolOrModule: query, limit }, call, app) {
-    const files = await filesOf(app);
+    const files = await readLibraries(app);
     const { scope, file, examples } = await app.library.examples(files, query);
-    const found = await working(app, call, files, examples, limit);
+    const found = await findCompilingExamples(app, call, files, examples, limit);
     const lack =
       examples.length === 0
         ? 'Its documentation has no example.'
@@ -106,11 +106,11 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
   },
 
   async explain_faust_symbol_for_goal({ symbol: name, goal }, call, app) {
-    const files = await filesOf(app);
+    const files = await readLibraries(app);
     const assessment = await app.library.assess(files, name, goal);
     const { qualifiedName, usage, params } = assessment.symbol;
     const { examples } = await app.library.examples(files, qualifiedName);
-    const [found] = await working(app, call, files, examples, 1);
+    const [found] = await findCompilingExamples(app, call, files, examples, 1);
     return {
       symbol: qualifiedName,
       goal,
@@ -118,7 +118,7 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
       usage,
       params,
       patch: found?.example.code ?? null,
-      alternatives: assessment.others.map(summaryOf),
+      alternatives: assessment.others.map(summarizeSymbol),
     };
   },
 };

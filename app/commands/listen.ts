@@ -7,9 +7,9 @@ import type { Call } from './call';
 import { commitText, type Committed, type TextCommit } from './commit-text';
 import type { Context, Handlers } from './context';
 import type { CurrentPatch } from './current-patch';
-import { hear } from './hear';
-import { loadPatch, patchOf, type Patch } from './patch';
-import { submissionOf } from './submission';
+import { listenTo } from './hear';
+import { loadPatch, buildPatch, type Patch } from './patch';
+import { describeSubmission } from './submission';
 
 /** The compile may have taken 30 s of the 50 in which a tool answers. */
 const afterEditMs = 15_000;
@@ -17,7 +17,7 @@ const afterEditMs = 15_000;
 export const listenHandlers: Handlers<typeof listenTools> = {
   async listen({ image, ...take }, call, app) {
     const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-    const { report, picture } = await hear(app, patch, take, call, { wav: true, picture: image });
+    const { report, picture } = await listenTo(app, patch, take, call, { wav: true, picture: image });
     if (picture) call.attachPicture(picture);
     return report;
   },
@@ -33,7 +33,7 @@ async function patchBefore(
   const { workspace, tab } = app.store.get();
   if (isLibrary(filename)) {
     if (playing.status !== 'ready') return null;
-    return patchOf(playing, playing.program, settingsOf(workspace, playing.filename));
+    return buildPatch(playing, playing.program, settingsOf(workspace, playing.filename));
   }
   if (!previous || previous.sha1 === tab.heldBack) return null;
   const { sha1 } = previous;
@@ -41,7 +41,7 @@ async function patchBefore(
 }
 
 /** Commits a text and replies; with `listen`, also with how it sounds and what changed. */
-export async function submitting(
+export async function commitAndListen(
   app: Context,
   call: Call,
   commit: TextCommit,
@@ -49,7 +49,7 @@ export async function submitting(
 ): Promise<Submission> {
   const playing = app.patch.get();
   const committed = await commitText(app, call, commit);
-  const submission = submissionOf(app, committed, commit.persistOnSuccessOnly);
+  const submission = describeSubmission(app, committed, commit.persistOnSuccessOnly);
   if (!listen || !committed.checked.ok) return submission;
   const { warnings, ...heard } = await listenToEdit(app, call, committed, playing);
   return { ...submission, ...heard, warnings: [...submission.warnings, ...warnings] };
@@ -67,11 +67,11 @@ async function listenToEdit(
   const signal = AbortSignal.any([call.signal, timeout]);
   const hearing = { files: null, signal };
   const before = patchBefore(app, committed, playing, signal)
-    .then((patch) => patch && hear(app, patch, {}, hearing))
+    .then((patch) => patch && listenTo(app, patch, {}, hearing))
     .catch(() => null);
   try {
     const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
-    const { report } = await hear(app, patch, {}, hearing, { wav: true });
+    const { report } = await listenTo(app, patch, {}, hearing, { wav: true });
     const earlier = (await before)?.report;
     const changes = earlier && { changes: sayChanges(earlier, report) };
     return { report: { ...report, ...changes }, warnings: [] };

@@ -1,14 +1,14 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { LiveInput } from '../../shared/tools/transport';
-import type { Source } from '../live/feed';
+import type { InputSource } from '../live/feed';
 import type { Call } from './call';
 import type { Context } from './context';
 import { loadRecording, soundRow } from './media';
 
 const silence = { type: 'silence' } as const;
 
-async function sourceOf(app: Context, input: LiveInput, files: Call['files']): Promise<Source> {
+async function loadInputSource(app: Context, input: LiveInput, files: Call['files']): Promise<InputSource> {
   const { type, levelDb } = input;
   if (type === 'microphone') return { type };
   if (type !== 'file' && type !== 'sound') return { ...input, type };
@@ -17,7 +17,7 @@ async function sourceOf(app: Context, input: LiveInput, files: Call['files']): P
 }
 
 /** Waits for the person to answer the browser's question, but no longer than a call may take. */
-export async function askingPerson(
+export async function awaitPermission(
   { live }: Context,
   what: string,
   ask: (signal: AbortSignal) => Promise<void>,
@@ -35,9 +35,9 @@ export async function askingPerson(
 }
 
 export async function setInput(app: Context, input: LiveInput, files: Call['files']) {
-  const source = await sourceOf(app, input, files);
-  const choose = (signal?: AbortSignal) => app.live.feed.choose(source, signal);
-  await (input.type === 'microphone' ? askingPerson(app, 'the microphone', choose) : choose());
+  const source = await loadInputSource(app, input, files);
+  const choose = (signal?: AbortSignal) => app.live.input.choose(source, signal);
+  await (input.type === 'microphone' ? awaitPermission(app, 'the microphone', choose) : choose());
   if (JSON.stringify(input) !== JSON.stringify(app.store.get().tab.input)) {
     app.store.setTab({ input });
   }

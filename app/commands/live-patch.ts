@@ -8,7 +8,7 @@ import { loadPatch } from './patch';
 type LiveCall = Pick<Call, 'actor' | 'signal'>;
 
 /** The patch that the engine has once the latest edit is compiled: the last good one. */
-export async function livePatch(app: Context, { signal }: LiveCall): Promise<LivePatch> {
+export async function awaitLivePatch(app: Context, { signal }: LiveCall): Promise<LivePatch> {
   if (app.patch.get().status === 'held') app.store.setTab({ heldBack: null });
   await until(app.patch, ({ status }) => status !== 'compiling', signal);
   const patch = app.live.patch.get();
@@ -19,21 +19,21 @@ export async function livePatch(app: Context, { signal }: LiveCall): Promise<Liv
 }
 
 /** A person's hands act on what they see and hear now, and do not wait for a compile. */
-export const underHands = ({ live }: Context, { actor }: LiveCall): LivePatch | null =>
+export const patchForPerson = ({ live }: Context, { actor }: LiveCall): LivePatch | null =>
   actor.kind === 'person' ? live.patch.get() : null;
 
-export const patchAtHand = async (app: Context, call: LiveCall): Promise<LivePatch> =>
-  underHands(app, call) ?? livePatch(app, call);
+export const patchForCall = async (app: Context, call: LiveCall): Promise<LivePatch> =>
+  patchForPerson(app, call) ?? awaitLivePatch(app, call);
 
 /** Starts audio, and waits until the latest patch alone sounds. */
-export async function soundingPatch(app: Context, call: LiveCall): Promise<LivePatch> {
-  const patch = await livePatch(app, call);
+export async function startLivePatch(app: Context, call: LiveCall): Promise<LivePatch> {
+  const patch = await awaitLivePatch(app, call);
   app.live.transport.start();
   await app.live.transport.loaded(call.signal);
   return patch;
 }
 
-export const framesIn = ({ live }: Context, ms: number) =>
+export const msToLiveFrames = ({ live }: Context, ms: number) =>
   Math.round((ms * live.sampleRate) / 1000);
 
 /** Why what is heard may not be what a caller without ears expects. */
@@ -56,7 +56,7 @@ export function liveWarnings({ live, patch: current, store }: Context): string[]
 }
 
 /** The `warnings` of a reply, left out where there are none. */
-export function warningsOf(app: Context, ...more: string[]): { warnings?: string[] } {
+export function liveWarningsField(app: Context, ...more: string[]): { warnings?: string[] } {
   const warnings = [...liveWarnings(app), ...more];
   return warnings.length > 0 ? { warnings } : {};
 }

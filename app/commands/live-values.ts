@@ -7,9 +7,9 @@ import { changeSettings } from '../workspace/edits';
 import { person, type Settings } from '../workspace/state';
 import type { Call } from './call';
 import type { Context } from './context';
-import { framesIn } from './live-patch';
-import { valuesOf } from './patch';
-import { stampOf } from './stamp';
+import { msToLiveFrames } from './live-patch';
+import { resolveStoredValues } from './patch';
+import { stampNow } from './stamp';
 
 /** A button is down or up only for the moment: it is in no step, and in no preset. */
 export const isStored = ({ kind }: Control) => kind !== 'button';
@@ -42,17 +42,17 @@ async function store(
   if (controls.length === 0) return;
   const valueOf = ({ path, init }: Control) => params[path] ?? init;
   const change = (settings: Settings) => {
-    const before = valuesOf(controls, settings);
+    const before = resolveStoredValues(controls, settings);
     const changed = controls
       .filter((control) => before[control.path] !== valueOf(control))
       .map((control) => [control.path, { value: valueOf(control), init: control.init }] as const);
     return { values: { ...settings.values, ...Object.fromEntries(changed) } };
   };
-  const note = { ...stampOf({ actor }), label: label ?? describe(controls, params) };
+  const note = { ...stampNow({ actor }), label: label ?? describe(controls, params) };
   try {
     await app.store.commit((workspace) => changeSettings(workspace, patch.filename, change, note));
   } finally {
-    app.live.values.forget(Object.fromEntries(controls.map((one) => [one.path, valueOf(one)])));
+    app.live.values.dropMoves(Object.fromEntries(controls.map((one) => [one.path, valueOf(one)])));
   }
 }
 
@@ -73,6 +73,6 @@ export async function setValues(
   params: Params,
   { glideMs = 0, ...note }: Pick<Call, 'actor'> & { label?: string; glideMs?: number },
 ): Promise<void> {
-  app.live.values.move(params, { glideFrames: framesIn(app, glideMs) });
+  app.live.values.move(params, { glideFrames: msToLiveFrames(app, glideMs) });
   await store(app, patch, params, note);
 }

@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors';
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import type { Input } from '../../shared/tools/take';
-import { soundNamesOf, type Described } from '../player/controls';
+import { listSoundNames, type DescribedProgram } from '../player/controls';
 import type { Sound, Sounds } from '../player/soundfiles';
 import type { Workspace } from '../workspace/state';
 import type { Call } from './call';
@@ -41,11 +41,11 @@ async function loadSound(
 /** The sounds that a program's soundfiles name, and a key that changes when any of them does. */
 export async function loadSoundfiles(
   app: Library,
-  program: Described,
+  program: DescribedProgram,
   sampleRate: number,
 ): Promise<{ key: string; sounds: Sounds }> {
   const loaded = await Promise.all(
-    soundNamesOf(program).map(async (name) => ({
+    listSoundNames(program).map(async (name) => ({
       name,
       ...(await loadSound(app, name, sampleRate)),
     })),
@@ -85,5 +85,5 @@ export async function loadRecording(
     );
   }
   const bytes = await files.read(path);
-  return { sha1: await sha1Of(bytes), sound: await app.sounds.decode(path, bytes, sampleRate) };
+  return { sha1: await computeSha1(bytes), sound: await app.sounds.decode(path, bytes, sampleRate) };
 }

@@ -1,22 +1,22 @@
-import { Queue } from '../workspace/queue';
+import { TaskQueue } from '../workspace/queue';
 import type { Version, Workspace } from '../workspace/state';
 
 const refusalsKept = 20;
 
 /** What the commands remember from one call to the next, and can afford to forget. */
-export class Memory {
+export class CommandMemory {
   /** Edits of text take turns, by filename. */
-  readonly textEdits = new Queue();
+  readonly textEdits = new TaskQueue();
   /** Loads take turns, so that two cannot both find the same name free. */
-  readonly loads = new Queue();
+  readonly loads = new TaskQueue();
   /** Saves take turns, by folder. */
-  readonly saves = new Queue();
+  readonly saves = new TaskQueue();
 
   /**
    * The list that previous and next are stepping through. Each step raises a usage score, which
    * would otherwise reorder the list under way.
    */
-  walk: { list: Version[]; at: number; over: Workspace['versions'] } | null = null;
+  sessionCursor: { list: Version[]; at: number; over: Workspace['versions'] } | null = null;
 
   /** Code that was refused and not stored, by sha1, so that `get_errors` still knows it. */
   readonly refused = new Map<string, { filename: string; code: string }>();

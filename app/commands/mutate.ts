@@ -5,29 +5,29 @@ import type { Params } from '../../shared/tools/fields';
 import type { SoundReport } from '../../shared/tools/report';
 import type { Candidate, MutateReply, searchTools } from '../../shared/tools/search';
 import { sayChanges } from '../analysis/changes';
-import type { Performance } from '../player/render';
-import { axisOf } from '../search/axes';
-import { performanceWith } from '../search/playing';
-import { faultOf, variationsOf } from '../search/variations';
+import type { RenderJob } from '../player/render';
+import { controlAxis } from '../search/axes';
+import { withCandidate } from '../search/playing';
+import { reasonToDrop, drawVariations } from '../search/variations';
 import type { RenderService } from '../workers/render-service';
 import type { Call } from './call';
 import type { Context } from './context';
-import { audition } from './hear';
-import type { Job, Shift, Standing } from './job-slot';
+import { prepareListen } from './hear';
+import type { Job, JobContext, JobProgress } from './job-slot';
 import { loadPatch } from './patch';
-import { commitResult, groundOf, lanesOf, openingOf, type Ground } from './search-result';
+import { commitResult, createSearchSpace, usableWorkers, commonReply, type SearchSpace } from './search-result';
 
 type Args = z.output<typeof searchTools.mutate.input>;
 
 /** A mutate job, with what the studio needs to play its candidates. */
-export interface Mutating extends Standing<MutateReply> {
-  performance: Performance;
+export interface MutateJob extends JobProgress<MutateReply> {
+  performance: RenderJob;
 }
 
-export const isMutating = (job: Job | null): job is Job & Mutating => job?.reply.tool === 'mutate';
+export const isMutateJob = (job: Job | null): job is Job & MutateJob => job?.reply.tool === 'mutate';
 
 /** The report of a performance, or the trap that it ran into. */
-async function reportOn(workers: RenderService, played: Performance, signal: AbortSignal) {
+async function reportOn(workers: RenderService, played: RenderJob, signal: AbortSignal) {
   try {
     return (await workers.run((worker) => worker.listen(played, {}), { signal })).report;
   } catch (thrown) {
@@ -40,10 +40,10 @@ async function reportOn(workers: RenderService, played: Performance, signal: Abo
 function verdictOn(params: Params, heard: SoundReport | Failure, original: SoundReport | null) {
   if (heard instanceof Failure) return heard.message;
   const summary = original ? sayChanges(original, heard) : heard.summary;
-  return faultOf(heard, original) ?? { params, score: heard.score, summary };
+  return reasonToDrop(heard, original) ?? { params, score: heard.score, summary };
 }
 
-class Mutation {
+class MutateRun {
   /** By variation, with gaps while they come in. */
   readonly #verdicts: (Candidate | string | undefined)[] = [];
   readonly #variations: Params[];
@@ -52,12 +52,12 @@ class Mutation {
   constructor(
     private readonly app: Context,
     private readonly args: Args,
-    private readonly ground: Ground,
+    private readonly ground: SearchSpace,
     private readonly original: SoundReport | null,
   ) {
     this.#seed = args.seed ?? freshSeed();
-    const varied = variationsOf(
-      ground.free.map((control) => axisOf(control)),
+    const varied = drawVariations(
+      ground.free.map((control) => controlAxis(control)),
       ground.start,
       {
         ...args,
@@ -67,7 +67,7 @@ class Mutation {
     this.#variations = varied.map((params) => ({ ...ground.given, ...params }));
   }
 
-  standing(status: MutateReply['status'] = 'running'): Mutating {
+  standing(status: MutateReply['status'] = 'running'): MutateJob {
     const log = this.#verdicts.flatMap((verdict, i) => {
       if (verdict === undefined) return [];
       const told = typeof verdict === 'string' ? `dropped. ${verdict}` : `score ${verdict.score}.`;
@@ -81,12 +81,12 @@ class Mutation {
     const message = `${done} of ${total} variations judged${dropped > 0 ? `, ${dropped} dropped as faulty` : ''}.`;
     const { ground } = this;
     const params = candidates[0]?.params ?? { ...ground.given, ...ground.start };
-    const opening = openingOf(ground, this.#seed);
+    const opening = commonReply(ground, this.#seed);
     const reply = { tool: 'mutate', status, summary: message, candidates, params, ...opening, log };
     return { reply, done, total, message, performance: ground.performance };
   }
 
-  async work({ signal, keeps, report }: Shift<Mutating>, { actor }: Call): Promise<Mutating> {
+  async work({ signal, keeps, report }: JobContext<MutateJob>, { actor }: Call): Promise<MutateJob> {
     await this.#judgeAll(signal, () => report(this.standing()));
     const standing = this.standing(signal.aborted ? 'cancelled' : 'done');
     const [best] = standing.reply.candidates;
@@ -102,7 +102,7 @@ class Mutation {
   }
 
   async #judgeAll(stop: AbortSignal, onVerdict: () => void): Promise<void> {
-    const crew = this.app.hire();
+    const crew = this.app.startWorkers();
     const ended = new AbortController();
     const signal = AbortSignal.any([stop, ended.signal]);
     const waiting = this.#variations.entries();
@@ -110,7 +110,7 @@ class Mutation {
       for (const [i, params] of waiting) {
         const heard = await reportOn(
           crew,
-          performanceWith(this.ground.performance, params),
+          withCandidate(this.ground.performance, params),
           signal,
         );
         this.#verdicts[i] = verdictOn(params, heard, this.original);
@@ -118,12 +118,12 @@ class Mutation {
       }
     };
     try {
-      await Promise.all(Array.from({ length: lanesOf(this.app, crew) }, lane));
+      await Promise.all(Array.from({ length: usableWorkers(this.app, crew) }, lane));
     } catch (thrown) {
       if (!stop.aborted) throw thrown;
     } finally {
       ended.abort();
-      crew.dismiss();
+      crew.terminate();
     }
   }
 }
@@ -139,9 +139,9 @@ function whyNotSet(best: Candidate | undefined, wanted: boolean, score: number, 
 export async function startMutate(app: Context, args: Args, call: Call): Promise<void> {
   const { paths, seed, apply, waitMs, amount, count, ...take } = args;
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-  const ground = groundOf(app, await audition(app, patch, take, call), paths);
+  const ground = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
   const original = await reportOn(app.render, ground.performance, call.signal);
-  const mutation = new Mutation(app, args, ground, original instanceof Failure ? null : original);
+  const mutation = new MutateRun(app, args, ground, original instanceof Failure ? null : original);
   const first = { ...mutation.standing(), actor: call.actor, filename: patch.filename };
-  app.jobs.start<Mutating>(first, (shift) => mutation.work(shift, call));
+  app.jobs.start<MutateJob>(first, (shift) => mutation.work(shift, call));
 }

@@ -1,5 +1,5 @@
 import type { Failure } from '../../shared/errors';
-import { lastPartOf } from '../../shared/filenames';
+import { baseName } from '../../shared/filenames';
 import { tools, type Args, type Reply, type ToolName } from '../../shared/tools';
 import type { Actor } from '../../shared/tools/fields';
 import { noteName } from '../analysis/notes';
@@ -62,8 +62,8 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
     `${{ start: 'started', stop: 'stopped', toggle: 'toggled' }[action]} the sound`,
   set_input: (_args, { input }) => `set the input to ${input.name ?? input.type}`,
   record: ({ state }) => `${state === 'on' ? 'started' : 'stopped'} recording`,
-  trigger_button: ({ path }) => `pressed ${lastPartOf(path)}`,
-  trigger_button_and_get_spectrum: ({ path }) => `pressed ${lastPartOf(path)}`,
+  trigger_button: ({ path }) => `pressed ${baseName(path)}`,
+  trigger_button_and_get_spectrum: ({ path }) => `pressed ${baseName(path)}`,
   midi_note_on: played,
   midi_note_pulse: played,
   midi_note_on_and_get_spectrum: played,
@@ -76,7 +76,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
 };
 
 /** Steps of a gesture. What comes of them is told by their undo step. */
-const noise: ReadonlySet<ToolName> = new Set<ToolName>([
+const gestureTools: ReadonlySet<ToolName> = new Set<ToolName>([
   'set_draft',
   'move_params',
   'hold_button',
@@ -85,7 +85,7 @@ const noise: ReadonlySet<ToolName> = new Set<ToolName>([
 ]);
 
 /** Of the person's commands, these matter beside their steps. The rest is looking and playing. */
-const ofNote: ReadonlySet<ToolName> = new Set<ToolName>(['undo', 'redo', 'record']);
+const loggedForPerson: ReadonlySet<ToolName> = new Set<ToolName>(['undo', 'redo', 'record']);
 
 function byName(name: ToolName): string {
   const words = name.replaceAll('_', ' ');
@@ -94,8 +94,8 @@ function byName(name: ToolName): string {
 }
 
 /** What the activity log says of a command that made no step; null for nothing. */
-export function sayDone(name: ToolName, actor: Actor, args: unknown, reply: object): string | null {
-  if (noise.has(name) || (actor.kind === 'person' && !ofNote.has(name))) return null;
+export function describeCall(name: ToolName, actor: Actor, args: unknown, reply: object): string | null {
+  if (gestureTools.has(name) || (actor.kind === 'person' && !loggedForPerson.has(name))) return null;
   const phrase = phrases[name] as ((args: unknown, reply: object) => string) | undefined;
   if (phrase) return phrase(args, reply);
   const hasSummary = 'summary' in reply && typeof reply.summary === 'string';
@@ -103,8 +103,8 @@ export function sayDone(name: ToolName, actor: Actor, args: unknown, reply: obje
 }
 
 /** What it says of one that failed; null for nothing. */
-export function sayFailed(name: ToolName, actor: Actor, { code, message }: Failure): string | null {
+export function describeFailedCall(name: ToolName, actor: Actor, { code, message }: Failure): string | null {
   const isIncidental = tools[name].access === 'reads' || code === 'cancelled';
-  if (noise.has(name) || (actor.kind === 'person' && isIncidental)) return null;
+  if (gestureTools.has(name) || (actor.kind === 'person' && isIncidental)) return null;
   return actor.kind === 'person' ? `hit a problem: ${message}` : `tried ${name}: ${message}`;
 }

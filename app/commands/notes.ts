@@ -4,15 +4,15 @@ import { takesNotes } from '../player/controls';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
 import {
-  framesIn,
-  livePatch,
-  patchAtHand,
-  soundingPatch,
-  underHands,
-  warningsOf,
+  msToLiveFrames,
+  awaitLivePatch,
+  patchForCall,
+  startLivePatch,
+  patchForPerson,
+  liveWarningsField,
 } from './live-patch';
 
-export const sentOf = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
+export const sentFields = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
 
 export function noteWarnings({ controls }: LivePatch): string[] {
   if (takesNotes(controls)) return [];
@@ -21,31 +21,31 @@ export function noteWarnings({ controls }: LivePatch): string[] {
 
 /** A note-off waits as a note-on does, so that it cannot overtake one. It is never refused. */
 async function catchUp(app: Context, call: Call): Promise<void> {
-  await livePatch(app, call)
+  await awaitLivePatch(app, call)
     .then(() => app.live.transport.loaded(call.signal))
     .catch(() => undefined);
 }
 
 export const noteHandlers: Handlers<typeof noteTools> = {
   async midi_note_on(struck, call, app) {
-    const patch = underHands(app, call) ?? (await soundingPatch(app, call));
+    const patch = patchForPerson(app, call) ?? (await startLivePatch(app, call));
     await app.live.play({ type: 'noteOn', ...struck });
-    const warnings = warningsOf(app, ...noteWarnings(patch));
-    return { sha1: patch.sha1, ...sentOf({ action: 'on', ...struck }), ...warnings };
+    const warnings = liveWarningsField(app, ...noteWarnings(patch));
+    return { sha1: patch.sha1, ...sentFields({ action: 'on', ...struck }), ...warnings };
   },
 
   async midi_note_off({ note }, call, app) {
-    if (!underHands(app, call)) await catchUp(app, call);
+    if (!patchForPerson(app, call)) await catchUp(app, call);
     await app.live.play({ type: 'noteOff', note });
-    return { sha1: app.live.patch.get()?.sha1, ...sentOf({ action: 'off', note }) };
+    return { sha1: app.live.patch.get()?.sha1, ...sentFields({ action: 'off', note }) };
   },
 
   async midi_note_pulse({ holdMs, ...struck }, call, app) {
-    const patch = await soundingPatch(app, call);
-    const { ended } = await app.live.hold({ type: 'noteOn', ...struck }, framesIn(app, holdMs));
+    const patch = await startLivePatch(app, call);
+    const { ended } = await app.live.hold({ type: 'noteOn', ...struck }, msToLiveFrames(app, holdMs));
     await ended;
-    const warnings = warningsOf(app, ...noteWarnings(patch));
-    return { sha1: patch.sha1, ...sentOf({ action: 'pulse', ...struck, holdMs }), ...warnings };
+    const warnings = liveWarningsField(app, ...noteWarnings(patch));
+    return { sha1: patch.sha1, ...sentFields({ action: 'pulse', ...struck, holdMs }), ...warnings };
   },
 
   all_notes_off(_args, _call, { live }) {
@@ -54,7 +54,7 @@ export const noteHandlers: Handlers<typeof noteTools> = {
   },
 
   async send_midi({ bytes }, call, app) {
-    await patchAtHand(app, call);
+    await patchForCall(app, call);
     await app.live.play({ type: 'midi', bytes });
     return {};
   },

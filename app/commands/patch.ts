@@ -1,14 +1,14 @@
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { CompileOptions, Source } from '../faust/service';
-import { controlsOf, declaredVoices, type Control } from '../player/controls';
+import { listControls, declaredVoices, type Control } from '../player/controls';
 import type { Precision, Program } from '../player/program';
 import { clamp } from '../player/scale';
 import { activePatch, requireSession, type SessionQuery } from '../workspace/sessions';
 import { isLibrary, settingsOf, type Session, type Settings } from '../workspace/state';
 import type { Context } from './context';
-import { release } from './hang-guard';
-import { sourceOf } from './source';
+import { releaseHeldPatch } from './hang-guard';
+import { readSource } from './source';
 
 /** A compiled version of a patch, with what the workspace held for it at that moment. */
 export interface Patch extends Session {
@@ -22,7 +22,7 @@ export interface Patch extends Session {
 }
 
 /** A stored value gives way when the code changes its control's default. */
-export function valuesOf(controls: Control[], { values }: Settings): Params {
+export function resolveStoredValues(controls: Control[], { values }: Settings): Params {
   return Object.fromEntries(
     controls.map((control) => {
       const stored = values[control.path];
@@ -34,15 +34,15 @@ export function valuesOf(controls: Control[], { values }: Settings): Params {
   );
 }
 
-export function patchOf({ filename, sha1 }: Session, program: Program, settings: Settings): Patch {
-  const controls = controlsOf(program);
-  const values = valuesOf(controls, settings);
+export function buildPatch({ filename, sha1 }: Session, program: Program, settings: Settings): Patch {
+  const controls = listControls(program);
+  const values = resolveStoredValues(controls, settings);
   const voices = settings.voices ?? declaredVoices(program);
   return { filename, sha1, program, controls, values, voices, presets: settings.presets };
 }
 
 /** The patch that a call names; by default the active one, or the last while a library is open. */
-export async function patchSource(
+export async function readPatchSource(
   app: Context,
   query: SessionQuery,
 ): Promise<Session & { source: Source }> {
@@ -54,8 +54,8 @@ export async function patchSource(
       `Name a patch that has import("${filename}");`,
     );
   }
-  release(app, sha1);
-  return { filename, sha1, source: await sourceOf(app, filename, await app.texts.get(sha1)) };
+  releaseHeldPatch(app, sha1);
+  return { filename, sha1, source: await readSource(app, filename, await app.texts.get(sha1)) };
 }
 
 /** Compiles that patch against today's libraries, or fails with `compile_error`. */
@@ -64,7 +64,7 @@ export async function loadPatch(
   query: SessionQuery,
   options: CompileOptions & { precision?: Precision },
 ): Promise<Patch> {
-  const { source, ...session } = await patchSource(app, query);
+  const { source, ...session } = await readPatchSource(app, query);
   const compiled = await app.compiler.compile(source, options);
   if (!compiled.ok) {
     throw new Failure(
@@ -73,5 +73,5 @@ export async function loadPatch(
       compiled.diagnostics[0]?.hint || 'Mend it with edit_code, or undo.',
     );
   }
-  return patchOf(session, compiled.program, settingsOf(app.store.workspace, session.filename));
+  return buildPatch(session, compiled.program, settingsOf(app.store.workspace, session.filename));
 }

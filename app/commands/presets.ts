@@ -7,9 +7,9 @@ import { changeSettings } from '../workspace/edits';
 import { settingsOf, type Settings } from '../workspace/state';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { patchAtHand } from './live-patch';
+import { patchForCall } from './live-patch';
 import { isStored, setValues } from './live-values';
-import { stampOf } from './stamp';
+import { stampNow } from './stamp';
 
 type Presets = Settings['presets'];
 
@@ -40,7 +40,7 @@ function changePresets(
   note: Pick<Call, 'actor'> & { label: string },
   change: (presets: Presets) => Presets,
 ) {
-  const stamp = { ...stampOf(note), label: note.label };
+  const stamp = { ...stampNow(note), label: note.label };
   return store.commit((workspace) =>
     changeSettings(workspace, filename, ({ presets }) => ({ presets: change(presets) }), stamp),
   );
@@ -55,7 +55,7 @@ export const presetHandlers: Handlers<typeof presetTools> = {
         'Choose another name.',
       );
     }
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const saved = { name, params: fitted(patch, app.live.values.get()) };
     await changePresets(app, patch, { ...call, label: `saved the preset ${name}` }, (presets) =>
       presets.some((preset) => preset.name === name)
@@ -66,16 +66,16 @@ export const presetHandlers: Handlers<typeof presetTools> = {
   },
 
   async recall_preset({ name, glideMs }, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const params = fitted(patch, name === 'default' ? {} : requirePreset(app, patch, name).params);
     const label = name === 'default' ? 'reset the controls' : `recalled the preset ${name}`;
-    const moved = app.live.values.sparingNotes(params);
+    const moved = app.live.values.withoutUnchangedNoteControls(params);
     await setValues(app, patch, moved, { ...call, label, glideMs });
     return { name, params };
   },
 
   async delete_preset({ name }, call, app) {
-    const patch = await patchAtHand(app, call);
+    const patch = await patchForCall(app, call);
     const deleted = requirePreset(app, patch, name);
     await changePresets(app, patch, { ...call, label: `deleted the preset ${name}` }, (presets) =>
       presets.filter((preset) => preset.name !== name),

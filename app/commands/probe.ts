@@ -1,14 +1,14 @@
 import { Failure } from '../../shared/errors';
-import type { probeTools } from '../../shared/tools/probe';
+import type { measureTools } from '../../shared/tools/probe';
 import type { Take } from '../../shared/tools/take';
 import { signalDefaults } from '../player/signals';
-import { allowance } from './allowance';
+import { startTimeBudget } from './allowance';
 import { analyzeAudio } from './analyze';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
 import { loadPatch } from './patch';
 import { scanParams } from './scan';
-import { performTake } from './take';
+import { resolveTake } from './take';
 
 /** Only for placing a take's events; the stimuli have lengths of their own. */
 const plannedMs = 5000;
@@ -25,7 +25,7 @@ export async function measureResponse(
   { frequenciesHz, channel, image, input, ...take }: Asked,
   call: Pick<Call, 'files' | 'signal'>,
 ) {
-  const { until, job } = allowance(call);
+  const { until, job } = startTimeBudget(call);
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
   if (patch.program.process.description.inputs === 0) {
     throw new Failure(
@@ -35,7 +35,7 @@ export async function measureResponse(
     );
   }
   const defaults = { start: 'live', durationMs: plannedMs } as const;
-  const { performance, warnings } = await performTake(app, patch, take, call, defaults);
+  const { performance, warnings } = await resolveTake(app, patch, take, call, defaults);
   const { sampleRate, channels, frames } = performance.plan;
   const tooHigh = frequenciesHz?.find((hz) => hz > sampleRate / 2);
   if (tooHigh) {
@@ -62,7 +62,7 @@ export async function measureResponse(
   };
 }
 
-export const probeHandlers: Handlers<typeof probeTools> = {
+export const measureHandlers: Handlers<typeof measureTools> = {
   async measure_response(args, call, app) {
     const { reply, plot } = await measureResponse(app, args, call);
     if (plot) call.attachPicture(plot);

@@ -1,5 +1,5 @@
 import type { Assessment, FaustSymbol } from '../faust/library/service';
-import { controlsOf } from '../player/controls';
+import { listControls } from '../player/controls';
 import type { Program } from '../player/program';
 
 /** This near the top of a goal's matches, a symbol is as good a choice as any. */
@@ -12,7 +12,7 @@ const introduce = ({ qualifiedName, summary }: FaustSymbol) =>
 
 /** An assessment in a few sentences, each of which is there only if it has something to say. */
 export function recommend(assessment: Assessment, example: Program | undefined): string {
-  const { symbol, levers } = assessment;
+  const { symbol, relevantParams: levers } = assessment;
   const fixed = symbol.params.filter(({ description }) =>
     /constant numerical|compile.time/i.test(description),
   );
@@ -56,7 +56,7 @@ function fit({ symbol, rank, covered, missed, others }: Assessment): string[] {
 
 function describe(program: Program): string {
   const { inputs, outputs } = program.process.description;
-  const controls = controlsOf(program).map(({ label }) => label);
+  const controls = listControls(program).map(({ label }) => label);
   const some = controls.slice(0, 6).join(', ') + (controls.length > 6 ? ', …' : '');
   const shape = `The patch compiles, with ${inputs} in and ${outputs} out`;
   return controls.length > 0 ? `${shape} and the controls ${some}.` : `${shape}.`;

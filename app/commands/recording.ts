@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import type { Audio } from '../analysis/audio';
-import { headerOf } from '../analysis/files/header';
+import { readHeader } from '../analysis/files/header';
 import { isWav } from '../analysis/files/wav';
 import { defaultSampleRate } from '../player/plan';
 import type { Bytes } from '../storage/disk';
@@ -34,7 +34,7 @@ export const withEveryWav =
     return plain ? decode(plain, sampleRate) : sound;
   };
 
-async function bytesOf(
+async function readSoundBytes(
   app: Context,
   { path, sound }: { path?: string | undefined; sound?: string | undefined },
   { files }: Pick<Call, 'files'>,
@@ -63,7 +63,7 @@ export async function openRecording(
   source: { path?: string | undefined; sound?: string | undefined },
   call: Pick<Call, 'files' | 'signal'>,
 ): Promise<Recording> {
-  const { name, bytes } = await bytesOf(app, source, call);
+  const { name, bytes } = await readSoundBytes(app, source, call);
   const decode = (sampleRate: number) => app.sounds.decode(name, bytes, sampleRate);
   const opened = (format: string, audio: Audio, warning: string | false): Recording => ({
     name,
@@ -81,7 +81,7 @@ export async function openRecording(
     );
     return opened(format, audio, cutShort && 'The file is cut short; this is what it holds.');
   }
-  const { format = 'sound file', sampleRate = 0 } = headerOf(bytes) ?? {};
+  const { format = 'sound file', sampleRate = 0 } = readHeader(bytes) ?? {};
   const known = sampleRate >= lowestRate && sampleRate <= highestRate;
   const audio = await decode(known ? sampleRate : defaultSampleRate);
   const resampled = `The file's own rate could not be used, so it is measured at ${defaultSampleRate} Hz.`;

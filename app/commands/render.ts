@@ -1,11 +1,11 @@
 import { Failure } from '../../shared/errors';
 import type { renderTools } from '../../shared/tools/render';
-import { fingerprintOf, renderName } from '../player/fingerprint';
+import { computeFingerprint, renderName } from '../player/fingerprint';
 import type { RenderFolder } from './call';
 import type { Context, Handlers } from './context';
 import { prepareTake } from './take';
 
-export function requireFolder(app: Context): RenderFolder {
+export function requireRenderFolder(app: Context): RenderFolder {
   const folder = app.renderFolder();
   if (folder) return folder;
   throw new Failure(
@@ -22,13 +22,13 @@ export const renderHandlers: Handlers<typeof renderTools> = {
     const { patch, performance, warnings } = await prepareTake(app, take, call, defaults);
     const { sampleRate, voices } = performance.plan;
     const channels = asked ?? Math.max(2, performance.plan.channels);
-    const fingerprint = await fingerprintOf(performance, channels);
+    const fingerprint = await computeFingerprint(performance, channels);
     const { sha1 } = patch;
     const render = { sha1, fingerprint, sampleRate, channels, durationMs, polyVoices: voices };
     const options = { signal: call.signal };
 
     if (detail === 'wav') {
-      const folder = requireFolder(app);
+      const folder = requireRenderFolder(app);
       const heard = await app.render.run(
         (worker) => worker.renderWav(performance, { channels }),
         options,

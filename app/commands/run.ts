@@ -5,7 +5,7 @@ import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from './call';
 import type { Context } from './context';
 import { handlers } from './handlers';
-import { sayDone, sayFailed } from './narrate';
+import { describeCall, describeFailedCall } from './narrate';
 import { validate } from './validate';
 
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
@@ -21,12 +21,12 @@ export function createRun(app: Context): RunUnchecked {
       const before = activity.get();
       const valid = validate(name, tools[name], args);
       const reply = await (handlers[name] as AnyHandler)(valid, call, app);
-      const told = !activity.steppedSince(before, actor) && sayDone(name, actor, valid, reply);
+      const told = !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
       if (told) activity.add(actor, told);
       return reply;
     } catch (thrown) {
       const failure = Failure.from(thrown);
-      const told = isToolName(name) && sayFailed(name, actor, failure);
+      const told = isToolName(name) && describeFailedCall(name, actor, failure);
       if (told) activity.add(actor, told, true);
       throw failure;
     }

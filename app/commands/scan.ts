@@ -1,16 +1,16 @@
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
-import type { probeTools } from '../../shared/tools/probe';
+import type { measureTools } from '../../shared/tools/probe';
 import { sayList, sentence } from '../analysis/words';
 import { faultVerbs } from '../listen/effects';
-import { gesturesOf } from '../listen/gestures';
-import { scan, type Attempt, type Scan } from '../listen/scan';
+import { describePlayback } from '../listen/gestures';
+import { scanControls, type TrialRunner, type Scan } from '../listen/scan';
 import type { Control } from '../player/controls';
 import { resolveControl } from '../player/paths';
 import type { Plan } from '../player/plan';
-import { allowance } from './allowance';
+import { startTimeBudget } from './allowance';
 import type { Handlers } from './context';
-import { audition, echoOf } from './hear';
+import { prepareListen, echoTake } from './hear';
 import { loadPatch } from './patch';
 
 const mostNamed = 6;
@@ -34,7 +34,7 @@ function named(paths: string[]): string {
   return sayList(more > 0 ? [...names, `${more} more`] : names);
 }
 
-function summaryOf({ controls, failures, corners }: Scan, isComplete: boolean): string {
+function summarizeScan({ controls, failures, corners }: Scan, isComplete: boolean): string {
   const counted = (count: number, what: string) => `${count} ${what}${count === 1 ? '' : 's'}`;
   const inert = controls
     .filter(({ effect }) => effect.startsWith('Nothing:'))
@@ -56,17 +56,17 @@ function summaryOf({ controls, failures, corners }: Scan, isComplete: boolean): 
   return told.flatMap((part) => (part ? sentence(part) : [])).join(' ');
 }
 
-export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
+export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
   { paths, ...take },
   call,
   app,
 ) => {
-  const { until, job } = allowance(call);
+  const { until, job } = startTimeBudget(call);
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
   const asked = [
     ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
   ];
-  const prepared = await audition(app, patch, take, call);
+  const prepared = await prepareListen(app, patch, take, call);
   const { performance, warnings } = prepared;
   const { plan } = performance;
   const free = asked.filter((control) => !reasonToLeave(control, plan));
@@ -77,7 +77,7 @@ export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
   // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
   const lanes = Array.from({ length: app.render.size }, (): Promise<unknown> => Promise.resolve());
   const progress = { done: 0, total: 0, skipped: 0 };
-  const attempt: Attempt = (changes, wantsTraits) => {
+  const attempt: TrialRunner = (changes, wantsTraits) => {
     const lane = progress.total++ % lanes.length;
     const trial = Promise.resolve(lanes[lane]).then(async () => {
       const played =
@@ -91,7 +91,7 @@ export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
     });
     return (lanes[lane] = trial);
   };
-  const found = await scan(free, start, attempt);
+  const found = await scanControls(free, start, attempt);
 
   // What differs from the defaults or from the live values, so that either start reproduces it.
   const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
@@ -101,7 +101,7 @@ export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
     return isPlain || (role !== null && hasNotes) ? [] : [[path, value]];
   });
   return {
-    summary: `${gesturesOf(performance).how ?? ''} ${summaryOf(found, progress.skipped === 0)}`,
+    summary: `${describePlayback(performance).description ?? ''} ${summarizeScan(found, progress.skipped === 0)}`,
     controls: asked.map(
       (control) =>
         found.controls[free.indexOf(control)] ?? {
@@ -115,7 +115,7 @@ export const scanParams: Handlers<typeof probeTools>['scan_params'] = async (
       params: { ...Object.fromEntries(base), ...it.params },
     })),
     sha1: patch.sha1,
-    take: echoOf(prepared),
+    take: echoTake(prepared),
     ...(warnings.length > 0 && { warnings }),
   };
 };

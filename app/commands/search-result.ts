@@ -2,20 +2,20 @@ import type { Params } from '../../shared/tools/fields';
 import type { Take } from '../../shared/tools/take';
 import type { Control } from '../player/controls';
 import { freeControls, whyFixed } from '../search/axes';
-import type { Crew } from '../workers/crew';
+import type { SearchWorkers } from '../workers/crew';
 import { changeSettings } from '../workspace/edits';
-import { filesOf } from '../workspace/sessions';
+import { versionsByFile } from '../workspace/sessions';
 import { settingsOf } from '../workspace/state';
 import type { Call } from './call';
 import type { Context } from './context';
-import { echoOf } from './hear';
+import { echoTake } from './hear';
 import { isStored, setValues } from './live-values';
-import { valuesOf, type Patch } from './patch';
-import { stampOf } from './stamp';
-import type { Prepared } from './take';
+import { resolveStoredValues, type Patch } from './patch';
+import { stampNow } from './stamp';
+import type { PreparedTake } from './take';
 
 /** What a search starts from. */
-export interface Ground extends Prepared {
+export interface SearchSpace extends PreparedTake {
   take: Take;
   free: Control[];
   /** The values of the free controls. */
@@ -26,11 +26,11 @@ export interface Ground extends Prepared {
   liveKey: string | undefined;
 }
 
-export function groundOf(
+export function createSearchSpace(
   app: Context,
-  prepared: Prepared & { take: Take },
+  prepared: PreparedTake & { take: Take },
   paths?: string[],
-): Ground {
+): SearchSpace {
   const { patch, performance } = prepared;
   const free = freeControls(performance, paths);
   const valueOf = ({ path, init }: Control) => performance.plan.values[path] ?? init;
@@ -46,8 +46,8 @@ export function groundOf(
 }
 
 /** The fields that every reply of a search has from its start. */
-export function openingOf(ground: Ground, seed: number, take = ground.take) {
-  const { paramSetup, ...played } = echoOf({ ...ground, take });
+export function commonReply(ground: SearchSpace, seed: number, take = ground.take) {
+  const { paramSetup, ...played } = echoTake({ ...ground, take });
   const { patch, warnings } = ground;
   return {
     applied: false,
@@ -59,13 +59,13 @@ export function openingOf(ground: Ground, seed: number, take = ground.take) {
 }
 
 /** How many workers to use now. The audio thread and a compile each keep a core. */
-export function lanesOf({ store, patch }: Context, crew: Crew, most = Infinity): number {
+export function usableWorkers({ store, patch }: Context, crew: SearchWorkers, most = Infinity): number {
   const taken = Number(store.get().tab.audio === 'on') + Number(patch.get().status === 'compiling');
   return Math.max(1, Math.min(most, crew.size - taken));
 }
 
 /** The live patch, if its code and its values are still those that the search began with. */
-function stillLive(app: Context, { patch, liveKey }: Ground) {
+function stillLive(app: Context, { patch, liveKey }: SearchSpace) {
   const live = app.live.patch.get();
   const isSame =
     app.patch.get().status === 'ready' &&
@@ -73,13 +73,13 @@ function stillLive(app: Context, { patch, liveKey }: Ground) {
     live.sha1 === patch.sha1 &&
     live.program.key === (liveKey ?? live.program.key);
   if (!isSame) return null;
-  const values = valuesOf(patch.controls, settingsOf(app.store.workspace, patch.filename));
+  const values = resolveStoredValues(patch.controls, settingsOf(app.store.workspace, patch.filename));
   return patch.controls.every(({ path }) => values[path] === patch.values[path]) ? live : null;
 }
 
 /** The patch's name now: one that was renamed still has the text. */
-function filenameOf({ store: { workspace } }: Context, { filename, sha1 }: Patch) {
-  if (filesOf(workspace).has(filename)) return filename;
+function currentFilename({ store: { workspace } }: Context, { filename, sha1 }: Patch) {
+  if (versionsByFile(workspace).has(filename)) return filename;
   return [...workspace.versions.values()].find((version) => version.sha1 === sha1)?.filename;
 }
 
@@ -93,7 +93,7 @@ export interface Outcome {
 /** Sets a result as one undo step or, so as not to overwrite what changed meanwhile, keeps it as a preset. */
 export async function commitResult(
   app: Context,
-  ground: Ground,
+  ground: SearchSpace,
   params: Params,
   { actor, label, name }: Pick<Call, 'actor'> & { label: string; name: string },
 ): Promise<Outcome> {
@@ -103,7 +103,7 @@ export async function commitResult(
     return { applied: true, said: 'The controls are set, as one undo step.' };
   }
   const { patch } = ground;
-  const filename = filenameOf(app, patch);
+  const filename = currentFilename(app, patch);
   if (filename === undefined) {
     return { applied: false, said: `${patch.filename} was deleted meanwhile, so nothing was set.` };
   }
@@ -115,7 +115,7 @@ export async function commitResult(
     const { presets } = settingsOf(workspace, filename);
     for (let n = 2; presets.some((it) => it.name === preset); n++) preset = `${name} ${n}`;
     const added = { name: preset, params: { ...Object.fromEntries(stored), ...params } };
-    const note = { ...stampOf({ actor }), label: `${label}, into the preset ${preset}` };
+    const note = { ...stampNow({ actor }), label: `${label}, into the preset ${preset}` };
     return changeSettings(workspace, filename, () => ({ presets: [...presets, added] }), note);
   });
   const said = `The patch or its values changed meanwhile, so the result is kept as the preset "${preset}" of ${filename}.`;

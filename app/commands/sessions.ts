@@ -12,9 +12,9 @@ import {
 import type { Workspace } from '../workspace/state';
 import type { Context, Handlers } from './context';
 import { keepDisplacedDrafts } from './keep-drafts';
-import { authorName, stampOf } from './stamp';
+import { authorName, stampNow } from './stamp';
 
-export function selectionOf(workspace: Workspace): {
+export function describeSelection(workspace: Workspace): {
   sha1: string | null;
   filename: string | null;
 } {
@@ -23,27 +23,27 @@ export function selectionOf(workspace: Workspace): {
 }
 
 /** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
-async function step({ store, memory }: Context, direction: 1 | -1) {
+async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1) {
   const { workspace } = await store.commit((workspace) => {
     const active = activeSession(workspace);
-    const { walk } = memory;
+    const { sessionCursor: walk } = memory;
     const goesOn = walk?.over === workspace.versions && active && walk.list[walk.at] === active;
     const list = goesOn ? walk.list : listSessions(workspace);
     const from = list.findIndex(({ sha1 }) => sha1 === active?.sha1);
     const at = Math.min(from < 0 && direction < 0 ? Infinity : from + direction, list.length - 1);
-    memory.walk = { list, at, over: workspace.versions };
+    memory.sessionCursor = { list, at, over: workspace.versions };
     return at === from ? workspace : select(workspace, list[at] ?? null, Date.now());
   });
-  return selectionOf(workspace);
+  return describeSelection(workspace);
 }
 
 export const sessionHandlers: Handlers<typeof sessionTools> = {
-  get_session: (_args, _call, { store }) => selectionOf(store.workspace),
+  get_session: (_args, _call, { store }) => describeSelection(store.workspace),
 
   list_sessions({ limit, filename }, _call, { store: { workspace }, memory }) {
     if (filename !== undefined) requireSession(workspace, { filename });
     // The caller now knows the new order, and expects the next step to follow it.
-    memory.walk = null;
+    memory.sessionCursor = null;
     const all = listSessions(workspace, filename);
     const sessions = all.slice(0, limit).map((version) => ({
       sha1: version.sha1,
@@ -67,13 +67,13 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
     return { sha1, filename };
   },
 
-  prev_session: (_args, _call, app) => step(app, 1),
-  next_session: (_args, _call, app) => step(app, -1),
+  prev_session: (_args, _call, app) => stepThroughSessions(app, 1),
+  next_session: (_args, _call, app) => stepThroughSessions(app, -1),
 
   async delete_session(query, call, app) {
     const { sha1, filename } = requireSession(app.store.workspace, query);
     await app.store.commit((workspace) =>
-      deleteVersion(workspace, requireSession(workspace, { sha1, filename }), stampOf(call)),
+      deleteVersion(workspace, requireSession(workspace, { sha1, filename }), stampNow(call)),
     );
     await keepDisplacedDrafts(app);
     return { sha1, filename, deleted: true };
@@ -83,7 +83,7 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
 
   async set_session_order({ order }, _call, { store, memory }) {
     await store.commit((workspace) => withHead(workspace, { order }));
-    memory.walk = null;
+    memory.sessionCursor = null;
     return { order };
   },
 };

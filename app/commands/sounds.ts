@@ -1,27 +1,27 @@
 import { Failure } from '../../shared/errors';
 import type { soundTools } from '../../shared/tools/sounds';
 import { withChanges } from '../workspace/changes';
-import { asStep } from '../workspace/history';
+import { recordStep } from '../workspace/history';
 import type { Sound } from '../workspace/state';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { stampOf } from './stamp';
+import { stampNow } from './stamp';
 
-const entryOf = (name: string, { durationMs, channels }: Sound) => ({ name, durationMs, channels });
+const describeSound = (name: string, { durationMs, channels }: Sound) => ({ name, durationMs, channels });
 
 function listing({ store }: Context) {
-  const sounds = [...store.workspace.sounds].map(([name, row]) => entryOf(name, row));
+  const sounds = [...store.workspace.sounds].map(([name, row]) => describeSound(name, row));
   return { sounds: sounds.sort((a, b) => a.name.localeCompare(b.name)) };
 }
 
 function changeSound({ store }: Context, name: string, row: Sound | null, call: Call) {
-  const note = { ...stampOf(call), label: `${row ? 'added' : 'deleted'} the sound ${name}` };
+  const note = { ...stampNow(call), label: `${row ? 'added' : 'deleted'} the sound ${name}` };
   return store.commit((workspace) =>
-    asStep(workspace, withChanges(workspace, [['sounds', name, row]]), note),
+    recordStep(workspace, withChanges(workspace, [['sounds', name, row]]), note),
   );
 }
 
-const bytesOf = (given: unknown) =>
+const toSoundBytes = (given: unknown) =>
   typeof given === 'string'
     ? Uint8Array.from(atob(given), (char) => char.charCodeAt(0))
     : (given as Uint8Array<ArrayBuffer>);
@@ -42,8 +42,8 @@ export const soundHandlers: Handlers<typeof soundTools> = {
   },
 
   async add_sound({ name, bytes }, call, app) {
-    const row = await app.sounds.put(name, bytesOf(bytes));
+    const row = await app.sounds.put(name, toSoundBytes(bytes));
     await changeSound(app, name, row, call);
-    return entryOf(name, row);
+    return describeSound(name, row);
   },
 };

@@ -1,10 +1,10 @@
 import { Failure } from '../../shared/errors';
-import { lastPartOf } from '../../shared/filenames';
+import { baseName } from '../../shared/filenames';
 import { formatBytes, limits } from '../../shared/limits';
 import type { CompileOptions, Rejection, Source } from '../faust/service';
 import type { Program } from '../player/program';
-import { referencesOf } from '../workspace/references';
-import { filesOf, importedVersion } from '../workspace/sessions';
+import { findReferences } from '../workspace/references';
+import { versionsByFile, importedVersion } from '../workspace/sessions';
 import { isLibrary } from '../workspace/state';
 import type { Context } from './context';
 
@@ -25,16 +25,16 @@ export function checkSourceSize(code: string): void {
  * A text with all that it may import as of now. Every library goes along, since one may shadow a
  * standard library that the text never names; patches only where something names them.
  */
-export async function sourceOf(
+export async function readSource(
   { store, texts }: Reader,
   filename: string,
   code: string,
 ): Promise<Source> {
   const { workspace } = store;
-  const names = [...filesOf(workspace).keys()];
+  const names = [...versionsByFile(workspace).keys()];
   const patchesNamedIn = (text: string) => {
-    const named = referencesOf(text).files.map(lastPartOf);
-    return names.filter((name) => named.includes(lastPartOf(name)));
+    const named = findReferences(text).files.map(baseName);
+    return names.filter((name) => named.includes(baseName(name)));
   };
 
   const files = new Map<string, string>();
@@ -61,13 +61,13 @@ export async function checkText(
   options: CompileOptions,
 ): Promise<Checked> {
   checkSourceSize(code);
-  const source = await sourceOf(app, filename, code);
+  const source = await readSource(app, filename, code);
   return isLibrary(filename)
     ? app.compiler.checkLibrary(source, options)
     : app.compiler.compile(source, options);
 }
 
-export const problemsOf = (checked: Checked): Omit<Rejection, 'ok'> =>
+export const compileProblems = (checked: Checked): Omit<Rejection, 'ok'> =>
   checked.ok
     ? { errors: '', diagnostics: [] }
     : { errors: checked.errors, diagnostics: checked.diagnostics };

@@ -8,9 +8,9 @@ import type { SeriesFrame } from '../workers/live-jobs';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
 import { pressButton } from './controls';
-import { framesIn, livePatch, liveWarnings, soundingPatch } from './live-patch';
+import { msToLiveFrames, awaitLivePatch, liveWarnings, startLivePatch } from './live-patch';
 import { setValues } from './live-values';
-import { noteWarnings, sentOf } from './notes';
+import { noteWarnings, sentFields } from './notes';
 
 const windowFrames = 2048;
 /** Telling a click from a waveform's edge takes this much sound. */
@@ -25,12 +25,12 @@ interface Sampling {
 }
 
 /** Each frame's faults are judged over the sound that leads up to it, so that none is skipped. */
-function framesOf(app: Context, { captureMs, sampleEveryMs, maxFrames }: Sampling): SeriesFrame[] {
-  const span = Math.max(judgedFrames, framesIn(app, sampleEveryMs));
+function planSeriesFrames(app: Context, { captureMs, sampleEveryMs, maxFrames }: Sampling): SeriesFrame[] {
+  const span = Math.max(judgedFrames, msToLiveFrames(app, sampleEveryMs));
   const length = Math.min(maxFrames, Math.ceil(captureMs / sampleEveryMs));
   return Array.from({ length }, (_, index) => {
     const tMs = index * sampleEveryMs;
-    const window = framesIn(app, tMs);
+    const window = msToLiveFrames(app, tMs);
     const from = Math.max(0, window + windowFrames - span);
     return { tMs, window, from, to: from + span };
   });
@@ -46,8 +46,8 @@ function withWarnings(summary: SpectrumSummary, warnings: string[]): SpectrumSum
 
 /** Measures the live sound from a frame on, which may be a moment ago. */
 async function seriesFrom(app: Context, start: number, sampling: Sampling, call: Call) {
-  const { tape, transport } = app.live;
-  const frames = framesOf(app, sampling);
+  const { history: tape, transport } = app.live;
+  const frames = planSeriesFrames(app, sampling);
   const length = Math.max(...frames.map(({ to }) => to));
   const audio = await tape.capture(start, length, transport.whilePlaying(call.signal));
   const warnings = liveWarnings(app);
@@ -66,7 +66,7 @@ async function seriesFrom(app: Context, start: number, sampling: Sampling, call:
 }
 
 async function settledSeries(app: Context, args: Sampling & { settleMs: number }, call: Call) {
-  const start = (await app.live.now()) + framesIn(app, args.settleMs);
+  const start = (await app.live.now()) + msToLiveFrames(app, args.settleMs);
   return { settleMs: args.settleMs, ...(await seriesFrom(app, start, args, call)) };
 }
 
@@ -76,7 +76,7 @@ async function heldSeries(
   sampling: Sampling,
   call: Call,
 ) {
-  const measured = await seriesFrom(app, frame - framesIn(app, leadMs), sampling, call);
+  const measured = await seriesFrom(app, frame - msToLiveFrames(app, leadMs), sampling, call);
   await ended;
   return measured;
 }
@@ -84,13 +84,13 @@ async function heldSeries(
 /** The spectrum of what plays from now on, so that it never describes the sound before an edit. */
 export async function liveSpectrum(app: Context, call: Call): Promise<SpectrumSummary> {
   const { live } = app;
-  await livePatch(app, call);
+  await awaitLivePatch(app, call);
   const on = live.audio.get() === 'on';
   let audio: Audio = { sampleRate: live.sampleRate, channels: [new Float32Array(judgedFrames)] };
   if (on) {
     await live.transport.loaded(call.signal);
     const signal = live.transport.whilePlaying(call.signal);
-    audio = await live.tape.capture(await live.now(), judgedFrames, signal);
+    audio = await live.history.capture(await live.now(), judgedFrames, signal);
   }
   const warnings = on ? liveWarnings(app) : ['Audio is off, so this is silence: see run_audio.'];
   const last = { tMs: 0, window: judgedFrames - windowFrames, from: 0, to: judgedFrames };
@@ -104,9 +104,9 @@ export const spectrumHandlers: Handlers<typeof spectrumTools> = {
   },
 
   async set_run_param_and_get_spectrum(args, call, app) {
-    const control = resolveControl((await livePatch(app, call)).controls, args.path);
+    const control = resolveControl((await awaitLivePatch(app, call)).controls, args.path);
     const [path, value] = [control.path, clamp(control, args.value)];
-    const stored = setValues(app, await soundingPatch(app, call), { [path]: value }, call);
+    const stored = setValues(app, await startLivePatch(app, call), { [path]: value }, call);
     const [measured] = await Promise.all([settledSeries(app, args, call), stored]);
     return { path, value, ...measured };
   },
@@ -117,25 +117,25 @@ export const spectrumHandlers: Handlers<typeof spectrumTools> = {
   },
 
   async midi_note_on_and_get_spectrum({ note, velocity, ...args }, call, app) {
-    const warnings = noteWarnings(await soundingPatch(app, call));
+    const warnings = noteWarnings(await startLivePatch(app, call));
     const struck = app.live.play({ type: 'noteOn', note, velocity });
     const [measured] = await Promise.all([settledSeries(app, args, call), struck]);
     measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
-    return { ...sentOf({ action: 'on', note, velocity }), ...measured };
+    return { ...sentFields({ action: 'on', note, velocity }), ...measured };
   },
 
   async midi_note_off_and_get_spectrum({ note, ...args }, call, app) {
-    await soundingPatch(app, call);
+    await startLivePatch(app, call);
     const released = app.live.play({ type: 'noteOff', note });
     const [measured] = await Promise.all([settledSeries(app, args, call), released]);
-    return { ...sentOf({ action: 'off', note }), ...measured };
+    return { ...sentFields({ action: 'off', note }), ...measured };
   },
 
   async midi_note_pulse_and_get_spectrum({ note, velocity, holdMs, ...args }, call, app) {
-    const warnings = noteWarnings(await soundingPatch(app, call));
-    const held = await app.live.hold({ type: 'noteOn', note, velocity }, framesIn(app, holdMs));
+    const warnings = noteWarnings(await startLivePatch(app, call));
+    const held = await app.live.hold({ type: 'noteOn', note, velocity }, msToLiveFrames(app, holdMs));
     const measured = await heldSeries(app, held, args, call);
     measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
-    return { ...sentOf({ action: 'pulse', note, velocity, holdMs }), ...measured };
+    return { ...sentFields({ action: 'pulse', note, velocity, holdMs }), ...measured };
   },
 };

@@ -1,10 +1,10 @@
 import type { Submission } from '../../shared/tools/editing';
-import { soundNamesOf } from '../player/controls';
+import { listSoundNames } from '../player/controls';
 import { settingsOf, type Workspace } from '../workspace/state';
 import type { Committed } from './commit-text';
 import type { Context } from './context';
-import { patchOf, type Patch } from './patch';
-import { problemsOf } from './source';
+import { buildPatch, type Patch } from './patch';
+import { compileProblems } from './source';
 
 function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>): string {
   if (builtOn)
@@ -16,7 +16,7 @@ function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>
 }
 
 function warningsFor({ program, voices }: Patch, { sounds }: Workspace): string[] {
-  const missing = soundNamesOf(program).filter((name) => !sounds.has(name));
+  const missing = listSoundNames(program).filter((name) => !sounds.has(name));
   return [
     program.process.description.outputs === 0 &&
       'process has no outputs, so there is nothing to hear.',
@@ -28,7 +28,7 @@ function warningsFor({ program, voices }: Patch, { sounds }: Workspace): string[
 }
 
 /** The reply to a committed or refused text. */
-export function submissionOf(
+export function describeSubmission(
   { store }: Context,
   committed: Committed,
   persistOnSuccessOnly: boolean,
@@ -38,12 +38,12 @@ export function submissionOf(
   const patch =
     checked.ok &&
     checked.program &&
-    patchOf(committed, checked.program, settingsOf(workspace, filename));
+    buildPatch(committed, checked.program, settingsOf(workspace, filename));
   const heard = patch && ((patch.voices > 0 && patch.program.effect) || patch.program.process);
   return {
     sha1,
     filename,
-    ...problemsOf(checked),
+    ...compileProblems(checked),
     persisted,
     persistOnSuccessOnly,
     version,

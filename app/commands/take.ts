@@ -2,9 +2,9 @@ import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { Take } from '../../shared/tools/take';
 import { asPlayed } from '../player/assemble';
-import { voicesFor } from '../player/notes';
+import { chooseVoices } from '../player/notes';
 import { planTake } from '../player/plan';
-import type { Performance } from '../player/render';
+import type { RenderJob } from '../player/render';
 import type { Call } from './call';
 import type { Context } from './context';
 import { loadRecording, loadSoundfiles } from './media';
@@ -19,9 +19,9 @@ export interface TakeDefaults {
   channels?: number | undefined;
 }
 
-export interface Prepared {
+export interface PreparedTake {
   patch: Patch;
-  performance: Performance;
+  performance: RenderJob;
   /** What is amiss in the take itself. */
   warnings: string[];
 }
@@ -42,15 +42,15 @@ function startingValues({ filename, values, presets }: Patch, preset: string): P
 }
 
 /** Resolves a take against a compiled patch, for a tool that looks at the patch before it plays. */
-export async function performTake(
+export async function resolveTake(
   app: Context,
   patch: Patch,
   take: Take,
   call: TakeCall,
   { start, durationMs, channels }: TakeDefaults,
-): Promise<Prepared> {
+): Promise<PreparedTake> {
   const { program } = patch;
-  const voices = voicesFor(program, take, start === 'live' ? patch.voices : null);
+  const voices = chooseVoices(program, take, start === 'live' ? patch.voices : null);
   const values = startingValues(patch, take.preset ?? start);
   const { plan, warnings } = planTake(program, take, { values, voices, durationMs, channels });
   const [{ key, sounds }, recording] = await Promise.all([
@@ -71,7 +71,7 @@ export async function prepareTake(
   take: Take,
   call: TakeCall,
   defaults: TakeDefaults,
-): Promise<Prepared> {
+): Promise<PreparedTake> {
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-  return performTake(app, patch, take, call, defaults);
+  return resolveTake(app, patch, take, call, defaults);
 }

@@ -1,21 +1,21 @@
 import { Failure } from '../../shared/errors';
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import type { transportTools } from '../../shared/tools/transport';
 import { renderName } from '../player/fingerprint';
 import { changeSettings } from '../workspace/edits';
 import type { Call } from './call';
 import type { Context, Handlers } from './context';
-import { askingPerson, setInput } from './live-input';
-import { livePatch, soundingPatch, warningsOf } from './live-patch';
-import { requireFolder } from './render';
-import { stampOf } from './stamp';
+import { awaitPermission, setInput } from './live-input';
+import { awaitLivePatch, startLivePatch, liveWarningsField } from './live-patch';
+import { requireRenderFolder } from './render';
+import { stampNow } from './stamp';
 
 const actions = { on: 'start', off: 'stop', toggle: 'toggle' } as const;
 
 async function runAudio(app: Context, action: 'start' | 'stop' | 'toggle', call: Call) {
   const { live } = app;
   const on = action === 'toggle' ? live.audio.get() !== 'on' : action === 'start';
-  await (on ? soundingPatch(app, call) : live.stop());
+  await (on ? startLivePatch(app, call) : live.stop());
   return { sha1: live.patch.get()?.sha1, runTransport: { action, nonce: Date.now() } };
 }
 
@@ -23,26 +23,26 @@ export const transportHandlers: Handlers<typeof transportTools> = {
   async run_audio({ state }, call, app) {
     const reply = await runAudio(app, actions[state], call);
     const on = app.live.audio.get() === 'on';
-    return { ...reply, state: on ? 'on' : 'off', ...(on && warningsOf(app)) };
+    return { ...reply, state: on ? 'on' : 'off', ...(on && liveWarningsField(app)) };
   },
 
   run_transport: ({ action }, call, app) => runAudio(app, action, call),
 
   async get_polyphony(_args, call, app) {
-    const { sha1, voices } = await livePatch(app, call);
-    return { sha1, voices, ...warningsOf(app) };
+    const { sha1, voices } = await awaitLivePatch(app, call);
+    return { sha1, voices, ...liveWarningsField(app) };
   },
 
   async set_polyphony({ voices }, call, app) {
-    const { sha1, filename, voices: before } = await livePatch(app, call);
+    const { sha1, filename, voices: before } = await awaitLivePatch(app, call);
     const label = voices === 0 ? 'set mono' : `set ${voices} voice${voices > 1 ? 's' : ''}`;
-    const note = { ...stampOf(call), label };
+    const note = { ...stampNow(call), label };
     if (voices !== before) {
       await app.store.commit((work) => changeSettings(work, filename, () => ({ voices }), note));
     }
     // The voices are stored even if they cannot be played, which the warnings then say.
     await app.live.transport.loaded(call.signal).catch(() => undefined);
-    return { sha1, voices, ...warningsOf(app) };
+    return { sha1, voices, ...liveWarningsField(app) };
   },
 
   async set_input({ input: nested, type, ...fields }, call, app) {
@@ -59,7 +59,7 @@ export const transportHandlers: Handlers<typeof transportTools> = {
   },
 
   async set_midi_input({ device }, _call, app) {
-    await askingPerson(app, 'MIDI devices', () => app.live.midi.select(device));
+    await awaitPermission(app, 'MIDI devices', () => app.live.midi.select(device));
     const { selected, devices } = app.live.midi.get();
     return { selected, devices };
   },
@@ -67,7 +67,7 @@ export const transportHandlers: Handlers<typeof transportTools> = {
   async record({ state, keep }, call, app) {
     const { recorder, recorded, patch } = app.live;
     if (state === 'on') {
-      recorder.start(Math.max(2, (await soundingPatch(app, call)).outputs));
+      recorder.start(Math.max(2, (await startLivePatch(app, call)).outputs));
       return { state };
     }
     recorder.stop();
@@ -78,8 +78,8 @@ export const transportHandlers: Handlers<typeof transportTools> = {
     const { durationMs } = take;
     if (!keep) return { state, durationMs };
     const wav = new Uint8Array(await take.wav.arrayBuffer());
-    const hash = await sha1Of(wav);
+    const hash = await computeSha1(wav);
     const name = renderName(patch.get()?.sha1 ?? hash, hash.slice(0, 12));
-    return { state, durationMs, ...(await requireFolder(app).put(name, wav)) };
+    return { state, durationMs, ...(await requireRenderFolder(app).put(name, wav)) };
   },
 };

@@ -2,13 +2,13 @@ import { Cell, type Watched } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import type { Verdict } from '../../shared/tools/report';
 import { sayChanges } from '../analysis/changes';
-import { soundNamesOf } from '../player/controls';
+import { listSoundNames } from '../player/controls';
 import { settingsOf, type Session } from '../workspace/state';
 import type { Context } from './context';
 import type { CurrentPatch } from './current-patch';
-import { hear, type Hearing } from './hear';
+import { listenTo, type ListenOutcome } from './hear';
 import { soundRow } from './media';
-import { patchOf } from './patch';
+import { buildPatch } from './patch';
 
 const debounceMs = 200;
 const deadlineMs = 20_000;
@@ -16,7 +16,7 @@ const deadlineMs = 20_000;
 /** A verdict with what the studio shows and plays of it; no hearing where it is an error. */
 export interface Judgement {
   verdict: Verdict;
-  hearing: Hearing | null;
+  listening: ListenOutcome | null;
 }
 
 export interface VerdictState {
@@ -30,18 +30,18 @@ export interface VerdictState {
 const none: VerdictState = { due: false, latest: null, previous: null };
 
 /** Changes whenever the verdict could. Null where there is nothing to judge. */
-function inputsOf({ patch, store }: Context): string | null {
+function verdictKey({ patch, store }: Context): string | null {
   const current = patch.get();
   if (current.status === 'none' || current.status === 'held') return null;
   const { filename, sha1, status } = current;
   if (current.status !== 'ready') return JSON.stringify([filename, sha1, status]);
   const { program } = current;
-  const { values, voices } = patchOf(current, program, settingsOf(store.workspace, filename));
-  const sounds = soundNamesOf(program).map((name) => soundRow(store.workspace, name)?.sha1);
+  const { values, voices } = buildPatch(current, program, settingsOf(store.workspace, filename));
+  const sounds = listSoundNames(program).map((name) => soundRow(store.workspace, name)?.sha1);
   return JSON.stringify([filename, sha1, program.key, values, voices, sounds]);
 }
 
-async function hearCurrent(app: Context, current: CurrentPatch & Session, signal: AbortSignal) {
+async function listenToCurrent(app: Context, current: CurrentPatch & Session, signal: AbortSignal) {
   if (current.status === 'failed') throw current.failure;
   if (current.status !== 'ready') {
     const message = `${current.filename} does not compile.`;
@@ -49,9 +49,9 @@ async function hearCurrent(app: Context, current: CurrentPatch & Session, signal
   }
   const settings = settingsOf(app.store.workspace, current.filename);
   const options = { picture: true, samples: true, wav: true, background: true, deadlineMs };
-  return hear(
+  return listenTo(
     app,
-    patchOf(current, current.program, settings),
+    buildPatch(current, current.program, settings),
     {},
     { files: null, signal },
     options,
@@ -76,7 +76,7 @@ export class Verdicts implements Watched<VerdictState> {
 
   /** `mode` is the bridge's say in it: with `autoRender` false, there is no verdict. */
   follow(app: Context, mode: Watched<{ autoRender: boolean }>, lifetime: AbortSignal): void {
-    const check = () => this.#want(app, mode.get().autoRender ? inputsOf(app) : null);
+    const check = () => this.#want(app, mode.get().autoRender ? verdictKey(app) : null);
     const stops = [app.store, app.patch, mode].map((watched) => watched.subscribe(check));
     lifetime.addEventListener('abort', () => {
       stops.forEach((stop) => stop());
@@ -113,14 +113,14 @@ export class Verdicts implements Watched<VerdictState> {
   async #judge(app: Context, current: CurrentPatch & Session, signal: AbortSignal): Promise<void> {
     const { filename, sha1 } = current;
     const subject = { filename, sha1, version: app.store.get().version };
-    const outcome = await hearCurrent(app, current, signal).catch((thrown: unknown) =>
+    const outcome = await listenToCurrent(app, current, signal).catch((thrown: unknown) =>
       Failure.from(thrown),
     );
     if (signal.aborted) return;
 
     const state = this.get();
-    const previous = state.latest?.hearing ? state.latest : state.previous;
-    const earlier = previous?.verdict.filename === filename && previous.hearing?.report;
+    const previous = state.latest?.listening ? state.latest : state.previous;
+    const earlier = previous?.verdict.filename === filename && previous.listening?.report;
     const latest: Judgement =
       outcome instanceof Failure
         ? {
@@ -131,7 +131,7 @@ export class Verdicts implements Watched<VerdictState> {
               issues: [],
               error: outcome.toJSON(),
             },
-            hearing: null,
+            listening: null,
           }
         : {
             verdict: {
@@ -139,7 +139,7 @@ export class Verdicts implements Watched<VerdictState> {
               ...subject,
               ...(earlier && { changes: sayChanges(earlier, outcome.report) }),
             },
-            hearing: outcome,
+            listening: outcome,
           };
     this.#judged = this.#wanted;
     this.#state.set({ due: false, latest, previous });

@@ -1,11 +1,11 @@
 import { Failure } from '../../shared/errors';
 import type { viewTools } from '../../shared/tools/views';
-import { uiOf } from '../player/controls';
+import { buildUiTree } from '../player/controls';
 import { withHead } from '../workspace/changes';
 import { activeSession, requireSession } from '../workspace/sessions';
 import type { Handlers } from './context';
-import { loadPatch, patchSource } from './patch';
-import { selectionOf } from './sessions';
+import { loadPatch, readPatchSource } from './patch';
+import { describeSelection } from './sessions';
 import { liveSpectrum } from './spectra';
 
 export const viewHandlers: Handlers<typeof viewTools> = {
@@ -13,7 +13,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
     const { version, workspace, tab } = store.get();
     const active = activeSession(workspace);
     return {
-      ...selectionOf(workspace),
+      ...describeSelection(workspace),
       view: workspace.head.view,
       version,
       hasDraft: active !== undefined && drafts.textOf(active) !== undefined,
@@ -49,7 +49,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
         draft: app.drafts.textOf({ sha1, filename }),
       };
     }
-    const { source, ...session } = await patchSource(app, query);
+    const { source, ...session } = await readPatchSource(app, query);
     if (view !== 'svg') {
       const content = await app.compiler.graph(source, view, call);
       return { view, mime: 'text/vnd.graphviz', content, ...session };
@@ -68,6 +68,6 @@ export const viewHandlers: Handlers<typeof viewTools> = {
 
   async get_run_ui(query, call, app) {
     const { sha1, program } = await loadPatch(app, query, call);
-    return { sha1, ui: uiOf(program).map((item) => ({ ...item })) };
+    return { sha1, ui: buildUiTree(program).map((item) => ({ ...item })) };
   },
 };

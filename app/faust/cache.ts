@@ -2,7 +2,7 @@ import { folderOf } from '../../shared/filenames';
 import { fileText, type Lookups } from './imports';
 import type { Source } from './service';
 
-export interface Entry<T> {
+export interface CacheEntry<T> {
   task: string;
   code: string;
   folder: string;
@@ -17,14 +17,14 @@ export interface Entry<T> {
  */
 export class ResultCache<T> {
   /** The most recently used comes first. */
-  #entries: Entry<T>[] = [];
+  #entries: CacheEntry<T>[] = [];
 
   constructor(
     private readonly most: { entries: number; bytes: number },
     private readonly sizeOf: (value: T) => number,
   ) {}
 
-  get newest(): Entry<T> | undefined {
+  get newest(): CacheEntry<T> | undefined {
     return this.#entries[0];
   }
 
@@ -46,7 +46,7 @@ export class ResultCache<T> {
     this.add({ task, code, folder: folderOf(filename), lookups, value, bytes });
   }
 
-  add(entry: Entry<T>): void {
+  add(entry: CacheEntry<T>): void {
     if (entry.bytes > this.most.bytes) return;
     let total = 0;
     this.#entries = [entry, ...this.#entries]

@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { MiB } from '../../shared/limits';
 import type { Program } from '../player/program';
-import { ResultCache, type Entry } from './cache';
+import { ResultCache, type CacheEntry } from './cache';
 import type { Compiler, Outcome } from './compiler';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
 
@@ -14,13 +14,13 @@ export type Runner = <T>(
 ) => Promise<T>;
 
 /** Holds one program from one start of the app to the next. */
-export interface ProgramKeeper {
-  recalled: Promise<Entry<Program> | undefined>;
-  keep(entry: Entry<Program>): void;
+export interface ProgramStore {
+  stored: Promise<CacheEntry<Program> | undefined>;
+  save(entry: CacheEntry<Program>): void;
 }
 
 /** Puts the caches in front of wherever the compiler runs. */
-export function cachedService(run: Runner, keeper?: ProgramKeeper): CompileService {
+export function cachedService(run: Runner, keeper?: ProgramStore): CompileService {
   const programs = new ResultCache<Program>(
     { entries: 48, bytes: 32 * MiB },
     ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
@@ -30,7 +30,7 @@ export function cachedService(run: Runner, keeper?: ProgramKeeper): CompileServi
     (svgs) => Object.values(svgs).reduce((sum, svg) => sum + svg.length, 0),
   );
   const graphs = new ResultCache<string>({ entries: 8, bytes: 16 * MiB }, (dot) => dot.length);
-  const seeded = keeper?.recalled.then((entry) => entry && programs.add(entry));
+  const seeded = keeper?.stored.then((entry) => entry && programs.add(entry));
 
   async function through<T>(
     cache: ResultCache<T>,
@@ -55,7 +55,7 @@ export function cachedService(run: Runner, keeper?: ProgramKeeper): CompileServi
       if (!outcome.ok) return outcome;
       const { newest } = programs;
       // Drafts are compiled in the background, and a start plays in single precision.
-      if (newest?.task === 'single' && !options.background) keeper?.keep(newest);
+      if (newest?.task === 'single' && !options.background) keeper?.save(newest);
       return { ok: true, program: outcome.value };
     },
     async checkLibrary(source, options = {}) {
@@ -64,16 +64,16 @@ export function cachedService(run: Runner, keeper?: ProgramKeeper): CompileServi
     },
     diagrams: (source, options = {}) =>
       through(diagrams, 'svg', source, options, (compiler) => compiler.diagrams(source)).then(
-        drawing,
+        requireDrawing,
       ),
     graph: (source, kind, options = {}) =>
       through(graphs, kind, source, options, (compiler) => compiler.graph(source, kind)).then(
-        drawing,
+        requireDrawing,
       ),
   };
 }
 
-function drawing<T>(outcome: { ok: true; value: T } | Rejection): T {
+function requireDrawing<T>(outcome: { ok: true; value: T } | Rejection): T {
   if (outcome.ok) return outcome.value;
   throw new Failure('compile_error', outcome.errors, 'Only code that compiles can be drawn.');
 }

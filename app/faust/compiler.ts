@@ -3,8 +3,8 @@ import type { Precision, Program } from '../player/program';
 import { cleanSource } from './clean';
 import { diagnose } from './diagnostics/diagnose';
 import { toDspCode } from './dsp-code';
-import type { CompilerParts } from './emscripten';
-import { Engine, EngineError } from './engine';
+import type { CompilerFiles } from './emscripten';
+import { FaustInstance, FaustError } from './engine';
 import { Imports, type Lookups } from './imports';
 import { readModule, type Module } from './library/module';
 import type { Rejection, Source } from './service';
@@ -15,8 +15,8 @@ import { outline } from './syntax/outline';
 export type Outcome<T> = { ok: true; value: T; lookups: Lookups } | Rejection;
 
 /** One source in the compiler's hands. */
-interface Attempt {
-  engine: Engine;
+interface Compilation {
+  engine: FaustInstance;
   code: string;
   imports: Imports;
   /** Compiles one of its definitions to wasm. */
@@ -30,11 +30,11 @@ const traceMs = 5000;
 
 /** Turns sources into programs and drawings, one at a time, on the thread that calls it. */
 export class Compiler {
-  readonly #parts: CompilerParts;
+  readonly #parts: CompilerFiles;
   readonly #modules = new Map<string, Module>();
-  #engine: Promise<Engine> | undefined;
+  #engine: Promise<FaustInstance> | undefined;
 
-  constructor(parts: CompilerParts) {
+  constructor(parts: CompilerFiles) {
     this.#parts = parts;
   }
 
@@ -69,11 +69,11 @@ export class Compiler {
       const draw = async (entry: string) => {
         await run(entry, '-svg');
         const svgs = Object.entries(engine.disk.written('.svg'));
-        return svgs.map(([name, svg]): Diagram => [name, wellFormed(svg)]);
+        return svgs.map(([name, svg]): Diagram => [name, removeControlCharacters(svg)]);
       };
       const process = await draw('process');
       const effect = defines('effect', code, imports) ? await draw('effect') : [];
-      return Object.fromEntries([...process, ...namedForEffect(effect)]);
+      return Object.fromEntries([...process, ...renameEffectDiagrams(effect)]);
     });
   }
 
@@ -87,7 +87,7 @@ export class Compiler {
       const printed = await run('process', '-norm1').then(
         () => '',
         (error: unknown) => {
-          if (error instanceof EngineError && /^SIG = /m.test(error.printed)) return error.printed;
+          if (error instanceof FaustError && /^SIG = /m.test(error.printed)) return error.printed;
           throw error;
         },
       );
@@ -95,13 +95,13 @@ export class Compiler {
     });
   }
 
-  async #attempt<T>(source: Source, work: (attempt: Attempt) => Promise<T>): Promise<Outcome<T>> {
-    const engine = await (this.#engine ??= Engine.boot(this.#parts));
+  async #attempt<T>(source: Source, work: (attempt: Compilation) => Promise<T>): Promise<Outcome<T>> {
+    const engine = await (this.#engine ??= FaustInstance.boot(this.#parts));
     const imports = new Imports(source, (name) => engine.disk.standardNames().includes(name));
     const code = cleanSource(source.code);
     const started = performance.now();
     let entry = 'process';
-    const run: Attempt['run'] = (name, flags) => {
+    const run: Compilation['run'] = (name, flags) => {
       entry = name;
       return engine.compile(code, `${flags} -pn ${name}`, imports.read);
     };
@@ -109,7 +109,7 @@ export class Compiler {
       const value = await work({ engine, code, imports, run });
       return { ok: true, value, lookups: imports.lookups };
     } catch (error) {
-      if (!(error instanceof EngineError)) throw error;
+      if (!(error instanceof FaustError)) throw error;
       const mayTrace = performance.now() - started < traceMs;
       const standard = (file: string) => this.#module(engine, file);
       return await diagnose({ error, source, entry, imports, standard, engine, mayTrace });
@@ -118,7 +118,7 @@ export class Compiler {
     }
   }
 
-  #module(engine: Engine, file: string): Module | undefined {
+  #module(engine: FaustInstance, file: string): Module | undefined {
     const text = this.#modules.has(file) ? undefined : engine.disk.standardLibrary(file);
     if (text !== undefined) this.#modules.set(file, readModule(file, text));
     return this.#modules.get(file);
@@ -139,7 +139,7 @@ function defines(name: string, code: string, imports: Imports): boolean {
 type Diagram = [name: string, svg: string];
 
 /** The compiler's names hold an address, which a diagram of `process` may have too. The top is first. */
-function namedForEffect(diagrams: Diagram[]): Diagram[] {
+function renameEffectDiagrams(diagrams: Diagram[]): Diagram[] {
   const rename = (name: string) => (name === diagrams[0]?.[0] ? 'effect.svg' : `effect-${name}`);
   return diagrams.map(([name, svg]) => [
     rename(name),
@@ -148,7 +148,7 @@ function namedForEffect(diagrams: Diagram[]): Diagram[] {
 }
 
 /** Faust escapes markup in labels, but not the control characters that XML forbids. */
-function wellFormed(svg: string): string {
+function removeControlCharacters(svg: string): string {
   return svg.replace(/[^\t\n\r -\ufffd]/g, ' ');
 }
 

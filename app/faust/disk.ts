@@ -5,16 +5,16 @@ const workFolder = '/work';
 const userFolder = '/user';
 
 /** Gives the text that an import means, or nothing if it means no file of the user's. */
-export type Importer = (name: string) => string | undefined;
+export type ReadImport = (name: string) => string | undefined;
 
 /**
  * The files that the compiler sees. A user's filename is never a path here: the compiler's request
  * for a file goes to the importer first, so any name is safe and shadowing leaves no trace.
  */
-export class Disk {
+export class CompilerFileSystem {
   readonly #fs: FileSystem;
   readonly #standardStreams: number;
-  #importer: Importer = () => undefined;
+  #importer: ReadImport = () => undefined;
 
   constructor(fs: FileSystem) {
     this.#fs = fs;
@@ -26,7 +26,7 @@ export class Disk {
     const open = fs.open.bind(fs);
     let copies = 0;
     fs.open = (path, flags, mode) => {
-      const text = this.#isImport(flags) ? this.#importer(nameOf(path)) : undefined;
+      const text = this.#isImport(flags) ? this.#importer(importName(path)) : undefined;
       if (text === undefined) return open(path, flags, mode);
       const copy = `${userFolder}/${copies++}`;
       fs.writeFile(copy, text);
@@ -35,7 +35,7 @@ export class Disk {
   }
 
   /** Forgets the last run, with the files that an error left open. */
-  reset(importer: Importer): void {
+  reset(importer: ReadImport): void {
     this.#importer = importer;
     for (const stream of this.#fs.streams.slice(this.#standardStreams)) {
       if (stream) this.#fs.close(stream);
@@ -98,6 +98,6 @@ export class Disk {
   }
 }
 
-function nameOf(path: string): string {
+function importName(path: string): string {
   return path.startsWith(`${workFolder}/`) ? path.slice(workFolder.length + 1) : path;
 }

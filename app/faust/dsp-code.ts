@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
-import { descriptionIn } from '../player/description';
-import { moduleOf } from '../player/math/inline';
+import { readDescription } from '../player/description';
+import { compileModule } from '../player/math/inline';
 import type { DspCode, Precision } from '../player/program';
 import { declaredOptions } from './syntax/outline';
 
@@ -11,7 +11,7 @@ export async function toDspCode(
   code: string,
   precision: Precision,
 ): Promise<DspCode> {
-  const { name, size, inputs, outputs, meta, ui } = descriptionIn(wasm);
+  const { name, size, inputs, outputs, meta, ui } = readDescription(wasm);
   const sampleBytes = precision === 'double' ? 8 : 4;
   if (size < 0 || Math.max(size, clearedSamples(wasm) * sampleBytes) > limits.dspMemoryBytes) {
     throw new Failure(
@@ -25,7 +25,7 @@ export async function toDspCode(
     .filter((text) => !meta.some((entry) => entry.options === text))
     .map((text) => ({ options: text }));
   const description = { name, size, inputs, outputs, meta: [...meta, ...options], ui };
-  return { wasm, module: await moduleOf(wasm), description };
+  return { wasm, module: await compileModule(wasm), description };
 }
 
 /**

@@ -71,7 +71,7 @@ export type Loader = (
 ) => Promise<{ FS: FileSystem; libFaustWasm: new () => LibFaust }>;
 
 /** The compiler's three files, as the platform has loaded them. */
-export interface CompilerParts {
+export interface CompilerFiles {
   loader: Loader;
   module: WebAssembly.Module;
   data: ArrayBuffer;

@@ -1,18 +1,18 @@
-import { Disk, type Importer } from './disk';
+import { CompilerFileSystem, type ReadImport } from './disk';
 import {
   deepStack,
-  type CompilerParts,
+  type CompilerFiles,
   type Exports,
   type Factory,
   type LibFaust,
 } from './emscripten';
-import { Stacks } from './stacks';
+import { DeepStacks } from './stacks';
 
 /** Every program compiles under this name, which is the root of its controls' paths. */
 export const programName = 'dsp';
 
 /** Why the compiler gave up, in its own words where it had any. */
-export class EngineError extends Error {
+export class FaustError extends Error {
   constructor(
     readonly kind: 'rejected' | 'stack' | 'memory' | 'network' | 'crashed',
     message = '',
@@ -24,7 +24,7 @@ export class EngineError extends Error {
 }
 
 /** What the loader's hooks and the engine both touch. */
-interface Channel {
+interface HookState {
   deep: boolean;
   printed: string[];
 }
@@ -33,24 +33,24 @@ interface Channel {
  * One instance of the Faust compiler, for one run at a time. Errors leak its stack and its heap,
  * so every run starts from the memory that it had at boot; that also makes its output repeatable.
  */
-export class Engine {
+export class FaustInstance {
   readonly version: string;
   readonly #restore: () => void;
 
   private constructor(
-    readonly disk: Disk,
+    readonly disk: CompilerFileSystem,
     private readonly lib: LibFaust,
     private readonly exports: Exports,
-    private readonly channel: Channel,
+    private readonly channel: HookState,
   ) {
     this.version = lib.version();
     this.#restore = snapshot(exports);
   }
 
-  static async boot({ loader, module, data }: CompilerParts): Promise<Engine> {
-    const channel: Channel = { deep: false, printed: [] };
+  static async boot({ loader, module, data }: CompilerFiles): Promise<FaustInstance> {
+    const channel: HookState = { deep: false, printed: [] };
     let exports!: Exports;
-    let stacks!: Stacks;
+    let stacks!: DeepStacks;
     const loaded = await loader({
       getPreloadedPackage: () => data,
       log: (line) => channel.printed.push(line),
@@ -60,7 +60,7 @@ export class Engine {
           emscripten_asm_const_int(script: number, ...args: number[]) {
             const deep = deepStack.functions[script];
             // The compiler's one real inline script fetches a URL.
-            if (!deep) throw new EngineError('network');
+            if (!deep) throw new FaustError('network');
             stacks.extend(deep, args);
           },
           _emscripten_lookup_name: stop('network'),
@@ -68,13 +68,13 @@ export class Engine {
         });
         const instance = await WebAssembly.instantiate(module, imports);
         exports = instance.exports as unknown as Exports;
-        stacks = new Stacks(exports);
+        stacks = new DeepStacks(exports);
         return { instance };
       },
       invoke: (native, args, finish) =>
         channel.deep ? stacks.run(native, args).then(finish) : finish(native(...args)),
     });
-    return new Engine(new Disk(loaded.FS), new loaded.libFaustWasm(), exports, channel);
+    return new FaustInstance(new CompilerFileSystem(loaded.FS), new loaded.libFaustWasm(), exports, channel);
   }
 
   /** The size of its memory, which never shrinks. */
@@ -83,7 +83,7 @@ export class Engine {
   }
 
   /** Compiles to wasm that imports its memory. `disk` then holds any file that the flags ask for. */
-  async compile(code: string, flags: string, importer: Importer): Promise<Uint8Array<ArrayBuffer>> {
+  async compile(code: string, flags: string, importer: ReadImport): Promise<Uint8Array<ArrayBuffer>> {
     this.#restore();
     this.disk.reset(importer);
     this.channel.printed = [];
@@ -107,21 +107,21 @@ export class Engine {
     }
   }
 
-  #explain(thrown: unknown): EngineError {
-    if (thrown instanceof RangeError) return new EngineError('stack');
+  #explain(thrown: unknown): FaustError {
+    if (thrown instanceof RangeError) return new FaustError('stack');
     const printed = this.channel.printed.join('\n');
-    if (thrown instanceof EngineError) {
+    if (thrown instanceof FaustError) {
       if (thrown.kind !== 'rejected') return thrown;
       const message = this.lib.getErrorAfterException();
-      if (message) return new EngineError('rejected', message, printed);
+      if (message) return new FaustError('rejected', message, printed);
     }
     const { exports } = this;
     if (exports.emscripten_stack_get_current() <= exports.emscripten_stack_get_end()) {
-      return new EngineError('stack');
+      return new FaustError('stack');
     }
     const message = thrown instanceof Error ? thrown.message : String(thrown);
     const outOfMemory = /OOM|bad_alloc|enlarge memory/.test(message + printed);
-    return new EngineError(outOfMemory ? 'memory' : 'crashed', message, printed);
+    return new FaustError(outOfMemory ? 'memory' : 'crashed', message, printed);
   }
 
   /** Reads the vector in place, since its accessor costs a call for each byte. */
@@ -132,9 +132,9 @@ export class Engine {
   }
 }
 
-function stop(kind: EngineError['kind']) {
+function stop(kind: FaustError['kind']) {
   return () => {
-    throw new EngineError(kind);
+    throw new FaustError(kind);
   };
 }
 

@@ -6,10 +6,10 @@ const { promising } = WebAssembly as {
 };
 
 /** Of the C stack. In as many bytes, a deep function takes about a third of one of the browser's stacks. */
-const stretchBytes = 256 * 1024;
+const segmentBytes = 256 * 1024;
 
 /** Gives the compiler deeper stacks than its thread has, where the browser can. */
-export class Stacks {
+export class DeepStacks {
   /** A call that failed on a later stack. Its error comes only through its promise. */
   #failed: Promise<unknown> | undefined;
 
@@ -19,7 +19,7 @@ export class Stacks {
   async run(native: NativeFunction, args: number[]): Promise<unknown> {
     if (!promising) return native(...args);
     this.#failed = undefined;
-    this.#limit[0] = this.exports.emscripten_stack_get_current() - stretchBytes;
+    this.#limit[0] = this.exports.emscripten_stack_get_current() - segmentBytes;
     return promising(native)(...args).catch(async (thrown: unknown) => {
       await this.#failed;
       throw thrown;
@@ -30,10 +30,10 @@ export class Stacks {
   extend(name: DeepFunction, args: number[]): void {
     const { exports } = this;
     const [pointer, limit = 0] = [exports.emscripten_stack_get_current(), this.#limit[0]];
-    if (!promising || pointer - 2 * stretchBytes < exports.emscripten_stack_get_end()) {
+    if (!promising || pointer - 2 * segmentBytes < exports.emscripten_stack_get_end()) {
       throw new RangeError('The C stack is used up.');
     }
-    this.#limit[0] = pointer - stretchBytes;
+    this.#limit[0] = pointer - segmentBytes;
     // Nothing in it suspends, so it has ended by the next line.
     const call = promising(exports[name])(...args);
     this.#limit[0] = limit;

@@ -1,14 +1,14 @@
 import { isLoopback, type TabKind } from '../../shared/protocol';
 
 /** Where this page looks for its bridge. */
-export interface Address {
+export interface BridgeAddress {
   socket: URL;
   /** Where to ask whether the page's own server is a bridge; null for one named by `?mcp=`. */
   hello: URL | null;
   needsConsent: boolean;
 }
 
-export const tabKindOf = (page: URL): TabKind =>
+export const readTabKind = (page: URL): TabKind =>
   page.searchParams.get('tab') === 'headless' ? 'headless' : 'visible';
 
 /** The bridge that the person chose for a hosted copy, as the address of its socket. */
@@ -33,7 +33,7 @@ export function rememberBridge(page: URL, bridge: LocalBridge | null): URL {
 }
 
 /** Null if `?mcp=` holds no WebSocket address. */
-export function addressOf(page: URL): Address | null {
+export function findBridgeAddress(page: URL): BridgeAddress | null {
   const named = page.searchParams.get('mcp') ?? localStorage.getItem(chosenKey);
   const token = page.searchParams.get('token');
   if (named !== null && !(/^wss?:\/\//.test(named) && URL.canParse(named))) return null;

@@ -12,7 +12,7 @@ import {
 import type { Files, RenderFolder, RunUnchecked } from '../commands/call';
 
 /** What the bridge says that is no part of a call. */
-export type News = Exclude<ToTab, { type: 'req' | 'cancel' | 'resp' }>;
+export type Announcement = Exclude<ToTab, { type: 'req' | 'cancel' | 'resp' }>;
 
 type WithoutId<Message> = Message extends unknown ? Omit<Message, 'id'> : never;
 
@@ -37,7 +37,7 @@ export class Connection implements RenderFolder {
   readonly #asking = new Map<number, (answer: Answer | Failure) => void>();
   #lastId = 0;
 
-  constructor(url: URL, run: RunUnchecked, hear: (news: News) => void) {
+  constructor(url: URL, run: RunUnchecked, hear: (news: Announcement) => void) {
     const socket = (this.#socket = new WebSocket(url));
     this.#run = run;
     socket.binaryType = 'arraybuffer';

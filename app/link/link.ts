@@ -1,17 +1,17 @@
 import { Cell, type Watched } from '../../shared/cell';
-import { closeCodes, contractVersion, type Pulse } from '../../shared/protocol';
+import { closeCodes, contractVersion, type TabStatus } from '../../shared/protocol';
 import type { RenderFolder, RunUnchecked } from '../commands/call';
 import type { Store } from '../workspace/store';
-import { addressOf, askForBridge, rememberBridge, tabKindOf } from './address';
-import type { Address, LocalBridge } from './address';
-import { Connection, type News } from './connection';
-import { obstacleTo } from './obstacle';
-import { details, type LinkState, type LinkStatus } from './state';
+import { findBridgeAddress, askForBridge, rememberBridge, readTabKind } from './address';
+import type { BridgeAddress, LocalBridge } from './address';
+import { Connection, type Announcement } from './connection';
+import { diagnoseConnection } from './obstacle';
+import { statusDetails, type BridgeState, type BridgeStatus } from './state';
 
 const retryMs = 1_000;
 
 /** What the link serves while this tab has the workspace. */
-export interface Served {
+export interface ServedWorkspace {
   run: RunUnchecked;
   store: Store;
   /** Whether no job runs and no verdict is due. */
@@ -20,29 +20,29 @@ export interface Served {
 }
 
 /** The tab's end of the bridge. */
-export class Link implements Watched<LinkState> {
-  readonly #state: Cell<LinkState>;
-  #address: Address | null;
+export class BridgeClient implements Watched<BridgeState> {
+  readonly #state: Cell<BridgeState>;
+  #address: BridgeAddress | null;
   #restart: (() => void) | undefined;
   #seated: Connection | null = null;
   #allowed: boolean | undefined;
 
   constructor(page: URL) {
-    this.#address = addressOf(page);
-    this.#state = new Cell<LinkState>({
-      ...vacant('connecting'),
-      kind: tabKindOf(page),
-      named: namedIn(this.#address),
+    this.#address = findBridgeAddress(page);
+    this.#state = new Cell<BridgeState>({
+      ...initialFields('connecting'),
+      kind: readTabKind(page),
+      named: namedBridge(this.#address),
       autoRender: true,
       settings: null,
     });
   }
 
-  get(): LinkState {
+  get(): BridgeState {
     return this.#state.get();
   }
 
-  subscribe(listener: (state: LinkState) => void): () => void {
+  subscribe(listener: (state: BridgeState) => void): () => void {
     return this.#state.subscribe(listener);
   }
 
@@ -50,14 +50,14 @@ export class Link implements Watched<LinkState> {
   readonly renderFolder = (): RenderFolder | null => this.#seated;
 
   /** Connects, and keeps connecting, until the signal aborts. */
-  serve(served: Served, tenure: AbortSignal): void {
+  serve(served: ServedWorkspace, tenure: AbortSignal): void {
     let attempt: AbortController | undefined;
     this.#restart = () => {
       attempt?.abort();
       attempt = new AbortController();
       void this.#follow(served, AbortSignal.any([tenure, attempt.signal]));
     };
-    tenure.addEventListener('abort', () => this.#update(vacant('displaced')));
+    tenure.addEventListener('abort', () => this.#update(initialFields('displaced')));
     this.#restart();
   }
 
@@ -65,14 +65,14 @@ export class Link implements Watched<LinkState> {
   choose(bridge: LocalBridge | null): void {
     const page = rememberBridge(new URL(location.href), bridge);
     history.replaceState(null, '', page);
-    this.#address = addressOf(page);
-    this.#update({ named: namedIn(this.#address), settings: null });
+    this.#address = findBridgeAddress(page);
+    this.#update({ named: namedBridge(this.#address), settings: null });
     this.#restart?.();
   }
 
-  async #follow(served: Served, signal: AbortSignal): Promise<void> {
+  async #follow(served: ServedWorkspace, signal: AbortSignal): Promise<void> {
     const show: Show = (status, more) => {
-      if (!signal.aborted) this.#update({ ...vacant(status), ...more });
+      if (!signal.aborted) this.#update({ ...initialFields(status), ...more });
     };
     const address = this.#address;
     if (!address) show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
@@ -82,18 +82,18 @@ export class Link implements Watched<LinkState> {
   }
 
   /** The answer holds until the page is reloaded. */
-  async #askConsent({ socket }: Address, show: Show): Promise<boolean> {
+  async #askConsent({ socket }: BridgeAddress, show: Show): Promise<boolean> {
     return (this.#allowed ??= await new Promise<boolean>((answer) => {
       show('asking', { consent: { address: socket.host, answer } });
     }));
   }
 
-  async #keepConnecting(address: Address, served: Served, show: Show, signal: AbortSignal) {
+  async #keepConnecting(address: BridgeAddress, served: ServedWorkspace, show: Show, signal: AbortSignal) {
     show('connecting');
     let waits = false;
     for (;;) {
       const bridge = address.hello ? await askForBridge(address.hello) : 'there';
-      const obstacle = address.hello || waits ? null : await obstacleTo(address.socket);
+      const obstacle = address.hello || waits ? null : await diagnoseConnection(address.socket);
       if (signal.aborted) return;
       if (bridge === 'absent' || bridge === 'locked') {
         show(bridge === 'absent' ? 'standalone' : 'locked');
@@ -114,10 +114,10 @@ export class Link implements Watched<LinkState> {
   }
 
   /** One socket's life. A tab that `waits` keeps it open until the bridge frees the seat. */
-  async #connect(url: URL, served: Served, waits: boolean, signal: AbortSignal): Promise<Ending> {
+  async #connect(url: URL, served: ServedWorkspace, waits: boolean, signal: AbortSignal): Promise<Ending> {
     let ending: Ending = 'unseated';
     let stopPulse: (() => void) | undefined;
-    const hear = (news: News) => {
+    const hear = (news: Announcement) => {
       if (news.type === 'clients') {
         this.#update({ clients: news.names });
         return;
@@ -129,9 +129,9 @@ export class Link implements Watched<LinkState> {
       const { autoRender, settings, seenVersion } = news;
       this.#seated = connection;
       ending = 'lost';
-      this.#update({ ...vacant('connected'), autoRender, settings });
+      this.#update({ ...initialFields('connected'), autoRender, settings });
       served.store.raiseVersionPast(seenVersion);
-      stopPulse = sendPulses(connection, served);
+      stopPulse = reportStatus(connection, served);
     };
 
     const connection = new Connection(url, served.run, hear);
@@ -143,7 +143,7 @@ export class Link implements Watched<LinkState> {
     signal.addEventListener('abort', close);
     void connection.opened.then(() => {
       connection.send({ type: 'hello', contract: contractVersion, kind: this.get().kind, waits });
-      if (waits) this.#update({ ...vacant('displaced'), reclaim });
+      if (waits) this.#update({ ...initialFields('displaced'), reclaim });
     });
 
     const { code } = await connection.closed;
@@ -155,36 +155,36 @@ export class Link implements Watched<LinkState> {
   }
 
   /** A retry that ends as the last one did is no change. */
-  #update(fields: Partial<LinkState>): void {
+  #update(fields: Partial<BridgeState>): void {
     const state = this.get();
     const isSame = JSON.stringify({ ...state, ...fields }) === JSON.stringify(state);
     if (!isSame || fields.consent || fields.reclaim) this.#state.set({ ...state, ...fields });
   }
 }
 
-type Show = (status: LinkStatus, more?: Partial<LinkState> | null) => void;
+type Show = (status: BridgeStatus, more?: Partial<BridgeState> | null) => void;
 
 /** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
 type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
 
 /** The browser throws on such a socket. */
-const isMixedContent = ({ socket, needsConsent }: Address) =>
+const isMixedContent = ({ socket, needsConsent }: BridgeAddress) =>
   needsConsent && location.protocol === 'https:' && socket.protocol === 'ws:';
 
-const namedIn = (address: Address | null) => (address && !address.hello ? address.socket : null);
+const namedBridge = (address: BridgeAddress | null) => (address && !address.hello ? address.socket : null);
 
 /** The fields that each status starts from. */
-const vacant = (status: LinkStatus) => ({
+const initialFields = (status: BridgeStatus) => ({
   status,
-  detail: details[status],
+  detail: statusDetails[status],
   clients: [],
   consent: null,
   reclaim: null,
 });
 
 /** Tells the bridge of each change that a long poll could wait for, until the result is called. */
-function sendPulses(connection: Connection, { store, isSettled }: Served): () => void {
-  let last: Pulse | undefined;
+function reportStatus(connection: Connection, { store, isSettled }: ServedWorkspace): () => void {
+  let last: TabStatus | undefined;
   const send = () => {
     const pulse = { version: store.get().version, settled: isSettled() };
     if (pulse.version === last?.version && pulse.settled === last.settled) return;

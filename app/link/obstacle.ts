@@ -1,9 +1,9 @@
 import { mayFetch } from '../../shared/csp';
 import { isLoopback } from '../../shared/protocol';
 import { askForBridge } from './address';
-import type { LinkState } from './state';
+import type { BridgeState } from './state';
 
-export type Obstacle = Pick<LinkState, 'status' | 'detail'>;
+export type ConnectionProblem = Pick<BridgeState, 'status' | 'detail'>;
 
 /** Chrome has had both names. A browser that knows neither asks for no such permission. */
 async function loopbackPermission(): Promise<PermissionState | undefined> {
@@ -15,7 +15,7 @@ async function loopbackPermission(): Promise<PermissionState | undefined> {
   return undefined;
 }
 
-async function whySilent({ host }: URL): Promise<Obstacle> {
+async function explainNoAnswer({ host }: URL): Promise<ConnectionProblem> {
   const permission = await loopbackPermission();
   if (permission === 'denied') {
     const detail =
@@ -34,7 +34,7 @@ async function whySilent({ host }: URL): Promise<Obstacle> {
 }
 
 /** A socket fails without a reason, so this asks over HTTP what would stand in its way. */
-export async function obstacleTo(socket: URL): Promise<Obstacle | null> {
+export async function diagnoseConnection(socket: URL): Promise<ConnectionProblem | null> {
   const hello = new URL(`api/hello${socket.search}`, socket.href.replace(/^ws/, 'http'));
   if (!isLoopback(hello.hostname) || !mayFetch(hello)) return null;
 
@@ -47,7 +47,7 @@ export async function obstacleTo(socket: URL): Promise<Obstacle | null> {
   const answers =
     bridge === 'there' ||
     (await fetch(hello, { mode: 'no-cors', cache: 'no-store' }).then(Boolean, () => false));
-  if (!answers) return whySilent(socket);
+  if (!answers) return explainNoAnswer(socket);
   return {
     status: 'blocked',
     detail: `The bridge at ${socket.host} does not accept this site. Start it with --allow-origin ${location.origin}`,

@@ -1,6 +1,6 @@
 import type { McpSettings, TabKind } from '../../shared/protocol';
 
-export type LinkStatus =
+export type BridgeStatus =
   | 'connected'
   | 'connecting'
   /** The bridge does not answer; the link keeps trying. */
@@ -18,8 +18,8 @@ export type LinkStatus =
   /** The app and the bridge have different contracts, so one of them must be updated. */
   | 'mismatch';
 
-export interface LinkState {
-  status: LinkStatus;
+export interface BridgeState {
+  status: BridgeStatus;
   /** The status in a sentence for the person, with what to do about it. */
   detail: string;
   kind: TabKind;
@@ -37,7 +37,7 @@ export interface LinkState {
   reclaim: (() => void) | null;
 }
 
-export const details: Record<LinkStatus, string> = {
+export const statusDetails: Record<BridgeStatus, string> = {
   connected: 'Assistants can work in this tab.',
   connecting: 'Looking for the bridge…',
   offline: 'The bridge is not running. Start `famulus`, or an assistant that uses it.',

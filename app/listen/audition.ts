@@ -1,6 +1,6 @@
 import type { Take } from '../../shared/tools/take';
 import { keyOfHz } from '../analysis/notes';
-import { type Control, controlsOf, isInstrument } from '../player/controls';
+import { type Control, listControls, isInstrument } from '../player/controls';
 import { resolveControl } from '../player/paths';
 import { phraseMs } from '../player/phrase';
 import type { Program } from '../player/program';
@@ -19,8 +19,8 @@ const RUN_MS = 2000;
  * Completes a take with how to play the patch, wherever it does not say: an instrument gets a note,
  * buttons are pressed in turn, an effect gets the test phrase, and each is given time to ring out.
  */
-export function auditionOf(program: Program, take: Take): Take & { durationMs: number } {
-  const controls = controlsOf(program);
+export function completeTake(program: Program, take: Take): Take & { durationMs: number } {
+  const controls = listControls(program);
   const set = new Map(
     Object.entries(take.paramSetup ?? {}).map(([path, to]) => [resolveControl(controls, path), to]),
   );
@@ -48,7 +48,7 @@ export function auditionOf(program: Program, take: Take): Take & { durationMs: n
     full.script = [...(take.script ?? []), ...presses];
   }
   if (program.process.description.inputs > 0) full.input ??= { type: 'phrase' };
-  return { ...full, durationMs: take.durationMs ?? lengthOf(full) };
+  return { ...full, durationMs: take.durationMs ?? defaultLengthMs(full) };
 }
 
 /** C4, unless the take sets the pitch or the patch's range leaves C4 out. */
@@ -66,7 +66,7 @@ function noteFor(controls: Control[], set: Map<Control, number>) {
   };
 }
 
-function lengthOf({ notes = [], script = [], input }: Take): number {
+function defaultLengthMs({ notes = [], script = [], input }: Take): number {
   const ends = [
     ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + TAIL_MS),
     ...script.map(({ atMs }) => atMs + TAIL_MS),

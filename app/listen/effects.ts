@@ -11,7 +11,7 @@ const MOST_ASPECTS = 3;
 
 /** A control's trials, from its lowest value up. */
 export type Sweep = (Trial & { value: number })[];
-type Heard = { value: number; traits: Traits }[];
+type AudibleTrials = { value: number; traits: Traits }[];
 
 export const faultVerbs: Record<Fault['kind'], string> = {
   dsp_trap: 'traps',
@@ -25,7 +25,7 @@ function sayValue({ style }: Control, value: number): string {
   return option ? `${value} (${option.label})` : `${value}`;
 }
 
-function changeOf(control: Control, heard: Heard, { name, scale, say, words }: Aspect) {
+function describeChange(control: Control, heard: AudibleTrials, { name, scale, say, words }: Aspect) {
   const read = heard.flatMap((it) => {
     const place = scale(it.traits);
     return place === null ? [] : { ...it, place };
@@ -42,24 +42,24 @@ function changeOf(control: Control, heard: Heard, { name, scale, say, words }: A
   return { name, size, told: `${name}: ${way}, from ${at(a)} to ${at(b)}` };
 }
 
-const heardOf = (sweep: Sweep): Heard =>
+const audibleTrials = (sweep: Sweep): AudibleTrials =>
   sweep.flatMap(({ value, traits }) => (traits ? { value, traits } : []));
 
-const widestChangeDb = (heard: Heard) =>
+const widestChangeDb = (heard: AudibleTrials) =>
   Math.max(...heard.map(({ traits }) => waveChangeDb(heard[0]!.traits, traits)));
 
 /** Whether every trial of a sweep came out the same. */
 export function isInert(sweep: Sweep): boolean {
-  const heard = heardOf(sweep);
+  const heard = audibleTrials(sweep);
   if (heard.length === 0) return new Set(sweep.map(({ fault }) => fault?.kind)).size === 1;
   return heard.length === sweep.length && widestChangeDb(heard) < LEAST_CHANGE_DB;
 }
 
 /** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
-export function effectOf(control: Control, sweep: Sweep, actsElsewhere: boolean): ScannedControl {
+export function describeSweep(control: Control, sweep: Sweep, actsElsewhere: boolean): ScannedControl {
   const { path } = control;
   if (sweep.length < 2) return { path, effect: 'Not scanned: time ran out.', changes: [] };
-  const heard = heardOf(sweep);
+  const heard = audibleTrials(sweep);
   if (isInert(sweep)) {
     const effect = actsElsewhere
       ? 'Nothing at these values, but it acts once other controls have moved.'
@@ -69,7 +69,7 @@ export function effectOf(control: Control, sweep: Sweep, actsElsewhere: boolean)
     return { path, effect, changes: [] };
   }
 
-  let changes = aspects.flatMap((aspect) => changeOf(control, heard, aspect));
+  let changes = aspects.flatMap((aspect) => describeChange(control, heard, aspect));
   const pitch = changes.find(({ name }) => name === 'pitch');
   // A spectrum that moves with the pitch keeps its timbre.
   changes = changes.filter(

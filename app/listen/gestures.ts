@@ -1,9 +1,9 @@
 import { nearestNote, noteName } from '../analysis/notes';
-import type { Mark, Played } from '../analysis/played';
+import type { Marker, Playback } from '../analysis/played';
 import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
-import { type Control, controlsOf, isInstrument } from '../player/controls';
+import { type Control, listControls, isInstrument } from '../player/controls';
 import { phraseMs } from '../player/phrase';
-import type { Performance } from '../player/render';
+import type { RenderJob } from '../player/render';
 import { isTrigger, silenceHint } from './silence';
 
 const MOST_NAMED = 6;
@@ -20,13 +20,13 @@ function named(names: string[]): string {
 }
 
 /** What a performance does to its patch, as the analysis needs to know it. */
-export function gesturesOf(performance: Performance): Played {
+export function describePlayback(performance: RenderJob): Playback {
   const { program, plan } = performance;
-  const controls = controlsOf(program);
+  const controls = listControls(program);
   const byPath = new Map(controls.map((control) => [control.path, control]));
   const pressed = controls.filter((it) => isTrigger(it) && (plan.values[it.path] ?? it.init) > 0);
   const held = new Set<unknown>(pressed);
-  const marks = plan.events.map((event): Mark => {
+  const marks = plan.events.map((event): Marker => {
     const atMs = (1000 * event.frame) / plan.sampleRate;
     const what = event.type === 'set' ? byPath.get(event.path)! : event.note;
     if (typeof what === 'object' && !isTrigger(what)) {
@@ -46,7 +46,7 @@ export function gesturesOf(performance: Performance): Played {
   marks.sort((a, b) => a.atMs - b.atMs);
   const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
   return {
-    how: sayHow(performance, marks, durationMs),
+    description: sayPlayback(performance, marks, durationMs),
     marks,
     releasedAtMs: stillDriven ? undefined : marks.findLast(({ kind }) => kind === 'off')?.atMs,
     isInstrument: isInstrument(controls),
@@ -55,7 +55,7 @@ export function gesturesOf(performance: Performance): Played {
 }
 
 /** How long the input lasts, or null where the patch is fed nothing. */
-function inputLength({ program, plan, media }: Performance): number | null {
+function inputLength({ program, plan, media }: RenderJob): number | null {
   const { type } = plan.input;
   if (type === 'silence' || program.process.description.inputs === 0) return null;
   if (type === 'recording') {
@@ -64,7 +64,7 @@ function inputLength({ program, plan, media }: Performance): number | null {
   return type === 'phrase' ? phraseMs : type === 'impulse' ? 0 : Infinity;
 }
 
-function sayInput({ plan: { input } }: Performance): string {
+function sayInput({ plan: { input } }: RenderJob): string {
   const level = input.levelDb === undefined ? '' : ` at ${input.levelDb} dB`;
   if (input.type === 'phrase') return `the test phrase (a burst of noise, then A3 twice)${level}`;
   if (input.type === 'sine') {
@@ -75,9 +75,9 @@ function sayInput({ plan: { input } }: Performance): string {
   return `${input.type === 'noise' || input.type === 'silence' ? input.type : names[input.type]}${level}`;
 }
 
-function sayHow(performance: Performance, marks: Mark[], durationMs: number): string {
+function sayPlayback(performance: RenderJob, marks: Marker[], durationMs: number): string {
   const { events, voices } = performance.plan;
-  const namesOf = (kind: Mark['kind']) =>
+  const namesOf = (kind: Marker['kind']) =>
     marks.filter((mark) => mark.kind === kind).map(({ label }) => label.replace(/ \w+$/, ''));
   const [started, moved] = [namesOf('on'), [...new Set(namesOf('set'))]];
   const [first, last] = [

@@ -1,11 +1,11 @@
 import type { Take } from '../../shared/tools/take';
 import { round } from '../analysis/audio';
-import type { Likeness } from '../analysis/likeness';
+import type { SoundProfile } from '../analysis/likeness';
 import { keyOfHz } from '../analysis/notes';
-import { controlsOf } from '../player/controls';
+import { listControls } from '../player/controls';
 import { resolveControl } from '../player/paths';
 import type { Program } from '../player/program';
-import { auditionOf } from './audition';
+import { completeTake } from './audition';
 
 /** Room for the patch to start later than the recording, and still to last as long. */
 const SLACK_MS = 400;
@@ -14,12 +14,12 @@ const SLACK_MS = 400;
  * Completes a take so that it plays a patch as a recording was played, wherever it does not say: an
  * instrument gets the recording's note, and a key or a button is held for as long.
  */
-export function imitationOf(
+export function takeLikeRecording(
   program: Program,
   take: Take,
-  { report, holdMs: held, durationMs: length }: Likeness,
+  { report, holdMs: held, durationMs: length }: SoundProfile,
 ): Take & { durationMs: number } {
-  const full = auditionOf(program, take);
+  const full = completeTake(program, take);
   const holdMs = Math.ceil(held >= length ? length + SLACK_MS : held);
   const gestures = [...(take.notes ?? []), ...(take.script ?? [])];
   const starts = gestures.map(({ atMs = 0 }) => atMs);
@@ -36,7 +36,7 @@ export function imitationOf(
   const [usual] = take.notes ? [] : (full.notes ?? []);
   if (!usual) return { ...full, durationMs };
 
-  const controls = controlsOf(program);
+  const controls = listControls(program);
   const setsPitch = Object.keys(take.paramSetup ?? {}).some((path) =>
     ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
   );

@@ -1,23 +1,23 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { SoundReport } from '../../shared/tools/report';
-import { type Audio, monoOf, sliceOf } from '../analysis/audio';
+import { type Audio, mixToMono, sliceAudio } from '../analysis/audio';
 import { loudnessLufs } from '../analysis/loudness';
-import type { Mark, Played } from '../analysis/played';
-import { reportOf } from '../analysis/report';
+import type { Marker, Playback } from '../analysis/played';
+import { analyzeSound } from '../analysis/report';
 import { centroidHz } from '../analysis/timbre';
 import type { Plan } from '../player/plan';
-import { type Performance, type Rendered, inputOf, render } from '../player/render';
-import { gesturesOf } from './gestures';
+import { type RenderJob, type Rendered, buildInputs, render } from '../player/render';
+import { describePlayback } from './gestures';
 
 /** A second render that would take longer than this is not made, and its faults go unjudged. */
 const LONGEST_REPLAY_MS = 6000;
 const LOAD_TEST_S = 0.1;
 
-export interface Judged {
+export interface ReportedRender {
   /** As the patch gave it, NaN included. */
   audio: Rendered;
-  marks: Mark[];
+  marks: Marker[];
   report: SoundReport;
 }
 
@@ -29,32 +29,32 @@ function timed(work: () => Rendered) {
 }
 
 /** Plays a performance and reports on it, playing it again where a fault needs more evidence. */
-export function judge(played: Performance): Judged {
+export function renderAndReport(played: RenderJob): ReportedRender {
   const { plan } = played;
-  const inputs = inputOf(played);
+  const inputs = buildInputs(played);
   const { audio, share } = timed(() => render(played, inputs));
-  const gestures = gesturesOf(played);
+  const gestures = describePlayback(played);
   const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
   const input = fed
-    ? measureInput(sliceOf({ ...audio, channels: inputs }, 0, plan.frames))
+    ? measureInput(sliceAudio({ ...audio, channels: inputs }, 0, plan.frames))
     : undefined;
-  const report = reportOf(audio, {
+  const report = analyzeSound(audio, {
     ...gestures,
     input,
-    isFedFaintly: input ? input.loudnessLufs < -40 : inputs.length > 0 && !gestures.isInstrument,
-    load: loadOf(played, share),
-    replay: replayOf(played, share),
+    hasQuietInput: input ? input.loudnessLufs < -40 : inputs.length > 0 && !gestures.isInstrument,
+    load: measureLoad(played, share),
+    replay: createReplay(played, share),
   });
   return { audio, marks: gestures.marks ?? [], report };
 }
 
 const measureInput = (input: Audio) => ({
   loudnessLufs: loudnessLufs(input),
-  centroidHz: centroidHz(monoOf(input).samples, input.sampleRate),
+  centroidHz: centroidHz(mixToMono(input).samples, input.sampleRate),
 });
 
 /** `share` is the part of real time that a render of it took. */
-export function replayOf(played: Performance, share: number): NonNullable<Played['replay']> {
+export function createReplay(played: RenderJob, share: number): NonNullable<Playback['replay']> {
   const { plan } = played;
   return ({ durationMs, sampleRate = plan.sampleRate }) => {
     const frames = Math.round((durationMs * sampleRate) / 1000);
@@ -78,7 +78,7 @@ export function replayOf(played: Performance, share: number): NonNullable<Played
 }
 
 /** Times every voice at once, if the take's own cost suggests that they might be too slow. */
-function loadOf(played: Performance, share: number): Played['load'] {
+function measureLoad(played: RenderJob, share: number): Playback['load'] {
   const { sampleRate, voices } = played.plan;
   if (share * Math.max(1, voices) < 0.4) return undefined;
   const plan: Plan = {

@@ -1,20 +1,20 @@
-import type { Point } from '../../shared/tools/probe';
-import { CANCELS_WARNING, levelsOf, meanOf, monoOf, peakOf, round } from '../analysis/audio';
+import type { ResponsePoint } from '../../shared/tools/probe';
+import { CANCELS_WARNING, measureLevels, meanOf, mixToMono, peakOf, round } from '../analysis/audio';
 import { reverbTimes } from '../analysis/response/decay';
-import type { Measured } from '../analysis/response/describe';
+import type { MeasuredResponse } from '../analysis/response/describe';
 import {
-  arrivalOf,
-  crestOf,
-  curveOf,
+  findArrival,
+  findPeakSample,
+  smoothedCurve,
   fourierAt,
-  pointOf,
+  responsePoint,
   thirdOctaves,
   wrapDegrees,
 } from '../analysis/response/transfer';
 import { sayTime } from '../analysis/words';
-import type { Performance } from '../player/render';
-import { NonFinite, Rig } from './rig';
-import { departures, distortion, impulseResponse, sinePoints } from './stimuli';
+import type { RenderJob } from '../player/render';
+import { NonFinite, EffectTester } from './rig';
+import { testLinearity, measureHarmonics, impulseResponse, sinePoints } from './stimuli';
 
 export interface ResponseOptions {
   levelDb: number;
@@ -30,8 +30,8 @@ export interface ResponseOptions {
 export const MID_OCTAVES_HZ = [500, 1000];
 
 /** What an effect does to its input. */
-export function responseOf(played: Performance, options: ResponseOptions): Measured {
-  const blank: Measured = {
+export function measureEffect(played: RenderJob, options: ResponseOptions): MeasuredResponse {
+  const blank: MeasuredResponse = {
     points: [],
     latencySamples: null,
     rt60S: null,
@@ -42,13 +42,13 @@ export function responseOf(played: Performance, options: ResponseOptions): Measu
     levelDb: options.levelDb,
     sampleRate: played.plan.sampleRate,
     curve: [],
-    crest: 0,
+    peakSample: 0,
     diffuse: false,
     harmonics: [],
     remarks: [],
   };
   try {
-    return { ...blank, ...measure(new Rig(played, options), options) };
+    return { ...blank, ...measure(new EffectTester(played, options), options) };
   } catch (thrown) {
     if (!(thrown instanceof NonFinite)) throw thrown;
     const remark =
@@ -57,19 +57,19 @@ export function responseOf(played: Performance, options: ResponseOptions): Measu
   }
 }
 
-function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<Measured> {
+function measure(rig: EffectTester, { frequenciesHz, frames }: ResponseOptions): Partial<MeasuredResponse> {
   const { sampleRate } = rig;
   const { audio, channels, ended, grows } = impulseResponse(rig, frames);
-  const { samples: whole, cancels } = monoOf(audio);
+  const { samples: whole, cancels } = mixToMono(audio);
   if (grows && frames === undefined) {
     const remark =
       'It is unstable, so it has no response: an impulse grows without end. Keep the gain around every ~ loop under 1.';
     return { remarks: [remark] };
   }
   const peak = peakOf(whole);
-  const latency = peak > 0 ? arrivalOf(whole) : 0;
+  const latency = peak > 0 ? findArrival(whole) : 0;
   const response = whole.subarray(0, whole.findLastIndex((x) => Math.abs(x) > 1e-9 * peak) + 1);
-  const { passes, ...found } = departures(rig, latency);
+  const { passes, ...found } = testLinearity(rig, latency);
   if (!passes && peak === 0) {
     const remark =
       'Nothing of its input reaches its output. Look for a gain or a mix at 0, a gate above levelDb, or voices that need notes.';
@@ -83,14 +83,14 @@ function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<
   const mids = rt60ByOctave.filter(({ hz }) => MID_OCTAVES_HZ.includes(hz)).map((it) => it.rt60S);
   const rt60S = mids.length > 0 ? round(meanOf(mids), 2) : null;
   const wait = latency + rig.framesIn(Math.min(2, 0.3 + (rt60S ?? 0)));
-  const harmonics = distortion(rig, wait);
+  const harmonics = measureHarmonics(rig, wait);
   const thdPercent = harmonics && round(100 * Math.hypot(...harmonics), 3);
   const nonlinear = found.nonlinear || (!found.timeVarying && (thdPercent ?? 0) > 0.1);
 
   const thirds = thirdOctaves(sampleRate);
-  const isDense = rt60S !== null && densityOf(response.subarray(latency), sampleRate) > 0.2;
-  let points: Point[];
-  let curve: Point[];
+  const isDense = rt60S !== null && echoDensity(response.subarray(latency), sampleRate) > 0.2;
+  let points: ResponsePoint[];
+  let curve: ResponsePoint[];
   if (!ended || ((nonlinear || found.timeVarying) && !isDense)) {
     // An impulse would show one instant of such a patch, at a level that nothing else has.
     const wanted = [...new Set([...thirds, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
@@ -105,15 +105,15 @@ function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<
   } else {
     points =
       isDense && !frequenciesHz
-        ? curveOf(response, sampleRate, 1 / 3, thirds)
+        ? smoothedCurve(response, sampleRate, 1 / 3, thirds)
         : (frequenciesHz ?? thirds).map((hz) => {
             const { size, radians } = fourierAt(response, hz / sampleRate);
-            return pointOf(hz, size, radians);
+            return responsePoint(hz, size, radians);
           });
-    curve = curveOf(response.subarray(latency), sampleRate, isDense ? 1 : 1 / 96);
+    curve = smoothedCurve(response.subarray(latency), sampleRate, isDense ? 1 : 1 / 96);
   }
 
-  const { rmsDbFS: ownDb } = levelsOf(rig.idle(Math.min(whole.length, sampleRate)));
+  const { rmsDbFS: ownDb } = measureLevels(rig.idle(Math.min(whole.length, sampleRate)));
   const remarks = [
     !harmonics &&
       (nonlinear || found.timeVarying) &&
@@ -139,7 +139,7 @@ function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<
     nonlinear,
     timeVarying: found.timeVarying,
     curve,
-    crest: crestOf(response),
+    peakSample: findPeakSample(response),
     diffuse: isDense,
     harmonics: harmonics ?? [],
     remarks,
@@ -147,11 +147,11 @@ function measure(rig: Rig, { frequenciesHz, frames }: ResponseOptions): Partial<
 }
 
 /** Near 1 for a tail like noise; near 0 for separate echoes, and for a resonance, which is narrow. */
-function densityOf(response: Float32Array, sampleRate: number): number {
+function echoDensity(response: Float32Array, sampleRate: number): number {
   const tail = response.subarray(Math.round(0.1 * sampleRate), Math.round(0.5 * sampleRate));
   const rms = Math.sqrt(meanOf(tail.map((x) => x * x)));
   if (rms === 0) return 0;
-  const gains = curveOf(tail, sampleRate, 1 / 3, [400, 500, 630, 800, 1000, 1250]).map(
+  const gains = smoothedCurve(tail, sampleRate, 1 / 3, [400, 500, 630, 800, 1000, 1250]).map(
     (it) => it.gainDb,
   );
   return Math.max(...gains) - Math.min(...gains) > 15 ? 0 : meanOf(tail.map(Math.abs)) / rms;

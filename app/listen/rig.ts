@@ -1,6 +1,6 @@
 import { limits } from '../../shared/limits';
-import { type Audio, fromDb, monoOf } from '../analysis/audio';
-import { type Performance, render } from '../player/render';
+import { type Audio, fromDb, mixToMono } from '../analysis/audio';
+import { type RenderJob, render } from '../player/render';
 
 /** The patch runs this long before each stimulus, so that smoothed controls have arrived. */
 const SETTLE_S = 1;
@@ -10,7 +10,7 @@ const TIMED_S = 0.02;
 export class NonFinite extends Error {}
 
 /** An effect on a test bench: it is fed stimuli, each from a fresh start, within a budget of time. */
-export class Rig {
+export class EffectTester {
   readonly sampleRate: number;
   /** The peak of the stimuli. */
   readonly level: number;
@@ -21,7 +21,7 @@ export class Rig {
   #idle: Float32Array[] = [new Float32Array()];
 
   constructor(
-    private readonly played: Performance,
+    private readonly played: RenderJob,
     private readonly options: { levelDb: number; channel: number | undefined; until: number },
   ) {
     this.sampleRate = played.plan.sampleRate;
@@ -62,7 +62,7 @@ export class Rig {
   }
 
   feedMono(stimulus: Float32Array): Float32Array {
-    return monoOf(this.feed(stimulus)).samples;
+    return mixToMono(this.feed(stimulus)).samples;
   }
 
   #settled(stimulus: Float32Array): Float32Array[] {

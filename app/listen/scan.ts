@@ -3,7 +3,7 @@ import type { ScanFailure, ScannedControl } from '../../shared/tools/probe';
 import { sayList } from '../analysis/words';
 import { type Control, isSwitch } from '../player/controls';
 import { fromPosition, snap } from '../player/scale';
-import { type Sweep, effectOf, faultVerbs, isInert } from './effects';
+import { type Sweep, describeSweep, faultVerbs, isInert } from './effects';
 import type { Fault, Trial } from './trial';
 
 const MOST_OPTIONS = 12;
@@ -11,7 +11,7 @@ const CORNERS = 24;
 const MOST_FAILURES = 12;
 
 /** Plays the patch with some values changed. It gives null once time has run out. */
-export type Attempt = (changes: Params, wantsTraits: boolean) => Promise<Trial | null>;
+export type TrialRunner = (changes: Params, wantsTraits: boolean) => Promise<Trial | null>;
 
 export interface Scan {
   controls: ScannedControl[];
@@ -26,7 +26,7 @@ function valueAt(control: Control, position: number): number {
 }
 
 /** The values to play, from the lowest up. */
-function stopsOf(control: Control): number[] {
+function valuesToScan(control: Control): number[] {
   const { style } = control;
   const values =
     'options' in style
@@ -36,7 +36,7 @@ function stopsOf(control: Control): number[] {
 }
 
 /** Every corner where there are few; else the highest, the lowest and a fixed random choice. */
-function cornersOf(controls: Control[]): Params[] {
+function chooseCorners(controls: Control[]): Params[] {
   if (controls.length < 2) return [];
   const isFew = 2 ** controls.length <= CORNERS;
   let state = 1;
@@ -45,7 +45,7 @@ function cornersOf(controls: Control[]): Params[] {
     Object.fromEntries(
       controls.map((control, index) => {
         const high = isFew ? (corner >> index) % 2 === 1 : corner < 2 ? corner === 0 : toss();
-        return [control.path, stopsOf(control).at(high ? -1 : 0)!];
+        return [control.path, valuesToScan(control).at(high ? -1 : 0)!];
       }),
     ),
   );
@@ -54,25 +54,25 @@ function cornersOf(controls: Control[]): Params[] {
 const sayChanges = (changes: Params) =>
   sayList(Object.entries(changes).map(([path, value]) => `${path} at ${value}`));
 
-function failureOf({ kind, message, hint }: Fault, params: Params): ScanFailure {
+function toScanFailure({ kind, message, hint }: Fault, params: Params): ScanFailure {
   const where = sayChanges(params);
   const cause = where ? `With ${where}` : 'At the values that it starts from';
   return { kind, params, message: `${cause}: ${message}`, hint };
 }
 
 /** Puts back each value that the fault does not need. */
-async function narrowed(attempt: Attempt, corner: Params, found: Fault): Promise<ScanFailure> {
+async function narrowFailure(attempt: TrialRunner, corner: Params, found: Fault): Promise<ScanFailure> {
   let [needed, fault] = [corner, found];
   for (const path of Object.keys(corner)) {
     const fewer = Object.fromEntries(Object.entries(needed).filter(([other]) => other !== path));
     const again = (await attempt(fewer, false))?.fault;
     if (again?.kind === found.kind) [needed, fault] = [fewer, again];
   }
-  return failureOf(fault, needed);
+  return toScanFailure(fault, needed);
 }
 
 /** Plays each control across its range, then corners. What tells most comes first, should time run out. */
-export async function scan(controls: Control[], start: Trial, attempt: Attempt): Promise<Scan> {
+export async function scanControls(controls: Control[], start: Trial, attempt: TrialRunner): Promise<Scan> {
   const play = async (control: Control, values: number[], others: Params = {}): Promise<Sweep> => {
     const trials = values.map(async (value) => {
       const trial = await attempt({ ...others, [control.path]: value }, true);
@@ -80,15 +80,15 @@ export async function scan(controls: Control[], start: Trial, attempt: Attempt):
     });
     return (await Promise.all(trials)).flat();
   };
-  const endsOf = (control: Control) => [stopsOf(control)[0]!, stopsOf(control).at(-1)!];
+  const endsOf = (control: Control) => [valuesToScan(control)[0]!, valuesToScan(control).at(-1)!];
   const [ends, middles, corners] = await Promise.all([
     Promise.all(controls.map((control) => play(control, endsOf(control)))),
-    Promise.all(controls.map((control) => play(control, stopsOf(control).slice(1, -1)))),
-    Promise.all(cornersOf(controls).map(async (at) => ({ at, trial: await attempt(at, false) }))),
+    Promise.all(controls.map((control) => play(control, valuesToScan(control).slice(1, -1)))),
+    Promise.all(chooseCorners(controls).map(async (at) => ({ at, trial: await attempt(at, false) }))),
   ]);
   const sweeps = ends.map((two, i) => [...two, ...middles[i]!].sort((a, b) => a.value - b.value));
 
-  const failures = start.fault ? [failureOf(start.fault, {})] : [];
+  const failures = start.fault ? [toScanFailure(start.fault, {})] : [];
   const isKnown = (kind: Fault['kind'], at: Params) =>
     failures.some(
       (it) => it.kind === kind && Object.entries(it.params).every(([path, to]) => at[path] === to),
@@ -98,7 +98,7 @@ export async function scan(controls: Control[], start: Trial, attempt: Attempt):
     const faulty = [...ends[index]!.toReversed(), ...middles[index]!];
     for (const kind of new Set(faulty.map(({ fault }) => fault?.kind))) {
       const { fault, value } = faulty.find((it) => it.fault?.kind === kind)!;
-      if (fault && !isKnown(fault.kind, {})) failures.push(failureOf(fault, { [path]: value }));
+      if (fault && !isKnown(fault.kind, {})) failures.push(toScanFailure(fault, { [path]: value }));
     }
   });
   for (const { at, trial } of corners) {
@@ -107,7 +107,7 @@ export async function scan(controls: Control[], start: Trial, attempt: Attempt):
     // Loud corners are many and alike, so a few stand for the rest.
     const alike = failures.filter(({ kind }) => kind === fault.kind).length;
     if (alike < (fault.kind === 'clipping' ? 2 : 4))
-      failures.push(await narrowed(attempt, at, fault));
+      failures.push(await narrowFailure(attempt, at, fault));
   }
 
   const othersAt = (position: number) =>
@@ -121,7 +121,7 @@ export async function scan(controls: Control[], start: Trial, attempt: Attempt):
       play(control, endsOf(control), othersAt(at)),
     );
     const acts = (await Promise.all(elsewhere)).some((it) => it.length > 1 && !isInert(it));
-    return effectOf(control, sweep, acts);
+    return describeSweep(control, sweep, acts);
   });
   const rank = ({ kind }: ScanFailure) => Object.keys(faultVerbs).indexOf(kind);
   return {

@@ -1,11 +1,11 @@
-import { type Control, controlsOf, isInstrument, soundNamesOf } from '../player/controls';
-import type { Performance } from '../player/render';
+import { type Control, listControls, isInstrument, listSoundNames } from '../player/controls';
+import type { RenderJob } from '../player/render';
 
 export const isTrigger = ({ kind, role }: Control) => kind === 'button' || role === 'gate';
 
 /** The likeliest reason that a performance makes no sound, as what to try. */
-export function silenceHint({ program, plan }: Performance): string {
-  const controls = controlsOf(program);
+export function silenceHint({ program, plan }: RenderJob): string {
+  const controls = listControls(program);
   const triggers = new Set(controls.filter(isTrigger).map(({ path }) => path));
   const isStarted = plan.events.some((event) =>
     event.type === 'set' ? triggers.has(event.path) && event.value > 0 : event.type === 'noteOn',
@@ -35,6 +35,6 @@ export function silenceHint({ program, plan }: Performance): string {
     const value = plan.values[suspect.path] ?? suspect.init;
     return `${suspect.path} is at ${value}. Give it another default, or set it in paramSetup.`;
   }
-  if (soundNamesOf(program).length > 0) return 'Check that the index into its soundfile advances.';
+  if (listSoundNames(program).length > 0) return 'Check that the index into its soundfile advances.';
   return 'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
 }

@@ -1,8 +1,8 @@
-import type { Point } from '../../shared/tools/probe';
+import type { ResponsePoint } from '../../shared/tools/probe';
 import { distinctChannels, meanOf, peakOf, rmsOf } from '../analysis/audio';
-import { fourierAt, pointOf, windowed } from '../analysis/response/transfer';
+import { fourierAt, responsePoint, windowed } from '../analysis/response/transfer';
 import { createSignal } from '../player/signals';
-import type { Rig } from './rig';
+import type { EffectTester } from './rig';
 
 /** Long enough to catch the second repeat of a slow echo. */
 const FIRST_TAIL_S = 4;
@@ -14,7 +14,7 @@ const THD_HZ = 1000;
 const MOST_HARMONICS = 20;
 
 /** The impulse response, for as long as it takes to die away, or for `frames` if they are given. */
-export function impulseResponse(rig: Rig, frames?: number) {
+export function impulseResponse(rig: EffectTester, frames?: number) {
   let length = Math.min(frames ?? rig.framesIn(FIRST_TAIL_S), rig.affordable(0.15));
   for (;;) {
     const impulse = new Float32Array(length).fill(rig.level, 0, 1);
@@ -41,7 +41,7 @@ export function impulseResponse(rig: Rig, frames?: number) {
 }
 
 /** Whether the output fails to follow the input when that is scaled, and when it comes later. */
-export function departures(rig: Rig, latency: number) {
+export function testLinearity(rig: EffectTester, latency: number) {
   const frames = Math.min(rig.framesIn(0.5), rig.affordable(0.04));
   const shift = Math.min(rig.framesIn(SHIFT_S), frames);
   const noise = new Float32Array(frames);
@@ -70,7 +70,7 @@ export function departures(rig: Rig, latency: number) {
 
 /** Plays sines in turn, each for `wait` frames and then for the frames that are given back. */
 function steadySines(
-  rig: Rig,
+  rig: EffectTester,
   frequencies: number[],
   wait: number,
   seconds: number,
@@ -98,20 +98,20 @@ function steadySines(
 
 /** The gain of each sine itself or, where the patch smears or moves it, of its whole power. */
 export function sinePoints(
-  rig: Rig,
+  rig: EffectTester,
   frequencies: number[],
   wait: number,
   varies: boolean,
-): Point[] {
+): ResponsePoint[] {
   return steadySines(rig, frequencies, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }) => {
     const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / rig.sampleRate));
     const gain = varies ? rmsOf(got) / rmsOf(fed) : output!.size / input!.size;
-    return pointOf(hz, gain, output!.radians - input!.radians);
+    return responsePoint(hz, gain, output!.radians - input!.radians);
   });
 }
 
 /** The harmonics of a 1 kHz sine from the second up, against the first; null if that does not pass. */
-export function distortion(rig: Rig, wait: number): number[] | null {
+export function measureHarmonics(rig: EffectTester, wait: number): number[] | null {
   const { got } = steadySines(rig, [THD_HZ], wait, 0.25, 0.15)[0]!;
   const samples = windowed(got);
   const count = Math.min(MOST_HARMONICS, Math.ceil(rig.sampleRate / 2 / THD_HZ) - 1);

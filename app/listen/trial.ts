@@ -3,12 +3,12 @@ import type { Params } from '../../shared/tools/fields';
 import type { ScanFailure } from '../../shared/tools/probe';
 import { firstNonFinite, peakOf } from '../analysis/audio';
 import { clipping } from '../analysis/faults/level';
-import { onwardOf, runaway } from '../analysis/faults/tail';
-import { type Traits, traitsOf } from '../analysis/traits';
+import { extendLazily, runaway } from '../analysis/faults/tail';
+import { type Traits, measureTraits } from '../analysis/traits';
 import { sayTime } from '../analysis/words';
-import { type Performance, type Rendered, render } from '../player/render';
-import { gesturesOf } from './gestures';
-import { replayOf } from './judge';
+import { type RenderJob, type Rendered, render } from '../player/render';
+import { describePlayback } from './gestures';
+import { createReplay } from './judge';
 
 export type Fault = Omit<ScanFailure, 'params'>;
 
@@ -21,7 +21,7 @@ export interface Trial {
 }
 
 /** Plays a performance with some values changed. Its faults are those that `listen` would find. */
-export function trialOf(base: Performance, changes: Params, wantsTraits: boolean): Trial {
+export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean): Trial {
   const played = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
   const start = performance.now();
   const done = (fault: Fault | null, traits: Traits | null = null): Trial => ({
@@ -39,8 +39,8 @@ export function trialOf(base: Performance, changes: Params, wantsTraits: boolean
 
   const msOf = (frames: number) => (1000 * frames) / audio.sampleRate;
   const share = (performance.now() - start) / msOf(played.plan.frames);
-  const gestures = { ...gesturesOf(played), replay: replayOf(played, share) };
-  const grown = runaway(audio, gestures, onwardOf(audio, gestures));
+  const gestures = { ...describePlayback(played), replay: createReplay(played, share) };
+  const grown = runaway(audio, gestures, extendLazily(audio, gestures));
   if (grown) return done({ ...grown, kind: 'runaway' });
   if (!audio.finite) {
     return done({
@@ -50,5 +50,5 @@ export function trialOf(base: Performance, changes: Params, wantsTraits: boolean
     });
   }
   const clipped = clipping(audio, peakOf(audio.channels.map((channel) => peakOf(channel))));
-  return done(clipped && { ...clipped, kind: 'clipping' }, wantsTraits ? traitsOf(audio) : null);
+  return done(clipped && { ...clipped, kind: 'clipping' }, wantsTraits ? measureTraits(audio) : null);
 }

@@ -1,18 +1,18 @@
 import { Cell } from '../../shared/cell';
 import type { Audio } from '../analysis/audio';
-import { sourceOf, type Driver } from './driver';
-import { auditionInput } from './protocol';
+import { createBufferSource, type WorkletClient } from './driver';
+import { previewInput } from './protocol';
 
 /** Cutting a sound short fades it for this long, so that it does not click. */
 const fadeSeconds = 0.01;
 
 /** Plays given samples through the worklet's limiter, one at a time. */
-export class Audition {
+export class PreviewPlayer {
   readonly playing = new Cell<string | null>(null);
-  readonly #driver: Driver;
+  readonly #driver: WorkletClient;
   #current: AbortController | null = null;
 
-  constructor(driver: Driver) {
+  constructor(driver: WorkletClient) {
     this.#driver = driver;
   }
 
@@ -24,9 +24,9 @@ export class Audition {
     try {
       const { context, node } = await this.#driver.graph();
       if (current.signal.aborted) return;
-      const source = sourceOf(context, audio);
+      const source = createBufferSource(context, audio);
       const gain = new GainNode(context);
-      source.connect(gain).connect(node, 0, auditionInput);
+      source.connect(gain).connect(node, 0, previewInput);
       source.start();
       current.signal.addEventListener('abort', () => {
         gain.gain.setTargetAtTime(0, context.currentTime, fadeSeconds / 5);

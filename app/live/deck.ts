@@ -1,11 +1,11 @@
 import { Failure, type FailureData } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { Control } from '../player/controls';
-import type { Midi } from '../player/midi';
+import type { MidiReceiver } from '../player/midi';
 import { Player } from '../player/player';
-import { playCue } from './cues';
+import { playNoteEvent } from './cues';
 import { Glide } from './glide';
-import { quantum, type Load, type NoteCue } from './protocol';
+import { quantum, type PatchToLoad, type NoteEvent } from './protocol';
 
 /** After a fault: when the patch starts afresh, when it is heard, and when it counts as well. */
 const restartSeconds = 0.25;
@@ -19,11 +19,11 @@ const notFinite = new Failure(
 );
 
 /** One loaded patch on the audio thread. A fault mutes it, and it starts afresh by itself. */
-export class Deck {
+export class LoadedPatch {
   readonly player: Player;
   readonly outputs: Float32Array[];
   fault: FailureData | null = null;
-  readonly #keys: Midi;
+  readonly #keys: MidiReceiver;
   readonly #controls: Map<string, Control>;
   readonly #values: Map<string, number>;
   readonly #glides = new Map<string, Glide>();
@@ -31,7 +31,7 @@ export class Deck {
   #sinceFault = Infinity;
 
   /** `keys` knows the notes that are held. The deck is silent until it is started. */
-  constructor({ program, setup, values }: Load, sampleRate: number, keys: Midi) {
+  constructor({ program, setup, values }: PatchToLoad, sampleRate: number, keys: MidiReceiver) {
     this.player = new Player(program, { ...setup, sampleRate });
     this.outputs = Array.from({ length: this.player.outputs }, () => new Float32Array(quantum));
     this.#keys = keys;
@@ -59,8 +59,8 @@ export class Deck {
     }
   }
 
-  play(cue: NoteCue): void {
-    this.#attempt(() => playCue(this.player, cue));
+  play(cue: NoteEvent): void {
+    this.#attempt(() => playNoteEvent(this.player, cue));
   }
 
   /** Computes a part of the quantum into `outputs`. */

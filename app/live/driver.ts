@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import type { Audio } from '../analysis/audio';
-import { liveRate, processorName, type Done, type Order, type Report } from './protocol';
+import { liveRate, processorName, type WorkletReply, type WorkletRequest, type WorkletReport } from './protocol';
 import workletUrl from './worklet.ts?worker&url';
 
 /** The most channels that an AudioBuffer is sure to take. */
@@ -22,7 +22,7 @@ function mayPlay(): boolean {
 }
 
 /** A node that plays these samples, at any rate, once it is started. */
-export function sourceOf(context: AudioContext, { sampleRate, channels }: Audio) {
+export function createBufferSource(context: AudioContext, { sampleRate, channels }: Audio) {
   const kept = channels.slice(0, bufferChannels);
   const buffer = context.createBuffer(kept.length || 1, kept[0]?.length || 1, sampleRate);
   kept.forEach((samples, channel) => buffer.getChannelData(channel).set(samples));
@@ -30,15 +30,15 @@ export function sourceOf(context: AudioContext, { sampleRate, channels }: Audio)
 }
 
 interface Listener {
-  report(report: Report): void;
+  report(report: WorkletReport): void;
   /** The worklet has lost all that it was told. The next order goes to a new one. */
   crashed(): void;
 }
 
 /** The page's end of the worklet: one AudioContext and one node, made when first needed. */
-export class Driver {
+export class WorkletClient {
   readonly #listener: Listener;
-  readonly #waiting = new Map<number, (done: Omit<Done, 'type' | 'id'>) => void>();
+  readonly #waiting = new Map<number, (done: Omit<WorkletReply, 'type' | 'id'>) => void>();
   #context: AudioContext | null = null;
   #graph: Promise<Graph> | null = null;
   #lastId = 0;
@@ -50,8 +50,8 @@ export class Driver {
   }
 
   /** Starts the audio clock, or throws `audio_locked` at once. */
-  wake(): void {
-    if (this.#closed) throw lostSeat();
+  resume(): void {
+    if (this.#closed) throw tabReplaced();
     if (!this.#context && !mayPlay()) {
       throw new Failure(
         'audio_locked',
@@ -64,21 +64,21 @@ export class Driver {
   }
 
   /** Stops the clock, so that silence costs no power. */
-  sleep(): void {
+  suspend(): void {
     void this.#context?.suspend().catch(() => undefined);
   }
 
   graph(): Promise<Graph> {
-    if (!this.#context) return Promise.reject(lostSeat());
+    if (!this.#context) return Promise.reject(tabReplaced());
     return (this.#graph ??= this.#build(this.#context));
   }
 
   /** Gives the frame at which it was done. Orders arrive in the order of the calls. */
-  async send(order: Order, transfer: Transferable[] = []): Promise<number> {
+  async send(order: WorkletRequest, transfer: Transferable[] = []): Promise<number> {
     const { node } = await this.graph();
     const id = ++this.#lastId;
     node.port.postMessage({ ...order, id }, transfer);
-    const { frame, failure } = await new Promise<Omit<Done, 'type' | 'id'>>((resolve) =>
+    const { frame, failure } = await new Promise<Omit<WorkletReply, 'type' | 'id'>>((resolve) =>
       this.#waiting.set(id, resolve),
     );
     if (failure) throw Failure.fromData(failure);
@@ -86,7 +86,7 @@ export class Driver {
   }
 
   /** Sends an order whose outcome no one needs. If the worklet is missing, loading says so. */
-  tell(order: Order): void {
+  post(order: WorkletRequest): void {
     this.send(order).catch(() => undefined);
   }
 
@@ -94,7 +94,7 @@ export class Driver {
     this.#closed = true;
     void this.#context?.close();
     this.#context = this.#graph = null;
-    this.#refuseWaiting(lostSeat());
+    this.#refuseWaiting(tabReplaced());
   }
 
   #refuseWaiting(failure: Failure): void {
@@ -118,7 +118,7 @@ export class Driver {
     });
     // Each processor counts from 0, but the clock must never go back.
     const firstFrame = this.#framesReported;
-    node.port.onmessage = ({ data }: MessageEvent<Done | Report>) => {
+    node.port.onmessage = ({ data }: MessageEvent<WorkletReply | WorkletReport>) => {
       data.frame += firstFrame;
       if (data.type === 'report') {
         this.#framesReported = data.frame + data.channels[0]!.length;
@@ -140,7 +140,7 @@ export class Driver {
   }
 }
 
-const lostSeat = () =>
+const tabReplaced = () =>
   new Failure(
     'webapp_disconnected',
     'Another tab took over the workspace, so this one fell silent.',

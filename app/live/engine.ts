@@ -2,19 +2,19 @@ import { Cell } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { Audio } from '../analysis/audio';
-import { Audition } from './audition';
-import { releaseOf, subjectOf } from './cues';
-import { Driver } from './driver';
-import { Feed } from './feed';
-import { Keys } from './keys';
+import { PreviewPlayer } from './audition';
+import { releaseEvent, holdKey } from './cues';
+import { WorkletClient } from './driver';
+import { InputRouter } from './feed';
+import { HeldKeys } from './keys';
 import type { Live, LivePatch } from './live';
 import { MidiDevices } from './midi-devices';
-import { liveRate, type Cue, type NoteCue, type Report } from './protocol';
+import { liveRate, type LiveEvent, type NoteEvent, type WorkletReport } from './protocol';
 import { Recorder } from './recorder';
-import { Tape } from './tape';
+import { OutputHistory } from './tape';
 import { delay } from './timer';
-import { Transport, type Prepare, type Sounding } from './transport';
-import { sameParams, Values } from './values';
+import { Transport, type Prepare, type PlaybackSource } from './transport';
+import { sameParams, LiveValues } from './values';
 
 const silent = [0, 0] as const;
 
@@ -28,61 +28,61 @@ const keepsCrashing = new Failure(
   'Start it again with fewer voices or another patch. If that fails too, reload the tab.',
 );
 
-const startsNote = (cue: NoteCue) =>
+const startsNote = (cue: NoteEvent) =>
   cue.type === 'noteOn' || (cue.type === 'midi' && cue.bytes[0]! >> 4 === 9 && cue.bytes[2]! > 0);
 
 /** The live sound. It knows nothing of the workspace, and touches no device until it is started. */
-export class Engine implements Live {
+export class LiveEngine implements Live {
   readonly sampleRate = liveRate;
   readonly patch = new Cell<LivePatch | null>(null);
   readonly mute = new Cell<Failure | null>(null);
   readonly meters = new Cell<Params>({});
   readonly levels = new Cell<readonly [number, number]>(silent);
   readonly load = new Cell(0);
-  readonly tape = new Tape();
+  readonly history = new OutputHistory();
   readonly recorder = new Recorder();
-  readonly #driver = new Driver({
+  readonly #driver = new WorkletClient({
     report: (report) => this.#hear(report),
     crashed: () => void this.#recover(),
   });
-  readonly feed = new Feed(this.#driver);
+  readonly input = new InputRouter(this.#driver);
   readonly midi = new MidiDevices({
     message: (bytes) => this.#playFromDevice(bytes),
     lost: () => this.allNotesOff(),
   });
-  readonly #audition = new Audition(this.#driver);
-  readonly #holds = new Map<string, Cue>();
-  readonly #keys: Keys;
+  readonly #audition = new PreviewPlayer(this.#driver);
+  readonly #holds = new Map<string, LiveEvent>();
+  readonly #keys: HeldKeys;
   #crashes = { count: 0, frame: 0 };
-  readonly values: Values;
+  readonly values: LiveValues;
   readonly transport: Transport;
   readonly audio: Live['audio'];
   readonly notes: Live['notes'];
-  readonly clock = this.tape.clock;
+  readonly clock = this.history.clock;
   readonly recording = this.recorder.seconds;
   readonly recorded = this.recorder.recorded;
-  readonly auditioning = this.#audition.playing;
+  readonly previewing = this.#audition.playing;
 
   constructor(
     prepare: Prepare,
     /** Keeps time in a hidden tab too. */
     readonly wait = delay,
   ) {
-    this.values = new Values(wait);
-    this.#keys = new Keys(this.values);
-    this.transport = new Transport(this.#driver, this.values, this.feed, prepare);
+    this.values = new LiveValues(wait);
+    this.#keys = new HeldKeys(this.values);
+    this.transport = new Transport(this.#driver, this.values, this.input, prepare);
     this.audio = this.transport.audio;
     this.notes = this.#keys.notes;
     // While audio is off the worklet hears nothing: no pedal going down, and no key coming up.
     this.audio.subscribe((audio) => {
       if (audio === 'on')
-        for (const cue of this.#keys.cues) this.#driver.tell({ type: 'cue', cue });
+        for (const cue of this.#keys.cues) this.#driver.post({ type: 'cue', cue });
     });
     this.transport.failure.subscribe((failure) => this.mute.set(failure));
   }
 
   /** Makes this the patch that plays, with these values under whatever is being moved. */
-  follow(next: { patch: LivePatch; sounding: Sounding; stored: Params } | null): void {
+  follow(next: { patch: LivePatch; sounding: PlaybackSource; stored: Params } | null): void {
     const patch = next?.patch ?? null;
     this.transport.follow(next?.sounding ?? null);
     this.values.follow(patch?.controls ?? [], next?.stored ?? {});
@@ -101,9 +101,9 @@ export class Engine implements Live {
   }
 
   /** Starting a note starts audio. Gives the frame at which it took effect, or null while off. */
-  async play(cue: NoteCue): Promise<number | null> {
+  async play(cue: NoteEvent): Promise<number | null> {
     if (startsNote(cue)) this.transport.start();
-    this.#holds.delete(subjectOf(cue));
+    this.#holds.delete(holdKey(cue));
     this.#keys.play(cue);
     return this.audio.get() === 'on' ? this.#driver.send({ type: 'cue', cue }) : null;
   }
@@ -112,16 +112,16 @@ export class Engine implements Live {
    * Holds a note or buttons for an exact time, which the worklet keeps: they are let go even if the
    * caller gives up. Audio must be on. Gives the first frame, and the wait for the last.
    */
-  async hold(cue: Cue, frames: number): Promise<{ frame: number; ended: Promise<void> }> {
+  async hold(cue: LiveEvent, frames: number): Promise<{ frame: number; ended: Promise<void> }> {
     const signal = this.transport.whilePlaying();
-    const subject = subjectOf(cue);
+    const subject = holdKey(cue);
     this.#holds.set(subject, cue);
     this.#show(cue, { heard: true });
     const frame = await this.#driver.send({ type: 'cue', cue, holdFrames: frames });
     const end = () => {
-      if (this.#holds.get(subject) === cue) this.#show(releaseOf(cue));
+      if (this.#holds.get(subject) === cue) this.#show(releaseEvent(cue));
     };
-    return { frame, ended: this.tape.reach(frame + frames, signal).then(end, end) };
+    return { frame, ended: this.history.waitForFrame(frame + frames, signal).then(end, end) };
   }
 
   /** The frame by which all that was asked so far has taken effect. Audio must be on. */
@@ -132,19 +132,19 @@ export class Engine implements Live {
   allNotesOff(): void {
     this.values.releaseButtons();
     this.#keys.play({ type: 'allNotesOff' });
-    this.#driver.tell({ type: 'cue', cue: { type: 'allNotesOff' } });
+    this.#driver.post({ type: 'cue', cue: { type: 'allNotesOff' } });
   }
 
   latest(channel: number, into: Float32Array): void {
-    this.tape.read(channel, this.clock.get() - into.length, into);
+    this.history.read(channel, this.clock.get() - into.length, into);
   }
 
-  async audition(audio: Audio, id: string): Promise<void> {
-    this.transport.wake();
+  async preview(audio: Audio, id: string): Promise<void> {
+    this.transport.resumeClock();
     await this.#audition.play(audio, id).finally(() => this.#sleepIfIdle());
   }
 
-  stopAudition(): void {
+  stopPreview(): void {
     this.#audition.stop();
   }
 
@@ -152,11 +152,11 @@ export class Engine implements Live {
   close(): void {
     void this.stop();
     void this.midi.select(null);
-    this.feed.disconnect();
+    this.input.disconnect();
     this.#driver.close();
   }
 
-  #show(cue: Cue, how: { heard?: true } = {}): void {
+  #show(cue: LiveEvent, how: { heard?: true } = {}): void {
     if (cue.type === 'set') this.values.move(cue.params, how);
     else this.#keys.play(cue);
   }
@@ -166,7 +166,7 @@ export class Engine implements Live {
     this.play({ type: 'midi', bytes }).catch(() => undefined);
   }
 
-  #hear(report: Report): void {
+  #hear(report: WorkletReport): void {
     const { channels, meters, levels, load, fault } = report;
     this.values.advance(channels[0]!.length);
     this.recorder.write(report);
@@ -179,9 +179,9 @@ export class Engine implements Live {
         this.mute.set(fault && Failure.fromData(fault));
       }
     }
-    const heard = this.audio.get() === 'on' || this.auditioning.get() !== null;
+    const heard = this.audio.get() === 'on' || this.previewing.get() !== null;
     this.levels.set(heard && levels[0] + levels[1] > 0 ? levels : silent);
-    this.tape.write(report);
+    this.history.write(report);
   }
 
   /** The patch, its values and the input come back; notes and buttons are let go. */
@@ -189,7 +189,7 @@ export class Engine implements Live {
     const frame = this.clock.get();
     const count = frame - this.#crashes.frame < wellFrames ? this.#crashes.count + 1 : 1;
     this.#crashes = { count: count % mostCrashes, frame };
-    this.stopAudition();
+    this.stopPreview();
     if (this.audio.get() !== 'on') return;
     if (count < mostCrashes) {
       this.allNotesOff();
@@ -205,9 +205,9 @@ export class Engine implements Live {
   }
 
   #sleepIfIdle(): void {
-    if (this.transport.running || this.auditioning.get() !== null) return;
-    this.#driver.sleep();
-    this.tape.clear();
+    if (this.transport.running || this.previewing.get() !== null) return;
+    this.#driver.suspend();
+    this.history.clear();
     this.#restMeters(this.patch.get());
     this.levels.set(silent);
     this.load.set(0);

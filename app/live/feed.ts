@@ -1,20 +1,20 @@
 import { Failure } from '../../shared/errors';
 import type { TestSignal } from '../../shared/tools/take';
 import { fromDb, peakOf, type Audio } from '../analysis/audio';
-import { sourceOf, type Driver } from './driver';
+import { createBufferSource, type WorkletClient } from './driver';
 import { patchInput } from './protocol';
 
 /** What a patch's inputs can be fed. A loop's `levelDb` is its peak; without, it plays as it is. */
-export type Source =
+export type InputSource =
   | TestSignal
   | { type: 'loop'; audio: Audio; levelDb?: number | undefined }
   | { type: 'microphone' };
 
-const asItIs = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+const unprocessed = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 
 async function openMicrophone(): Promise<MediaStream> {
   try {
-    return await navigator.mediaDevices.getUserMedia({ audio: asItIs });
+    return await navigator.mediaDevices.getUserMedia({ audio: unprocessed });
   } catch (thrown) {
     throw thrown instanceof Error && thrown.name === 'NotAllowedError'
       ? new Failure(
@@ -35,17 +35,17 @@ function closeMicrophone(stream: MediaStream): void {
 }
 
 /** The live input. The microphone is open only while it is chosen and audio is on. */
-export class Feed {
-  readonly #driver: Driver;
-  #source: Source = { type: 'silence' };
+export class InputRouter {
+  readonly #driver: WorkletClient;
+  #source: InputSource = { type: 'silence' };
   #connection: AbortController | null = null;
 
-  constructor(driver: Driver) {
+  constructor(driver: WorkletClient) {
     this.#driver = driver;
   }
 
   /** A source that is refused, or given up while the person is asked, changes nothing. */
-  async choose(source: Source, signal?: AbortSignal): Promise<void> {
+  async choose(source: InputSource, signal?: AbortSignal): Promise<void> {
     const stream = source.type === 'microphone' ? await openMicrophone() : null;
     try {
       signal?.throwIfAborted();
@@ -68,7 +68,7 @@ export class Feed {
     const gain = new GainNode(context);
     let stop: () => void;
     if (source.type === 'loop') {
-      const loop = sourceOf(context, source.audio);
+      const loop = createBufferSource(context, source.audio);
       if (source.levelDb !== undefined) {
         const peak = peakOf(source.audio.channels.map((samples) => peakOf(samples)));
         gain.gain.value = peak > 0 ? fromDb(source.levelDb) / peak : 0;

@@ -1,9 +1,9 @@
 import { Cell } from '../../shared/cell';
 import type { Control } from '../player/controls';
-import { Midi } from '../player/midi';
-import { noVoices, playCue } from './cues';
-import type { NoteCue } from './protocol';
-import type { Values } from './values';
+import { MidiReceiver } from '../player/midi';
+import { noVoices, playNoteEvent } from './cues';
+import type { NoteEvent } from './protocol';
+import type { LiveValues } from './values';
 
 const pedalDown = [0xb0, 64, 127];
 
@@ -11,12 +11,12 @@ const pedalDown = [0xb0, 64, 127];
  * The page's own reading of each note and MIDI message, beside the worklet's. So keys light up and
  * bound controls move at once, and with audio off too.
  */
-export class Keys {
+export class HeldKeys {
   readonly notes = new Cell<ReadonlySet<number>>(new Set());
-  readonly #midi: Midi;
+  readonly #midi: MidiReceiver;
 
-  constructor(values: Values) {
-    this.#midi = new Midi(noVoices, [], ({ path }, value) =>
+  constructor(values: LiveValues) {
+    this.#midi = new MidiReceiver(noVoices, [], ({ path }, value) =>
       values.move({ [path]: value }, { gesture: 'nudge' }),
     );
   }
@@ -26,8 +26,8 @@ export class Keys {
   }
 
   /** What puts the worklet's pedal and keys where these are, whatever it has missed. */
-  get cues(): NoteCue[] {
-    const cues: NoteCue[] = [{ type: 'allNotesOff' }];
+  get cues(): NoteEvent[] {
+    const cues: NoteEvent[] = [{ type: 'allNotesOff' }];
     this.#midi.replay({
       setPedal: (down) => down && cues.push({ type: 'midi', bytes: pedalDown }),
       noteOn: (note, velocity) => cues.push({ type: 'noteOn', note, velocity }),
@@ -36,8 +36,8 @@ export class Keys {
     return cues;
   }
 
-  play(cue: NoteCue): void {
-    playCue(this.#midi, cue);
+  play(cue: NoteEvent): void {
+    playNoteEvent(this.#midi, cue);
     const { down } = this.#midi;
     const shown = this.notes.get();
     if (down.size === shown.size && [...shown].every((note) => down.has(note))) return;

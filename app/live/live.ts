@@ -61,7 +61,7 @@ export interface Live {
   /** The last finished recording. One also ends when audio stops, or at the limit for a sound. */
   readonly recorded: Watched<Recorded | null>;
   /** The id of the audition that is playing. */
-  readonly auditioning: Watched<string | null>;
+  readonly previewing: Watched<string | null>;
 
   /** Fills `into`, of up to 65,536 frames, with one output's latest samples, before the limiter. */
   latest(channel: number, into: Float32Array): void;
@@ -69,6 +69,6 @@ export interface Live {
    * Plays samples through the limiter, with the patch hushed, whether audio is on or off. It
    * resolves when they have ended, or were stopped or replaced.
    */
-  audition(audio: Audio, id: string): Promise<void>;
-  stopAudition(): void;
+  preview(audio: Audio, id: string): Promise<void>;
+  stopPreview(): void;
 }

@@ -1,7 +1,7 @@
 import type { FailureData } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
 import type { TestSignal } from '../../shared/tools/take';
-import type { Playable, Setup } from '../player/assemble';
+import type { Playable, PlayerSetup } from '../player/assemble';
 
 export const processorName = 'famulus';
 
@@ -13,33 +13,33 @@ export const quantum = 128;
 
 /** The worklet's inputs. */
 export const patchInput = 0;
-export const auditionInput = 1;
+export const previewInput = 1;
 
-export type NoteCue =
+export type NoteEvent =
   | { type: 'noteOn'; note: number; velocity: number }
   | { type: 'noteOff'; note: number }
   | { type: 'midi'; bytes: number[] }
   | { type: 'allNotesOff' };
 
-export type Cue = NoteCue | { type: 'set'; params: Params; glideFrames?: number };
+export type LiveEvent = NoteEvent | { type: 'set'; params: Params; glideFrames?: number };
 
-export interface Load {
+export interface PatchToLoad {
   program: Playable;
-  setup: Omit<Setup, 'sampleRate'>;
+  setup: Omit<PlayerSetup, 'sampleRate'>;
   values: Params;
 }
 
 /** What the page asks of the worklet. */
-export type Order =
+export type WorkletRequest =
   /** Crossfades to a patch or to nothing, and is done when the fade is. */
-  | { type: 'load'; load: Load | null }
+  | { type: 'load'; load: PatchToLoad | null }
   /** With `holdFrames`, the note or the buttons are let go exactly that much later. */
-  | { type: 'cue'; cue: Cue; holdFrames?: number }
+  | { type: 'cue'; cue: LiveEvent; holdFrames?: number }
   /** Null feeds the patch from the node's own input. */
   | { type: 'signal'; signal: TestSignal | null };
 
 /** The frames from `frame` on, as the patch gave them, and how things stood after them. */
-export interface Report {
+export interface WorkletReport {
   type: 'report';
   frame: number;
   channels: Float32Array[];
@@ -50,7 +50,7 @@ export interface Report {
 }
 
 /** Sent before any report of the frames from `frame` on. */
-export interface Done {
+export interface WorkletReply {
   type: 'done';
   id: number;
   frame: number;

@@ -1,9 +1,9 @@
 import { Cell } from '../../shared/cell';
 import { limits, MiB } from '../../shared/limits';
-import { spread } from '../player/render';
+import { toChannelCount } from '../player/render';
 import { encodeWav, wavHeader } from '../player/wav';
 import type { Recorded } from './live';
-import { liveRate, type Report } from './protocol';
+import { liveRate, type WorkletReport } from './protocol';
 
 /** A recording stops this far short of the limit, so that it can be stored as a sound. */
 const mostBytes = limits.soundBytes - MiB;
@@ -20,11 +20,11 @@ export class Recorder {
     this.seconds.set(0);
   }
 
-  write({ channels }: Report): void {
+  write({ channels }: WorkletReport): void {
     const take = this.#take;
     if (!take) return;
     const frames = channels[0]!.length;
-    const piece = encodeWav(spread(channels, take.channels), liveRate);
+    const piece = encodeWav(toChannelCount(channels, take.channels), liveRate);
     const frameBytes = take.channels * Float32Array.BYTES_PER_ELEMENT;
     take.pieces.push(piece.subarray(-frames * frameBytes));
     take.frames += frames;

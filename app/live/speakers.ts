@@ -6,7 +6,7 @@ const duckSeconds = 0.01;
 type Channels = readonly Float32Array[];
 
 /** One side's sample: mono goes to both sides, and further channels to left and right in turn. */
-function sideOf(channels: Channels, side: number, i: number): number {
+function mixSide(channels: Channels, side: number, i: number): number {
   if (channels.length === 1) return channels[0]![i]!;
   let sum = 0;
   for (let channel = side; channel < channels.length; channel += 2) sum += channels[channel]![i]!;
@@ -14,7 +14,7 @@ function sideOf(channels: Channels, side: number, i: number): number {
 }
 
 /** The last stage before the ears: folds to stereo, lets an audition take over, and limits. */
-export class Speakers {
+export class OutputMixer {
   /** The peaks before the limiter, since they were last cleared. */
   readonly levels: [number, number] = [0, 0];
   readonly #limiter: Limiter;
@@ -30,8 +30,8 @@ export class Speakers {
     const step = audition.length > 0 ? -this.#duckStep : this.#duckStep;
     for (let i = 0; i < left.length; i++) {
       this.#patchGain = Math.max(0, Math.min(1, this.#patchGain + step));
-      left[i] = this.#patchGain * sideOf(patch, 0, i) + sideOf(audition, 0, i);
-      right[i] = this.#patchGain * sideOf(patch, 1, i) + sideOf(audition, 1, i);
+      left[i] = this.#patchGain * mixSide(patch, 0, i) + mixSide(audition, 0, i);
+      right[i] = this.#patchGain * mixSide(patch, 1, i) + mixSide(audition, 1, i);
     }
     this.levels[0] = Math.max(this.levels[0], peakOf(left));
     this.levels[1] = Math.max(this.levels[1], peakOf(right));

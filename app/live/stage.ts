@@ -1,8 +1,8 @@
 import { KiB } from '../../shared/limits';
-import { Midi } from '../player/midi';
-import { noVoices, playCue, releaseOf, subjectOf } from './cues';
-import { Deck } from './deck';
-import { quantum, type Cue, type Load } from './protocol';
+import { MidiReceiver } from '../player/midi';
+import { noVoices, playNoteEvent, releaseEvent, holdKey } from './cues';
+import { LoadedPatch } from './deck';
+import { quantum, type LiveEvent, type PatchToLoad } from './protocol';
 
 const fadeSeconds = 0.04;
 
@@ -10,48 +10,48 @@ const fadeSeconds = 0.04;
 const bytesPerQuantum = 256 * KiB;
 
 interface Swap {
-  deck: Deck | null;
+  deck: LoadedPatch | null;
   done: () => void;
 }
 
 /** What sounds on the audio thread: a patch, the one that it is replacing, and the held notes. */
-export class Stage {
+export class Crossfader {
   /** The frames that have been computed. */
   frame = 0;
-  #deck: Deck | null = null;
+  #deck: LoadedPatch | null = null;
   #coming: Swap | null = null;
   #going: (Swap & { since: number }) | null = null;
   #mix: Float32Array[] = [];
   readonly #silence = [new Float32Array(quantum)];
-  readonly #keys = new Midi(noVoices, [], () => undefined);
-  readonly #holds = new Map<string, { until: number; release: Cue }>();
+  readonly #keys = new MidiReceiver(noVoices, [], () => undefined);
+  readonly #holds = new Map<string, { until: number; release: LiveEvent }>();
 
   constructor(readonly sampleRate: number) {}
 
-  get deck(): Deck | null {
+  get patch(): LoadedPatch | null {
     return this.#deck;
   }
 
   /** Calls `done` once this patch alone sounds, or a later one has taken its place. */
-  load(load: Load | null, done: () => void): void {
-    const deck = load && new Deck(load, this.sampleRate, this.#keys);
+  load(load: PatchToLoad | null, done: () => void): void {
+    const deck = load && new LoadedPatch(load, this.sampleRate, this.#keys);
     this.#coming?.deck?.player.dispose();
     this.#coming?.done();
     this.#coming = { deck, done };
     if (!this.#deck) this.#bringIn(Infinity);
   }
 
-  cue(cue: Cue, holdFrames?: number): void {
+  apply(cue: LiveEvent, holdFrames?: number): void {
     if (cue.type === 'set') {
       (this.#coming ? this.#coming.deck : this.#deck)?.set(cue.params, cue.glideFrames);
     } else {
-      playCue(this.#keys, cue);
+      playNoteEvent(this.#keys, cue);
       this.#deck?.play(cue);
       this.#going?.deck?.play(cue);
     }
-    const subject = subjectOf(cue);
+    const subject = holdKey(cue);
     if (holdFrames === undefined) this.#holds.delete(subject);
-    else this.#holds.set(subject, { until: this.frame + holdFrames, release: releaseOf(cue) });
+    else this.#holds.set(subject, { until: this.frame + holdFrames, release: releaseEvent(cue) });
   }
 
   /** Computes one quantum. The channels are reused by the next call. */
@@ -73,7 +73,7 @@ export class Stage {
     let next = Infinity;
     if (this.#holds.size === 0) return next;
     for (const { until, release } of this.#holds.values()) {
-      if (until <= this.frame) this.cue(release);
+      if (until <= this.frame) this.apply(release);
       else next = Math.min(next, until - this.frame);
     }
     return next;

@@ -1,15 +1,15 @@
 import { Cell, until } from '../../shared/cell';
 import type { Audio } from '../analysis/audio';
-import { liveRate, type Report } from './protocol';
+import { liveRate, type WorkletReport } from './protocol';
 
 const keptFrames = 2 ** 16;
 
 /** What has been played, as the patch gave it: the audio clock, and the last second or so. */
-export class Tape {
+export class OutputHistory {
   readonly clock = new Cell(0);
   #rings = [new Float32Array(keptFrames)];
 
-  write({ frame, channels }: Report): void {
+  write({ frame, channels }: WorkletReport): void {
     if (channels.length !== this.#rings.length) {
       this.#rings = channels.map((_, channel) => this.#ring(channel).slice());
     }
@@ -35,7 +35,7 @@ export class Tape {
     }
   }
 
-  async reach(frame: number, signal: AbortSignal): Promise<void> {
+  async waitForFrame(frame: number, signal: AbortSignal): Promise<void> {
     await until(this.clock, (now) => now >= frame, signal);
   }
 

@@ -1,16 +1,16 @@
 import { Cell, until } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
-import type { Playable, Setup } from '../player/assemble';
+import type { Playable, PlayerSetup } from '../player/assemble';
 import type { Program } from '../player/program';
 import type { Sounds } from '../player/soundfiles';
-import type { Driver } from './driver';
-import type { Feed } from './feed';
+import type { WorkletClient } from './driver';
+import type { InputRouter } from './feed';
 import type { AudioStatus } from './live';
 import { liveRate } from './protocol';
-import type { Values } from './values';
+import type { LiveValues } from './values';
 
 /** What is to sound. It is loaded anew whenever its key changes. */
-export interface Sounding {
+export interface PlaybackSource {
   key: string;
   program: Program;
   voices: number;
@@ -19,7 +19,7 @@ export interface Sounding {
 }
 
 /** Runs `prepare` of the player in a worker, so that the audio thread has only to copy. */
-export type Prepare = (program: Playable, setup: Setup) => Promise<Setup>;
+export type Prepare = (program: Playable, setup: PlayerSetup) => Promise<PlayerSetup>;
 
 /** Turns the sound on and off, and keeps the worklet playing the latest patch while it is on. */
 export class Transport {
@@ -27,14 +27,14 @@ export class Transport {
   /** Why the latest patch or the input could not be loaded. */
   readonly failure = new Cell<Failure | null>(null);
   readonly #loading = new Cell<object | null>(null);
-  #sounding: Sounding | null = null;
+  #sounding: PlaybackSource | null = null;
   #playing: AbortController | null = null;
   #fed: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly driver: Driver,
-    private readonly values: Values,
-    private readonly feed: Feed,
+    private readonly driver: WorkletClient,
+    private readonly values: LiveValues,
+    private readonly feed: InputRouter,
     private readonly prepare: Prepare,
   ) {}
 
@@ -50,16 +50,16 @@ export class Transport {
   }
 
   /** Leaves the old sound's values alone from now on, so call it before they change. */
-  follow(sounding: Sounding | null): void {
+  follow(sounding: PlaybackSource | null): void {
     const changed = sounding?.key !== this.#sounding?.key;
     this.#sounding = sounding;
     if (changed && this.#playing) void this.#load(sounding);
   }
 
   /** Starts the audio clock, or throws `audio_locked`. */
-  wake(): void {
+  resumeClock(): void {
     try {
-      this.driver.wake();
+      this.driver.resume();
       if (this.audio.get() === 'locked') this.audio.set('off');
     } catch (thrown) {
       this.audio.set('locked');
@@ -69,7 +69,7 @@ export class Transport {
 
   /** Audio is on when this returns, and cues can be sent; `loaded` waits for the sound. */
   start(): void {
-    this.wake();
+    this.resumeClock();
     if (this.#playing) return;
     this.#playing = new AbortController();
     this.audio.set('on');
@@ -102,7 +102,7 @@ export class Transport {
     if (this.audio.get() !== 'on') this.feed.disconnect();
   }
 
-  async #load(sounding: Sounding | null): Promise<void> {
+  async #load(sounding: PlaybackSource | null): Promise<void> {
     const attempt = {};
     const isLatest = () => this.#loading.get() === attempt;
     this.#loading.set(attempt);
@@ -112,14 +112,14 @@ export class Transport {
       await (sounding ? this.#swap(sounding, isLatest) : this.driver.send(unload));
     } catch (thrown) {
       failure = Failure.from(thrown);
-      if (isLatest()) this.driver.tell(unload);
+      if (isLatest()) this.driver.post(unload);
     }
     if (!isLatest()) return;
     this.failure.set(failure);
     this.#loading.set(null);
   }
 
-  async #swap(sounding: Sounding, isLatest: () => boolean): Promise<void> {
+  async #swap(sounding: PlaybackSource, isLatest: () => boolean): Promise<void> {
     const { program, voices } = sounding;
     const sounds = await sounding.sounds();
     if (!isLatest()) return;
@@ -128,7 +128,7 @@ export class Transport {
     const load = { program, setup, values: this.values.targets };
     const swapped = this.driver.send({ type: 'load', load }, setup.image && [setup.image.buffer]);
     this.values.attach((params, glideFrames) =>
-      this.driver.tell({ type: 'cue', cue: { type: 'set', params, glideFrames } }),
+      this.driver.post({ type: 'cue', cue: { type: 'set', params, glideFrames } }),
     );
     await swapped;
   }

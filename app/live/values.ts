@@ -23,7 +23,7 @@ export function sameParams(a: Params, b: Params): boolean {
  * What each control is at. Stored values come from outside; moves lie over them until they have been
  * stored in their turn, or for as long as a button is down.
  */
-export class Values implements Watched<Params> {
+export class LiveValues implements Watched<Params> {
   /** Changes each time that nudges have come to rest, and so are due to be stored. */
   readonly rests = new Cell(0);
   readonly #shown = new Cell<Params>({});
@@ -91,7 +91,7 @@ export class Values implements Watched<Params> {
   }
 
   /** These values, but for those that would change nothing except the notes that are sounding. */
-  sparingNotes(params: Params): Params {
+  withoutUnchangedNoteControls(params: Params): Params {
     const { targets } = this;
     return Object.fromEntries(
       Object.entries(params).filter(
@@ -108,7 +108,7 @@ export class Values implements Watched<Params> {
   }
 
   /** Goes back to the stored values, where no later move has come since these. */
-  forget(params: Params): void {
+  dropMoves(params: Params): void {
     for (const [path, value] of Object.entries(params)) {
       if (this.#moved.get(path) === value && !this.#gestures.has(path)) this.#moved.delete(path);
     }

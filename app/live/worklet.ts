@@ -1,9 +1,9 @@
 import { Failure } from '../../shared/errors';
 import { createSignal, type Signal } from '../player/signals';
-import { auditionInput, patchInput, processorName, quantum } from './protocol';
-import type { Done, Order, Report } from './protocol';
-import { Speakers } from './speakers';
-import { Stage } from './stage';
+import { previewInput, patchInput, processorName, quantum } from './protocol';
+import type { WorkletReply, WorkletRequest, WorkletReport } from './protocol';
+import { OutputMixer } from './speakers';
+import { Crossfader } from './stage';
 
 // TypeScript has no library for the worklet's scope that can stand beside the DOM's.
 declare const sampleRate: number;
@@ -14,8 +14,8 @@ const reportFrames = 8 * quantum;
 const loadSeconds = 0.5;
 
 class Processor extends AudioWorkletProcessor {
-  readonly #stage = new Stage(sampleRate);
-  readonly #speakers = new Speakers(sampleRate);
+  readonly #stage = new Crossfader(sampleRate);
+  readonly #speakers = new OutputMixer(sampleRate);
   readonly #generated = [new Float32Array(quantum)];
   #signal: Signal | null = null;
   #tap: Float32Array[] = [];
@@ -26,8 +26,8 @@ class Processor extends AudioWorkletProcessor {
 
   constructor() {
     super();
-    this.port.onmessage = ({ data }: MessageEvent<Order & { id: number }>) => {
-      const done = (outcome?: Pick<Done, 'failure'>) =>
+    this.port.onmessage = ({ data }: MessageEvent<WorkletRequest & { id: number }>) => {
+      const done = (outcome?: Pick<WorkletReply, 'failure'>) =>
         this.#post({ type: 'done', id: data.id, frame: this.#stage.frame, ...outcome });
       try {
         this.#obey(data, done);
@@ -41,18 +41,18 @@ class Processor extends AudioWorkletProcessor {
     const began = Date.now();
     this.#signal?.(this.#generated[0]!);
     const patch = this.#stage.process(this.#signal ? this.#generated : inputs[patchInput]!);
-    this.#speakers.process(patch, inputs[auditionInput]!, outputs[0]![0]!, outputs[0]![1]!);
+    this.#speakers.process(patch, inputs[previewInput]!, outputs[0]![0]!, outputs[0]![1]!);
     this.#keep(patch);
     this.#countLoad(Date.now() - began);
     return true;
   }
 
-  #obey(order: Order, done: () => void): void {
+  #obey(order: WorkletRequest, done: () => void): void {
     if (order.type === 'load') {
       this.#stage.load(order.load, done);
       return;
     }
-    if (order.type === 'cue') this.#stage.cue(order.cue, order.holdFrames);
+    if (order.type === 'cue') this.#stage.apply(order.cue, order.holdFrames);
     else this.#signal = order.signal && createSignal(order.signal, sampleRate);
     done();
   }
@@ -69,7 +69,7 @@ class Processor extends AudioWorkletProcessor {
 
   /** Posting copies the tap, so its buffers are reused and leave nothing for the collector. */
   #report(): void {
-    const { deck } = this.#stage;
+    const { patch: deck } = this.#stage;
     const readings: number[] = [];
     deck?.player.readMeters(readings);
     const meters = deck?.player.meters.map(({ path }, i) => [path, readings[i]!] as const);
@@ -96,7 +96,7 @@ class Processor extends AudioWorkletProcessor {
     this.#busy = { ms: 0, frames: 0 };
   }
 
-  #post(message: Done | Report): void {
+  #post(message: WorkletReply | WorkletReport): void {
     this.port.postMessage(message);
   }
 }

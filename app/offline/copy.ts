@@ -1,14 +1,14 @@
 import { Workbox } from 'workbox-window';
 
-export interface CopyState {
+export interface AppCacheState {
   /** The browser's copy of the app. `none`: there is to be none, or it has not been asked for. */
-  copy: 'none' | 'storing' | 'stored' | 'failed';
+  cache: 'none' | 'storing' | 'stored' | 'failed';
   /** A newer build than the one that runs is stored. */
   outdated: boolean;
 }
 
 /** Resolves once a worker is in none of these states. */
-function past(worker: ServiceWorker | null, ...states: ServiceWorkerState[]): Promise<void> {
+function untilStateLeft(worker: ServiceWorker | null, ...states: ServiceWorkerState[]): Promise<void> {
   return new Promise((resolve) => {
     const check = () => {
       if (!worker || !states.includes(worker.state)) resolve();
@@ -19,15 +19,15 @@ function past(worker: ServiceWorker | null, ...states: ServiceWorkerState[]): Pr
 }
 
 /** The page's side of the service worker. */
-export class Copy {
-  readonly #report: (state: CopyState) => void;
+export class AppCache {
+  readonly #report: (state: AppCacheState) => void;
   #workbox: Workbox | undefined;
   #registration: ServiceWorkerRegistration | undefined;
   #checking: Promise<void> | undefined;
   /** Another tab has put a newer build in force. */
   #overtaken = false;
 
-  constructor(report: (state: CopyState) => void) {
+  constructor(report: (state: AppCacheState) => void) {
     this.#report = report;
   }
 
@@ -45,7 +45,7 @@ export class Copy {
   async activate(): Promise<void> {
     const waiting = this.#registration?.waiting ?? null;
     this.#workbox?.messageSkipWaiting();
-    await past(waiting, 'installed', 'activating');
+    await untilStateLeft(waiting, 'installed', 'activating');
   }
 
   async #fetchNewest(): Promise<void> {
@@ -54,7 +54,7 @@ export class Copy {
     if (!registration) return;
     this.#look();
     if (registration.active) await registration.update();
-    await past(registration.installing, 'installing');
+    await untilStateLeft(registration.installing, 'installing');
   }
 
   async #register(): Promise<ServiceWorkerRegistration | undefined> {
@@ -74,7 +74,7 @@ export class Copy {
     const isStored = navigator.serviceWorker.controller !== null || active?.state === 'activated';
     const isStoring = Boolean(installing ?? waiting ?? active);
     this.#report({
-      copy: isStored ? 'stored' : isStoring ? 'storing' : 'failed',
+      cache: isStored ? 'stored' : isStoring ? 'storing' : 'failed',
       outdated: this.#overtaken || Boolean(active && waiting),
     });
   }

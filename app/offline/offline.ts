@@ -1,9 +1,9 @@
 import { Cell, until, type Watched } from '../../shared/cell';
 import type { Context } from '../commands/context';
-import type { LinkState } from '../link/state';
-import type { Copy, CopyState } from './copy';
+import type { BridgeState } from '../link/state';
+import type { AppCache, AppCacheState } from './copy';
 
-export interface OfflineState extends CopyState {
+export interface OfflineState extends AppCacheState {
   /** Shows the browser's own dialog. Null unless the browser offers to install the app. */
   install: (() => Promise<unknown>) | null;
 }
@@ -19,13 +19,13 @@ async function finishWrites({ store, drafts }: Work): Promise<void> {
 
 /** The app as the browser keeps it: stored for use offline, updated, and installed. */
 export class Offline implements Watched<OfflineState> {
-  readonly #state = new Cell<OfflineState>({ copy: 'none', outdated: false, install: null });
-  readonly #link: Watched<LinkState>;
-  #copy: Promise<Copy> | undefined;
+  readonly #state = new Cell<OfflineState>({ cache: 'none', outdated: false, install: null });
+  readonly #link: Watched<BridgeState>;
+  #copy: Promise<AppCache> | undefined;
   #work: Work | undefined;
   #touched = false;
 
-  constructor(link: Watched<LinkState>) {
+  constructor(link: Watched<BridgeState>) {
     this.#link = link;
     for (const type of ['pointerdown', 'keydown'])
       addEventListener(type, () => (this.#touched = true), { capture: true, once: true });
@@ -68,10 +68,10 @@ export class Offline implements Watched<OfflineState> {
     // The bridge serves a headless tab afresh each time, and the dev server has no build.
     const isWanted = import.meta.env.PROD && this.#link.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
-    this.#copy ??= import('./copy').then(({ Copy }) => new Copy((state) => this.#set(state)));
+    this.#copy ??= import('./copy').then(({ Copy: AppCache }) => new Copy((state) => this.#set(state)));
     await this.#copy.then(
       (copy) => copy.check(),
-      () => this.#set({ copy: 'failed' }),
+      () => this.#set({ cache: 'failed' }),
     );
   }
 

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
-import { soundfilesOf } from './controls';
+import { listSoundfiles } from './controls';
 import type { Part } from './controls';
 import { Dsp } from './dsp';
 import type { Heap } from './heap';
@@ -11,7 +11,7 @@ import type { Sounds } from './soundfiles';
 /** What it takes to play a `Program`. */
 export type Playable = Pick<Program, 'precision' | 'process' | 'effect'>;
 
-export interface Setup {
+export interface PlayerSetup {
   sampleRate: number;
   /** 0 is mono, where `effect` is left out. */
   voices: number;
@@ -29,7 +29,7 @@ export function asPlayed<P extends Pick<Program, 'effect'>>(program: P, voices: 
 }
 
 /** The number of channels that a program gives. */
-export function outputsOf(program: Playable, voices: number): number {
+export function countOutputs(program: Playable, voices: number): number {
   return (asPlayed(program, voices).effect ?? program.process).description.outputs;
 }
 
@@ -49,7 +49,7 @@ function checkMemory({ process, effect }: Playable, voices: number, soundBytes: 
 }
 
 /** Lays a program and its sounds out in a heap. */
-export function assemble(heap: Heap, whole: Playable, setup: Setup) {
+export function layOutProgram(heap: Heap, whole: Playable, setup: PlayerSetup) {
   const { sampleRate, voices, sounds = {}, offline = false } = setup;
   if (!Number.isInteger(voices) || voices < 0 || voices > limits.voices) {
     throw new Failure(
@@ -59,7 +59,7 @@ export function assemble(heap: Heap, whole: Playable, setup: Setup) {
     );
   }
   const program = asPlayed(whole, voices);
-  const slots = soundfilesOf(program).map((slot) => ({ ...slot, list: slot.names.join('\n') }));
+  const slots = listSoundfiles(program).map((slot) => ({ ...slot, list: slot.names.join('\n') }));
   const lists = new Map(slots.map(({ list, names }) => [list, gatherParts(names, sounds)]));
   const samples = [...lists.values()].reduce((sum, list) => sum + list.channels * list.frames, 0);
   checkMemory(program, voices, samples * heap.realBytes);

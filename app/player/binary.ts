@@ -26,7 +26,7 @@ const section = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
 const headerBytes = 8;
 
 /** LEB128 at its full width, which reads the same signed and unsigned below 2³¹. */
-export const encoded = (value: number): number[] =>
+export const leb128 = (value: number): number[] =>
   [0, 7, 14, 21, 28].map((shift) => ((value >>> shift) & 127) | (shift < 28 ? 128 : 0));
 
 class Reader {
@@ -65,16 +65,16 @@ class Reader {
   }
 }
 
-function joined(parts: ArrayLike<number>[]): Bytes {
+function concatBytes(parts: ArrayLike<number>[]): Bytes {
   const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
   return bytes;
 }
 
-const sized = (bytes: Bytes) => joined([encoded(bytes.length), bytes]);
+const sized = (bytes: Bytes) => concatBytes([leb128(bytes.length), bytes]);
 
 /** A function. Its parameters, locals and results are given by their types. */
-export interface Routine {
+export interface WasmFunction {
   parameters: number[];
   results: number[];
   locals: number[];
@@ -82,7 +82,7 @@ export interface Routine {
 }
 
 /** A module that imports only functions and a memory. */
-export class Binary {
+export class WasmBinary {
   /** The names of the functions that it imports, which have the first indexes. */
   readonly imports: string[] = [];
   /** The index of each function that it exports. */
@@ -110,7 +110,7 @@ export class Binary {
   }
 
   /** A function, by its exported name or its index. */
-  routine(which: string | number): Routine {
+  readFunction(which: string | number): WasmFunction {
     const place = this.#placeOf(which);
     const types = this.#list(section.types, (entry) => {
       entry.byte();
@@ -123,23 +123,23 @@ export class Binary {
   }
 
   rewrite(which: string | number, locals: number[], code: ArrayLike<number>[]): this {
-    const body = joined([encoded(locals.length), locals.flatMap((type) => [1, type]), ...code]);
+    const body = concatBytes([leb128(locals.length), locals.flatMap((type) => [1, type]), ...code]);
     const bodies = this.#bodies().with(this.#placeOf(which), body);
-    this.#sections.set(section.code, joined([encoded(bodies.length), ...bodies.map(sized)]));
+    this.#sections.set(section.code, concatBytes([leb128(bodies.length), ...bodies.map(sized)]));
     return this;
   }
 
   export(name: string, index: number): this {
     const old = new Reader(this.#sections.get(section.exports)!);
-    const count = encoded(old.number() + 1);
-    const entry = [name.length, ...Array.from(name, (c) => c.charCodeAt(0)), 0, ...encoded(index)];
-    this.#sections.set(section.exports, joined([count, old.bytes.subarray(old.at), entry]));
+    const count = leb128(old.number() + 1);
+    const entry = [name.length, ...Array.from(name, (c) => c.charCodeAt(0)), 0, ...leb128(index)];
+    this.#sections.set(section.exports, concatBytes([count, old.bytes.subarray(old.at), entry]));
     return this;
   }
 
   bytes(): Bytes {
     const parts = [...this.#sections].flatMap(([id, bytes]) => [[id], sized(bytes)]);
-    return joined([this.wasm.subarray(0, headerBytes), ...parts]);
+    return concatBytes([this.wasm.subarray(0, headerBytes), ...parts]);
   }
 
   #placeOf(which: string | number): number {
@@ -164,7 +164,7 @@ export interface Instruction {
 }
 
 /** Reads past an instruction's operands. It knows those that Faust and AssemblyScript write. */
-function operandOf(opcode: number, reader: Reader): number {
+function readOperand(opcode: number, reader: Reader): number {
   const within = (first: number, last: number) => opcode >= first && opcode <= last;
   const [isLoadOrStore, isIntConstant] = [within(op.i32Load, 0x3e), within(op.i32Const, 0x42)];
   const isBranch = within(op.block, op.if) || within(op.br, op.brIf) || opcode === op.call;
@@ -181,10 +181,10 @@ function operandOf(opcode: number, reader: Reader): number {
   return 0;
 }
 
-export function* instructionsOf(code: Bytes): Generator<Instruction> {
+export function* readInstructions(code: Bytes): Generator<Instruction> {
   for (const reader = new Reader(code); !reader.isDone;) {
     const [start, opcode] = [reader.at, reader.byte()];
-    const operand = operandOf(opcode, reader);
+    const operand = readOperand(opcode, reader);
     yield { opcode, operand, bytes: code.subarray(start, reader.at) };
   }
 }

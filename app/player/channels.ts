@@ -1,7 +1,7 @@
 import type { Heap } from './heap';
 
 /** Copies the caller's channels to a DSP's inputs. Fewer channels repeat; past their end is silence. */
-export function feed(
+export function writeInputs(
   { reals }: Heap,
   from: readonly Float32Array[],
   to: number[],
@@ -18,7 +18,7 @@ export function feed(
 }
 
 /** Connects two DSPs as Faust's `<:` and `:>` would: fewer channels repeat, and more are summed. */
-export function adapt({ reals }: Heap, from: number[], to: number[], frames: number): void {
+export function connectChannels({ reals }: Heap, from: number[], to: number[], frames: number): void {
   for (let channel = 0; channel < to.length; channel++) {
     const start = to[channel]!;
     const first = from[channel % from.length]!;
@@ -31,7 +31,7 @@ export function adapt({ reals }: Heap, from: number[], to: number[], frames: num
 }
 
 /** Copies a DSP's outputs to as many channels as the caller has, and says if all were finite. */
-export function collect(
+export function readOutputs(
   { reals }: Heap,
   from: number[],
   to: readonly Float32Array[],

@@ -1,10 +1,10 @@
 import { limits } from '../../shared/limits';
-import { parseMidi, parseSoundNames, parseStyle, valuesOf } from './metadata';
+import { parseMidi, parseSoundNames, parseStyle, metadataValues } from './metadata';
 import type { MidiBinding, Style } from './metadata';
 import type { DspDescription, UiItem, UiWidget } from './program';
 
 /** What this file reads of a `Program`, so that it also serves where the wasm is not at hand. */
-export interface Described {
+export interface DescribedProgram {
   process: { description: DspDescription };
   effect: { description: DspDescription } | null;
 }
@@ -45,7 +45,7 @@ export interface SoundfileSlot {
   names: string[];
 }
 
-interface Placed {
+interface PlacedWidget {
   widget: UiWidget;
   part: Part;
   hidden: boolean;
@@ -60,28 +60,28 @@ const roles = new Map<string, VoiceRole>([
   ['gate', 'gate'],
 ]);
 
-function placed(items: UiItem[], part: Part, inHiddenGroup = false): Placed[] {
+function flattenWidgets(items: UiItem[], part: Part, inHiddenGroup = false): PlacedWidget[] {
   return items.flatMap((item) => {
-    const hidden = inHiddenGroup || valuesOf(item.meta, 'hidden').some((value) => value !== '0');
-    return 'items' in item ? placed(item.items, part, hidden) : [{ widget: item, part, hidden }];
+    const hidden = inHiddenGroup || metadataValues(item.meta, 'hidden').some((value) => value !== '0');
+    return 'items' in item ? flattenWidgets(item.items, part, hidden) : [{ widget: item, part, hidden }];
   });
 }
 
-function prefixed(item: UiItem): UiItem {
+function withEffectPrefix(item: UiItem): UiItem {
   return 'items' in item
-    ? { ...item, items: item.items.map(prefixed) }
+    ? { ...item, items: item.items.map(withEffectPrefix) }
     : { ...item, address: `/effect${item.address}` };
 }
 
-const effectUi = ({ effect }: Described) => effect?.description.ui.map(prefixed) ?? [];
+const effectUi = ({ effect }: DescribedProgram) => effect?.description.ui.map(withEffectPrefix) ?? [];
 
-const widgetsOf = (program: Described) => [
-  ...placed(program.process.description.ui, 'process'),
-  ...placed(effectUi(program), 'effect'),
+const listWidgets = (program: DescribedProgram) => [
+  ...flattenWidgets(program.process.description.ui, 'process'),
+  ...flattenWidgets(effectUi(program), 'effect'),
 ];
 
-function toControl({ widget, part, hidden }: Placed, kind: Control['kind']): Control {
-  const last = (key: string) => valuesOf(widget.meta, key).at(-1) ?? '';
+function toControl({ widget, part, hidden }: PlacedWidget, kind: Control['kind']): Control {
+  const last = (key: string) => metadataValues(widget.meta, key).at(-1) ?? '';
   const { address: path, min: from = 0, max: to = 1 } = widget;
   const scale = last('scale');
   const playable = part === 'process' && !isMeter({ kind });
@@ -99,15 +99,15 @@ function toControl({ widget, part, hidden }: Placed, kind: Control['kind']): Con
     style: parseStyle(last('style')),
     tooltip: last('tooltip'),
     hidden,
-    midi: valuesOf(widget.meta, 'midi').flatMap((text) => parseMidi(text) ?? []),
+    midi: metadataValues(widget.meta, 'midi').flatMap((text) => parseMidi(text) ?? []),
     role: playable ? (roles.get(path.slice(path.lastIndexOf('/') + 1)) ?? null) : null,
     offset: widget.index,
   };
 }
 
-function listed(program: Described, meters: boolean): Control[] {
+function collectControls(program: DescribedProgram, meters: boolean): Control[] {
   const byPath = new Map<string, Control>();
-  for (const entry of widgetsOf(program)) {
+  for (const entry of listWidgets(program)) {
     const { type: kind, address } = entry.widget;
     if (kind === 'soundfile' || isMeter({ kind }) !== meters) continue;
     // The compiler lets bargraphs share an address; the first one stands for them.
@@ -123,23 +123,23 @@ export const isSwitch = ({ kind }: Pick<Control, 'kind'>) =>
   kind === 'button' || kind === 'checkbox';
 
 /** Everything that can be set, in the compiler's order, then the controls of `effect`. */
-export const controlsOf = (program: Described) => listed(program, false);
+export const listControls = (program: DescribedProgram) => collectControls(program, false);
 
 /** The bargraphs, in the same order. */
-export const metersOf = (program: Described) => listed(program, true);
+export const listMeters = (program: DescribedProgram) => collectControls(program, true);
 
 /** The compiler's tree of groups and widgets, in which each `address` is a control's path. */
-export function uiOf(program: Described): UiItem[] {
+export function buildUiTree(program: DescribedProgram): UiItem[] {
   const effect = effectUi(program).map((root) =>
     // Where the patch gives no top group, the compiler makes one with the program's name.
     root.label === program.effect?.description.name ? { ...root, label: 'effect' } : root,
   );
-  const hasWidgets = placed(effect, 'effect').length > 0;
+  const hasWidgets = flattenWidgets(effect, 'effect').length > 0;
   return [...program.process.description.ui, ...(hasWidgets ? effect : [])];
 }
 
-export function soundfilesOf(program: Described): SoundfileSlot[] {
-  return widgetsOf(program)
+export function listSoundfiles(program: DescribedProgram): SoundfileSlot[] {
+  return listWidgets(program)
     .filter(({ widget }) => widget.type === 'soundfile')
     .map(({ widget, part }) => {
       const names = parseSoundNames(widget.url ?? '');
@@ -148,15 +148,15 @@ export function soundfilesOf(program: Described): SoundfileSlot[] {
 }
 
 /** The sounds that a program's soundfiles name, each once. */
-export function soundNamesOf(program: Described): string[] {
-  return [...new Set(soundfilesOf(program).flatMap(({ names }) => names))];
+export function listSoundNames(program: DescribedProgram): string[] {
+  return [...new Set(listSoundfiles(program).flatMap(({ names }) => names))];
 }
 
 /** The voices that `[nvoices:8]` or `declare nvoices` asks for, up to the limit; else 0, for mono. */
-export function declaredVoices({ process }: Described): number {
+export function declaredVoices({ process }: DescribedProgram): number {
   const { meta } = process.description;
-  const inOptions = /\[\s*nvoices\s*:\s*(\d+)\s*\]/.exec(valuesOf(meta, 'options').join(''))?.[1];
-  const count = Number.parseInt(inOptions ?? valuesOf(meta, 'nvoices')[0] ?? '', 10);
+  const inOptions = /\[\s*nvoices\s*:\s*(\d+)\s*\]/.exec(metadataValues(meta, 'options').join(''))?.[1];
+  const count = Number.parseInt(inOptions ?? metadataValues(meta, 'nvoices')[0] ?? '', 10);
   return count > 0 ? Math.min(count, limits.voices) : 0;
 }
 

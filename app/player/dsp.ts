@@ -2,7 +2,7 @@ import { MiB } from '../../shared/limits';
 import type { Control } from './controls';
 import type { Heap } from './heap';
 import { mathImports } from './math/imports';
-import { pinnedTo } from './pin';
+import { compileForAddress } from './pin';
 import type { DspCode } from './program';
 
 /** The most frames that one `compute` takes. */
@@ -50,7 +50,7 @@ export class Dsp {
     this.stateBytes = description.size;
     this.states = Array.from({ length: options.instances }, () => heap.allocate(this.stateBytes));
     const canPin = options.offline && options.instances === 1;
-    const module = canPin ? pinnedTo(code, this.states[0]!) : code.module;
+    const module = canPin ? compileForAddress(code, this.states[0]!) : code.module;
     const env = { ...mathImports(), memory: heap.memory };
     this.#exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
     const inputs = heap.allocateBuffers(description.inputs, blockFrames);

@@ -1,14 +1,14 @@
-import { outputsOf } from './assemble';
-import { controlsOf, metersOf, uiOf } from './controls';
+import { countOutputs } from './assemble';
+import { listControls, listMeters, buildUiTree } from './controls';
 import type { Program } from './program';
 
 /** What a program shows to whoever plays it on this many voices. */
-export const faceOf = (program: Program, voices: number) => ({
+export const describeProgram = (program: Program, voices: number) => ({
   program,
   voices,
-  controls: controlsOf(program),
-  meters: metersOf(program),
-  ui: uiOf(program),
+  controls: listControls(program),
+  meters: listMeters(program),
+  ui: buildUiTree(program),
   inputs: program.process.description.inputs,
-  outputs: outputsOf(program, voices),
+  outputs: countOutputs(program, voices),
 });

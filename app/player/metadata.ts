@@ -21,12 +21,12 @@ export interface MidiBinding {
 }
 
 /** Every value that a key has, in the order declared. */
-export function valuesOf(meta: Metadata | undefined, key: string): string[] {
+export function metadataValues(meta: Metadata | undefined, key: string): string[] {
   return (meta ?? []).flatMap((entry) => entry[key]?.trim() ?? []);
 }
 
 /** The entries of a list such as `{'a':1;'b;c':2}`: each one's quoted text, and what follows it. */
-function entriesOf(list: string): { text: string; rest: string }[] {
+function parseList(list: string): { text: string; rest: string }[] {
   return [...list.matchAll(/'([^']*)'([^';}]*)/g)].map(([, text = '', rest = '']) => ({
     text,
     rest: rest.trim(),
@@ -37,7 +37,7 @@ function entriesOf(list: string): { text: string; rest: string }[] {
 export function parseStyle(text: string): Style {
   if (text === 'knob' || text === 'led' || text === 'numerical') return { type: text };
   const type = (['menu', 'radio'] as const).find((name) => text.startsWith(name));
-  const options = entriesOf(text)
+  const options = parseList(text)
     .filter(({ rest }) => rest.startsWith(':'))
     .map(({ text: label, rest }) => ({ label, value: Number.parseFloat(rest.slice(1)) }))
     .filter(({ value }) => Number.isFinite(value));
@@ -64,6 +64,6 @@ export function parseMidi(text: string): MidiBinding | null {
 /** Reads a soundfile's `[url:…]`, which is one name or a list of quoted names. */
 export function parseSoundNames(url: string): string[] {
   const text = url.trim();
-  if (text.startsWith('{') || text.startsWith("'")) return entriesOf(text).map(({ text }) => text);
+  if (text.startsWith('{') || text.startsWith("'")) return parseList(text).map(({ text }) => text);
   return text ? [text] : [];
 }

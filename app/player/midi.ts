@@ -17,7 +17,7 @@ type Message = MidiBinding['type'];
 type Voices = Pick<Voicing, 'start' | 'release'>;
 
 /** What a player's notes and MIDI messages do: keys, the pedal, and the `[midi:…]` bindings. */
-export class Midi {
+export class MidiReceiver {
   readonly #voicing: Voices;
   readonly #move: (control: Control, value: number) => void;
   /** Notes, with their velocities. */
@@ -48,7 +48,7 @@ export class Midi {
   }
 
   /** Puts another's pedal and keys where these are. */
-  replay(other: Pick<Midi, 'noteOn' | 'noteOff' | 'setPedal'>): void {
+  replay(other: Pick<MidiReceiver, 'noteOn' | 'noteOff' | 'setPedal'>): void {
     other.setPedal(this.#pedal);
     for (const [note, velocity] of this.#sustained) {
       other.noteOn(note, velocity);

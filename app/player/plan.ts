@@ -2,9 +2,9 @@ import { Failure } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
 import type { Params } from '../../shared/tools/fields';
 import type { Input, Take, TestSignal } from '../../shared/tools/take';
-import { outputsOf } from './assemble';
+import { countOutputs } from './assemble';
 import type { Playable } from './assemble';
-import { controlsOf, takesNotes } from './controls';
+import { listControls, takesNotes } from './controls';
 import type { Control } from './controls';
 import { noteEvents } from './notes';
 import { resolveControl } from './paths';
@@ -91,11 +91,11 @@ function replacedByNotes(controls: Control[], take: Take, { events }: Plan): str
 }
 
 /** What the take asks for that will not be heard. */
-function unheard(program: Playable, controls: Control[], take: Take, plan: Plan): string[] {
+function listUnheardRequests(program: Playable, controls: Control[], take: Take, plan: Plan): string[] {
   const { input, sampleRate } = plan;
   const hasInputs = program.process.description.inputs > 0;
   const replaced = replacedByNotes(controls, take, plan);
-  const outputs = outputsOf(program, plan.voices);
+  const outputs = countOutputs(program, plan.voices);
   return [
     program.effect &&
       plan.voices === 0 &&
@@ -121,7 +121,7 @@ export function planTake(
   context: PlanContext,
 ): { plan: Plan; warnings: string[] } {
   const { voices } = context;
-  const outputs = outputsOf(program, voices);
+  const outputs = countOutputs(program, voices);
   const sampleRate = Math.round(take.sampleRate ?? defaultSampleRate);
   const frameAt = (ms: number) => Math.round((ms * sampleRate) / 1000);
   const durationMs = take.durationMs ?? context.durationMs;
@@ -129,7 +129,7 @@ export function planTake(
   const wanted = context.channels ?? Math.min(outputs, limits.renderChannels);
   checkLimits(take, durationMs, frames * wanted * Float32Array.BYTES_PER_ELEMENT);
 
-  const controls = controlsOf(program);
+  const controls = listControls(program);
   const clamped = new Set<string>();
   const settle = (asked: string, given: number) => {
     const control = resolveControl(controls, asked);
@@ -167,7 +167,7 @@ export function planTake(
     input: planInput(take.input),
   };
 
-  const warnings = unheard(program, controls, take, plan);
+  const warnings = listUnheardRequests(program, controls, take, plan);
   if (clamped.size > 0) warnings.push(`Values were clamped: ${listOf([...clamped])}.`);
   const late = [...script, ...notes].filter(({ atMs = 0 }) => frameAt(atMs) >= frames);
   if (late.length > 0) {

@@ -1,13 +1,13 @@
 import { Failure } from '../../shared/errors';
-import { assemble } from './assemble';
-import type { Playable, Setup } from './assemble';
-import { adapt, collect, feed } from './channels';
-import { controlsOf, metersOf } from './controls';
+import { layOutProgram } from './assemble';
+import type { Playable, PlayerSetup } from './assemble';
+import { connectChannels, readOutputs, writeInputs } from './channels';
+import { listControls, listMeters } from './controls';
 import type { Control } from './controls';
 import { blockFrames } from './dsp';
 import type { Dsp } from './dsp';
 import { Heap } from './heap';
-import { Midi } from './midi';
+import { MidiReceiver } from './midi';
 import { Mono } from './mono';
 import { resolveControl } from './paths';
 import { Poly } from './poly';
@@ -30,25 +30,25 @@ export class Player {
   readonly #process: Dsp;
   readonly #effect: Dsp | null;
   readonly #voicing: Voicing;
-  readonly #midi: Midi;
+  readonly #midi: MidiReceiver;
   readonly #byPath: Map<string, Control>;
   readonly #values = new Map<Control, number>();
   #position = 0;
   #disposed = false;
 
-  constructor(program: Playable, setup: Setup) {
-    this.controls = controlsOf(program);
-    this.meters = metersOf(program);
+  constructor(program: Playable, setup: PlayerSetup) {
+    this.controls = listControls(program);
+    this.meters = listMeters(program);
     this.sampleRate = setup.sampleRate;
     this.#byPath = new Map(this.controls.map((control) => [control.path, control]));
     this.#heap = new Heap(program.precision, setup.image);
     try {
-      ({ process: this.#process, effect: this.#effect } = assemble(this.#heap, program, setup));
+      ({ process: this.#process, effect: this.#effect } = layOutProgram(this.#heap, program, setup));
       this.#voicing =
         setup.voices > 0
           ? new Poly(this.#process, this.controls, this.sampleRate)
           : new Mono(this.#process, this.controls);
-      this.#midi = new Midi(this.#voicing, this.controls, ({ path }, value) =>
+      this.#midi = new MidiReceiver(this.#voicing, this.controls, ({ path }, value) =>
         this.set(path, value),
       );
       this.reset();
@@ -142,14 +142,14 @@ export class Player {
     try {
       for (let at = offset, end = offset + frames; at < end;) {
         const most = Math.min(end - at, blockFrames - (this.#position % blockFrames));
-        feed(heap, inputs, this.#process.inputs, at, most);
+        writeInputs(heap, inputs, this.#process.inputs, at, most);
         const count = this.#voicing.compute(most);
         if (effect) {
-          adapt(heap, this.#voicing.outputs, effect.inputs, count);
+          connectChannels(heap, this.#voicing.outputs, effect.inputs, count);
           effect.compute(effect.states[0]!, count);
         }
         const computed = effect ? effect.outputs : this.#voicing.outputs;
-        if (!collect(heap, computed, outputs, at, count)) finite = false;
+        if (!readOutputs(heap, computed, outputs, at, count)) finite = false;
         at += count;
         this.#position += count;
       }

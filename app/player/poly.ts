@@ -1,7 +1,7 @@
 import type { Control } from './controls';
 import { blockFrames } from './dsp';
 import type { Dsp } from './dsp';
-import { Tails } from './tails';
+import { StolenVoiceFades } from './tails';
 import { NoteControls } from './voicing';
 import type { Voicing } from './voicing';
 
@@ -13,7 +13,7 @@ const quietSeconds = 2;
 const restSeconds = 0.02;
 
 /** The note of the voice that the `gate` control itself plays. */
-const byHand = -1;
+const manualNote = -1;
 
 /** In the order in which a new note takes them. */
 const asleep = 0;
@@ -22,7 +22,7 @@ const held = 2;
 
 class Voice {
   phase: typeof asleep | typeof released | typeof held = asleep;
-  note = byHand;
+  note = manualNote;
   /** Counts up with each note, so that the lowest is the oldest. */
   serial = 0;
   startedAt = 0;
@@ -39,7 +39,7 @@ export class Poly implements Voicing {
   readonly outputs: number[];
   readonly #dsp: Dsp;
   readonly #notes: NoteControls;
-  readonly #tails: Tails;
+  readonly #tails: StolenVoiceFades;
   readonly #quietFrames: number;
   readonly #restFrames: number;
   /** What `freq`, `gain` and the like were set to, for the voice that is played by hand. */
@@ -52,7 +52,7 @@ export class Poly implements Voicing {
   constructor(dsp: Dsp, controls: Control[], sampleRate: number) {
     this.#dsp = dsp;
     this.#notes = new NoteControls(dsp, controls);
-    this.#tails = new Tails(dsp, sampleRate);
+    this.#tails = new StolenVoiceFades(dsp, sampleRate);
     this.outputs = dsp.heap.allocateBuffers(dsp.outputs.length, blockFrames).starts;
     this.#restFrames = restSeconds * sampleRate;
     // An echo may still be on its way for as many frames as the state has room for.
@@ -68,11 +68,11 @@ export class Poly implements Voicing {
       if (control.role) this.#byHand.set(control, value);
       for (const { state } of this.#voices) this.#dsp.write(state, control, value);
     } else if (value > 0) {
-      const { state } = this.#holding(byHand) ?? this.#take(byHand);
+      const { state } = this.#holding(manualNote) ?? this.#take(manualNote);
       for (const [other, setting] of this.#byHand) this.#dsp.write(state, other, setting);
       this.#dsp.write(state, control, value);
     } else {
-      this.release(byHand);
+      this.release(manualNote);
     }
   }
 

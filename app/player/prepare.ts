@@ -1,4 +1,4 @@
-import type { Playable, Setup } from './assemble';
+import type { Playable, PlayerSetup } from './assemble';
 import { Player } from './player';
 
 /** Enough calls for the browser to compile the code, which it does lazily and for all threads. */
@@ -8,10 +8,10 @@ const warmUpFrames = 2048;
  * Does the slow part of making a player: filling tables, laying out sounds, compiling. A player
  * that is given the result, on another thread, has only to copy it. Transfer its `image`.
  */
-export function prepare(
+export function preparePlayer(
   program: Playable,
-  setup: Setup,
-): Setup & { image: Uint8Array<ArrayBuffer> } {
+  setup: PlayerSetup,
+): PlayerSetup & { image: Uint8Array<ArrayBuffer> } {
   const player = new Player(program, setup);
   const image = player.image();
   try {

@@ -18,7 +18,7 @@ export interface Media {
 export const noMedia: Media = { key: '', sounds: {}, recording: null };
 
 /** All that a render depends on. It can be posted to a worker. */
-export interface Performance {
+export interface RenderJob {
   program: Program;
   plan: Plan;
   media: Media;
@@ -43,7 +43,7 @@ function dropKept(): void {
 }
 
 /** A search plays one program thousands of times, so the last player is kept and reset. */
-function playerFor({ program, plan: { sampleRate, voices }, media }: Performance): Player {
+function playerFor({ program, plan: { sampleRate, voices }, media }: RenderJob): Player {
   const key = [program.key, program.precision, sampleRate, voices, media.key].join();
   if (kept?.key === key) {
     kept.player.reset();
@@ -63,7 +63,7 @@ function withPeak(channels: Float32Array[], levelDb: number): Float32Array[] {
 }
 
 /** What the patch's inputs are fed. Where it has more inputs than this has channels, they repeat. */
-export function inputOf({ program, plan, media }: Performance): Float32Array[] {
+export function buildInputs({ program, plan, media }: RenderJob): Float32Array[] {
   const { input, frames, sampleRate } = plan;
   if (input.type === 'silence' || program.process.description.inputs === 0) return [];
   if (input.type === 'recording') {
@@ -82,7 +82,7 @@ function apply(player: Player, event: PlanEvent): void {
 }
 
 /** Plays a plan from a fresh state. A caller with a stimulus of its own passes it as `inputs`. */
-export function render(performance: Performance, inputs = inputOf(performance)): Rendered {
+export function render(performance: RenderJob, inputs = buildInputs(performance)): Rendered {
   const { plan } = performance;
   const player = playerFor(performance);
   const channels = Array.from({ length: plan.channels }, () => new Float32Array(plan.frames));
@@ -108,7 +108,7 @@ export function render(performance: Performance, inputs = inputOf(performance)):
 }
 
 /** Exactly this many channels: a single one goes to all of them, and otherwise extras are silent. */
-export function spread(channels: readonly Float32Array[], count: number): Float32Array[] {
+export function toChannelCount(channels: readonly Float32Array[], count: number): Float32Array[] {
   const first = channels[0]!;
   const extra = channels.length > 1 && count > channels.length && new Float32Array(first.length);
   return Array.from({ length: count }, (_, i) => channels[i] ?? (extra || first));

@@ -7,7 +7,7 @@ const fadeSeconds = 0.008;
  * The last moments of stolen voices. A voice's fade is computed ahead, at the moment of the theft,
  * so that its next note starts on time and the old one ends without a click.
  */
-export class Tails {
+export class StolenVoiceFades {
   readonly #dsp: Dsp;
   readonly #frames: number;
   /** For each channel, a ring of the frames to come, indexed by position. */

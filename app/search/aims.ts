@@ -1,22 +1,22 @@
 import type { Params } from '../../shared/tools/fields';
 import type { Difference } from '../../shared/tools/probe';
 import type { Goals } from '../../shared/tools/search';
-import { type Audio, clamp, levelsOf, meanOf } from '../analysis/audio';
-import { differencesBetween } from '../analysis/differences';
+import { type Audio, clamp, measureLevels, meanOf } from '../analysis/audio';
+import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
-import { fromOnset, likenessOf } from '../analysis/likeness';
+import { trimToOnset, measureProfile } from '../analysis/likeness';
 import { isBroken } from '../analysis/summary';
-import { gesturesOf } from '../listen/gestures';
-import { judge } from '../listen/judge';
-import { controlsOf } from '../player/controls';
-import { type Performance, inputOf } from '../player/render';
+import { describePlayback } from '../listen/gestures';
+import { renderAndReport } from '../listen/judge';
+import { listControls } from '../player/controls';
+import { type RenderJob, buildInputs } from '../player/render';
 import { toPosition } from '../player/scale';
 import { distanceToGoals, unmetGoals } from './goals';
-import { measuresOf, reverbTimeOf } from './measures';
-import { performanceWith } from './playing';
+import { lazyMeasures, measureReverbTime } from './measures';
+import { withCandidate } from './playing';
 import { tryRender, unlessTrapped } from './trial';
 
-export type Aim =
+export type Objective =
   /** `audio` starts at its onset and is at the rate of the performance. */
   | { kind: 'recording'; audio: Audio; highHz: number }
   | { kind: 'goals'; goals: Goals }
@@ -24,8 +24,8 @@ export type Aim =
 
 /** All that a worker needs to score candidates. It is posted once. */
 export interface Problem {
-  performance: Performance;
-  aim: Aim;
+  performance: RenderJob;
+  aim: Objective;
 }
 
 export interface Scorer {
@@ -35,10 +35,10 @@ export interface Scorer {
   differences(candidate: Params): Difference[];
 }
 
-function towardRecording(performance: Performance, aim: Aim & { kind: 'recording' }): Scorer {
+function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recording' }): Scorer {
   const target = new Target(aim.audio, { highHz: aim.highHz });
-  const inputs = inputOf(performance);
-  const play = (candidate: Params) => tryRender(performanceWith(performance, candidate), inputs);
+  const inputs = buildInputs(performance);
+  const play = (candidate: Params) => tryRender(withCandidate(performance, candidate), inputs);
   return {
     distance(candidate) {
       const audio = play(candidate);
@@ -46,9 +46,9 @@ function towardRecording(performance: Performance, aim: Aim & { kind: 'recording
     },
     differences(candidate) {
       const audio = play(candidate);
-      const wanted = likenessOf(aim.audio);
+      const wanted = measureProfile(aim.audio);
       return audio
-        ? differencesBetween(likenessOf(fromOnset(audio, wanted.durationMs)), wanted)
+        ? findDifferences(measureProfile(trimToOnset(audio, wanted.durationMs)), wanted)
         : [];
     },
   };
@@ -57,20 +57,20 @@ function towardRecording(performance: Performance, aim: Aim & { kind: 'recording
 /** Added for each decibel over full scale, so that goals are met without clipping if they can be. */
 const CLIPPING_COST = 0.02;
 
-function towardGoals(performance: Performance, goals: Goals): Scorer {
-  const inputs = inputOf(performance);
-  const played = gesturesOf(performance);
+function towardGoals(performance: RenderJob, goals: Goals): Scorer {
+  const inputs = buildInputs(performance);
+  const played = describePlayback(performance);
   const hear = (candidate: Params) => {
-    const own = performanceWith(performance, candidate);
+    const own = withCandidate(performance, candidate);
     const audio = tryRender(own, inputs);
-    const rt60S = () => reverbTimeOf(own, goals.rt60S ?? 0);
-    return audio && { audio, measures: { ...measuresOf(audio, played), rt60S } };
+    const rt60S = () => measureReverbTime(own, goals.rt60S ?? 0);
+    return audio && { audio, measures: { ...lazyMeasures(audio, played), rt60S } };
   };
   return {
     distance(candidate) {
       const heard = hear(candidate);
       if (!heard) return 1;
-      const overDb = Math.max(0, levelsOf(heard.audio).peakDbFS);
+      const overDb = Math.max(0, measureLevels(heard.audio).peakDbFS);
       return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + CLIPPING_COST * overDb);
     },
     differences(candidate) {
@@ -83,10 +83,10 @@ function towardGoals(performance: Performance, goals: Goals): Scorer {
 /** Any clean candidate is nearer than this, and any faulty one further. */
 const MOST_CHANGE = 0.1;
 
-function towardClean(performance: Performance): Scorer {
+function towardClean(performance: RenderJob): Scorer {
   const first = tryRender(performance);
   const original = first && new Target(first);
-  const controls = controlsOf(performance.program);
+  const controls = listControls(performance.program);
   const travel = (candidate: Params) =>
     controls.flatMap((control) => {
       const [from, to] = [performance.plan.values[control.path], candidate[control.path]];
@@ -95,7 +95,7 @@ function towardClean(performance: Performance): Scorer {
     });
   return {
     distance(candidate) {
-      const judged = unlessTrapped(() => judge(performanceWith(performance, candidate)));
+      const judged = unlessTrapped(() => renderAndReport(withCandidate(performance, candidate)));
       if (!judged || isBroken(judged.report.issues)) return 1;
       const { score, truePeakDb, issues } = judged.report;
       const moved = meanOf(travel(candidate));
@@ -110,7 +110,7 @@ function towardClean(performance: Performance): Scorer {
   };
 }
 
-export function scorerFor({ performance, aim }: Problem): Scorer {
+export function createScorer({ performance, aim }: Problem): Scorer {
   if (aim.kind === 'recording') return towardRecording(performance, aim);
   return aim.kind === 'goals' ? towardGoals(performance, aim.goals) : towardClean(performance);
 }

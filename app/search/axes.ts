@@ -1,10 +1,10 @@
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
-import type { Limit } from '../../shared/tools/search';
+import type { ControlAtLimit } from '../../shared/tools/search';
 import { indexOfMax } from '../analysis/audio';
-import { type Control, controlsOf } from '../player/controls';
+import { type Control, listControls } from '../player/controls';
 import { resolveControl } from '../player/paths';
-import type { Performance } from '../player/render';
+import type { RenderJob } from '../player/render';
 import { clamp, fromPosition, snap, toPosition } from '../player/scale';
 
 /** Something that a search moves, with its travel laid out from 0 to 1. */
@@ -36,7 +36,7 @@ export function choiceAxis(path: string, values: number[]): Axis {
 }
 
 /** The control in its own scale and steps. The axis runs `margin` past each of its ends. */
-export function axisOf(control: Control, margin = 0): Axis {
+export function controlAxis(control: Control, margin = 0): Axis {
   const { path, min, max, step, style } = control;
   if ('options' in style) {
     const values = style.options.map(({ value }) => clamp(control, value));
@@ -64,14 +64,14 @@ export function axisOf(control: Control, margin = 0): Axis {
 export const paramsAt = (axes: Axis[], point: Point): Params =>
   Object.fromEntries(axes.map((axis, i) => [axis.path, axis.valueAt(point[i]!)]));
 
-export const pointOf = (axes: Axis[], params: Params): Point =>
+export const toPoint = (axes: Axis[], params: Params): Point =>
   axes.map((axis) => axis.positionOf(params[axis.path]!));
 
 /** Mirrors a position that has left the travel back into it. */
 export const reflect = (position: number): number => 1 - Math.abs((Math.abs(position) % 2) - 1);
 
 /** Why a search must leave a control alone, if it must. */
-export function whyFixed(control: Control, { plan }: Performance): string | null {
+export function whyFixed(control: Control, { plan }: RenderJob): string | null {
   if (control.kind === 'button') return 'it is a button';
   if (control.role === 'gate') return 'it starts the sound';
   if (control.min === control.max) return 'it has only one value';
@@ -82,8 +82,8 @@ export function whyFixed(control: Control, { plan }: Performance): string | null
 }
 
 /** The controls that `paths` names, or else all that are in sight and may move. */
-export function freeControls(performance: Performance, paths: string[] | undefined): Control[] {
-  const controls = controlsOf(performance.program);
+export function freeControls(performance: RenderJob, paths: string[] | undefined): Control[] {
+  const controls = listControls(performance.program);
   const named = paths?.map((path) => resolveControl(controls, path));
   for (const control of named ?? []) {
     const reason = whyFixed(control, performance);
@@ -103,8 +103,8 @@ export function freeControls(performance: Performance, paths: string[] | undefin
 }
 
 /** The sliders that stand at an end of their range. */
-export function limitsOf(controls: Control[], params: Params): Limit[] {
-  return controls.flatMap((control): Limit[] => {
+export function findLimits(controls: Control[], params: Params): ControlAtLimit[] {
+  return controls.flatMap((control): ControlAtLimit[] => {
     const { path } = control;
     const position = toPosition(control, params[path]!);
     const isSlider = control.kind !== 'checkbox' && !('options' in control.style);

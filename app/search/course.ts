@@ -1,19 +1,19 @@
 import type { Random } from '../../shared/random';
 import { clamp, median } from '../analysis/audio';
 import type { Axis, Point } from './axes';
-import { type Outset, type Strategy, WIDE, ranked } from './strategy';
+import { type RunStart, type Strategy, WIDE, ranked } from './strategy';
 
-interface Spot {
+interface ScoredPoint {
   point: Point;
   distance: number;
 }
 
 /** Yields generations, is given their distances, and ends with the best that it found. */
-type Leg = Generator<Point[], Spot, number[]>;
+type Phase = Generator<Point[], ScoredPoint, number[]>;
 
-export interface Course {
+export interface Schedule {
   axes: Axis[];
-  start: Spot;
+  start: ScoredPoint;
   /** The axis that sets the pitch: where it gives the wanted one, and how far a semitone is. */
   tuned: { axis: number; position: number; semitone: number } | null;
   /** Whether to stay near the start, where many settings would do. */
@@ -29,16 +29,16 @@ const SWEEP_POINTS = 6;
 const GAIN = 0.02;
 const MOST_FRUITLESS_RUNS = 8;
 
-const nearer = (a: Spot, b: Spot) => (b.distance < a.distance ? b : a);
+const nearer = (a: ScoredPoint, b: ScoredPoint) => (b.distance < a.distance ? b : a);
 const gains = (from: number, to: number) => to < (1 - GAIN) * from;
 
-function bestOf(points: Point[], distances: number[]): Spot {
+function bestOf(points: Point[], distances: number[]): ScoredPoint {
   const index = ranked(distances)[0]!;
   return { point: points[index]!, distance: distances[index]! };
 }
 
 /** One run of the strategy, until neither its best nor its median has gained for a while. */
-function* descend({ strategy, random }: Course, outset: Outset): Leg {
+function* descend({ strategy, random }: Schedule, outset: RunStart): Phase {
   const run = strategy(outset, random);
   let best = { point: outset.centre, distance: Infinity };
   let marks = { best: Infinity, median: Infinity };
@@ -57,7 +57,7 @@ function* descend({ strategy, random }: Course, outset: Outset): Leg {
 }
 
 /** Tries each axis alone across its travel, which crosses ridges that a run cannot. */
-function* sweep({ axes, random }: Course, from: Spot): Leg {
+function* sweep({ axes, random }: Schedule, from: ScoredPoint): Phase {
   const points = axes.flatMap(({ choices }, axis) => {
     const [length, offset] = choices ? [choices, 0.5] : [SWEEP_POINTS, random()];
     return Array.from({ length }, (_, i) => from.point.with(axis, (i + offset) / length));
@@ -66,7 +66,7 @@ function* sweep({ axes, random }: Course, from: Spot): Leg {
 }
 
 /** Moves the one control that helps most as far as it helps, then the next. */
-function* oneAtATime(course: Course, from: Spot): Leg {
+function* oneAtATime(course: Schedule, from: ScoredPoint): Phase {
   let best = from;
   for (let turn = 0; turn < 3; turn++) {
     const swept = yield* sweep(course, best);
@@ -88,7 +88,7 @@ function* oneAtATime(course: Course, from: Spot): Leg {
  * The whole search. After each run its result is swept; if that helps, a narrow run goes on from
  * there, and else a wide one starts somewhere new. It ends when run after run brings nothing.
  */
-export function* courseOf(course: Course): Leg {
+export function* runSchedule(course: Schedule): Phase {
   const { axes, start, tuned, gentle, random } = course;
   const inTune = (point: Point) => (tuned ? point.with(tuned.axis, tuned.position) : point);
   const spreadsOf = (spread: number, keepsPitch: boolean) =>

@@ -10,19 +10,19 @@ const LEARNING = 0.1;
 const VARIETY = 0.1;
 
 /** The length of a trial's move, and the share of its axes that take part. */
-interface Manner {
+interface MutationRates {
   scale: number;
   rate: number;
 }
 
-function mannerNear(usual: Manner, random: Random): Manner {
+function drawRates(usual: MutationRates, random: Random): MutationRates {
   let scale = 0;
   // Cauchy's long tails keep trying long moves.
   while (scale <= 0) scale = usual.scale + VARIETY * Math.tan(Math.PI * (random() - 0.5));
   return { scale: Math.min(1, scale), rate: clamp(usual.rate + VARIETY * gaussian(random), 0, 1) };
 }
 
-function learn(usual: Manner, successes: Manner[]): Manner {
+function learn(usual: MutationRates, successes: MutationRates[]): MutationRates {
   if (successes.length === 0) return usual;
   // Short moves succeed more often and gain less, so this mean favours the long ones.
   const scales = successes.map((it) => it.scale);
@@ -51,7 +51,7 @@ export const differentialEvolution: Strategy = function* (outset, random) {
     const leaders = ranked(distances).slice(0, Math.ceil(LEADERS * size));
     const all = [...points, ...former];
     const trials = points.map((from) => {
-      const { scale, rate } = mannerNear(usual, random);
+      const { scale, rate } = drawRates(usual, random);
       const [leader, a, b] = [points[pick(leaders)]!, pick(points), pick(all)];
       const surely = Math.floor(random() * from.length);
       const point = from.map((x, i) => {

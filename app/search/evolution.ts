@@ -1,20 +1,20 @@
-import { randomFrom } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 import type { Params } from '../../shared/tools/fields';
-import { type Axis, paramsAt, pointOf } from './axes';
-import { courseOf } from './course';
+import { type Axis, paramsAt, toPoint } from './axes';
+import { runSchedule } from './course';
 import { differentialEvolution } from './differential';
 import type { Strategy } from './strategy';
 import type { Tuning } from './tuning';
 
 /** The distance of each candidate, in order. How the work is shared out changes nothing. */
-export type Measure = (candidates: Params[]) => Promise<number[]>;
+export type Evaluate = (candidates: Params[]) => Promise<number[]>;
 
 export interface Fit {
   params: Params;
   distance: number;
 }
 
-export interface Terms {
+export interface EvolutionOptions {
   axes: Axis[];
   /** Measured already, as the first evaluation. */
   start: Fit;
@@ -32,27 +32,27 @@ const NEGLIGIBLE = 0.005;
 export class Evolution {
   best: Fit;
   evaluations = 1;
-  readonly #terms: Terms;
+  readonly #terms: EvolutionOptions;
 
-  constructor(terms: Terms) {
+  constructor(terms: EvolutionOptions) {
     this.#terms = terms;
     this.best = terms.start;
   }
 
   /** Gives the reason for which it ended. */
   async search(
-    measure: Measure,
+    measure: Evaluate,
     options: { tuning: Tuning | null; onGeneration?: () => void; strategy?: Strategy },
   ): Promise<'matched' | 'spent' | 'settled'> {
     const { axes, start, seed, maxEvaluations, enough, gentle } = this.#terms;
     const { tuning, onGeneration, strategy = differentialEvolution } = options;
-    const course = courseOf({
+    const course = runSchedule({
       axes,
-      start: { point: pointOf(axes, start.params), distance: start.distance },
+      start: { point: toPoint(axes, start.params), distance: start.distance },
       tuned: tuning && { ...tuning, axis: axes.findIndex(({ path }) => path === tuning.path) },
       gentle,
       strategy,
-      random: randomFrom(seed),
+      random: seededRandom(seed),
     });
     const forTidying = Math.min(axes.length, Math.floor(maxEvaluations / 4));
 
@@ -74,7 +74,7 @@ export class Evolution {
   }
 
   /** Puts back each control whose move did nothing, since a search leaves those anywhere. */
-  async tidy(measure: Measure): Promise<void> {
+  async restoreUnneeded(measure: Evaluate): Promise<void> {
     const { start, maxEvaluations } = this.#terms;
     const tolerated = this.best.distance * (1 + NEGLIGIBLE);
     for (const [path, value] of Object.entries(start.params)) {

@@ -82,7 +82,7 @@ function harmonicsOutcome(measures: Measures, given: number[]): Outcome {
   };
 }
 
-function outcomesOf(measures: Measures, { harmonicsDb, ...figures }: Goals): Outcome[] {
+function checkGoals(measures: Measures, { harmonicsDb, ...figures }: Goals): Outcome[] {
   const outcomes = (Object.keys(rules) as Figure[]).flatMap((aspect) => {
     const wanted = figures[aspect];
     if (wanted === undefined) return [];
@@ -96,7 +96,7 @@ function outcomesOf(measures: Measures, { harmonicsDb, ...figures }: Goals): Out
 
 /** From 0, where every goal is met, to 1. */
 export const distanceToGoals = (measures: Measures, goals: Goals): number =>
-  meanOf(outcomesOf(measures, goals).map(({ miss }) => 1 - 1 / (1 + miss)));
+  meanOf(checkGoals(measures, goals).map(({ miss }) => 1 - 1 / (1 + miss)));
 
 export const unmetGoals = (measures: Measures, goals: Goals): Difference[] =>
-  outcomesOf(measures, goals).flatMap(({ miss, ...difference }) => (miss > 0 ? difference : []));
+  checkGoals(measures, goals).flatMap(({ miss, ...difference }) => (miss > 0 ? difference : []));

@@ -1,15 +1,15 @@
-import { type Audio, meanOf, monoOf } from '../analysis/audio';
+import { type Audio, meanOf, mixToMono } from '../analysis/audio';
 import { loudnessLufs } from '../analysis/loudness';
 import { harmonicLevels } from '../analysis/metrics';
 import { fineSpectrum } from '../analysis/partials';
-import { pitchOf } from '../analysis/pitch';
-import type { Played } from '../analysis/played';
+import { detectPitch } from '../analysis/pitch';
+import type { Playback } from '../analysis/played';
 import { LONGEST_BODY_MS } from '../analysis/report';
 import { reverbTimes } from '../analysis/response/decay';
-import { bodyOf, contourOf, shapeOf } from '../analysis/shape';
+import { findBody, measureContour, measureShape } from '../analysis/shape';
 import { centroidHz } from '../analysis/timbre';
 import { MID_OCTAVES_HZ } from '../listen/response';
-import type { Performance } from '../player/render';
+import type { RenderJob } from '../player/render';
 import { tryRender } from './trial';
 
 function once<T>(make: () => T): () => T {
@@ -18,18 +18,18 @@ function once<T>(make: () => T): () => T {
 }
 
 /** The figures of a report, each taken only if it is asked for. */
-export function measuresOf(audio: Audio, played: Played = {}) {
+export function lazyMeasures(audio: Audio, played: Playback = {}) {
   const { sampleRate } = audio;
-  const samples = once(() => monoOf(audio).samples);
-  const contour = once(() => contourOf(samples(), sampleRate));
-  const shape = once(() => shapeOf(samples(), sampleRate, contour(), played));
+  const samples = once(() => mixToMono(audio).samples);
+  const contour = once(() => measureContour(samples(), sampleRate));
+  const shape = once(() => measureShape(samples(), sampleRate, contour(), played));
   const tone = once(() => {
-    const frames = bodyOf(contour(), LONGEST_BODY_MS).map((ms) =>
+    const frames = findBody(contour(), LONGEST_BODY_MS).map((ms) =>
       Math.round((ms * sampleRate) / 1000),
     );
     const body = samples().subarray(...frames);
     const spectrum = fineSpectrum(body, sampleRate);
-    const pitch = pitchOf(body, sampleRate, 24, spectrum);
+    const pitch = detectPitch(body, sampleRate, 24, spectrum);
     return 'hz' in pitch ? { hz: pitch.hz, spectrum } : null;
   });
   return {
@@ -45,13 +45,13 @@ export function measuresOf(audio: Audio, played: Played = {}) {
   };
 }
 
-export type Measures = ReturnType<typeof measuresOf> & { rt60S: () => number | null };
+export type Measures = ReturnType<typeof lazyMeasures> & { rt60S: () => number | null };
 
 /** Smoothed controls have arrived by then. */
 const SETTLE_S = 0.5;
 
 /** An effect's reverb time, as `measure_response` reads it, from a tail that suits `nearS`. */
-export function reverbTimeOf(performance: Performance, nearS: number): number | null {
+export function measureReverbTime(performance: RenderJob, nearS: number): number | null {
   const { sampleRate } = performance.plan;
   const settled = Math.round(SETTLE_S * sampleRate);
   const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));

@@ -2,7 +2,7 @@ import type { Params } from '../../shared/tools/fields';
 import type { Take } from '../../shared/tools/take';
 import { clamp, round } from '../analysis/audio';
 import type { PlanEvent } from '../player/plan';
-import type { Performance } from '../player/render';
+import type { RenderJob } from '../player/render';
 import { type Axis, choiceAxis } from './axes';
 
 /*
@@ -14,7 +14,7 @@ const SHORTEST_HOLD_MS = 10;
 
 /** The axes for a take of one guessed note or press, with the values that the take has. */
 export function playingAxes(
-  { plan }: Performance,
+  { plan }: RenderJob,
   lengthMs: number,
 ): { axes: Axis[]; start: Params } {
   const [on, off, ...more] = plan.events;
@@ -49,7 +49,7 @@ const played = (note: number, { octave = 0, detune = 0 }: Params) =>
 export const withoutPlaying = ({ holdMs, octave, detune, ...values }: Params): Params => values;
 
 /** The performance with a candidate's values, and played as the candidate has it. */
-export function performanceWith(performance: Performance, candidate: Params): Performance {
+export function withCandidate(performance: RenderJob, candidate: Params): RenderJob {
   const { plan } = performance;
   const { holdMs } = candidate;
   let { events } = plan;

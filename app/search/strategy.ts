@@ -2,7 +2,7 @@ import type { Random } from '../../shared/random';
 import { type Point, reflect } from './axes';
 
 /** Where one run of a strategy sets out. */
-export interface Outset {
+export interface RunStart {
   centre: Point;
   /** The standard deviation of its first points, along each axis. */
   spreads: number[];
@@ -11,7 +11,7 @@ export interface Outset {
 }
 
 /** Yields a generation, and is given its distances, for as long as it is asked. */
-export type Strategy = (outset: Outset, random: Random) => Generator<Point[], never, number[]>;
+export type Strategy = (outset: RunStart, random: Random) => Generator<Point[], never, number[]>;
 
 /** A draw from the standard normal distribution. */
 export const gaussian = (random: Random): number =>
@@ -21,7 +21,7 @@ export const gaussian = (random: Random): number =>
 export const WIDE = 0.25;
 
 /** A first point: anywhere along a wide axis, and near the centre along the others. */
-export const drawFrom = ({ centre, spreads }: Outset, random: Random): Point =>
+export const drawFrom = ({ centre, spreads }: RunStart, random: Random): Point =>
   spreads.map((spread, i) =>
     spread >= WIDE ? random() : reflect(centre[i]! + spread * gaussian(random)),
   );

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import { SILENCE_DB, fromDb } from '../analysis/audio';
-import { type Performance, type Rendered, render } from '../player/render';
+import { type RenderJob, type Rendered, render } from '../player/render';
 
 const AUDIBLE = fromDb(SILENCE_DB);
 
@@ -20,7 +20,7 @@ function isAudible(samples: Float32Array): boolean {
 }
 
 /** A candidate's sound; null if it traps, goes non-finite or is silent. */
-export function tryRender(performance: Performance, inputs?: Float32Array[]): Rendered | null {
+export function tryRender(performance: RenderJob, inputs?: Float32Array[]): Rendered | null {
   const audio = unlessTrapped(() => render(performance, inputs));
   return audio?.finite && audio.channels.some(isAudible) ? audio : null;
 }

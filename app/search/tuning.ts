@@ -1,10 +1,10 @@
 import { clamp } from '../analysis/audio';
 import { centsBetween } from '../analysis/notes';
 import type { Control } from '../player/controls';
-import type { Performance } from '../player/render';
-import { SEARCH_MARGIN, axisOf } from './axes';
-import { measuresOf } from './measures';
-import { performanceWith } from './playing';
+import type { RenderJob } from '../player/render';
+import { SEARCH_MARGIN, controlAxis } from './axes';
+import { lazyMeasures } from './measures';
+import { withCandidate } from './playing';
 import { tryRender } from './trial';
 
 /** The control that sets the pitch: where it gives the wanted one, and a semitone in its travel. */
@@ -21,20 +21,20 @@ const IN_TUNE_CENTS = 5;
 const NEAR_CENTS = 50;
 const NUDGE = 0.03;
 
-function hzOf(performance: Performance): number | null {
+function measureHz(performance: RenderJob): number | null {
   const audio = tryRender(performance);
-  return audio && measuresOf(audio).f0Hz();
+  return audio && lazyMeasures(audio).f0Hz();
 }
 
 /** Follows the secant of the pitch against the control's position, from a first guess. */
 function tune(
-  performance: Performance,
+  performance: RenderJob,
   control: Control,
   hz: number,
   cents: number,
 ): Tuning | null {
   const { path, min, max, init } = control;
-  const axis = axisOf(control, SEARCH_MARGIN);
+  const axis = controlAxis(control, SEARCH_MARGIN);
   const from = axis.positionOf(performance.plan.values[path] ?? init);
   const value = axis.valueAt(from);
   // A control that reaches 0 is taken for semitones, and any other for a frequency.
@@ -47,7 +47,7 @@ function tune(
   let position = isUseful ? axis.positionOf(guess) : from + nudge;
   let slope = 0;
   for (let step = 0; step < MOST_STEPS; step++) {
-    const heard = hzOf(performanceWith(performance, { [path]: axis.valueAt(position) }));
+    const heard = measureHz(withCandidate(performance, { [path]: axis.valueAt(position) }));
     if (heard === null) {
       position = (position + last.position) / 2;
       continue;
@@ -67,12 +67,12 @@ function tune(
  * Finds a control that brings the patch to a pitch, since a spectral distance has no slope toward a
  * far one. Names only say which to try first: a string's length or tension is found too.
  */
-export function tuningFor(
-  performance: Performance,
+export function findTuning(
+  performance: RenderJob,
   controls: Control[],
   hz: number,
 ): Tuning | null {
-  const heard = hzOf(performance);
+  const heard = measureHz(performance);
   if (heard === null) return null;
   const cents = centsBetween(hz, heard);
   const hasNotes = performance.plan.events.some(({ type }) => type === 'noteOn');

@@ -1,4 +1,4 @@
-import { randomFrom } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 import type { Params } from '../../shared/tools/fields';
 import type { SoundReport } from '../../shared/tools/report';
 import { isBroken } from '../analysis/summary';
@@ -8,12 +8,12 @@ import { type Axis, reflect } from './axes';
  * Each control moves by up to `amount` of its travel. A choice has nothing in between, so there
  * the amount is the chance of a new draw.
  */
-export function variationsOf(
+export function drawVariations(
   axes: Axis[],
   start: Params,
   { amount, count, seed }: Record<'amount' | 'count' | 'seed', number>,
 ): Params[] {
-  const random = randomFrom(seed);
+  const random = seededRandom(seed);
   const vary = (axis: Axis) => {
     const value = start[axis.path]!;
     if (axis.choices) return random() < amount ? axis.valueAt(random()) : value;
@@ -33,7 +33,7 @@ export function variationsOf(
 }
 
 /** Why a variation is dropped, if it is: it is broken, or has a severe fault that is new. */
-export function faultOf({ issues }: SoundReport, original: SoundReport | null): string | null {
+export function reasonToDrop({ issues }: SoundReport, original: SoundReport | null): string | null {
   const severe = issues.filter(({ severity }) => severity === 'severe');
   const isOld = ({ kind }: (typeof issues)[number]) =>
     original?.issues.some((it) => it.kind === kind && it.severity === 'severe');

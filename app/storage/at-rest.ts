@@ -3,7 +3,7 @@ import type { Watched } from '../../shared/cell';
 const restMs = 30_000;
 
 /** Does a chore once, when nothing has changed for a while. The result calls it off, or awaits it. */
-export function onceAtRest(state: Watched<unknown>, chore: () => Promise<void>) {
+export function onceIdle(state: Watched<unknown>, chore: () => Promise<void>) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let done = Promise.resolve();
   const wait = () => {

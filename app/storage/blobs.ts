@@ -1,23 +1,23 @@
 import { Failure } from '../../shared/errors';
-import { sha1Of } from '../../shared/sha1';
-import { Queue } from '../workspace/queue';
-import type { Damage } from './damage';
+import { computeSha1 } from '../../shared/sha1';
+import { TaskQueue } from '../workspace/queue';
+import type { DamageLog } from './damage';
 import type { Bytes } from './disk';
-import type { Shelf } from './shelf';
+import type { FileStore } from './shelf';
 
 /** Content that is stored once, under its SHA-1. */
-export class Blobs {
+export class BlobStore {
   /** What this tab has written, or has read and found whole. */
   readonly #seen = new Set<string>();
-  readonly #turns = new Queue();
+  readonly #turns = new TaskQueue();
 
   constructor(
-    private readonly shelf: Shelf,
-    private readonly damage: Damage,
+    private readonly shelf: FileStore,
+    private readonly damage: DamageLog,
   ) {}
 
   async put(bytes: Bytes): Promise<string> {
-    const sha1 = await sha1Of(bytes);
+    const sha1 = await computeSha1(bytes);
     await this.#turns.run(async () => {
       if (!this.#seen.has(sha1)) await this.shelf.write(sha1, bytes);
       this.#seen.add(sha1);
@@ -27,7 +27,7 @@ export class Blobs {
 
   get(sha1: string): Promise<Bytes> {
     return this.#turns.run(async () => {
-      const bytes = await this.shelf.read(sha1, async (read) => (await sha1Of(read)) === sha1);
+      const bytes = await this.shelf.read(sha1, async (read) => (await computeSha1(read)) === sha1);
       if (bytes) {
         this.#seen.add(sha1);
         return bytes;
@@ -45,13 +45,13 @@ export class Blobs {
   }
 
   /** What is stored, but is neither in `named` nor in use by this tab. */
-  async strays(named: ReadonlySet<string>): Promise<string[]> {
+  async listUnreferenced(named: ReadonlySet<string>): Promise<string[]> {
     const stored = await this.shelf.list();
     return stored.filter((sha1) => !named.has(sha1) && !this.#seen.has(sha1));
   }
 
-  async sweep(named: ReadonlySet<string>): Promise<void> {
-    for (const sha1 of await this.strays(named)) {
+  async removeUnreferenced(named: ReadonlySet<string>): Promise<void> {
+    for (const sha1 of await this.listUnreferenced(named)) {
       await this.#turns.run(async () => {
         if (!this.#seen.has(sha1)) await this.shelf.remove(sha1);
       }, sha1);

@@ -2,7 +2,7 @@ import { Cell } from '../../shared/cell';
 import type { Disk, FolderName } from './disk';
 
 /** Sets aside what cannot be read, and keeps the sentences that tell the person so. */
-export class Damage {
+export class DamageLog {
   readonly notices = new Cell<readonly string[]>([]);
 
   constructor(private readonly disk: Disk) {}

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
-import { readSealed, writeSealed } from './sealed';
-import type { Shelf } from './shelf';
+import { readChecksummed, writeChecksummed } from './sealed';
+import type { FileStore } from './shelf';
 
 /** docs/formats.md specifies it. Raise it, with a migration here, when old code would misread. */
 const workspaceFormat = 1;
@@ -8,10 +8,10 @@ const workspaceFormat = 1;
 const fileName = 'format';
 
 /** Marks a new workspace with its format, and refuses to touch one from a later release. */
-export async function checkFormat(meta: Shelf): Promise<void> {
-  const { format } = (await readSealed<{ format: number }>(meta, fileName)) ?? {};
+export async function checkFormat(meta: FileStore): Promise<void> {
+  const { format } = (await readChecksummed<{ format: number }>(meta, fileName)) ?? {};
   if (!format) {
-    await writeSealed(meta, fileName, { format: workspaceFormat });
+    await writeChecksummed(meta, fileName, { format: workspaceFormat });
   } else if (format > workspaceFormat) {
     throw new Failure(
       'contract_mismatch',

@@ -1,8 +1,8 @@
 import { changesBetween, withChanges } from '../workspace/changes';
 import { emptyWorkspace, type Workspace } from '../workspace/state';
-import type { Entry } from '../workspace/store';
-import { readSealed, writeSealed } from './sealed';
-import type { Shelf } from './shelf';
+import type { JournalEntry } from '../workspace/store';
+import { readChecksummed, writeChecksummed } from './sealed';
+import type { FileStore } from './shelf';
 
 /** Start-up reads at most this many entries after the snapshot. */
 const entriesPerSnapshot = 50;
@@ -29,14 +29,14 @@ export class Journal {
   #snapshot = 0;
   #compacting: Promise<void> | null = null;
 
-  constructor(private readonly shelf: Shelf) {}
+  constructor(private readonly shelf: FileStore) {}
 
   async replay(): Promise<Replay> {
     const names = (await this.shelf.list()).sort();
     const numbers = (kind: Kind) => names.filter((name) => name.endsWith(kind)).map(numberOf);
     this.#last = Math.max(0, ...numbers('entry'), ...numbers('snapshot'));
 
-    let snapshot: Entry | null = null;
+    let snapshot: JournalEntry | null = null;
     for (const number of numbers('snapshot').reverse()) {
       snapshot = await this.#read(number, 'snapshot');
       if (!snapshot) continue;
@@ -57,8 +57,8 @@ export class Journal {
     };
   }
 
-  async append(entry: Entry, workspace: Workspace): Promise<void> {
-    await writeSealed(this.shelf, nameOf(this.#last + 1, 'entry'), entry);
+  async append(entry: JournalEntry, workspace: Workspace): Promise<void> {
+    await writeChecksummed(this.shelf, nameOf(this.#last + 1, 'entry'), entry);
     this.#last++;
     if (this.#last - this.#snapshot >= entriesPerSnapshot) {
       // The entries already hold everything, so a snapshot that fails is simply tried again.
@@ -72,8 +72,8 @@ export class Journal {
   async snapshot(version: number, workspace: Workspace): Promise<void> {
     const [number, spare] = [this.#last, this.#snapshot];
     const changes = changesBetween(emptyWorkspace, workspace);
-    const whole: Entry = { version, head: workspace.head, changes };
-    await writeSealed(this.shelf, nameOf(number, 'snapshot'), whole);
+    const whole: JournalEntry = { version, head: workspace.head, changes };
+    await writeChecksummed(this.shelf, nameOf(number, 'snapshot'), whole);
     this.#snapshot = number;
     const outdated = (name: string) => name < nameOf(spare, 'snapshot');
     for (const name of (await this.shelf.list()).filter(outdated)) await this.shelf.remove(name);
@@ -83,7 +83,7 @@ export class Journal {
     await this.#compacting;
   }
 
-  #read(number: number, kind: Kind): Promise<Entry | null> {
-    return readSealed<Entry>(this.shelf, nameOf(number, kind));
+  #read(number: number, kind: Kind): Promise<JournalEntry | null> {
+    return readChecksummed<JournalEntry>(this.shelf, nameOf(number, kind));
   }
 }

@@ -1,9 +1,9 @@
 /** How long a new tab waits for the old one to finish its writes, in case that one has hung. */
 const handOverMs = 5_000;
 
-export interface SeatHolder {
+export interface WriterTab {
   /** Starts the app. The result stops it, and resolves once it has finished writing. */
-  sit: () => Promise<() => Promise<void>>;
+  start: () => Promise<() => Promise<void>>;
   /** Another tab has the workspace now. It comes back when that tab closes, or on `reclaim`. */
   wait: (reclaim: () => void) => void;
 }
@@ -25,7 +25,7 @@ const acquireOrSteal = (name: string, signal: AbortSignal) =>
  * Lets one tab at a time use the workspace: the newest. It steals the seat, which tells the tab
  * before it to stop, and then waits for the pen, which that tab puts down after its last write.
  */
-export async function shareSeat({ sit, wait }: SeatHolder): Promise<never> {
+export async function shareWriterLock({ start: sit, wait }: WriterTab): Promise<never> {
   let patience = AbortSignal.abort();
   for (;;) {
     const seat = await acquireOrSteal('famulus-seat', patience);

@@ -1,4 +1,4 @@
-import type { Damage } from './damage';
+import type { DamageLog } from './damage';
 import type { Bytes, Disk, Folder, FolderName } from './disk';
 
 const copySuffix = '.copy';
@@ -7,13 +7,13 @@ const copySuffix = '.copy';
  * A folder that gives only whole files. Each is kept twice, so that damage to one file loses
  * nothing; except for sounds, which are large.
  */
-export class Shelf {
+export class FileStore {
   readonly #folder: Folder;
 
   constructor(
     disk: Disk,
     readonly name: FolderName,
-    private readonly damage: Damage,
+    private readonly damage: DamageLog,
   ) {
     this.#folder = disk[name];
   }

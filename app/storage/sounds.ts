@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
 import type { Sound } from '../workspace/state';
-import type { Blobs } from './blobs';
+import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';
 
 export interface DecodedSound {
@@ -27,12 +27,12 @@ function checkSize(bytes: number, what: string): void {
 }
 
 /** The workspace's sounds: stored as the files they came as, and decoded when they are played. */
-export class Sounds {
+export class SoundStore {
   /** Least recently used first. */
   readonly #decoded = new Map<string, DecodedSound>();
 
   constructor(
-    private readonly files: Blobs,
+    private readonly files: BlobStore,
     private readonly decoder: Decode,
   ) {}
 

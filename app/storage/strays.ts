@@ -1,15 +1,15 @@
 import { withVersion } from '../workspace/edits';
 import { withoutStalePointers } from '../workspace/selection';
-import { filesOf, freeName } from '../workspace/sessions';
+import { versionsByFile, freeName } from '../workspace/sessions';
 import { changesBetween } from '../workspace/changes';
-import { emptyWorkspace, person, workTables, type Workspace } from '../workspace/state';
-import type { Blobs } from './blobs';
-import type { Damage } from './damage';
+import { emptyWorkspace, person, undoableTables, type Workspace } from '../workspace/state';
+import type { BlobStore } from './blobs';
+import type { DamageLog } from './damage';
 
 /** The SHA-1 of every text and sound that the work or its undo history names. */
-export function namedBlobs(workspace: Workspace): Set<string> {
+export function referencedBlobs(workspace: Workspace): Set<string> {
   const rows = [
-    ...changesBetween(emptyWorkspace, workspace, workTables),
+    ...changesBetween(emptyWorkspace, workspace, undoableTables),
     ...[...workspace.steps.values()].flatMap(({ undo, redo }) => [
       ...undo.changes,
       ...redo.changes,
@@ -23,15 +23,15 @@ export function namedBlobs(workspace: Workspace): Set<string> {
 }
 
 /** After a lost entry: gives each text that nothing names a version again, and says so. */
-export async function adoptStrays(
+export async function recoverUnreferenced(
   workspace: Workspace,
-  { texts, sounds, damage }: { texts: Blobs; sounds: Blobs; damage: Damage },
+  { texts, sounds, damage }: { texts: BlobStore; sounds: BlobStore; damage: DamageLog },
 ): Promise<Workspace> {
-  const named = namedBlobs(workspace);
-  for (const sha1 of await sounds.strays(named)) await damage.setAside('sounds', sha1);
+  const named = referencedBlobs(workspace);
+  for (const sha1 of await sounds.listUnreferenced(named)) await damage.setAside('sounds', sha1);
 
-  const strays = await texts.strays(named);
-  const filename = freeName('recovered.dsp', (name) => filesOf(workspace).has(name));
+  const strays = await texts.listUnreferenced(named);
+  const filename = freeName('recovered.dsp', (name) => versionsByFile(workspace).has(name));
   damage.report(
     'A record of recent changes could not be read, and was set aside. ' +
       (strays.length > 0 ? `The code that it named is in ${filename}.` : 'No code was lost.'),

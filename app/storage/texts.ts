@@ -1,16 +1,16 @@
 import { MiB } from '../../shared/limits';
-import type { Blobs } from './blobs';
+import type { BlobStore } from './blobs';
 import { toBytes, toText } from './disk';
 
 const cachedChars = 8 * MiB;
 
 /** The text of every version, read when it is first needed. */
-export class Texts {
+export class TextStore {
   /** Least recently used first. */
   readonly #cache = new Map<string, string>();
   #chars = 0;
 
-  constructor(private readonly blobs: Blobs) {}
+  constructor(private readonly blobs: BlobStore) {}
 
   /** Stores a text and gives its SHA-1. */
   async put(text: string): Promise<string> {

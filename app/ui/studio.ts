@@ -2,13 +2,13 @@ import { createContext, createSignal, onCleanup, useContext, type Accessor } fro
 import type { Watched } from '../../shared/cell';
 import type { Context } from '../commands/context';
 import type { Run } from '../commands/run';
-import type { Link } from '../link/link';
+import type { BridgeClient } from '../link/link';
 import type { Offline } from '../offline/offline';
 
 /** What the views are handed. They read all of it, but change state only through `run`. */
 export interface Studio extends Context {
   run: Run;
-  link: Pick<Link, 'get' | 'subscribe' | 'choose'>;
+  bridge: Pick<BridgeClient, 'get' | 'subscribe' | 'choose'>;
   offline: Offline;
 }
 

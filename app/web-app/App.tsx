@@ -12,20 +12,20 @@ import { Button } from '../ui/kit/Button';
 import { Toaster } from '../ui/kit/Toaster';
 import { Scope } from '../ui/scope/Scope';
 import { watch } from '../ui/studio';
-import { instrumentOf, surfaceOf } from './bindings';
+import { createInstrument, createSurface } from './bindings';
 import { Input } from './Input';
-import type { Opened } from './open';
+import type { OpenedPatch } from './open';
 import { Presets } from './Presets';
 import '../ui/controls/run.css';
 import './app.css';
 
-export function App(props: { opened: Opened; isKept: Watched<boolean> }) {
+export function App(props: { opened: OpenedPatch; isKept: Watched<boolean> }) {
   // eslint-disable-next-line solid/reactivity -- An app opens one patch, once.
   const { opened, isKept } = props;
   const { engine, patch, exported } = opened;
   const [audio, mute, notes] = [watch(engine.audio), watch(engine.mute), watch(engine.notes)];
   const worksOffline = watch(isKept);
-  const [surface, instrument] = [surfaceOf(engine), instrumentOf(engine)];
+  const [surface, instrument] = [createSurface(engine), createInstrument(engine)];
   const hasKeys = answersNotes(patch.controls);
   if (hasKeys) playComputerKeys(instrument);
   const isOn = () => audio() === 'on';

@@ -1,12 +1,12 @@
 import { createSignal, onMount } from 'solid-js';
 import type { LiveInput } from '../../shared/tools/transport';
-import type { Source } from '../live/feed';
+import type { InputSource } from '../live/feed';
 import type { Sound } from '../player/soundfiles';
 import { InputMenu } from '../ui/controls/InputChooser';
 import { attempt } from '../ui/kit/toasts';
-import { decodeSound, type Opened } from './open';
+import { decodeSound, type OpenedPatch } from './open';
 
-function sourceOf(input: LiveInput, sounds: ReadonlyMap<string, Sound>): Source {
+function toInputSource(input: LiveInput, sounds: ReadonlyMap<string, Sound>): InputSource {
   const { type, name = '', levelDb } = input;
   if (type === 'microphone') return { type };
   if (type !== 'sound' && type !== 'file') return { ...input, type };
@@ -15,14 +15,14 @@ function sourceOf(input: LiveInput, sounds: ReadonlyMap<string, Sound>): Source 
 }
 
 /** The studio's inputs, and any sound file of the visitor's, which never leaves their device. */
-export function Input(props: { opened: Opened }) {
+export function Input(props: { opened: OpenedPatch }) {
   let picker!: HTMLInputElement;
   const [input, setInput] = createSignal<LiveInput>({ type: 'silence' });
   const [own, setOwn] = createSignal<[name: string, sound: Sound][]>([]);
   const sounds = () => new Map([...props.opened.sounds, ...own()]);
 
   async function choose(next: LiveInput) {
-    await props.opened.engine.feed.choose(sourceOf(next, sounds()));
+    await props.opened.engine.input.choose(toInputSource(next, sounds()));
     setInput(next);
   }
   async function loop(file: File) {

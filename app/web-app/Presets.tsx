@@ -3,10 +3,10 @@ import type { Params } from '../../shared/tools/fields';
 import { Button } from '../ui/kit/Button';
 import { Menu } from '../ui/kit/Menu';
 import { watch } from '../ui/studio';
-import type { Opened } from './open';
+import type { OpenedPatch } from './open';
 
 /** The patch's presets, and the way back to the values that it was exported with. */
-export function Presets(props: { opened: Opened }) {
+export function Presets(props: { opened: OpenedPatch }) {
   // eslint-disable-next-line solid/reactivity -- An app opens one patch, once.
   const { engine, exported } = props.opened;
   const values = watch(engine.values);
@@ -17,7 +17,7 @@ export function Presets(props: { opened: Opened }) {
     const matches = exported.presets.filter(({ params }) => holds(params));
     return (matches.find(({ name }) => name === lastUsed()) ?? matches[0])?.name;
   });
-  const recall = (params: Params) => engine.values.move(engine.values.sparingNotes(params));
+  const recall = (params: Params) => engine.values.move(engine.values.withoutUnchangedNoteControls(params));
   const reset = () => recall(exported.values);
   const items = () => [
     ...exported.presets.map(({ name, params }) => ({

@@ -1,16 +1,16 @@
-import type { Engine } from '../live/engine';
-import type { NoteCue } from '../live/protocol';
+import type { LiveEngine } from '../live/engine';
+import type { NoteEvent } from '../live/protocol';
 import { watchValues } from '../ui/controls/bindings';
 import type { Instrument } from '../ui/controls/keys/hand';
-import type { Surface } from '../ui/controls/panel/surface';
+import type { ControlSurface } from '../ui/controls/panel/surface';
 import { perform } from '../ui/kit/actions';
 
 /** Nothing is stored or undone here, so a move goes straight to the engine and stays. */
-export function surfaceOf(engine: Engine): Surface {
+export function createSurface(engine: LiveEngine): ControlSurface {
   return {
     value: watchValues(engine),
     move: (params) => engine.values.move(params),
-    rest: () => undefined,
+    endGesture: () => undefined,
     press: (path, down) =>
       perform({
         run() {
@@ -21,8 +21,8 @@ export function surfaceOf(engine: Engine): Surface {
   };
 }
 
-export function instrumentOf(engine: Engine): Instrument {
-  const play = (cue: NoteCue) => perform({ run: () => engine.play(cue) });
+export function createInstrument(engine: LiveEngine): Instrument {
+  const play = (cue: NoteEvent) => perform({ run: () => engine.play(cue) });
   return {
     noteOn: (note, velocity) => play({ type: 'noteOn', note, velocity }),
     noteOff: (note) => play({ type: 'noteOff', note }),

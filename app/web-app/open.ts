@@ -1,12 +1,12 @@
 import { Failure } from '../../shared/errors';
 import { isWav, readWav } from '../analysis/files/wav';
-import { Engine } from '../live/engine';
+import { LiveEngine } from '../live/engine';
 import type { LivePatch } from '../live/live';
 import { liveRate } from '../live/protocol';
-import { descriptionIn } from '../player/description';
-import { moduleOf } from '../player/math/inline';
-import { faceOf } from '../player/face';
-import { prepare } from '../player/prepare';
+import { readDescription } from '../player/description';
+import { compileModule } from '../player/math/inline';
+import { describeProgram } from '../player/face';
+import { preparePlayer } from '../player/prepare';
 import type { DspCode } from '../player/program';
 import type { Sound } from '../player/soundfiles';
 import { encodeWav } from '../player/wav';
@@ -15,10 +15,10 @@ import type { Bytes } from '../storage/disk';
 import { patchFile, type ExportedPatch } from './format';
 
 /** An exported patch, loaded into an engine of its own. */
-export interface Opened {
+export interface OpenedPatch {
   exported: ExportedPatch;
   patch: LivePatch;
-  engine: Engine;
+  engine: LiveEngine;
   sounds: ReadonlyMap<string, Sound>;
 }
 
@@ -34,7 +34,7 @@ async function fetchBytes(file: string): Promise<Bytes> {
 
 async function fetchCode(file: string): Promise<DspCode> {
   const wasm = await fetchBytes(file);
-  return { wasm, module: await moduleOf(wasm), description: descriptionIn(wasm) };
+  return { wasm, module: await compileModule(wasm), description: readDescription(wasm) };
 }
 
 /** As in the studio, the browser only resamples a WAV, since it refuses or misreads some. */
@@ -54,7 +54,7 @@ export async function decodeSound(name: string, bytes: Bytes): Promise<Sound> {
 const fetchSound = async ({ name, file }: ExportedPatch['sounds'][number]) =>
   [name, await decodeSound(name, await fetchBytes(file))] as const;
 
-export async function openPatch(): Promise<Opened> {
+export async function openPatch(): Promise<OpenedPatch> {
   if (!isSecureContext) {
     throw new Failure(
       'forbidden',
@@ -72,9 +72,9 @@ export async function openPatch(): Promise<Opened> {
   ]);
 
   const program = { key: title, precision, process, effect, uses: [] };
-  const patch = { filename: title, sha1: '', ...faceOf(program, voices) };
+  const patch = { filename: title, sha1: '', ...describeProgram(program, voices) };
   // The patch never changes while it sounds, so nothing is gained by preparing it in a worker.
-  const engine = new Engine((...playing) => Promise.resolve(prepare(...playing)));
+  const engine = new LiveEngine((...playing) => Promise.resolve(preparePlayer(...playing)));
   const byName = Promise.resolve(Object.fromEntries(sounds));
   const sounding = { key: title, program, voices, sounds: () => byName };
   engine.follow({ patch, sounding, stored: values });

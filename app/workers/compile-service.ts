@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
-import { cachedService, type ProgramKeeper, type Runner } from '../faust/cached-service';
+import { cachedService, type ProgramStore, type Runner } from '../faust/cached-service';
 import type { CompileService } from '../faust/service';
 import type { CompileWorker } from './compile.worker';
 import { faustFileUrl, fetchFaustFile } from './faust-files';
@@ -26,7 +26,7 @@ const crowdedOut = new Failure(
 const settleMs = 1000;
 
 /** The compiler, in workers. */
-export function createCompileService(keeper?: ProgramKeeper): CompileService {
+export function createCompileService(keeper?: ProgramStore): CompileService {
   // The workers share one module, so what the browser optimises for one serves them all.
   let parts: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;
   const load = () =>
@@ -46,13 +46,13 @@ export function createCompileService(keeper?: ProgramKeeper): CompileService {
     prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
   });
 
-  void keeper?.recalled.then((entry) => setTimeout(() => pool.warm(), entry ? settleMs : 0));
+  void keeper?.stored.then((entry) => setTimeout(() => pool.warm(), entry ? settleMs : 0));
 
   const run: Runner = (task, options) => {
     const result = pool.run((worker) => task(worker), {
       ...options,
       deadlineMs: limits.compileMs,
-      late,
+      timeoutFailure: late,
     });
     // A spare worker stands ready, so that background work never holds up a compile.
     if (options.background) pool.warm();

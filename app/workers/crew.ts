@@ -1,28 +1,28 @@
 import type { Remote } from 'comlink';
 import type { RenderApi } from './render-api';
-import { createRenderService, spawnRenderer, type RenderService } from './render-service';
+import { createRenderService, spawnRenderWorker, type RenderService } from './render-service';
 
 /** Render workers that serve one job alone, so that it holds up no verdict, `listen` or swap. */
-export interface Crew extends RenderService {
+export interface SearchWorkers extends RenderService {
   /** Ends them at once, with whatever they are doing. */
-  dismiss(): void;
+  terminate(): void;
 }
 
 /** `prepare` readies each worker, and one that replaces it. */
-export type Hire = (prepare?: (worker: Remote<RenderApi>) => Promise<unknown>) => Crew;
+export type StartWorkers = (prepare?: (worker: Remote<RenderApi>) => Promise<unknown>) => SearchWorkers;
 
-const largestCrew = 12;
+const mostWorkers = 12;
 
-export const hire: Hire = (prepare) => {
+export const startWorkers: StartWorkers = (prepare) => {
   const workers: Worker[] = [];
   const service = createRenderService({
-    size: Math.min(largestCrew, navigator.hardwareConcurrency),
+    size: Math.min(mostWorkers, navigator.hardwareConcurrency),
     prepare,
     spawn() {
-      const worker = spawnRenderer();
+      const worker = spawnRenderWorker();
       workers.push(worker);
       return worker;
     },
   });
-  return { ...service, dismiss: () => workers.forEach((worker) => worker.terminate()) };
+  return { ...service, terminate: () => workers.forEach((worker) => worker.terminate()) };
 };

@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import { type Audio, clamp, monoOf } from '../analysis/audio';
+import { type Audio, clamp, mixToMono } from '../analysis/audio';
 import { heatColour } from '../analysis/picture/raster';
 import { type SpectrogramGrid, spectrogram } from '../analysis/spectrogram';
 
@@ -11,7 +11,7 @@ export const drawingJobs = {
   /** RGBA pixels, from the top row down. `topDb` is white; by default it follows the loudest. */
   drawSpectrogram(audio: Audio, grid: SpectrogramGrid, topDb?: number) {
     const { columns, rows } = grid;
-    const levels = spectrogram(monoOf(audio).samples, audio.sampleRate, grid);
+    const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
     const top = topDb ?? Math.ceil(levels.reduce((most, level) => Math.max(most, level), -40));
     const pixels = new Uint8ClampedArray(4 * columns * rows).fill(255);
     levels.forEach((level, cell) => {

@@ -1,23 +1,23 @@
 import { transfer } from 'comlink';
 import type { SoundReport } from '../../shared/tools/report';
 import { type Audio, withoutNonFinite } from '../analysis/audio';
-import { pictureOf } from '../analysis/picture/picture';
-import type { Mark } from '../analysis/played';
-import { judge } from '../listen/judge';
-import { type Performance, spread } from '../player/render';
+import { drawSound } from '../analysis/picture/picture';
+import type { Marker } from '../analysis/played';
+import { renderAndReport } from '../listen/judge';
+import { type RenderJob, toChannelCount } from '../player/render';
 import { encodeWav } from '../player/wav';
 
 /** What is wanted beside the report. */
-export interface Extras {
+export interface ListenOutputs {
   picture?: boolean;
   /** The channels of a WAV. */
   wavChannels?: number | undefined;
   samples?: boolean;
 }
 
-export interface Listened {
+export interface ListenResult {
   report: SoundReport;
-  marks: Mark[];
+  marks: Marker[];
   picture: Uint8Array<ArrayBuffer> | null;
   wav: Uint8Array<ArrayBuffer> | null;
   /** With 0 for each NaN and infinity, but not limited. */
@@ -25,15 +25,15 @@ export interface Listened {
 }
 
 export const listenJobs = {
-  listen(performance: Performance, { picture, wavChannels, samples }: Extras): Listened {
-    const { audio: raw, marks, report } = judge(performance);
+  listen(performance: RenderJob, { picture, wavChannels, samples }: ListenOutputs): ListenResult {
+    const { audio: raw, marks, report } = renderAndReport(performance);
     const { channels, sampleRate } = raw.finite ? raw : withoutNonFinite(raw);
     const audio = { sampleRate, channels };
     const listened = {
       report,
       marks,
-      picture: picture ? pictureOf(audio, { marks, issues: report.issues }) : null,
-      wav: wavChannels ? encodeWav(spread(channels, wavChannels), sampleRate) : null,
+      picture: picture ? drawSound(audio, { marks, issues: report.issues }) : null,
+      wav: wavChannels ? encodeWav(toChannelCount(channels, wavChannels), sampleRate) : null,
       audio: samples ? audio : null,
     };
     const parts = [listened.picture, listened.wav, ...(samples ? channels : [])];

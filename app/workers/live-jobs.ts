@@ -1,9 +1,9 @@
 import { transfer } from 'comlink';
 import type { SpectrumSeries } from '../../shared/tools/measurements';
-import { sliceOf, type Audio } from '../analysis/audio';
+import { sliceAudio, type Audio } from '../analysis/audio';
 import { spectrumSummary } from '../analysis/spectrum';
-import type { Playable, Setup } from '../player/assemble';
-import { prepare } from '../player/prepare';
+import type { Playable, PlayerSetup } from '../player/assemble';
+import { preparePlayer } from '../player/prepare';
 
 /** One frame of a series: where its spectrum's window starts, and the span that is judged with it. */
 export interface SeriesFrame {
@@ -14,15 +14,15 @@ export interface SeriesFrame {
 }
 
 export const liveJobs = {
-  prepareLive(program: Playable, setup: Setup): Setup {
-    const prepared = prepare(program, setup);
+  prepareLive(program: Playable, setup: PlayerSetup): PlayerSetup {
+    const prepared = preparePlayer(program, setup);
     return transfer(prepared, [prepared.image.buffer]);
   },
 
   summarizeLive(audio: Audio, frames: SeriesFrame[]): SpectrumSeries {
     return frames.map(({ tMs, window, from, to }) => ({
       tMs,
-      summary: spectrumSummary(sliceOf(audio, from, to), window - from),
+      summary: spectrumSummary(sliceAudio(audio, from, to), window - from),
     }));
   },
 };

@@ -19,7 +19,7 @@ export interface JobOptions {
   /** Counted from when a worker takes the job. Past it, that worker is terminated. */
   deadlineMs: number;
   /** What the job then fails with. */
-  late?: Failure;
+  timeoutFailure?: Failure;
   signal?: AbortSignal | undefined;
   /** It waits for other jobs, and is stopped and run afresh if one needs its worker. */
   background?: boolean | undefined;
@@ -32,7 +32,7 @@ interface Job<Api> extends JobOptions {
   reject(failure: Failure): void;
 }
 
-interface Seat<Api> {
+interface Slot<Api> {
   worker: { terminate(): void };
   api: Remote<Api>;
   ready: Promise<unknown>;
@@ -48,7 +48,7 @@ const graceMs = 1000;
 /** Workers that each run one job at a time. One that is late or has crashed is replaced. */
 export class Pool<Api> {
   readonly #options: PoolOptions<Api>;
-  #seats: Seat<Api>[] = [];
+  #seats: Slot<Api>[] = [];
   #queue: Job<Api>[] = [];
 
   constructor(options: PoolOptions<Api>) {
@@ -87,7 +87,7 @@ export class Pool<Api> {
     }
   }
 
-  #seatFor({ background }: Job<Api>): Seat<Api> | undefined {
+  #seatFor({ background }: Job<Api>): Slot<Api> | undefined {
     const { size, backgroundSize = Math.max(1, size - 1) } = this.#options;
     const inBackground = this.#seats.filter(({ job }) => job?.background);
     if (background && inBackground.length >= backgroundSize) return undefined;
@@ -103,7 +103,7 @@ export class Pool<Api> {
     return this.#start();
   }
 
-  #crowdOut(): Seat<Api> | undefined {
+  #crowdOut(): Slot<Api> | undefined {
     const { crowded } = this.#options;
     const seat = this.#seats.find(({ job }) => job?.slow);
     if (!crowded || !seat) return undefined;
@@ -111,19 +111,19 @@ export class Pool<Api> {
     return this.#start();
   }
 
-  #start(): Seat<Api> {
+  #start(): Slot<Api> {
     const worker = this.#options.spawn();
     const api = connect<Api>(worker);
-    const seat: Seat<Api> = { worker, api, ready: Promise.resolve(this.#options.prepare?.(api)) };
+    const seat: Slot<Api> = { worker, api, ready: Promise.resolve(this.#options.prepare?.(api)) };
     seat.ready.catch((thrown: unknown) => this.#fail(seat, Failure.from(thrown)));
     worker.addEventListener('error', (event) => this.#fail(seat, crashed(event)));
     this.#seats.push(seat);
     return seat;
   }
 
-  #assign(seat: Seat<Api>, job: Job<Api>): void {
+  #assign(seat: Slot<Api>, job: Job<Api>): void {
     seat.job = job;
-    this.#allow(seat, job.deadlineMs, job.late ?? late(job.deadlineMs));
+    this.#allow(seat, job.deadlineMs, job.timeoutFailure ?? late(job.deadlineMs));
     const { crowded } = this.#options;
     if (crowded && !job.background) {
       seat.slowTimer = setTimeout(() => {
@@ -153,7 +153,7 @@ export class Pool<Api> {
       );
   }
 
-  #allow(seat: Seat<Api>, ms: number, failure: Failure): void {
+  #allow(seat: Slot<Api>, ms: number, failure: Failure): void {
     clearTimeout(seat.timer);
     seat.timer = setTimeout(() => this.#fail(seat, failure), ms);
   }
@@ -166,27 +166,27 @@ export class Pool<Api> {
     this.#dispatch();
   }
 
-  #release(seat: Seat<Api>): void {
-    vacate(seat);
+  #release(seat: Slot<Api>): void {
+    clearJob(seat);
     this.#dispatch();
   }
 
-  #fail(seat: Seat<Api>, failure: Failure): void {
+  #fail(seat: Slot<Api>, failure: Failure): void {
     this.#retire(seat)?.reject(failure);
     this.#dispatch();
   }
 
   /** Terminates the worker, and gives the job that it had. */
-  #retire(seat: Seat<Api>): Job<Api> | undefined {
+  #retire(seat: Slot<Api>): Job<Api> | undefined {
     const { job } = seat;
-    vacate(seat);
+    clearJob(seat);
     seat.worker.terminate();
     this.#seats = this.#seats.filter((other) => other !== seat);
     return job;
   }
 }
 
-function vacate<Api>(seat: Seat<Api>): void {
+function clearJob<Api>(seat: Slot<Api>): void {
   clearTimeout(seat.timer);
   clearTimeout(seat.slowTimer);
   seat.job = undefined;

@@ -1,30 +1,30 @@
 import { transfer } from 'comlink';
 import type { MetricsOptions } from '../../shared/tools/measurements';
 import { type Audio, framesOf, round } from '../analysis/audio';
-import { differencesBetween } from '../analysis/differences';
+import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
 import { readWav } from '../analysis/files/wav';
-import { fromOnset, type Likeness, likenessOf } from '../analysis/likeness';
+import { trimToOnset, type SoundProfile, measureProfile } from '../analysis/likeness';
 import { audioMetrics } from '../analysis/metrics';
-import { reportOf } from '../analysis/report';
+import { analyzeSound } from '../analysis/report';
 import { describeResponse } from '../analysis/response/describe';
-import { plotOf } from '../analysis/response/plot';
-import { type ResponseOptions, responseOf } from '../listen/response';
-import { trialOf } from '../listen/trial';
-import { type Performance, render } from '../player/render';
+import { drawResponse } from '../analysis/response/plot';
+import { type ResponseOptions, measureEffect } from '../listen/response';
+import { runTrial } from '../listen/trial';
+import { type RenderJob, render } from '../player/render';
 import { encodeWav } from '../player/wav';
 
 /** The part of a recording that a patch is held against, and what it is like. */
-export interface Studied {
+export interface AnalysedTarget {
   audio: Audio;
-  likeness: Likeness;
+  likeness: SoundProfile;
 }
 
 const buffersOf = ({ channels }: { channels: Float32Array<ArrayBuffer>[] }) =>
   channels.map(({ buffer }) => buffer);
 
 /** A copy of exactly this length, so that it takes no more than itself to the page. */
-export const fitted = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
+export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
   sampleRate,
   channels: channels.map((channel) => {
     const copy = new Float32Array(frames);
@@ -33,18 +33,18 @@ export const fitted = ({ sampleRate, channels }: Audio, frames: number): Audio =
   }),
 });
 
-export const probeJobs = {
-  measureResponse(performance: Performance, options: ResponseOptions, wantsPlot: boolean) {
-    const measured = responseOf(performance, options);
-    const { curve, crest, diffuse, harmonics, remarks, ...response } = measured;
+export const measureJobs = {
+  measureResponse(performance: RenderJob, options: ResponseOptions, wantsPlot: boolean) {
+    const measured = measureEffect(performance, options);
+    const { curve, peakSample: crest, diffuse, harmonics, remarks, ...response } = measured;
     return {
       response: { summary: describeResponse(measured), ...response },
       curve,
-      plot: wantsPlot && curve.length > 0 ? plotOf(measured) : null,
+      plot: wantsPlot && curve.length > 0 ? drawResponse(measured) : null,
     };
   },
 
-  trial: trialOf,
+  trial: runTrial,
 
   readWav(bytes: Uint8Array, name: string) {
     const wav = readWav(bytes, name);
@@ -60,28 +60,28 @@ export const probeJobs = {
   },
 
   analyze: (audio: Audio, options: MetricsOptions | undefined) => ({
-    ...reportOf(audio),
+    ...analyzeSound(audio),
     metrics: audioMetrics(audio, options),
   }),
 
-  studyTarget(recording: Audio): Studied {
-    const part = fromOnset(recording);
-    return { audio: fitted(part, framesOf(part)), likeness: likenessOf(part) };
+  studyTarget(recording: Audio): AnalysedTarget {
+    const part = trimToOnset(recording);
+    return { audio: copyToLength(part, framesOf(part)), likeness: measureProfile(part) };
   },
 
   compare(
-    performance: Performance,
-    target: Studied,
+    performance: RenderJob,
+    target: AnalysedTarget,
     { highHz, samples }: { highHz: number; samples: boolean },
   ) {
     const raw = render(performance);
-    const audio = fitted(fromOnset(raw), framesOf(target.audio));
-    const likeness = likenessOf(audio);
+    const audio = copyToLength(trimToOnset(raw), framesOf(target.audio));
+    const likeness = measureProfile(audio);
     // NaN was cleared on the way, and must still be told.
-    if (!raw.finite) likeness.report = reportOf(raw);
+    if (!raw.finite) likeness.report = analyzeSound(raw);
     return {
       distance: round(new Target(target.audio, { highHz }).distanceTo(raw), 3),
-      differences: differencesBetween(likeness, target.likeness),
+      differences: findDifferences(likeness, target.likeness),
       audio: samples ? audio : null,
     };
   },

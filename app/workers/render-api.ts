@@ -1,7 +1,7 @@
 import { drawingJobs } from './drawing-jobs';
 import { listenJobs } from './listen-jobs';
 import { liveJobs } from './live-jobs';
-import { probeJobs } from './probe-jobs';
+import { measureJobs } from './probe-jobs';
 import { renderJobs } from './render-jobs';
 import { searchJobs } from './search-jobs';
 
@@ -11,7 +11,7 @@ export const renderApi = {
   ...liveJobs,
   ...listenJobs,
   ...searchJobs,
-  ...probeJobs,
+  ...measureJobs,
   ...drawingJobs,
 };
 

@@ -25,18 +25,18 @@ const late = (ms: number) =>
     'Lower durationMs, sampleRate or the number of notes that sound at once.',
   );
 
-export const spawnRenderer = () =>
+export const spawnRenderWorker = () =>
   new Worker(new URL('./render.worker.ts', import.meta.url), { type: 'module' });
 
 /** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
 export function createRenderService(own: Partial<PoolOptions<RenderApi>> = {}): RenderService {
   const { size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1)) } = own;
-  const pool = new Pool<RenderApi>({ spawn: spawnRenderer, ...own, size });
+  const pool = new Pool<RenderApi>({ spawn: spawnRenderWorker, ...own, size });
   return {
     size,
     run(task, options = {}) {
       const ms = options.deadlineMs ?? deadlineMs;
-      return pool.run(task, { late: late(ms), ...options, deadlineMs: ms });
+      return pool.run(task, { timeoutFailure: late(ms), ...options, deadlineMs: ms });
     },
   };
 }

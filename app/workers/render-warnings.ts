@@ -1,7 +1,7 @@
-import { SILENCE_DB, firstNonFinite, monoOf, round } from '../analysis/audio';
+import { SILENCE_DB, firstNonFinite, mixToMono, round } from '../analysis/audio';
 import type { Audio } from '../analysis/audio';
 import { silenceHint } from '../listen/silence';
-import type { Performance, Rendered } from '../player/render';
+import type { RenderJob, Rendered } from '../player/render';
 
 const msOf = (frame: number, { sampleRate }: Audio) => round((1000 * frame) / sampleRate, 2);
 
@@ -20,7 +20,7 @@ function clipping(audio: Audio, peakDbFS: number): string | null {
 
 /** What is wrong with the sound. `clean` is the render with 0 for each NaN and infinity. */
 export function soundWarnings(
-  performance: Performance,
+  performance: RenderJob,
   rendered: Rendered,
   clean: Audio,
   peakDbFS: number,
@@ -35,7 +35,7 @@ export function soundWarnings(
       `The render is silence: nothing is above ${SILENCE_DB} dBFS. ${silenceHint(performance)}`,
     peakDbFS >= 0 && clipping(clean, peakDbFS),
     !silent &&
-      monoOf(clean).cancels &&
+      mixToMono(clean).cancels &&
       'The output cancels in mono, so measurements read the loudest channel. Look for a channel that is inverted.',
   ].filter((warning) => typeof warning === 'string');
 }

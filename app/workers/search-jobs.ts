@@ -1,18 +1,18 @@
 import { Failure } from '../../shared/errors';
 import type { Params } from '../../shared/tools/fields';
-import type { Limit } from '../../shared/tools/search';
+import type { ControlAtLimit } from '../../shared/tools/search';
 import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
 import { sayChanges } from '../analysis/changes';
-import { fromOnset, likenessOf } from '../analysis/likeness';
-import { judge } from '../listen/judge';
+import { trimToOnset, measureProfile } from '../analysis/likeness';
+import { renderAndReport } from '../listen/judge';
 import type { Control } from '../player/controls';
-import { type Performance, render } from '../player/render';
-import { type Problem, type Scorer, scorerFor } from '../search/aims';
-import { axisOf, limitsOf } from '../search/axes';
-import { performanceWith } from '../search/playing';
+import { type RenderJob, render } from '../player/render';
+import { type Problem, type Scorer, createScorer } from '../search/aims';
+import { controlAxis, findLimits } from '../search/axes';
+import { withCandidate } from '../search/playing';
 import { unlessTrapped } from '../search/trial';
-import { tuningFor } from '../search/tuning';
-import { fitted } from './probe-jobs';
+import { findTuning } from '../search/tuning';
+import { copyToLength } from './probe-jobs';
 
 /** The search that this worker was hired for. */
 let scorer: Scorer | null = null;
@@ -22,12 +22,12 @@ const INWARD = 0.1;
 
 export const searchJobs = {
   readTarget(recording: Audio, longestMs: number) {
-    const part = fromOnset(recording, longestMs);
-    return { audio: fitted(part, framesOf(part)), likeness: likenessOf(part) };
+    const part = trimToOnset(recording, longestMs);
+    return { audio: copyToLength(part, framesOf(part)), likeness: measureProfile(part) };
   },
 
   openSearch(problem: Problem): void {
-    scorer = scorerFor(problem);
+    scorer = createScorer(problem);
   },
 
   measure(candidates: Params[]): number[] {
@@ -36,31 +36,31 @@ export const searchJobs = {
     return candidates.map((candidate) => open.distance(candidate));
   },
 
-  distanceOf: (problem: Problem, candidate: Params) => scorerFor(problem).distance(candidate),
+  distanceOf: (problem: Problem, candidate: Params) => createScorer(problem).distance(candidate),
 
-  tuningFor,
+  tuningFor: findTuning,
 
   /** A candidate's sound, to be heard. With `frames`, just that many, from its onset. */
-  playCandidate(performance: Performance, candidate: Params, frames?: number): Audio {
-    const audio = withoutNonFinite(render(performanceWith(performance, candidate)));
-    return frames ? fitted(fromOnset(audio), frames) : audio;
+  playCandidate(performance: RenderJob, candidate: Params, frames?: number): Audio {
+    const audio = withoutNonFinite(render(withCandidate(performance, candidate)));
+    return frames ? copyToLength(trimToOnset(audio), frames) : audio;
   },
 
   /** What is left to mend in a result. */
   review(problem: Problem, controls: Control[], best: Params) {
-    const own = scorerFor(problem);
+    const own = createScorer(problem);
     const distance = own.distance(best);
-    const presses = ({ path, end }: Limit) => {
-      const axis = axisOf(controls.find((control) => control.path === path) as Control);
+    const presses = ({ path, end }: ControlAtLimit) => {
+      const axis = controlAxis(controls.find((control) => control.path === path) as Control);
       const inward = Math.max(INWARD, axis.choices && 1.5 / axis.choices);
       const value = axis.valueAt(end === 'min' ? inward : 1 - inward);
       return own.distance({ ...best, [path]: value }) > distance;
     };
     const reportOn = (candidate: Params) =>
-      unlessTrapped(() => judge(performanceWith(problem.performance, candidate)))?.report;
+      unlessTrapped(() => renderAndReport(withCandidate(problem.performance, candidate)))?.report;
     const [before, after] = [reportOn({}), reportOn(best)];
     return {
-      atLimit: limitsOf(controls, best).filter(presses),
+      atLimit: findLimits(controls, best).filter(presses),
       differences: own.differences(best),
       issues: after?.issues ?? [],
       ...(before && after && { changes: sayChanges(before, after) }),

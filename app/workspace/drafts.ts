@@ -1,5 +1,5 @@
 import { Cell, type Watched } from '../../shared/cell';
-import { Queue } from './queue';
+import { TaskQueue } from './queue';
 import { sessionKey, type Session } from './state';
 
 /** Uncommitted typing, and the session that it was typed over. */
@@ -13,7 +13,7 @@ export type PersistDraft = (session: Session, text: string | null) => Promise<vo
 /** Typing cannot be refused, so unlike the store a draft changes at once and is written after. */
 export class Drafts implements Watched<ReadonlyMap<string, Draft>> {
   readonly #drafts: Cell<ReadonlyMap<string, Draft>>;
-  readonly #writes = new Queue();
+  readonly #writes = new TaskQueue();
   readonly #unwritten = new Set<string>();
   readonly #persist: PersistDraft;
 

@@ -1,8 +1,8 @@
 import { Failure } from '../../shared/errors';
 import { sameJson, withChanges, withHead } from './changes';
-import { asStep, type Stamp } from './history';
+import { recordStep, type Stamp } from './history';
 import { select, withoutStalePointers } from './selection';
-import { activeSession, currentVersion, filesOf, importedVersion, versionsOf } from './sessions';
+import { activeSession, currentVersion, versionsByFile, importedVersion, versionsOf } from './sessions';
 import {
   isLibrary,
   sessionKey,
@@ -21,7 +21,7 @@ const pointer = (session: Session | undefined): Session | null =>
 
 /** Puts a version on top of its file, with no step and no selection. A known text moves there. */
 export function withVersion(workspace: Workspace, fresh: NewVersion, stamp: Stamp): Workspace {
-  const newest = [...filesOf(workspace).values()].reduce(
+  const newest = [...versionsByFile(workspace).values()].reduce(
     (latest, versions) => Math.max(latest, versions.at(-1)?.createdAt ?? 0),
     0,
   );
@@ -43,7 +43,7 @@ export function addVersion(
   const standing =
     isLibrary(filename) && fresh.compiles ? importedVersion(workspace, filename) : previous;
   if (standing?.sha1 === fresh.sha1) return select(workspace, fresh, stamp.at);
-  return asStep(workspace, select(withVersion(workspace, fresh, stamp), fresh, stamp.at), {
+  return recordStep(workspace, select(withVersion(workspace, fresh, stamp), fresh, stamp.at), {
     ...stamp,
     label: stepLabel,
     undoFocus: pointer(previous ?? activeSession(workspace)),
@@ -58,13 +58,13 @@ export function changeSettings(
   change: (settings: Settings) => Partial<Settings>,
   note: Stamp & { label: string },
 ): Workspace {
-  if (!filesOf(workspace).has(filename)) {
+  if (!versionsByFile(workspace).has(filename)) {
     throw new Failure('not_found', `${filename} is gone.`, 'Select a patch and call again.');
   }
   const before = settingsOf(workspace, filename);
   const after = { ...before, ...change(before) };
   if (sameJson(after, before)) return workspace;
-  return asStep(workspace, withChanges(workspace, [['settings', filename, after]]), {
+  return recordStep(workspace, withChanges(workspace, [['settings', filename, after]]), {
     ...note,
     undoFocus: { filename },
     redoFocus: { filename },
@@ -78,7 +78,7 @@ export function deleteFile(workspace: Workspace, filename: string, stamp: Stamp)
     ...versionsOf(workspace, filename).map(removal),
     ['settings', filename, null],
   ]);
-  return asStep(workspace, withoutStalePointers(emptied), {
+  return recordStep(workspace, withoutStalePointers(emptied), {
     ...stamp,
     label: `deleted ${filename}`,
     undoFocus: pointer(currentVersion(workspace, filename)),
@@ -91,7 +91,7 @@ export function deleteVersion(workspace: Workspace, version: Version, stamp: Sta
   const siblings = versionsOf(workspace, filename);
   const inForce = isLibrary(filename) && importedVersion(workspace, filename) === version;
   if (inForce || siblings.length === 1) return deleteFile(workspace, filename, stamp);
-  return asStep(workspace, withoutStalePointers(withChanges(workspace, [removal(version)])), {
+  return recordStep(workspace, withoutStalePointers(withChanges(workspace, [removal(version)])), {
     ...stamp,
     label: `deleted version ${siblings.indexOf(version) + 1} of ${filename}`,
     undoFocus: pointer(version),
@@ -107,7 +107,7 @@ function requireFreeName(workspace: Workspace, from: string, to: string): void {
       `Keep the ending ${extension}.`,
     );
   }
-  if (filesOf(workspace).has(to)) {
+  if (versionsByFile(workspace).has(to)) {
     throw new Failure('conflict', `There is already a file named ${to}.`, 'Choose another name.');
   }
 }
@@ -133,7 +133,7 @@ export function renameFile(
   const follow = (filename: string | null) => (filename === from ? to : filename);
   const { selected, lastPatch } = workspace.head;
   const sha1 = currentVersion(workspace, from)?.sha1;
-  return asStep(
+  return recordStep(
     workspace,
     withHead(moved, { selected: follow(selected), lastPatch: follow(lastPatch) }),
     {
@@ -157,7 +157,7 @@ export function duplicateFile(
   const copied = withChanges(withVersion(workspace, copy, stamp), [
     ['settings', to, workspace.settings.get(source.filename) ?? null],
   ]);
-  return asStep(workspace, select(copied, copy, stamp.at), {
+  return recordStep(workspace, select(copied, copy, stamp.at), {
     ...stamp,
     label: `duplicated ${source.filename} as ${to}`,
     undoFocus: pointer(source),

@@ -3,8 +3,8 @@ import { limits } from '../../shared/limits';
 import type { Actor } from '../../shared/tools/fields';
 import { changesBetween, withChanges, withHead } from './changes';
 import { withOrbitsFollowing } from './orbits';
-import { focusOn, withoutStalePointers } from './selection';
-import { workTables, type Change, type Focus, type Step, type Workspace } from './state';
+import { selectFocus, withoutStalePointers } from './selection';
+import { undoableTables, type Change, type Focus, type Step, type Workspace } from './state';
 
 /** Who makes an edit, and when. */
 export interface Stamp {
@@ -12,7 +12,7 @@ export interface Stamp {
   at: number;
 }
 
-export interface StepNote extends Stamp {
+export interface StepDetails extends Stamp {
   /** What was done, in the past tense and without its author: "set gain to 0.5". */
   label: string;
   /** What to show once it is undone, and once it is redone. */
@@ -21,15 +21,15 @@ export interface StepNote extends Stamp {
 }
 
 /** `after`, with its changes to the work recorded as one undo step. No change makes no step. */
-export function asStep(before: Workspace, after: Workspace, note: StepNote): Workspace {
-  const changes = changesBetween(before, after, workTables);
+export function recordStep(before: Workspace, after: Workspace, note: StepDetails): Workspace {
+  const changes = changesBetween(before, after, undoableTables);
   if (changes.length === 0) return after;
   const { label, actor, at, undoFocus = null, redoFocus = null } = note;
   const step: Step = {
     label,
     actor,
     at,
-    undo: { changes: changesBetween(after, before, workTables), focus: undoFocus },
+    undo: { changes: changesBetween(after, before, undoableTables), focus: undoFocus },
     redo: { changes, focus: redoFocus },
   };
   const number = before.head.step + 1;
@@ -59,11 +59,11 @@ export function requireStep(workspace: Workspace, direction: Direction): Step {
   );
 }
 
-export function travel(workspace: Workspace, direction: Direction, now: number): Workspace {
+export function applyStep(workspace: Workspace, direction: Direction, now: number): Workspace {
   const { changes, focus } = requireStep(workspace, direction)[direction];
   const step = workspace.head.step + (direction === 'redo' ? 1 : -1);
   const moved = withHead(withChanges(workspace, changes), { step });
-  return focusOn(withoutStalePointers(withOrbitsFollowing(workspace, moved)), focus, now);
+  return selectFocus(withoutStalePointers(withOrbitsFollowing(workspace, moved)), focus, now);
 }
 
 /** The steps that can be undone, newest first. */

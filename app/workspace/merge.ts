@@ -2,7 +2,7 @@ import type { Params } from '../../shared/tools/fields';
 import { sameJson, withChanges } from './changes';
 import { withVersion } from './edits';
 import type { Stamp } from './history';
-import type { ParcelFile, ParcelVersion } from './parcel';
+import type { BundleFile, BundleVersion } from './parcel';
 import { currentVersion, freeName, importedVersion, versionsOf } from './sessions';
 import {
   isLibrary,
@@ -14,8 +14,8 @@ import {
 } from './state';
 
 /** A parcel's file whose texts have been stored. */
-export interface StoredFile extends ParcelFile {
-  versions: (ParcelVersion & { sha1: string })[];
+export interface StoredFile extends BundleFile {
+  versions: (BundleVersion & { sha1: string })[];
 }
 
 /** Our presets, and those of theirs that we lack, under free names. */

@@ -1,10 +1,10 @@
-import { lastPartOf } from '../../shared/filenames';
+import { baseName } from '../../shared/filenames';
 import { sameJson } from './changes';
-import { currentText, type Parcel, type ParcelFile, type ParcelSound } from './parcel';
-import { referencesOf } from './references';
+import { currentText, type Bundle, type BundleFile, type BundleSound } from './parcel';
+import { findReferences } from './references';
 
 /** What somebody made of a file. Using it, or moving its Orbit, is no work. */
-const workIn = ({ versions, current, settings }: ParcelFile) => [
+const workIn = ({ versions, current, settings }: BundleFile) => [
   versions.map(({ text, draft }) => [text, draft]),
   current,
   settings,
@@ -13,19 +13,19 @@ const workIn = ({ versions, current, settings }: ParcelFile) => [
 const sameBytes = (a: Uint8Array, b: Uint8Array) =>
   a.length === b.length && a.every((byte, at) => byte === b[at]);
 
-const nameOf = (item: ParcelFile | ParcelSound) => ('name' in item ? item.name : item.filename);
+const nameOf = (item: BundleFile | BundleSound) => ('name' in item ? item.name : item.filename);
 
 /** Without their folders, since an import may leave those out. */
 function namesIn(texts: string[]): Set<string> {
-  const named = texts.map(referencesOf).flatMap(({ files, sounds }) => [...files, ...sounds]);
-  return new Set(named.map(lastPartOf));
+  const named = texts.map(findReferences).flatMap(({ files, sounds }) => [...files, ...sounds]);
+  return new Set(named.map(baseName));
 }
 
 /**
  * The part of a workspace that is new since an earlier copy of it: what has changed, the files that
  * sound different for it, and whatever those name, so that their imports can follow a renaming.
  */
-export function newsSince(earlier: Parcel, parcel: Parcel): Parcel {
+export function findChangedSince(earlier: Bundle, parcel: Bundle): Bundle {
   const oldFiles = new Map(earlier.files.map((file) => [file.filename, workIn(file)]));
   const oldSounds = new Map(earlier.sounds.map(({ name, bytes }) => [name, bytes]));
   const news = new Set([
@@ -38,12 +38,12 @@ export function newsSince(earlier: Parcel, parcel: Parcel): Parcel {
   const readers = parcel.files.map((file) => ({ file, reads: namesIn([currentText(file)]) }));
   // A set's iterator also visits what is added on the way.
   for (const item of news) {
-    for (const { file, reads } of readers) if (reads.has(lastPartOf(nameOf(item)))) news.add(file);
+    for (const { file, reads } of readers) if (reads.has(baseName(nameOf(item)))) news.add(file);
   }
   for (const item of news) {
     const named = namesIn('versions' in item ? item.versions.map(({ text }) => text) : []);
     for (const other of [...parcel.files, ...parcel.sounds]) {
-      if (named.has(lastPartOf(nameOf(other)))) news.add(other);
+      if (named.has(baseName(nameOf(other)))) news.add(other);
     }
   }
 

@@ -1,5 +1,5 @@
 import { withChanges } from './changes';
-import { filesOf } from './sessions';
+import { versionsByFile } from './sessions';
 import type { Change, Workspace } from './state';
 
 /**
@@ -8,7 +8,7 @@ import type { Change, Workspace } from './state';
  */
 export function withOrbitsFollowing(before: Workspace, after: Workspace): Workspace {
   if (after.versions === before.versions) return after;
-  const [was, is] = [filesOf(before), filesOf(after)];
+  const [was, is] = [versionsByFile(before), versionsByFile(after)];
   const [arrived, ...others] = [...is.keys()].filter((filename) => !was.has(filename));
   const changes = [...after.orbits]
     .filter(([filename]) => !is.has(filename))

@@ -3,26 +3,26 @@ import { followRenames, type Renames } from './references';
 import type { Head, Rows, Version } from './state';
 
 /** Work on its way in or out. Every format is read into a parcel, and written from one. */
-export interface Parcel {
-  files: ParcelFile[];
-  sounds: ParcelSound[];
+export interface Bundle {
+  files: BundleFile[];
+  sounds: BundleSound[];
   /** The file to show once it has arrived. */
   selected: string | null;
   /** Only a whole workspace carries this. */
   head?: Pick<Head, 'view' | 'order' | 'lastPatch'> | undefined;
 }
 
-export interface ParcelFile {
+export interface BundleFile {
   filename: string;
   /** Oldest first, and never empty. */
-  versions: ParcelVersion[];
+  versions: BundleVersion[];
   /** The index of the version that the file shows. */
   current: number;
   settings?: Rows['settings'] | undefined;
   orbit?: Rows['orbits'] | undefined;
 }
 
-export interface ParcelVersion extends Pick<Version, 'label' | 'compiles'> {
+export interface BundleVersion extends Pick<Version, 'label' | 'compiles'> {
   text: string;
   /** Where these are missing, it is the work of whoever brings it in, as of then. */
   author?: Actor | undefined;
@@ -31,22 +31,22 @@ export interface ParcelVersion extends Pick<Version, 'label' | 'compiles'> {
   usage?: Omit<Rows['usage'], 'filename'> | undefined;
 }
 
-export interface ParcelSound {
+export interface BundleSound {
   name: string;
   bytes: Uint8Array<ArrayBuffer>;
 }
 
 /** A file with no history, which has yet to be checked. */
-export function fileOfText(filename: string, text: string, label = ''): ParcelFile {
+export function singleVersionFile(filename: string, text: string, label = ''): BundleFile {
   return { filename, versions: [{ text, label, compiles: null }], current: 0 };
 }
 
-export function currentText({ versions, current }: ParcelFile): string {
+export function currentText({ versions, current }: BundleFile): string {
   return versions[current]?.text ?? '';
 }
 
 /** The parcel under other names, with the imports and soundfiles in it following. */
-export function renamedParcel(parcel: Parcel, files: Renames, sounds: Renames): Parcel {
+export function renameInBundle(parcel: Bundle, files: Renames, sounds: Renames): Bundle {
   const among = parcel.files.map(({ filename }) => filename);
   const follow = (text: string) => followRenames(text, { among, files, sounds });
   const nameOf = (filename: string | null) =>

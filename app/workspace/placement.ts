@@ -1,8 +1,8 @@
-import { lastPartOf, numberedName } from '../../shared/filenames';
-import { sha1Of } from '../../shared/sha1';
+import { baseName, numberedName } from '../../shared/filenames';
+import { computeSha1 } from '../../shared/sha1';
 import { sameJson } from './changes';
-import { currentText, type Parcel, type ParcelFile } from './parcel';
-import { followRenames, referencesOf, type Renames } from './references';
+import { currentText, type Bundle, type BundleFile } from './parcel';
+import { followRenames, findReferences, type Renames } from './references';
 import { importedVersion, versionsOf } from './sessions';
 import { isLibrary, sessionKey, settingsOf, type Workspace } from './state';
 
@@ -10,27 +10,27 @@ import { isLibrary, sessionKey, settingsOf, type Workspace } from './state';
  * When a file may keep a name that is taken. `same`: only if it sounds as the file here does, which
  * a link needs. `kin`: if the two share their history, as a backup shares it with its workspace.
  */
-export type Kinship = 'same' | 'kin';
+export type NameSharing = 'same' | 'kin';
 
 /** Each file after those that it imports, so that it is compared with their names settled. */
-function importsFirst(files: ParcelFile[]): ParcelFile[] {
-  const seen = new Set<ParcelFile>();
-  const visit = (file: ParcelFile): ParcelFile[] => {
+function importsFirst(files: BundleFile[]): BundleFile[] {
+  const seen = new Set<BundleFile>();
+  const visit = (file: BundleFile): BundleFile[] => {
     if (seen.has(file)) return [];
     seen.add(file);
-    const named = referencesOf(currentText(file)).files.map(lastPartOf);
+    const named = findReferences(currentText(file)).files.map(baseName);
     const imported =
-      named.length > 0 ? files.filter(({ filename }) => named.includes(lastPartOf(filename))) : [];
+      named.length > 0 ? files.filter(({ filename }) => named.includes(baseName(filename))) : [];
     return [...imported.flatMap(visit), file];
   };
   return files.flatMap(visit);
 }
 
-async function mayJoin(
+async function mayShareName(
   workspace: Workspace,
   filename: string,
-  file: ParcelFile,
-  kinship: Kinship,
+  file: BundleFile,
+  kinship: NameSharing,
   follow: (text: string) => string,
 ): Promise<boolean> {
   if (versionsOf(workspace, filename).length === 0) return true;
@@ -38,7 +38,7 @@ async function mayJoin(
     const { values, voices } = settingsOf(workspace, filename);
     const theirs = file.settings ?? { values, voices };
     return (
-      importedVersion(workspace, filename)?.sha1 === (await sha1Of(follow(currentText(file)))) &&
+      importedVersion(workspace, filename)?.sha1 === (await computeSha1(follow(currentText(file)))) &&
       sameJson([values, voices], [theirs.values, theirs.voices])
     );
   }
@@ -46,14 +46,14 @@ async function mayJoin(
   for (const { text } of inForce ? [inForce] : file.versions) {
     // A library is kin only as it will be read here; a patch, also as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
-      if (workspace.versions.has(sessionKey({ filename, sha1: await sha1Of(form) }))) return true;
+      if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) }))) return true;
     }
   }
   return false;
 }
 
 /** Moves each name on to its next number until it fits, and tells whether any moved. */
-async function settle<Item>(
+async function numberUntilFree<Item>(
   items: [name: string, item: Item][],
   renames: Map<string, string>,
   fits: (name: string, item: Item) => Promise<boolean>,
@@ -74,28 +74,28 @@ async function settle<Item>(
  * New names for whatever in a parcel would replace something else. Placing the same parcel again
  * finds the same names, so it adds nothing twice.
  */
-export async function placeParcel(
+export async function chooseNames(
   workspace: Workspace,
-  parcel: Parcel,
-  kinship: Kinship,
+  parcel: Bundle,
+  kinship: NameSharing,
 ): Promise<{ files: Renames; sounds: Renames }> {
   const [files, sounds] = [new Map<string, string>(), new Map<string, string>()];
-  await settle(
+  await numberUntilFree(
     parcel.sounds.map(({ name, bytes }) => [name, bytes]),
     sounds,
     async (name, bytes) =>
-      !workspace.sounds.has(name) || workspace.sounds.get(name)?.sha1 === (await sha1Of(bytes)),
+      !workspace.sounds.has(name) || workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
   );
 
   const among = parcel.files.map(({ filename }) => filename);
   const follow = (text: string) => followRenames(text, { among, files, sounds });
-  const ordered = importsFirst(parcel.files).map((file): [string, ParcelFile] => [
+  const ordered = importsFirst(parcel.files).map((file): [string, BundleFile] => [
     file.filename,
     file,
   ]);
   // Libraries that import each other need another round, since a new name changes the other's text.
   while (
-    await settle(ordered, files, (name, file) => mayJoin(workspace, name, file, kinship, follow))
+    await numberUntilFree(ordered, files, (name, file) => mayShareName(workspace, name, file, kinship, follow))
   );
   return { files, sounds };
 }

@@ -1,5 +1,5 @@
 /** Runs tasks one after another for each key; a task's failure is its caller's alone. */
-export class Queue {
+export class TaskQueue {
   readonly #tails = new Map<string, Promise<unknown>>();
 
   run<T>(task: () => Promise<T>, key = ''): Promise<T> {

@@ -29,7 +29,7 @@ function mapReferences(code: string, file: Rename, sound: Rename): string {
 }
 
 /** What a text names in `import`, `library` and `component`, and in soundfiles. */
-export function referencesOf(code: string): { files: string[]; sounds: string[] } {
+export function findReferences(code: string): { files: string[]; sounds: string[] } {
   const [files, sounds] = [new Set<string>(), new Set<string>()];
   const noteIn = (names: Set<string>) => (name: string) => {
     names.add(name);
@@ -40,7 +40,7 @@ export function referencesOf(code: string): { files: string[]; sounds: string[] 
 }
 
 /** The names that an import may mean, as the compiler tries them: at the top, then beside files. */
-export function meaningsOf(name: string, filesRead: Iterable<string>): string[] {
+export function importCandidates(name: string, filesRead: Iterable<string>): string[] {
   const beside = [...filesRead].map((file) => normalizeName(folderOf(file) + name));
   return [...new Set([name, normalizeName(name), ...beside])];
 }
@@ -59,7 +59,7 @@ export interface Renaming {
 export function followRenames(code: string, { among, files, sounds }: Renaming): string {
   if (files.size === 0 && sounds.size === 0) return code;
   const meant = (name: string) =>
-    meaningsOf(name, among).find((file) => among.includes(file)) ?? name;
+    importCandidates(name, among).find((file) => among.includes(file)) ?? name;
   return mapReferences(
     code,
     (name) => files.get(meant(name)) ?? name,

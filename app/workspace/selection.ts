@@ -13,7 +13,7 @@ import {
 const scoreEveryMs = 700;
 
 /** Counts one use of a session: a selection, or five seconds of playing. */
-export function withUse(workspace: Workspace, { sha1, filename }: Session, now: number): Workspace {
+export function recordUse(workspace: Workspace, { sha1, filename }: Session, now: number): Workspace {
   const { score = 0, scoredAt = 0 } = workspace.usage.get(sha1) ?? {};
   const scored = now - scoredAt >= scoreEveryMs ? { score: score + 1, scoredAt: now } : {};
   const usage = { score, scoredAt, usedAt: now, filename, ...scored };
@@ -24,7 +24,7 @@ export function withUse(workspace: Workspace, { sha1, filename }: Session, now: 
 export function select(workspace: Workspace, session: Session | null, now: number): Workspace {
   if (!session) return withHead(workspace, { selected: null });
   const { filename, sha1 } = session;
-  const shown = withChanges(withUse(workspace, session, now), [['shown', filename, sha1]]);
+  const shown = withChanges(recordUse(workspace, session, now), [['shown', filename, sha1]]);
   return withHead(shown, {
     selected: filename,
     ...(!isLibrary(filename) && { lastPatch: filename }),
@@ -32,7 +32,7 @@ export function select(workspace: Workspace, session: Session | null, now: numbe
 }
 
 /** Brings to the front what a step changed, if that still exists. */
-export function focusOn(workspace: Workspace, focus: Focus, now: number): Workspace {
+export function selectFocus(workspace: Workspace, focus: Focus, now: number): Workspace {
   if (!focus) return workspace;
   const { filename, sha1 = '' } = focus;
   const session =

@@ -6,7 +6,7 @@ type Files = ReadonlyMap<string, readonly Version[]>;
 const indexes = new WeakMap<Workspace['versions'], Files>();
 
 /** Each file's versions, oldest first. A file exists while it has one. */
-export function filesOf({ versions }: Workspace): Files {
+export function versionsByFile({ versions }: Workspace): Files {
   const known = indexes.get(versions);
   if (known) return known;
   const files = new Map<string, Version[]>();
@@ -20,7 +20,7 @@ export function filesOf({ versions }: Workspace): Files {
 }
 
 export function versionsOf(workspace: Workspace, filename: string): readonly Version[] {
-  return filesOf(workspace).get(filename) ?? [];
+  return versionsByFile(workspace).get(filename) ?? [];
 }
 
 /** The version that a file shows and that an edit builds on. */
@@ -50,11 +50,11 @@ export function activePatch(workspace: Workspace): Version | undefined {
 }
 
 /** A text that several files share means the one in which it was last used. */
-export function sessionOfText(workspace: Workspace, sha1: string): Version | undefined {
+export function findVersionByText(workspace: Workspace, sha1: string): Version | undefined {
   const inFile = (filename = '') => workspace.versions.get(sessionKey({ sha1, filename }));
   return (
     inFile(workspace.usage.get(sha1)?.filename) ??
-    [...filesOf(workspace).keys()].map(inFile).findLast(Boolean)
+    [...versionsByFile(workspace).keys()].map(inFile).findLast(Boolean)
   );
 }
 
@@ -79,7 +79,7 @@ export function requireSession(
     return version ?? missing(`${filename} has no version ${sha1}.`);
   }
   if (sha1 !== undefined) {
-    return sessionOfText(workspace, sha1) ?? missing(`There is no session ${sha1}.`);
+    return findVersionByText(workspace, sha1) ?? missing(`There is no session ${sha1}.`);
   }
   return (
     fallback(workspace) ??
@@ -98,7 +98,7 @@ function listedVersions(workspace: Workspace, filename: string): readonly Versio
 export function listSessions(workspace: Workspace, onlyIn?: string): Version[] {
   const byText = new Map<string, Version>();
   const newest = new Map<string, number>();
-  for (const filename of onlyIn === undefined ? filesOf(workspace).keys() : [onlyIn]) {
+  for (const filename of onlyIn === undefined ? versionsByFile(workspace).keys() : [onlyIn]) {
     for (const version of listedVersions(workspace, filename)) {
       const { sha1, createdAt } = version;
       if (byText.get(sha1)?.filename !== workspace.usage.get(sha1)?.filename || !byText.has(sha1)) {

@@ -91,10 +91,10 @@ export type Workspace = { readonly head: Readonly<Head> } & {
 };
 
 /** The work proper: what undo covers. */
-export const workTables = ['versions', 'settings', 'sounds'] as const;
+export const undoableTables = ['versions', 'settings', 'sounds'] as const;
 /** A change to these alone raises no version. */
-export const quietTables = ['usage', 'orbits'] as const;
-export const tables = [...workTables, 'steps', 'shown', ...quietTables] as const;
+export const unversionedTables = ['usage', 'orbits'] as const;
+export const tables = [...undoableTables, 'steps', 'shown', ...unversionedTables] as const;
 
 export const emptyWorkspace: Workspace = {
   head: { selected: null, lastPatch: null, view: 'dsp', order: 'chronological', step: 0 },

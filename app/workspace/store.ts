@@ -1,9 +1,9 @@
 import { Cell, type Watched } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
 import { changesBetween } from './changes';
-import { Queue } from './queue';
-import { quietTables, type Change, type Head, type Workspace } from './state';
-import { freshTab, type TabState } from './tab';
+import { TaskQueue } from './queue';
+import { unversionedTables, type Change, type Head, type Workspace } from './state';
+import { initialTabState, type TabState } from './tab';
 
 export interface State {
   /** Rises with every change that a client could be waiting for, across reloads and tabs. */
@@ -13,14 +13,14 @@ export interface State {
 }
 
 /** One swap, as it is written. */
-export interface Entry {
+export interface JournalEntry {
   version: number;
   head: Head;
   changes: Change[];
 }
 
 /** Resolves once the entry would survive a crash; `workspace` is the state that it leads to. */
-export type Persist = (entry: Entry, workspace: Workspace) => Promise<void>;
+export type Persist = (entry: JournalEntry, workspace: Workspace) => Promise<void>;
 
 /**
  * The tab's own state raises the version without a write. A reopened store therefore skips this
@@ -28,19 +28,19 @@ export type Persist = (entry: Entry, workspace: Workspace) => Promise<void>;
  */
 const versionGap = 100;
 
-const isQuiet = ([table]: Change) => quietTables.some((quiet) => quiet === table);
+const isQuiet = ([table]: Change) => unversionedTables.some((quiet) => quiet === table);
 
 /** Holds the one state. A change becomes visible only after it is stored. */
 export class Store implements Watched<State> {
   readonly #state: Cell<State>;
-  readonly #writes = new Queue();
+  readonly #writes = new TaskQueue();
   readonly #persist: Persist;
   #storedVersion: number;
   #closed = false;
 
   constructor(stored: { version: number; workspace: Workspace }, persist: Persist) {
     const version = stored.version && stored.version + versionGap;
-    this.#state = new Cell({ version, workspace: stored.workspace, tab: freshTab });
+    this.#state = new Cell({ version, workspace: stored.workspace, tab: initialTabState });
     this.#persist = persist;
     this.#storedVersion = stored.version;
     this.#storeVersionIfDue();

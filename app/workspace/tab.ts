@@ -1,4 +1,4 @@
-import type { JobHeadline } from '../../shared/tools/jobs';
+import type { JobProgress } from '../../shared/tools/jobs';
 import type { Verdict } from '../../shared/tools/report';
 import type { LiveInput } from '../../shared/tools/transport';
 
@@ -12,10 +12,10 @@ export interface TabState {
   /** The latest, which may be of an earlier version while the next is due. */
   verdict: Verdict | null;
   /** The running job, or else the last. */
-  job: JobHeadline | null;
+  job: JobProgress | null;
 }
 
-export const freshTab: TabState = {
+export const initialTabState: TabState = {
   kind: 'visible',
   audio: 'off',
   input: { type: 'silence' },

@@ -5,8 +5,8 @@ import type { Take } from '../../shared/tools/take';
 import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
 import { describeDiagnostic, loadSource } from './source';
-import { takeFrom } from './take';
-import { inWorkshop, type Ask } from './workshop';
+import { parseTake } from './take';
+import { withTemporaryTab, type CallTool } from './workshop';
 
 interface Outcome {
   file: string;
@@ -20,9 +20,9 @@ interface Outcome {
 export const check: CliCommand = async (invocation) => {
   const { files, flags, stop } = invocation;
   if (files.length === 0) throw new UsageError('check takes files: famulus check FILE.dsp…');
-  const take = takeFrom(flags);
+  const take = parseTake(flags);
   const outcomes: Outcome[] = [];
-  await inWorkshop(invocation, async (ask) => {
+  await withTemporaryTab(invocation, async (ask) => {
     for (const file of files) {
       await undoEverything(ask);
       const outcome = await checkFile(ask, file, take);
@@ -36,12 +36,12 @@ export const check: CliCommand = async (invocation) => {
 };
 
 /** A file must not pass thanks to a library that the one before it brought. */
-async function undoEverything(ask: Ask): Promise<void> {
+async function undoEverything(ask: CallTool): Promise<void> {
   const { total } = await ask('get_history', {}, 'Starting the browser');
   for (let step = 0; step < total; step++) await ask('undo', {}, 'Clearing up');
 }
 
-async function checkFile(ask: Ask, file: string, take: Take): Promise<Outcome> {
+async function checkFile(ask: CallTool, file: string, take: Take): Promise<Outcome> {
   try {
     const { errors, diagnostics, outputs } = await loadSource(ask, file);
     if (errors || outputs === undefined) return { file, ok: !errors, diagnostics };

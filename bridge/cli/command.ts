@@ -14,7 +14,7 @@ export type CliCommand = (invocation: Invocation) => Promise<number>;
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
-export const stopped = (stop: AbortSignal): Promise<void> =>
+export const untilAborted = (stop: AbortSignal): Promise<void> =>
   new Promise((resolve) => {
     if (stop.aborted) resolve();
     stop.addEventListener('abort', () => resolve());

@@ -5,11 +5,11 @@ import { version } from '../about';
 import { findChrome, findProgram } from '../chrome/find.js';
 import { noChrome } from '../chrome/headless';
 import { renderFolder } from '../files/renders';
-import { localUrl, otherVersion, portTaken, probe, wantsToken } from '../join/probe';
+import { localUrl, otherVersion, portTaken, identifyServer, wantsToken } from '../join/probe';
 import { appOrigin, mcpSettings, type Options } from '../options';
 import { isListenedOn } from '../port';
 import { print, type CliCommand, type Invocation } from './command';
-import { inWorkshop } from './workshop';
+import { withTemporaryTab } from './workshop';
 
 export const doctor: CliCommand = async (invocation) => {
   const { options, stop } = invocation;
@@ -53,7 +53,7 @@ function checkChrome(): string {
 
 async function checkPort({ port, token }: Options): Promise<string> {
   const base = localUrl(port);
-  const finding = await probe(base, token, 4_000);
+  const finding = await identifyServer(base, token, 4_000);
   if (finding.found === 'nothing' && !(await isListenedOn(port))) return `${port} is free`;
   if (finding.found === 'locked') throw wantsToken(base, token);
   if (finding.found !== 'famulus') throw portTaken(port);
@@ -63,7 +63,7 @@ async function checkPort({ port, token }: Options): Promise<string> {
 
 function checkHeadlessTab(invocation: Invocation): Promise<string> {
   const started = performance.now();
-  return inWorkshop(invocation, async (ask) => {
+  return withTemporaryTab(invocation, async (ask) => {
     await ask('submit', { code: 'process = 0.5;' }, 'Starting a headless tab');
     await ask('render_audio', { detail: 'wav', durationMs: 10 }, 'Rendering');
     const seconds = ((performance.now() - started) / 1000).toFixed(1);

@@ -53,7 +53,7 @@ export function parseFlags(argv: string[]) {
   }
 }
 
-export function optionsFrom(flags: Flags): Options {
+export function parseOptions(flags: Flags): Options {
   const address = flags['ws-addr'] === undefined ? null : splitAddress(flags['ws-addr']);
   const port = flags.port ?? address?.port;
   const host = (flags.host ?? address?.host)?.replace(/^\[(.*)\]$/, '$1') || null;

@@ -1,14 +1,14 @@
 import { parse } from 'node:path';
 import { Failure } from '../../shared/errors';
 import type { Note } from '../../shared/tools/take';
-import { diskFailure, readWhole, writeWhole } from '../files/disk';
+import { diskFailure, readLimited, writeAtomically } from '../files/disk';
 import { absolutePath } from '../files/paths';
 import { log } from '../log';
 import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
 import { describeDiagnostic, loadSource } from './source';
-import { takeFrom } from './take';
-import { inWorkshop } from './workshop';
+import { parseTake } from './take';
+import { withTemporaryTab } from './workshop';
 
 const defaultMs = 4_000;
 const tailMs = 2_000;
@@ -26,9 +26,9 @@ export const render: CliCommand = async (invocation) => {
   if (/\.lib$/i.test(file)) throw new UsageError(`${file} is a library: render a patch.`);
   const output = flags.output ?? `${parse(file).name}.wav`;
   if (!/\.wav$/i.test(output)) throw new UsageError(`${output} must end in .wav.`);
-  const take = takeFrom(flags);
+  const take = parseTake(flags);
 
-  return inWorkshop(invocation, async (ask) => {
+  return withTemporaryTab(invocation, async (ask) => {
     const { errors, diagnostics } = await loadSource(ask, file);
     if (errors) {
       process.stderr.write(`${diagnostics.map(describeDiagnostic).join('\n')}\n`);
@@ -54,7 +54,7 @@ export const render: CliCommand = async (invocation) => {
 
 async function deliver(render: string, output: string): Promise<void> {
   try {
-    await writeWhole(output, await readWhole(render));
+    await writeAtomically(output, await readLimited(render));
   } catch (error) {
     throw diskFailure(error, output);
   }

@@ -1,16 +1,16 @@
 import { Failure } from '../../shared/errors';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { startHost, type Host } from '../host';
-import { Member } from '../join/member';
-import { localUrl, portTaken, probe, wantsToken } from '../join/probe';
+import { JoinOrHostRelay } from '../join/member';
+import { localUrl, portTaken, identifyServer, wantsToken } from '../join/probe';
 import { log } from '../log';
 import { serveStdio } from '../mcp/server';
-import { appOrigin, appUrl, describeReach, isExposed, type Options } from '../options';
-import { print, stopped, type CliCommand } from './command';
+import { appOrigin, appUrl, describeRemoteAccess, isExposed, type Options } from '../options';
+import { print, untilAborted, type CliCommand } from './command';
 import { parseUrl } from './flags';
 
 const browserStartMs = 15_000;
-const patienceMs = 4_000;
+const probeTimeoutMs = 4_000;
 
 export const serve: CliCommand = async ({ options, stop }) => {
   const host = await startHost(options);
@@ -29,7 +29,7 @@ export const studio: CliCommand = async ({ options, stop }) => {
     await requireFamulus(options);
     print(`Famulus is already at ${appUrl(options).href}`);
   }
-  if (await openStudio(options)) host?.relay.usher.expectTab(browserStartMs);
+  if (await openStudio(options)) host?.relay.launcher.expectTab(browserStartMs);
   return host ? keepServing(host, stop) : 0;
 };
 
@@ -39,28 +39,28 @@ export const mcp: CliCommand = async ({ options, flags, stop }) => {
   // Failures name this address to the assistant, so the token stays out of it.
   const base = url && new URL(url.origin + url.pathname.replace(/\/(mcp\/?)?$|$/, '/'));
 
-  const member = new Member({ ...options, token }, base);
+  const member = new JoinOrHostRelay({ ...options, token }, base);
   // Tools are listed whatever happens here, and each call repeats the cause.
   member.connect().catch((error: unknown) => {
     const { message, hint } = Failure.from(error);
     log.info(`${message} ${hint}`);
   });
-  await Promise.race([serveStdio(member, options.tools), stopped(stop)]);
+  await Promise.race([serveStdio(member, options.tools), untilAborted(stop)]);
   await member.close();
   return 0;
 };
 
 async function keepServing(host: Host, stop: AbortSignal): Promise<number> {
   print(`Famulus is at ${appUrl(host.options).href}`);
-  if (isExposed(host.options)) print(describeReach(host.options));
-  await stopped(stop);
+  if (isExposed(host.options)) print(describeRemoteAccess(host.options));
+  await untilAborted(stop);
   await host.close();
   return 0;
 }
 
 /** Throws unless what holds the port is a Famulus that lets us in. */
 async function requireFamulus({ port, token }: Options): Promise<void> {
-  const { found } = await probe(localUrl(port), token, patienceMs);
+  const { found } = await identifyServer(localUrl(port), token, probeTimeoutMs);
   if (found === 'locked') throw wantsToken(localUrl(port), token);
   if (found !== 'famulus') throw portTaken(port);
 }

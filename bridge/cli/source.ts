@@ -2,10 +2,10 @@ import { dirname, join } from 'node:path';
 import { Failure } from '../../shared/errors';
 import { filename, type Diagnostic } from '../../shared/tools/fields';
 import { log } from '../log';
-import type { Ask } from './workshop';
+import type { CallTool } from './workshop';
 
 /** Loads a file and logs what its author should know. Diagnostics name files as they are on disk. */
-export async function loadSource(ask: Ask, file: string) {
+export async function loadSource(ask: CallTool, file: string) {
   const loaded = await ask('load', { path: file }, `Compiling ${file}`);
   if (!filename.safeParse(loaded.filename).success) {
     throw new Failure('invalid_args', `${file} holds no Faust code.`, 'Give a .dsp file.');

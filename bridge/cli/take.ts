@@ -2,7 +2,7 @@ import type { Input, Note, Take } from '../../shared/tools/take';
 import { badValue, parseDuration, type Flags } from './flags';
 
 /** The take that the flags describe. The tab checks the ranges, as it does for any client. */
-export function takeFrom({ duration, rate, set, note, input }: Flags): Take {
+export function parseTake({ duration, rate, set, note, input }: Flags): Take {
   return {
     ...(duration !== undefined && { durationMs: parseDuration('duration', duration) }),
     ...(rate !== undefined && { sampleRate: parseRate(rate) }),

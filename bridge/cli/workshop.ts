@@ -13,16 +13,16 @@ import { withProgress } from './progress';
 const patientMs = 30 * 60_000;
 
 /** `doing` names the step in the progress that a slow call shows. */
-export type Ask = <Name extends ToolName>(
+export type CallTool = <Name extends ToolName>(
   name: Name,
   args: Args<Name>,
   doing: string,
 ) => Promise<Reply<Name>>;
 
 /** Lends a throwaway Famulus: a headless tab on a port and a profile that nobody else knows. */
-export async function inWorkshop<T>(
+export async function withTemporaryTab<T>(
   { options, flags, stop }: Invocation,
-  work: (ask: Ask) => Promise<T>,
+  work: (ask: CallTool) => Promise<T>,
 ): Promise<T> {
   const dataDir = await mkdtemp(join(tmpdir(), 'famulus-'));
   const host = await startHost({

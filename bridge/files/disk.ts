@@ -27,7 +27,7 @@ export async function listFolder(path: string): Promise<Entry[] | null> {
   );
 }
 
-export async function readWhole(path: string): Promise<Uint8Array> {
+export async function readLimited(path: string): Promise<Uint8Array> {
   const stats = await stat(path);
   // A pipe or a device might never end.
   if (!stats.isFile()) throw notAFile(path);
@@ -42,7 +42,7 @@ export async function readWhole(path: string): Promise<Uint8Array> {
 }
 
 /** A reader sees the old file or the new one, never a part. Missing folders are made. */
-export async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
+export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
   // Renaming would put a file in the place of a device or a pipe.
   if ((await stat(path).catch(() => null))?.isFile() === false) throw notAFile(path);
   await mkdir(dirname(path), { recursive: true });

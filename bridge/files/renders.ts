@@ -31,7 +31,7 @@ export async function renderFolder(): Promise<string> {
   );
 }
 
-async function digestOf(path: string): Promise<string> {
+async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha1');
   for await (const bytes of createReadStream(path)) hash.update(bytes as Buffer);
   return hash.digest('hex');
@@ -59,8 +59,8 @@ export async function putRender(
     await appendFile(draft, piece, { mode: 0o600 });
     if (hasMore) return path;
     // Windows refuses to replace a file that a player has open, and the same take gives the same name.
-    const there = await digestOf(path).catch(() => null);
-    const isThere = there !== null && there === (await digestOf(draft));
+    const there = await hashFile(path).catch(() => null);
+    const isThere = there !== null && there === (await hashFile(draft));
     await (isThere
       ? utimes(path, new Date(), new Date()).then(() => rm(draft))
       : rename(draft, path));

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Failure } from '../../shared/errors';
-import { contractVersion, type Pulse } from '../../shared/protocol';
+import { contractVersion, type TabStatus } from '../../shared/protocol';
 import { version } from '../about';
 import { withDeadline } from '../deadline';
 import type { TabRelay } from '../tab/relay';
@@ -11,7 +11,7 @@ const maxWaitS = 3_600;
 
 export function serveHello(relay: TabRelay, response: ServerResponse): void {
   requireMethod(response, 'GET', 'HEAD');
-  const tab = relay.seat.tab?.kind ?? null;
+  const tab = relay.tabs.activeTab?.kind ?? null;
   sendJson(response, 200, { name: 'famulus', version, contract: contractVersion, tab });
 }
 
@@ -25,7 +25,7 @@ export async function serveState(
   const since = numberIn(query, 'since');
   const waitS = Math.min(numberIn(query, 'timeout') ?? defaultWaitS, maxWaitS);
   const settled = !['0', 'false', null].includes(query.get('settled'));
-  const isAwaited = (pulse: Pulse) => pulse.version > (since ?? -1) && (pulse.settled || !settled);
+  const isAwaited = (pulse: TabStatus) => pulse.version > (since ?? -1) && (pulse.settled || !settled);
 
   const signal = whileConnected(response);
   const late = new Error('The wait ran out.');

@@ -10,9 +10,9 @@ import { Failure } from '../../shared/errors';
 import { findProgram } from '../chrome/find.js';
 import { isRenderName, renderFolder } from '../files/renders';
 import { log } from '../log';
-import { Refusal, requireMethod, whileConnected } from './respond';
+import { HttpFailure, requireMethod, whileConnected } from './respond';
 
-const sizeOf = (path: string) =>
+const readSize = (path: string) =>
   stat(path).then(
     ({ size }) => size,
     () => null,
@@ -22,7 +22,7 @@ export async function serveAudio(response: ServerResponse, name: string): Promis
   requireMethod(response, 'GET', 'HEAD');
   const wavName = name.replace(/\.mp3$/, '.wav');
   const wav = isRenderName(wavName) ? join(await renderFolder(), wavName) : null;
-  if (wav === null || (await sizeOf(wav)) === null) {
+  if (wav === null || (await readSize(wav)) === null) {
     const hint = 'Renders are kept for an hour. Render it again.';
     throw new Failure('not_found', 'There is no render of that name.', hint);
   }
@@ -33,7 +33,7 @@ export async function serveAudio(response: ServerResponse, name: string): Promis
 /** Null where there is no ffmpeg, or it cannot encode this audio. */
 async function makeMp3(wav: string, signal: AbortSignal): Promise<string | null> {
   const mp3 = wav.replace(/wav$/, 'mp3');
-  if ((await sizeOf(mp3)) !== null) return mp3;
+  if ((await readSize(mp3)) !== null) return mp3;
   const ffmpeg = findProgram('ffmpeg');
   if (ffmpeg === null) return null;
   const draft = `${mp3}.${randomUUID()}`;
@@ -54,7 +54,7 @@ async function sendFile(response: ServerResponse, path: string, type: string): P
   const range = parseRange(response.req.headers.range, size);
   if (range && range.start > range.end) {
     response.setHeader('Content-Range', `bytes */${size}`);
-    throw new Refusal(416, 'invalid_args', `The file has ${size} bytes.`, 'Ask for a range in it.');
+    throw new HttpFailure(416, 'invalid_args', `The file has ${size} bytes.`, 'Ask for a range in it.');
   }
   response.writeHead(range ? 206 : 200, {
     'Content-Type': type,

@@ -4,7 +4,7 @@ import { appPolicy } from '../../shared/csp';
 import { Failure } from '../../shared/errors';
 import { isLoopback } from '../../shared/protocol';
 import { appOrigin, urlHost, type Options } from '../options';
-import { Refusal } from './respond';
+import { HttpFailure } from './respond';
 
 const securityHeaders = {
   'X-Content-Type-Options': 'nosniff',
@@ -41,7 +41,7 @@ export function guard(request: IncomingMessage, response: ServerResponse, option
 }
 
 /** Any page on this machine may call, but only the app may be the workspace. */
-export function guardSeat(request: IncomingMessage, options: Options): void {
+export function guardTabSocket(request: IncomingMessage, options: Options): void {
   if (!isApp(request, options)) throw foreignOrigin();
 }
 
@@ -114,7 +114,7 @@ function checkToken(
   const cookies = request.headers.cookie?.split(/; */) ?? [];
   if (matches(bearer, token) || cookies.some((given) => matches(given, cookie))) return;
   response.setHeader('WWW-Authenticate', 'Bearer realm="famulus"');
-  throw new Refusal(
+  throw new HttpFailure(
     401,
     'forbidden',
     'This Famulus wants its token.',

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Failure, type ErrorCode } from '../../shared/errors';
 import { formatBytes, limits } from '../../shared/limits';
 
-const statusOf: Record<ErrorCode, number> = {
+const statusByCode: Record<ErrorCode, number> = {
   invalid_args: 400,
   op_unknown: 400,
   forbidden: 403,
@@ -23,7 +23,7 @@ const statusOf: Record<ErrorCode, number> = {
 };
 
 /** A failure for which HTTP has a more exact status than that of its code. */
-export class Refusal extends Failure {
+export class HttpFailure extends Failure {
   constructor(
     readonly status: number,
     ...failure: ConstructorParameters<typeof Failure>
@@ -45,14 +45,14 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 export function sendFailure(response: ServerResponse, thrown: unknown): void {
   if (response.headersSent) return void response.destroy();
   const failure = Failure.from(thrown);
-  sendJson(response, failure instanceof Refusal ? failure.status : statusOf[failure.code], failure);
+  sendJson(response, failure instanceof HttpFailure ? failure.status : statusByCode[failure.code], failure);
 }
 
 export function requireMethod(response: ServerResponse, ...methods: string[]): void {
   if (methods.includes(response.req.method ?? '')) return;
   response.setHeader('Allow', methods.join(', '));
   const message = `This route does not take ${response.req.method ?? 'that method'}.`;
-  throw new Refusal(405, 'invalid_args', message, `Use ${methods.join(' or ')}.`);
+  throw new HttpFailure(405, 'invalid_args', message, `Use ${methods.join(' or ')}.`);
 }
 
 /** Aborts when the client hangs up. */
@@ -65,7 +65,7 @@ export function whileConnected(response: ServerResponse): AbortSignal {
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     const hint = 'Send the header Content-Type: application/json.';
-    throw new Refusal(415, 'invalid_args', 'The body must be JSON.', hint);
+    throw new HttpFailure(415, 'invalid_args', 'The body must be JSON.', hint);
   }
   const text = new TextDecoder().decode(await readBody(request));
   try {

@@ -9,7 +9,7 @@ import type { TabRelay } from '../tab/relay';
 import { serveCommand, serveHello, serveState } from './api';
 import { serveApp } from './app';
 import { serveAudio } from './audio';
-import { guard, guardSeat, guardState } from './guard';
+import { guard, guardTabSocket, guardState } from './guard';
 import { sendFailure } from './respond';
 
 const noRoute = () =>
@@ -50,7 +50,7 @@ export class Routes {
     try {
       const { pathname } = guard(request, response, this.#options);
       if (pathname === '/ws') {
-        guardSeat(request, this.#options);
+        guardTabSocket(request, this.#options);
         this.#tabs.handleUpgrade(request, socket, head, (tab) => this.#relay.accept(tab));
       } else if (pathname === '/api/join') {
         this.#guests.handleUpgrade(request, socket, head, (guest) =>

@@ -2,19 +2,19 @@ import { Failure } from '../../shared/errors';
 import { contractVersion } from '../../shared/protocol';
 import { startHost, type Host } from '../host';
 import { log } from '../log';
-import { appOrigin, describeReach, isExposed, type Options } from '../options';
+import { appOrigin, describeRemoteAccess, isExposed, type Options } from '../options';
 import type { Command, Relay, Reply } from '../relay';
-import { localUrl, otherVersion, portTaken, probe, wantsToken } from './probe';
+import { localUrl, otherVersion, portTaken, identifyServer, wantsToken } from './probe';
 import { RemoteRelay } from './remote';
 
 /** A host that has just won the port, or is busy, may need longer than the first question gave it. */
-const patienceMs = [800, 2_000, 4_000];
+const identifyTimeoutsMs = [800, 2_000, 4_000];
 
 /**
  * Joins the Famulus on the port, or hosts one, and does so again when its host exits. While neither
  * is possible each call tries anew, and fails with the cause.
  */
-export class Member implements Relay {
+export class JoinOrHostRelay implements Relay {
   readonly #options: Options;
   /** With it, this one never hosts. */
   readonly #url: URL | null;
@@ -66,8 +66,8 @@ export class Member implements Relay {
   async #joinOrHost(): Promise<Relay> {
     const { port, token } = this.#options;
     const base = this.#url ?? localUrl(port);
-    for (const ms of patienceMs) {
-      const finding = await probe(base, token, ms);
+    for (const ms of identifyTimeoutsMs) {
+      const finding = await identifyServer(base, token, ms);
       if (finding.found === 'locked') throw wantsToken(base, token);
       if (finding.found === 'famulus' && finding.contract !== contractVersion) {
         throw otherVersion(base, finding.version);
@@ -100,8 +100,8 @@ export class Member implements Relay {
     this.#host = await startHost(this.#options);
     if (!this.#host) return null;
     log.info(`hosting at ${appOrigin(this.#options.port)}`);
-    if (isExposed(this.#options)) log.info(describeReach(this.#options));
-    if (this.#hadHost) this.#host.relay.usher.expectTab();
+    if (isExposed(this.#options)) log.info(describeRemoteAccess(this.#options));
+    if (this.#hadHost) this.#host.relay.launcher.expectTab();
     return this.#host.relay;
   }
 }

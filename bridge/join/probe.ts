@@ -14,7 +14,7 @@ const hello = z.object({
   tab: z.string().nullish(),
 });
 
-export type Finding =
+export type ServerIdentity =
   | ({ found: 'famulus' } & z.infer<typeof hello>)
   /** A Famulus that wants a token other than ours. */
   | { found: 'locked' }
@@ -28,16 +28,16 @@ export const bearer = (token: string | null): Record<string, string> =>
   token === null ? {} : { Authorization: `Bearer ${token}` };
 
 /** Asks who is at an address. The token is sent only after a Famulus has asked for it. */
-export async function probe(
+export async function identifyServer(
   base: URL,
   token: string | null,
   ms = answerWithinMs,
-): Promise<Finding> {
+): Promise<ServerIdentity> {
   const finding = await ask(base, null, ms);
   return finding.found === 'locked' && token !== null ? ask(base, token, ms) : finding;
 }
 
-async function ask(base: URL, token: string | null, ms: number): Promise<Finding> {
+async function ask(base: URL, token: string | null, ms: number): Promise<ServerIdentity> {
   const get = base.protocol === 'https:' ? httpsGet : httpGet;
   const request = { headers: bearer(token), signal: AbortSignal.timeout(ms), agent: false };
   try {

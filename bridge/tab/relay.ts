@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { Cell, until } from '../../shared/cell';
 import { Failure } from '../../shared/errors';
-import { contract, unknownCommand, type Pulse } from '../../shared/protocol';
+import { contract, unknownCommand, type TabStatus } from '../../shared/protocol';
 import { withDeadline } from '../deadline';
 import { grantAccess } from '../files/access';
 import { resolvePaths } from '../files/paths';
@@ -17,28 +17,28 @@ import {
 } from '../options';
 import type { Command, Relay, Reply } from '../relay';
 import { handOver } from './handover';
-import { Seat } from './seat';
+import { TabRegistry } from './seat';
 import { Tab } from './tab';
-import { Usher } from './usher';
+import { TabLauncher } from './usher';
 
 const maxNameLength = 64;
 
 /** The relay of the Famulus that hosts: every client's call ends here, and goes to the seated tab. */
 export class TabRelay implements Relay {
-  readonly seat = new Seat({
+  readonly tabs = new TabRegistry({
     welcome: (tab) => this.#welcome(tab),
     handOver: (headless, person) => handOver(headless, person, headlessProfile(this.#options)),
   });
-  readonly usher: Usher;
+  readonly launcher: TabLauncher;
   readonly #options: Options;
   readonly #clients = new Set<{ name: string }>();
-  readonly #pulse = new Cell<Pulse | null>(null);
+  readonly #pulse = new Cell<TabStatus | null>(null);
   #seenVersion = -1;
 
   constructor(options: Options) {
     this.#options = options;
-    this.usher = new Usher(this.seat, options);
-    this.seat.occupancy.subscribe(() => {
+    this.launcher = new TabLauncher(this.tabs, options);
+    this.tabs.state.subscribe(() => {
       this.#passPulse();
       this.#announceClients();
     });
@@ -47,10 +47,10 @@ export class TabRelay implements Relay {
   /** Takes a socket that has passed the guard. */
   accept(socket: WebSocket): void {
     const tab = new Tab(socket, {
-      onHello: (from, hello) => this.seat.arrive(from, hello),
+      onHello: (from, hello) => this.tabs.register(from, hello),
       audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
     });
-    tab.pulse.subscribe(() => this.#passPulse());
+    tab.status.subscribe(() => this.#passPulse());
   }
 
   async call(command: Command): Promise<Reply> {
@@ -64,7 +64,7 @@ export class TabRelay implements Relay {
       const { callMs } = this.#options;
       const late = () => timedOut(name, callMs);
       return await withDeadline(command.signal, callMs, late, async (signal) => {
-        const tab = await this.usher.tab(signal);
+        const tab = await this.launcher.requireTab(signal);
         return tab.call({ ...command, args, client, signal }, access);
       });
     } catch (error) {
@@ -85,8 +85,8 @@ export class TabRelay implements Relay {
   }
 
   /** Resolves once the seated tab's state passes the test. */
-  async waitFor(test: (pulse: Pulse) => boolean, signal: AbortSignal): Promise<void> {
-    await this.usher.tab(signal);
+  async waitFor(test: (pulse: TabStatus) => boolean, signal: AbortSignal): Promise<void> {
+    await this.launcher.requireTab(signal);
     await until(this.#pulse, (pulse) => pulse !== null && test(pulse), signal);
   }
 
@@ -97,14 +97,14 @@ export class TabRelay implements Relay {
   }
 
   #passPulse(): void {
-    const pulse = this.seat.tab?.pulse.get() ?? null;
+    const pulse = this.tabs.activeTab?.status.get() ?? null;
     if (pulse) this.#seenVersion = Math.max(this.#seenVersion, pulse.version);
     this.#pulse.set(pulse);
   }
 
   #announceClients(): void {
     const names = [...this.#clients].map(({ name }) => name);
-    this.seat.tab?.channel.send({ type: 'clients', names });
+    this.tabs.activeTab?.channel.send({ type: 'clients', names });
   }
 
   /** Under `--public` the bridge cannot know by which name it is reached. */

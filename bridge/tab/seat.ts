@@ -4,13 +4,13 @@ import { closeCodes, contractVersion } from '../../shared/protocol';
 import { log } from '../log';
 import type { Hello, Tab } from './tab';
 
-export type Occupancy =
+export type RegistryState =
   | { status: 'taken'; tab: Tab }
   /** Work is on its way from the headless tab to the person's, and calls wait. */
   | { status: 'changing' }
   | { status: 'free' };
 
-interface Arrivals {
+interface RegistryHooks {
   welcome(tab: Tab): void;
   /** Never rejects. */
   handOver(headless: Tab, person: Tab): Promise<void>;
@@ -22,21 +22,21 @@ const refusalMs = 10_000;
 const hasLeft = (tab: Tab) => !tab.channel.isOpen;
 
 /** The one tab that answers calls, and the rules by which another takes its place. */
-export class Seat {
-  readonly occupancy = new Cell<Occupancy>({ status: 'free' });
+export class TabRegistry {
+  readonly state = new Cell<RegistryState>({ status: 'free' });
   /** Tabs that gave way and want the seat back, the latest last. They wait on an open socket. */
   #waiting: Tab[] = [];
   /** Arrivals and departures are handled one at a time, since a hand-over takes a while. */
   #turn = Promise.resolve();
   #refused: { failure: Failure; at: number } | null = null;
-  readonly #arrivals: Arrivals;
+  readonly #arrivals: RegistryHooks;
 
-  constructor(arrivals: Arrivals) {
+  constructor(arrivals: RegistryHooks) {
     this.#arrivals = arrivals;
   }
 
-  get tab(): Tab | null {
-    const occupancy = this.occupancy.get();
+  get activeTab(): Tab | null {
+    const occupancy = this.state.get();
     return occupancy.status === 'taken' ? occupancy.tab : null;
   }
 
@@ -47,7 +47,7 @@ export class Seat {
       : null;
   }
 
-  arrive(tab: Tab, hello: Hello): void {
+  register(tab: Tab, hello: Hello): void {
     if (hello.contract !== contractVersion) {
       this.#refuse(tab, hello.contract);
       return;
@@ -58,8 +58,8 @@ export class Seat {
 
   /** The seated tab, or null if the seat stays free. */
   async settled(signal: AbortSignal): Promise<Tab | null> {
-    await until(this.occupancy, ({ status }) => status !== 'changing', signal);
-    return this.tab;
+    await until(this.state, ({ status }) => status !== 'changing', signal);
+    return this.activeTab;
   }
 
   #inTurn(step: () => Promise<void> | void): void {
@@ -68,7 +68,7 @@ export class Seat {
 
   async #admit(tab: Tab, waits: boolean): Promise<void> {
     if (hasLeft(tab)) return;
-    const seated = this.tab;
+    const seated = this.activeTab;
     if (seated && tab.kind === 'headless') {
       tab.dismiss(closeCodes.replaced);
       return;
@@ -78,25 +78,25 @@ export class Seat {
     this.#refused = null;
     this.#arrivals.welcome(tab);
     if (seated?.kind === 'headless') {
-      this.occupancy.set({ status: 'changing' });
+      this.state.set({ status: 'changing' });
       await this.#arrivals.handOver(seated, tab);
       // A tab that left meanwhile, as in a reload, may lack the work. The next one will fetch it.
       if (hasLeft(tab)) {
-        this.occupancy.set({ status: 'taken', tab: seated });
+        this.state.set({ status: 'taken', tab: seated });
         return;
       }
     }
     seated?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
-    this.occupancy.set({ status: 'taken', tab });
+    this.state.set({ status: 'taken', tab });
     log.debug(`a ${tab.kind} tab has the seat`);
   }
 
   async #leave(tab: Tab): Promise<void> {
     this.#waiting = this.#waiting.filter((waiting) => !hasLeft(waiting));
-    if (this.tab !== tab) return;
+    if (this.activeTab !== tab) return;
     log.debug(`the ${tab.kind} tab has left`);
     const next = this.#waiting.pop();
-    this.occupancy.set({ status: next ? 'changing' : 'free' });
+    this.state.set({ status: next ? 'changing' : 'free' });
     if (next) await this.#admit(next, false);
   }
 

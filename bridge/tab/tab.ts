@@ -6,20 +6,20 @@ import {
   fromTab,
   type FileRequest,
   type FromTab,
-  type Pulse,
+  type TabStatus,
   type TabKind,
   type ToTab,
 } from '../../shared/protocol';
 import { Channel } from '../channel';
 import type { Access } from '../files/access';
-import { diskFailure, listFolder, readWhole, writeWhole } from '../files/disk';
+import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';
 import { putRender } from '../files/renders';
 import { PendingCalls } from '../pending';
 import type { Command, Reply } from '../relay';
 
 export type Hello = Extract<FromTab, { type: 'hello' }>;
 
-interface Surroundings {
+interface TabHooks {
   onHello(tab: Tab, hello: Hello): void;
   audioUrl(name: string): string;
 }
@@ -34,15 +34,15 @@ const disconnected = () =>
 /** One tab's socket: its calls, and what they may reach on disk. */
 export class Tab {
   readonly channel: Channel<FromTab, ToTab>;
-  readonly pulse = new Cell<Pulse | null>(null);
+  readonly status = new Cell<TabStatus | null>(null);
   readonly callsInProgress = new Cell(0);
   kind: TabKind = 'visible';
   readonly #calls = new PendingCalls((message) => this.channel.send(message));
   /** By call. The call itself is one holder; each hold for a job is another. */
   readonly #grants = new Map<number, { access: Access; holders: number }>();
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: TabHooks;
 
-  constructor(socket: WebSocket, surroundings: Surroundings) {
+  constructor(socket: WebSocket, surroundings: TabHooks) {
     this.#surroundings = surroundings;
     this.channel = new Channel(socket, fromTab, (message, bytes) => this.#receive(message, bytes));
     void this.channel.closed.then(() => this.#calls.end(disconnected()));
@@ -74,7 +74,7 @@ export class Tab {
         return;
       }
       case 'pulse': {
-        this.pulse.set(message.pulse);
+        this.status.set(message.pulse);
         return;
       }
       case 'hold': {
@@ -127,8 +127,8 @@ export class Tab {
     }
     const { type, path } = request;
     const place = await access.locate(path, type === 'list' || type === 'read' ? 'read' : 'write');
-    if (type === 'write') return writeWhole(place, bytes);
+    if (type === 'write') return writeAtomically(place, bytes);
     if (type === 'remove') return rm(place, { force: true });
-    return type === 'list' ? listFolder(place) : readWhole(place);
+    return type === 'list' ? listFolder(place) : readLimited(place);
   }
 }

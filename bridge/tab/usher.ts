@@ -4,7 +4,7 @@ import { launchHeadless, type HeadlessChrome } from '../chrome/headless';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { log } from '../log';
 import { appOrigin, appUrl, headlessProfile, type Options } from '../options';
-import type { Seat } from './seat';
+import type { TabRegistry } from './seat';
 import type { Tab } from './tab';
 
 /** A tab that reloads, or whose bridge was replaced, is back within this time. */
@@ -14,8 +14,8 @@ const arrivalMs = 30_000;
 const launchAttempts = 3;
 
 /** Finds a tab for a call when the seat is free, in the way that `--tab` says. */
-export class Usher {
-  readonly #seat: Seat;
+export class TabLauncher {
+  readonly #seat: TabRegistry;
   readonly #options: Options;
   readonly #mode: Exclude<Options['tab'], 'auto'>;
   readonly #closing = new AbortController();
@@ -23,7 +23,7 @@ export class Usher {
   #search: Promise<void> | null = null;
   #expectedUntil = 0;
 
-  constructor(seat: Seat, options: Options) {
+  constructor(seat: TabRegistry, options: Options) {
     this.#seat = seat;
     this.#options = options;
     this.#mode = options.tab === 'auto' ? (hasDesktop() ? 'open' : 'headless') : options.tab;
@@ -31,11 +31,11 @@ export class Usher {
     if (this.#mode !== 'headless') this.expectTab();
 
     let seated: Tab | null = null;
-    seat.occupancy.subscribe(({ status }) => {
-      if (status === 'changing' || seat.tab === seated) return;
-      if (seated?.kind === 'visible' && !seat.tab) this.expectTab();
-      if (seated?.kind === 'headless' || seat.tab?.kind === 'visible') void this.#chrome?.close();
-      seated = seat.tab;
+    seat.state.subscribe(({ status }) => {
+      if (status === 'changing' || seat.activeTab === seated) return;
+      if (seated?.kind === 'visible' && !seat.activeTab) this.expectTab();
+      if (seated?.kind === 'headless' || seat.activeTab?.kind === 'visible') void this.#chrome?.close();
+      seated = seat.activeTab;
     });
   }
 
@@ -44,7 +44,7 @@ export class Usher {
     this.#expectedUntil = Date.now() + withinMs;
   }
 
-  async tab(signal: AbortSignal): Promise<Tab> {
+  async requireTab(signal: AbortSignal): Promise<Tab> {
     for (;;) {
       const tab = await this.#seat.settled(signal);
       if (tab) return tab;
@@ -98,7 +98,7 @@ export class Usher {
   #arrives(withinMs: number): Promise<boolean> {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), Math.max(withinMs, 0)).unref();
-    return until(this.#seat.occupancy, ({ status }) => status !== 'free', late.signal)
+    return until(this.#seat.state, ({ status }) => status !== 'free', late.signal)
       .then(
         () => true,
         () => false,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { diagnostic, filename, params, sessionFields, sha1 } from './fields';
-import { byName } from './measurements';
+import { listedBriefly } from './measurements';
 import { report } from './report';
 import { defineTool } from './tool';
 
@@ -29,7 +29,7 @@ export const submission = z.object({
   voices: z.int().optional().describe('0 is mono.'),
   params: params.optional().describe('Each control by its path, with its live value.'),
   warnings: z.array(z.string()),
-  report: byName(report, 'As listen gives it, with `changes`.').optional(),
+  report: listedBriefly(report, 'As listen gives it, with `changes`.').optional(),
   keptDraft: z
     .object({ sha1, builtOn: z.boolean(), note: z.string() })
     .optional()

@@ -3,7 +3,7 @@ import { limits } from '../limits';
 import { sha1 } from './fields';
 import { defineTool } from './tool';
 
-const travelled = z.object({
+const undoReply = z.object({
   label: z.string().describe('The step.'),
   actor: z.string().describe('Who had made it.'),
   version: z.int(),
@@ -17,7 +17,7 @@ export const historyTools = {
       'Takes back the last change to code, values, presets or sounds. The history is shared, so ' +
       "the last step may be the person's: get_history tells.",
     input: z.strictObject({}),
-    output: travelled,
+    output: undoReply,
     example: {},
     access: 'writes',
   }),
@@ -25,7 +25,7 @@ export const historyTools = {
   redo: defineTool({
     description: 'Makes the last undone change again.',
     input: z.strictObject({}),
-    output: travelled,
+    output: undoReply,
     example: {},
     access: 'writes',
   }),

@@ -10,7 +10,7 @@ import { listenTools } from './listen';
 import { noteTools } from './notes';
 import { presetTools } from './presets';
 import { orbitTools } from './orbit';
-import { probeTools } from './probe';
+import { measureTools } from './probe';
 import { renderTools } from './render';
 import { searchTools } from './search';
 import { sessionTools } from './sessions';
@@ -24,7 +24,7 @@ import { viewTools } from './views';
 export const tools = {
   ...editingTools,
   ...listenTools,
-  ...probeTools,
+  ...measureTools,
   ...renderTools,
   ...searchTools,
   ...jobTools,

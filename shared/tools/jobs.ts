@@ -21,7 +21,7 @@ export const jobReply = z.object({
 export type JobReply = z.infer<typeof jobReply>;
 
 /** The running or last job, as the state carries it. */
-export const jobHeadline = z.object({
+export const jobProgress = z.object({
   tool: z.string(),
   status,
   actor: z.string(),
@@ -30,7 +30,7 @@ export const jobHeadline = z.object({
   total: z.number(),
   message: z.string(),
 });
-export type JobHeadline = z.infer<typeof jobHeadline>;
+export type JobProgress = z.infer<typeof jobProgress>;
 
 const anyJob = z.looseObject(jobReply.pick({ tool: true, status: true, summary: true }).shape);
 

@@ -30,7 +30,7 @@ export const spectrumSummary = z.object({
 export type SpectrumSummary = z.infer<typeof spectrumSummary>;
 
 /** An object that is validated in full but listed only by a description, being spelt out elsewhere. */
-export const byName = <Schema extends z.ZodObject>(schema: Schema, description: string): Schema =>
+export const listedBriefly = <Schema extends z.ZodObject>(schema: Schema, description: string): Schema =>
   schema.meta({
     description,
     properties: undefined,
@@ -39,7 +39,7 @@ export const byName = <Schema extends z.ZodObject>(schema: Schema, description: 
   });
 
 export const spectrumSeries = z.array(
-  z.object({ tMs: z.number(), summary: byName(spectrumSummary, 'A spectrum_summary_v1.') }),
+  z.object({ tMs: z.number(), summary: listedBriefly(spectrumSummary, 'A spectrum_summary_v1.') }),
 );
 export type SpectrumSeries = z.infer<typeof spectrumSeries>;
 

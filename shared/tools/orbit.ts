@@ -4,7 +4,7 @@ import { defineTool } from './tool';
 
 const coordinate = z.number().min(-1).max(1);
 const point = z.tuple([coordinate, coordinate]);
-export type Point = z.infer<typeof point>;
+export type OrbitPoint = z.infer<typeof point>;
 
 export const orbitLayout = z.strictObject({
   centre: point,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { params } from './fields';
-import { audioMetrics, byName, metricsOptions } from './measurements';
+import { audioMetrics, listedBriefly, metricsOptions } from './measurements';
 import { soundReport } from './report';
 import { takeFields, takePaths } from './take';
 import { defineTool } from './tool';
@@ -9,7 +9,7 @@ const warnings = z.array(z.string()).optional();
 const played = z.record(z.string(), z.unknown());
 
 const point = z.object({ hz: z.number(), gainDb: z.number(), phaseDeg: z.number() });
-export type Point = z.infer<typeof point>;
+export type ResponsePoint = z.infer<typeof point>;
 
 const response = z.object({
   summary: z.string(),
@@ -23,7 +23,7 @@ const response = z.object({
   levelDb: z.number(),
   sampleRate: z.number(),
 });
-export type Response = z.infer<typeof response>;
+export type EffectResponse = z.infer<typeof response>;
 
 const scannedControl = z.object({
   path: z.string(),
@@ -47,7 +47,7 @@ export const difference = z.object({
 });
 export type Difference = z.infer<typeof difference>;
 
-export const probeTools = {
+export const measureTools = {
   measure_response: defineTool({
     description:
       'Measures an effect (a patch with inputs): gain and phase by frequency, latency, reverb ' +
@@ -112,7 +112,7 @@ export const probeTools = {
       fromMs: z.number().min(0).optional().describe('Where in the recording to start.'),
       toMs: z.number().positive().optional(),
       compare: z.boolean().default(false),
-      metricsOptions: byName(metricsOptions, 'As in render_audio.').optional(),
+      metricsOptions: listedBriefly(metricsOptions, 'As in render_audio.').optional(),
       ...takeFields,
     }),
     output: soundReport.extend({
@@ -123,7 +123,7 @@ export const probeTools = {
         channels: z.number(),
         durationMs: z.number(),
       }),
-      metrics: byName(audioMetrics, 'An audio_metrics_v2, as render_audio gives it.'),
+      metrics: listedBriefly(audioMetrics, 'An audio_metrics_v2, as render_audio gives it.'),
       distance: z.number().optional().describe('From 0, the same, to 1, nothing in common.'),
       differences: z.array(difference).optional().describe('In the order in which to mend them.'),
       sha1: z.string().optional(),

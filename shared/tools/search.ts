@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { params } from './fields';
 import { jobReply, waitMs } from './jobs';
-import { byName } from './measurements';
+import { listedBriefly } from './measurements';
 import { difference } from './probe';
 import { issue } from './report';
 import { takeFields, takePaths } from './take';
@@ -23,7 +23,7 @@ const searchReply = jobReply.extend({
   sha1: z.string(),
   take: z.record(z.string(), z.unknown()),
   warnings: z.array(z.string()).optional(),
-  error: byName(jobReply.shape.error.unwrap(), 'Why it failed.').optional(),
+  error: listedBriefly(jobReply.shape.error.unwrap(), 'Why it failed.').optional(),
 });
 
 const goals = z.strictObject({
@@ -41,7 +41,7 @@ const candidate = z.object({ params, score: z.number(), summary: z.string() });
 export type Candidate = z.infer<typeof candidate>;
 
 const limit = z.object({ path: z.string(), end: z.enum(['min', 'max']), value: z.number() });
-export type Limit = z.infer<typeof limit>;
+export type ControlAtLimit = z.infer<typeof limit>;
 
 export const searchTools = {
   mutate: defineTool({
@@ -90,7 +90,7 @@ export const searchTools = {
       changes: z.string().optional().describe('Against the sound before.'),
       atLimit: z.array(limit),
       differences: z.array(difference),
-      issues: z.array(byName(issue, 'As in listen.')),
+      issues: z.array(listedBriefly(issue, 'As in listen.')),
     }),
     example: { targetPath: '~/samples/horn.wav', seed: 1 },
     access: 'writes',

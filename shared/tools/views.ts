@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sessionFields, sha1, view } from './fields';
-import { jobHeadline } from './jobs';
-import { byName } from './measurements';
+import { jobProgress } from './jobs';
+import { listedBriefly } from './measurements';
 import { verdict } from './report';
 import { defineTool } from './tool';
 
@@ -20,11 +20,11 @@ export const viewTools = {
       audio: z.enum(['on', 'off']),
       input: z.looseObject({ type: z.string() }).describe('As set_input left it.'),
       tab: z.enum(['visible', 'headless']).describe('headless: no person is watching.'),
-      verdict: byName(
+      verdict: listedBriefly(
         verdict,
         'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
       ).nullable(),
-      job: byName(jobHeadline, 'The running or last job; get_job has all of it.').nullable(),
+      job: listedBriefly(jobProgress, 'The running or last job; get_job has all of it.').nullable(),
       notices: z.array(z.string()).optional().describe('Of damaged files, and of merged work.'),
     }),
     example: {},

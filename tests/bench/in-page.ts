@@ -1,2 +1,2 @@
-export { moduleOf } from '../../app/player/math/inline';
+export { compileModule } from '../../app/player/math/inline';
 export { Player } from '../../app/player/player';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
-import { descriptionIn } from '../../app/player/description';
+import { readDescription } from '../../app/player/description';
 import { assemblyScript } from '../../scripts/assemblyscript';
 import { test } from '../support/fixtures';
 import { bareFaust } from './bare';
@@ -84,7 +84,7 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
     // The stock runtime takes a wasm memory for each render, so each patch gets a new page.
     await page.goto(sandbox.url);
     await page.addScriptTag({ content });
-    await page.evaluate(prepare, { code, notes, wasm, description: descriptionIn(wasm) });
+    await page.evaluate(prepare, { code, notes, wasm, description: readDescription(wasm) });
     await row(`A 10 s render of ${name}`, {
       ours: () => page.evaluate(() => window.ours()),
       baseline: () => page.evaluate(() => window.baseline()),

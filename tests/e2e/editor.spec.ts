@@ -1,5 +1,5 @@
 import { editorOf } from '../support/editor';
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 
 const tone = `import("stdfaust.lib");
 pitch = 440;
@@ -119,7 +119,7 @@ test('typing survives a reload, in a CRLF file and in the empty slot', async ({ 
   expect((await read()).draft).toBe(code.replace('0.2;', '0.2; 12 +'));
   await expect(editor.problem).toContainText('Line 4');
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
   await editor.shows(tone.replace('0.2;', '0.2; 12 +'));
   await expect(editor.status).toContainText(/Error.*Draft/);
 
@@ -130,7 +130,7 @@ test('typing survives a reload, in a CRLF file and in the empty slot', async ({ 
   await expect.poll(async () => (await call('get_state')).filename).toBe('untitled.dsp');
   await expect(editor.status).toContainText(/Compiled.*Draft/);
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
   await editor.shows('process = 0.25 * 0.5;');
   expect(await read()).toMatchObject({ filename: 'untitled.dsp', draft: 'process = 0.25 * 0.5;' });
 });

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KiB } from '../../shared/limits';
-import { randomFrom, type Random } from '../../shared/random';
+import { seededRandom, type Random } from '../../shared/random';
 import { expect, test } from '../support/fixtures';
 import { harmFile } from '../trust/in-page';
-import { Ledger } from '../trust/ledger';
-import { Rig } from '../trust/rig';
+import { EditChecker } from '../trust/ledger';
+import { FaultSetup } from '../trust/rig';
 
 // All the faults strike one workspace, so each meets what the others have left.
-let rig: Rig;
-test.beforeAll(() => (rig = new Rig()).open());
+let rig: FaultSetup;
+test.beforeAll(() => (rig = new FaultSetup()).open());
 test.afterAll(() => rig.close());
 test.afterEach(() => expect(rig.pageFaults.splice(0)).toEqual([]));
 
@@ -17,12 +17,12 @@ const seed = Number(process.env.FAMULUS_SEED ?? 1);
 
 /** After each strike, nothing acknowledged may be lost and the next edit must work. */
 async function rounds(
-  ledger: Ledger,
+  ledger: EditChecker,
   strike: (random: Random, round: number) => Promise<void>,
 ): Promise<void> {
   const { config, line } = test.info();
   const count = config.metadata.isThorough ? 20 : 2;
-  const [random, before] = [randomFrom(1000 * seed + line), ledger.acknowledged];
+  const [random, before] = [seededRandom(1000 * seed + line), ledger.acknowledged];
   for (let round = 0; round < count; round++) {
     await test.step(`round ${round + 1}`, async () => {
       await strike(random, round);
@@ -34,7 +34,7 @@ async function rounds(
 }
 
 /** Kills the bridge at a random moment in a run of edits. */
-async function killInMidEdit(pid: number, ledger: Ledger, random: Random): Promise<void> {
+async function killInMidEdit(pid: number, ledger: EditChecker, random: Random): Promise<void> {
   const cutOff = ledger.editUntilFailure();
   await sleep(300 * random());
   process.kill(pid, 'SIGKILL');
@@ -42,8 +42,8 @@ async function killInMidEdit(pid: number, ledger: Ledger, random: Random): Promi
 }
 
 test('the tab crashes in mid-write', () =>
-  rounds(rig.ledger, async (random) => {
-    const { page, context, ledger } = rig;
+  rounds(rig.checker, async (random) => {
+    const { page, context, checker: ledger } = rig;
     const devtools = await context.newCDPSession(page);
     const frozen = page.waitForEvent('console', (message) => message.text() === 'frozen');
     const moment = [Math.floor(12 * random()), 20 * random()];
@@ -58,24 +58,24 @@ test('the tab crashes in mid-write', () =>
   }));
 
 test('the bridge is killed, and the tab finds the next one', () =>
-  rounds(rig.ledger, (random) =>
-    rig.reseated(async () => {
-      await killInMidEdit(rig.bridge.pid, rig.ledger, random);
+  rounds(rig.checker, (random) =>
+    rig.reconnecting(async () => {
+      await killInMidEdit(rig.bridge.pid, rig.checker, random);
       await rig.startBridge();
     }),
   ));
 
 test('the socket drops in mid-frame', () =>
-  rounds(rig.ledger, (random) =>
-    rig.reseated(async () => {
-      rig.wire.cutAfter(Math.floor(3000 * random()));
-      const { code } = await rig.ledger.editUntilFailure();
+  rounds(rig.checker, (random) =>
+    rig.reconnecting(async () => {
+      rig.proxy.cutAfter(Math.floor(3000 * random()));
+      const { code } = await rig.checker.editUntilFailure();
       expect(code).toBe('webapp_disconnected');
     }),
   ));
 
 test('a worker is terminated in mid-render', async () => {
-  const { bridge, page, ledger } = rig;
+  const { bridge, page, checker: ledger } = rig;
   const code = 'process = +(0.01) ~ _ : seq(i, 200, sin : +(i)) : sin;';
   const { sha1 } = await bridge.call('submit', { filename: 'heavy.dsp', code });
   expect(await ledger.submit()).toBeNull();
@@ -93,7 +93,7 @@ test('a worker is terminated in mid-render', async () => {
 });
 
 test('the quota fills', async () => {
-  const { context, page, sandbox, ledger } = rig;
+  const { context, page, sandbox, checker: ledger } = rig;
   const devtools = await context.newCDPSession(page);
   const origin = sandbox.url;
   const setQuota = (quotaSize) =>
@@ -118,7 +118,7 @@ test('the quota fills', async () => {
 });
 
 test('a stored file is damaged', async () => {
-  const { page, sandbox, ledger } = rig;
+  const { page, sandbox, checker: ledger } = rig;
   const folders = ['log', 'texts', 'drafts', 'log', 'meta'];
   const harms = ['flipped', 'cut', 'zeroed', 'deleted'];
   // Reading every file makes up for the copies that a full disk had no room for.
@@ -139,7 +139,7 @@ test('a stored file is damaged', async () => {
 
 test('the bridge is killed, and takes its headless browser along', async ({ sandbox }) => {
   let bridge = await sandbox.mcp();
-  const ledger = new Ledger(() => bridge, randomFrom(seed));
+  const ledger = new EditChecker(() => bridge, seededRandom(seed));
   await ledger.open();
   await rounds(ledger, async (random) => {
     await killInMidEdit(bridge.pid, ledger, random);

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { encodeWav } from '../../app/player/wav';
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 import { http } from '../support/http';
 
 const code = 'process = 0.25;';
@@ -29,7 +29,7 @@ test('two started at once share a workspace; when the host exits, the tab return
   const [host, guest] = both[0]!.log().includes('hosting') ? both : both.toReversed();
   await host!.close();
   await expect.poll(guest!.log).toContain('has the seat');
-  await seated(page);
+  await untilConnected(page);
   expect(await guest!.call('get_state')).toMatchObject({ sha1, tab: 'visible' });
 });
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import { expect, test } from '../support/fixtures';
 import { button } from '../support/studio';
 
@@ -27,7 +27,7 @@ test('damage to what is stored is told, and a newer format stops the start', asy
   await expect(notices).not.toContainText('restored from its copy');
 
   const later = '{"format":999}';
-  await overwrite(page, 'meta', 'format', `${await sha1Of(later)}\n${later}`);
+  await overwrite(page, 'meta', 'format', `${await computeSha1(later)}\n${later}`);
   await page.reload();
   await expect(page.getByRole('heading')).toHaveText('Famulus cannot start');
   await expect(page.getByRole('alert')).toContainText('Update Famulus');

@@ -5,7 +5,7 @@ import { unzipSync } from 'fflate';
 import { writeServiceWorker } from '../../scripts/offline-plugin';
 import { root } from '../../scripts/setup.js';
 import { editorOf } from '../support/editor';
-import { expect, seated, test as base, watchFaults } from '../support/fixtures';
+import { expect, untilConnected, test as base, watchFaults } from '../support/fixtures';
 import { downloaded, expectAccessibleDialog } from '../support/sharing';
 import { hostFolder } from '../support/static-host';
 import { button, choose, rail, usePalette } from '../support/studio';
@@ -63,7 +63,7 @@ test('it can be installed, and after one visit all of it works with the server s
     await server.stop();
     server = await sandbox.serve(['--tab', 'none', '--token', 'second']);
     expect((await page.goto(`${sandbox.url}/?token=second`))!.fromServiceWorker()).toBe(true);
-    await seated(page);
+    await untilConnected(page);
     for (const path of ['/mcp', '/ws', '/api/hello']) {
       const [response] = await Promise.all([
         page.waitForResponse(sandbox.url + path),
@@ -182,7 +182,7 @@ test('under a sub-path of a plain host, an update is offered and keeps the work 
     await sandbox.serve(['--tab', 'none', '--allow-origin', new URL(host.url).origin]);
     await release(folder, 'third');
     await page.goto(`${host.url}?mcp=ws://localhost:${sandbox.port}/ws`);
-    await seated(page);
+    await untilConnected(page);
     await expect(html).toHaveAttribute('data-build', 'third');
     await editor.shows('process = unfinished');
   });
@@ -225,9 +225,9 @@ test('a hosted copy connects to a local bridge, and says what stands in the way'
   await expect(status).toContainText('wants its token');
   await drawer.getByLabel('Token').fill('secret');
   await button(drawer, 'Connect').click();
-  await seated(page);
+  await untilConnected(page);
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
 
   await button(page, 'Assistants: No assistant').click();
   await button(drawer, 'Disconnect').click();

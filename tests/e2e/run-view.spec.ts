@@ -3,7 +3,7 @@ import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import wavefile from 'wavefile';
 import type { Assistant } from '../support/assistant';
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 import { drag, everyWidget, pointOf } from '../support/panel';
 
 /** Opens a patch in the Run view, and gives what the tests do to it. */
@@ -200,7 +200,7 @@ test('Orbit, presets and Random; text stays text; a reload keeps it all', async 
   const arranged = await places();
   await page.request.get(`${studio.sandbox.url}/api/state?settled=1`);
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
   await expect.poll(places).toEqual(arranged);
   await expect(slider('b')).toHaveAttribute('data-out', 'true');
   expect(await call('get_run_params')).toMatchObject({ presets: [name], params: { '/dsp/a': a } });

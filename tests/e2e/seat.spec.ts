@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { expect, seated, test, watchFaults } from '../support/fixtures';
+import { expect, untilConnected, test, watchFaults } from '../support/fixtures';
 import { http, upgrade } from '../support/http';
 import { freePort } from '../support/sandbox';
 
@@ -40,7 +40,7 @@ test('a second tab takes over and gives back, in this browser or another', async
   const { sha1, version } = await call('submit', { code: constant(0.2) });
   await expect(page.locator('html')).not.toHaveAttribute('data-link', 'connected');
   await second.close();
-  await seated(page);
+  await untilConnected(page);
   expect(await call('get_state')).toMatchObject({ sha1 });
 
   const elsewhere = await browser.newContext();
@@ -54,7 +54,7 @@ test('a second tab takes over and gives back, in this browser or another', async
   // A hidden tab's timers may not run for a minute.
   await page.evaluate(() => Object.assign(window, { setTimeout: () => 0, setInterval: () => 0 }));
   await elsewhere.close();
-  await seated(page);
+  await untilConnected(page);
   expect(await call('get_state')).toMatchObject({ sha1 });
 });
 
@@ -135,7 +135,7 @@ test('a hosted copy connects by ?mcp=: to loopback at once, elsewhere by consent
   const sockets: string[] = [];
   await page.routeWebSocket(/example/, (socket) => void sockets.push(socket.url()));
   await page.goto(`${hosted}/?mcp=ws://127.0.0.1:${sandbox.port}/ws&token=secret`);
-  await seated(page);
+  await untilConnected(page);
   expect((await http(sandbox.port, '/api/state?token=secret')).json().tab).toBe('visible');
 
   await page.goto(`${hosted}/?mcp=ws://bridge.example/ws`);
@@ -165,6 +165,6 @@ test('an app of another version tells both sides, and a reload mends it', async 
 
   page.once('framenavigated', () => (outdated = false));
   await page.getByRole('button', { name: 'Reload' }).click();
-  await seated(page);
+  await untilConnected(page);
   expect(await call('get_state')).toMatchObject({ tab: 'visible' });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { editorOf } from '../support/editor';
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 import { toneWav } from '../support/live';
 import { downloaded, expectAccessibleDialog, hand } from '../support/sharing';
 import { listen } from '../support/static-host';
@@ -48,7 +48,7 @@ test('a link made in one profile opens in another, and renders the same bytes', 
   const other = await profile.newPage();
   await other.goto(link);
   await editorOf(other).shows(code);
-  await seated(other);
+  await untilConnected(other);
   expect(other.url()).toBe(`${sandbox.url}/`);
   expect(await call('get_state')).toMatchObject({ filename: 'колокол.dsp', audio: 'off' });
   expect((await call('get_run_params')).params).toEqual({ '/dsp/höhe': 333 });
@@ -111,7 +111,7 @@ test('links open by address, paste and palette, never with sound or an unasked r
   await editor.shows('process = 0.5; // é');
   server.stop();
   expect(asked).toEqual(['/huge.dsp', '/far.dsp']);
-  await seated(page);
+  await untilConnected(page);
   expect((await call('get_polyphony')).voices).toBe(4);
   expect(await filenames(studio)).toEqual([
     'far.dsp',

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { encodeWav } from '../../app/player/wav';
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 import { button, choose, feed, rail, usePalette } from '../support/studio';
 
 const tone = (hz) => `import("stdfaust.lib");\nprocess = os.osc(${hz}) * 0.1;\n`;
@@ -135,7 +135,7 @@ test('a patch that was compiling when the tab died is not compiled again until a
   const notice = next.getByText('bank.dsp hung last time');
   await expect(notice).toBeVisible();
   await next.reload();
-  await seated(next);
+  await untilConnected(next);
   await expect(notice).toBeVisible();
 
   await call('submit', { filename: 'size.lib', code: 'n = 2;' });

@@ -1,4 +1,4 @@
-import { expect, seated, test } from '../support/fixtures';
+import { expect, untilConnected, test } from '../support/fixtures';
 
 const constant = (n) => `process = ${n};`;
 const source = async (call, args = {}) =>
@@ -17,12 +17,12 @@ test('a second tab takes over with nothing lost, and gives back when it closes',
 
   await page.getByRole('button', { name: 'Use it here' }).click();
   await expect(second.getByText('open in another tab')).toBeVisible();
-  await seated(page);
+  await untilConnected(page);
   expect(await source(call)).toBe(constant(2));
   await call('submit', { code: constant(3) });
 
   await page.close();
-  await seated(second);
+  await untilConnected(second);
   expect(await source(call)).toBe(constant(3));
   expect((await call('undo')).version).toBeGreaterThan(version);
   expect(await source(call)).toBe(constant(2));
@@ -63,14 +63,14 @@ test('a full disk gives storage_full, and leaves the earlier state whole', async
   await setQuota(1);
   // Chrome remembers for a while how much room a page had.
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
   const large = `${constant(2)}\n${'// padding\n'.repeat(40_000)}`;
   expect(await fail('submit', { code: large })).toMatchObject({ code: 'storage_full' });
   expect(await call('list_sessions')).toEqual(before);
 
   await setQuota(undefined);
   await page.reload();
-  await seated(page);
+  await untilConnected(page);
   const state = await call('get_state');
   expect(state.sha1).toBe(sha1);
   expect(state.notices).toBeUndefined();

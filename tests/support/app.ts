@@ -7,13 +7,13 @@ import { followPatch } from '../../app/commands/current-patch';
 import { followLive } from '../../app/commands/follow-live';
 import { JobSlot } from '../../app/commands/job-slot';
 import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
-import { Memory } from '../../app/commands/memory';
+import { CommandMemory } from '../../app/commands/memory';
 import { asPerson, createRun, type Run } from '../../app/commands/run';
 import { Verdicts } from '../../app/commands/verdicts';
-import { Engine } from '../../app/live/engine';
+import { LiveEngine } from '../../app/live/engine';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
-import { Sounds, type Decode } from '../../app/storage/sounds';
+import { SoundStore, type Decode } from '../../app/storage/sounds';
 import { renderApi } from '../../app/workers/render-api';
 import { compileService } from './faust';
 import { libraryService } from './library';
@@ -80,12 +80,12 @@ export async function openApp({
   const compiler = services.compiler ?? compileService;
   const app = {
     ...stored,
-    sounds: new Sounds(soundFiles, decode),
+    sounds: new SoundStore(soundFiles, decode),
     compiler,
     library: libraryService,
     render,
-    hire,
-    live: new Engine(async (_program, setup) => setup, setTimeout),
+    startWorkers: hire,
+    live: new LiveEngine(async (_program, setup) => setup, setTimeout),
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),
     jobs: new JobSlot(stored.store, lifetime.signal),
@@ -93,7 +93,7 @@ export async function openApp({
     activity: new Activity(stored.store),
     formats: () => import('../../app/storage/portable'),
     shareBase: () => 'http://localhost:7777/?token=secret',
-    memory: new Memory(),
+    memory: new CommandMemory(),
     ...services,
   } as Context;
   followLive(app, lifetime.signal);

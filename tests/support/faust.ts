@@ -1,11 +1,11 @@
 import { cachedService } from '../../app/faust/cached-service';
 import { Compiler } from '../../app/faust/compiler';
-import type { CompilerParts } from '../../app/faust/emscripten';
+import type { CompilerFiles } from '../../app/faust/emscripten';
 import type { CompileService } from '../../app/faust/service';
 import type { Precision, Program } from '../../app/player/program';
 import { compilerFiles } from '../../scripts/faust-files';
 
-async function load(): Promise<CompilerParts> {
+async function load(): Promise<CompilerFiles> {
   const files = compilerFiles();
   const url = `data:text/javascript;base64,${files['libfaust-wasm.js'].toString('base64')}`;
   return {
@@ -15,7 +15,7 @@ async function load(): Promise<CompilerParts> {
   };
 }
 
-let parts: Promise<CompilerParts> | undefined;
+let parts: Promise<CompilerFiles> | undefined;
 
 /** The compiler's files, loaded once for this process. */
 const compilerParts = () => (parts ??= load());

@@ -3,7 +3,7 @@ import type { Assistant } from './assistant';
 import { Sandbox } from './sandbox';
 
 export { expect };
-export { seated } from './sandbox';
+export { untilConnected } from './sandbox';
 
 /** An MCP client, with the sandbox in which its bridge runs. */
 type Client = Assistant & { sandbox: Sandbox };

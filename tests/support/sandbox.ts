@@ -99,7 +99,7 @@ export class Sandbox {
   /** Opens the app in a page, and waits until that page has the bridge's seat. */
   async open(page: Page, path = '/'): Promise<void> {
     await page.goto(this.url + path);
-    await seated(page);
+    await untilConnected(page);
   }
 
   /** Fails if the headless tab has had an uncaught error or a CSP violation since the last check. */
@@ -126,5 +126,5 @@ export class Sandbox {
 }
 
 /** Waits until a page has the bridge's seat, as after a reload. */
-export const seated = (page: Page) =>
+export const untilConnected = (page: Page) =>
   page.locator('html[data-link=connected]').waitFor({ state: 'attached' });

@@ -1,8 +1,8 @@
-import { examplesOf } from '../../app/faust/library/examples';
+import { buildExamples } from '../../app/faust/library/examples';
 import { prefixedModules } from '../../app/faust/library/scope';
 import { moduleName, toSymbol } from '../../app/faust/library/symbols';
 import { libraryIndex } from '../../scripts/faust-index';
-import { randomFrom } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 
 export interface Program {
   /** The symbol whose documentation it is from, such as `fi.lowpass`. */
@@ -25,11 +25,11 @@ export function corpus() {
       ),
     )
     .filter(({ testCode }) => testCode)
-    .map((symbol) => ({ block: symbol.testCode, example: examplesOf(symbol, standard)[0] }));
+    .map((symbol) => ({ block: symbol.testCode, example: buildExamples(symbol, standard)[0] }));
 
   const blocks = new Set(tested.map(({ block }) => block));
   const given = tested.filter(({ example }) => example);
-  const random = randomFrom(1);
+  const random = seededRandom(1);
   const programs: Program[] = [...new Map(given.map(({ example }) => [example.code, example]))]
     .map(([code, { symbol }]) => ({ symbol, code, place: random() }))
     .sort((a, b) => a.place - b.place)

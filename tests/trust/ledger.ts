@@ -1,5 +1,5 @@
 import type { Random } from '../../shared/random';
-import { sha1Of } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/sha1';
 import type { Assistant } from '../support/assistant';
 import { expect } from '../support/fixtures';
 
@@ -12,7 +12,7 @@ const filename = 'ledger.dsp';
 const patch = (n: number) => `process = hslider("x", 0, 0, 1e6, 1) + ${n} : /(1e6);\n`;
 
 /** Makes random edits, and remembers what it was promised of each. */
-export class Ledger {
+export class EditChecker {
   acknowledged = 0;
   #count = 0;
   /** By SHA-1. */
@@ -52,7 +52,7 @@ export class Ledger {
   async submit(paddingLines = 0): Promise<Refusal | null> {
     const label = `Edit ${++this.#count}`;
     const code = patch(this.#count) + '// padding\n'.repeat(paddingLines);
-    const sha1 = await sha1Of(code);
+    const sha1 = await computeSha1(code);
     const failure = await this.#ask('submit', { filename, code, label }, sha1);
     if (!failure) this.#versions.set(sha1, { code, label });
     return failure;

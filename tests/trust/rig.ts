@@ -1,25 +1,25 @@
 import { join } from 'node:path';
 import { chromium, type BrowserContext, type Page } from '@playwright/test';
-import { randomFrom } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 import { expect, watchFaults } from '../support/fixtures';
 import { Sandbox } from '../support/sandbox';
 import { prepareMischief } from './in-page';
-import { Ledger } from './ledger';
-import { openWire } from './wire';
+import { EditChecker } from './ledger';
+import { openProxy } from './wire';
 
 /** A bridge and a person's tab, with a wire between them and a ledger of the work. */
-export class Rig {
+export class FaultSetup {
   sandbox: Sandbox;
   bridge: Awaited<ReturnType<Sandbox['mcp']>>;
-  wire: Awaited<ReturnType<typeof openWire>>;
+  proxy: Awaited<ReturnType<typeof openProxy>>;
   context: BrowserContext;
   page: Page;
   readonly pageFaults: string[] = [];
-  readonly ledger = new Ledger(() => this.bridge, randomFrom(1));
+  readonly checker = new EditChecker(() => this.bridge, seededRandom(1));
 
   async open(): Promise<void> {
     this.sandbox = await Sandbox.create();
-    this.wire = await openWire(this.sandbox.port);
+    this.proxy = await openProxy(this.sandbox.port);
     // Only a lasting profile has its OPFS on disk.
     this.context = await chromium.launchPersistentContext(join(this.sandbox.dir, 'profile'), {
       executablePath: process.env.FAMULUS_CHROME,
@@ -29,7 +29,7 @@ export class Rig {
     this.page = await this.context.newPage();
     await this.startBridge();
     await this.reload();
-    await this.ledger.open();
+    await this.checker.open();
   }
 
   async startBridge(): Promise<void> {
@@ -38,7 +38,7 @@ export class Rig {
   }
 
   /** Does what costs the tab its seat, and waits until a tab has the seat again. */
-  async reseated(action: () => Promise<unknown>): Promise<void> {
+  async reconnecting(action: () => Promise<unknown>): Promise<void> {
     const seatings = () => this.sandbox.log.split('has the seat').length;
     const before = seatings();
     await action();
@@ -47,12 +47,12 @@ export class Rig {
 
   /** After this, all that the app knows it has read from the disk. */
   reload(): Promise<void> {
-    return this.reseated(() => this.page.goto(`${this.sandbox.url}/?mcp=${this.wire.url}`));
+    return this.reconnecting(() => this.page.goto(`${this.sandbox.url}/?mcp=${this.proxy.url}`));
   }
 
   async close(): Promise<void> {
     await this.context?.close();
-    await this.wire?.close();
+    await this.proxy?.close();
     await this.sandbox?.close();
   }
 }

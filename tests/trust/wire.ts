@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 
 /** A TCP proxy on loopback, between a tab and its bridge, that can be cut at any byte. */
-export async function openWire(bridgePort: number) {
+export async function openProxy(bridgePort: number) {
   const sockets = new Set<Socket>();
   const cut = () => sockets.forEach((socket) => socket.destroy());
   let bytesLeft = Infinity;

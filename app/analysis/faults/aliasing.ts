@@ -1,15 +1,15 @@
 import type { Issue } from '../../../shared/tools/report';
-import { type Audio, monoOf, powerToDb, round, withoutNonFinite } from '../audio';
+import { type Audio, mixToMono, powerToDb, round, withoutNonFinite } from '../audio';
 import { blackmanHarris } from '../fft';
 import {
   type FineSpectrum,
   fineSpectrum,
-  partialsOf,
+  findPartials,
   peakPowerNear,
   powerBetween,
   totalPower,
 } from '../partials';
-import type { Played } from '../played';
+import type { Playback } from '../played';
 import { sayHz } from '../words';
 
 /** The second render's rate differs by this much, and so does a partial that has folded once. */
@@ -24,7 +24,7 @@ const audibility = (hz: number) => 1 / (1 + (hz / 7000) ** 4);
 
 /** The partials of one spectrum that the other has not in their place, but a fold away. */
 function folded(own: FineSpectrum, other: FineSpectrum) {
-  const partials = partialsOf(own, 66, 600);
+  const partials = findPartials(own, 66, 600);
   const near = 1.5 * own.resolutionHz;
   const moved = partials.filter(
     ({ hz, power }) =>
@@ -45,7 +45,7 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
  * Partials folded about Nyquist. At a slightly different rate a true partial stays where it is,
  * however inharmonic, while a folded one moves by exactly the difference.
  */
-export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { replay }: Played) {
+export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { replay }: Playback) {
   const toMs = Math.min(bodyEndMs, fromMs + LONGEST_MS);
   if (toMs - fromMs < SHORTEST_MS) return null;
   // Faust's ma.SR stops at 192 kHz.
@@ -55,7 +55,7 @@ export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { 
   const [first, second] = [audio, withoutNonFinite(again)].map((render) => {
     const [from, to] = [fromMs, toMs].map((ms) => Math.round((ms * render.sampleRate) / 1000));
     const body = { ...render, channels: render.channels.map((it) => it.subarray(from, to)) };
-    return fineSpectrum(monoOf(body).samples, render.sampleRate, { windowOf: blackmanHarris });
+    return fineSpectrum(mixToMono(body).samples, render.sampleRate, { windowOf: blackmanHarris });
   }) as [FineSpectrum, FineSpectrum];
   // Where the pitch divides the rate, the folds hide on the harmonics and show only in the second.
   const [here, there] = [folded(first, second), folded(second, first)];

@@ -1,11 +1,11 @@
 import type { Issue } from '../../../shared/tools/report';
 import { type Audio, SILENCE_DB, firstNonFinite, peakOf, round, toDb } from '../audio';
 import { findClicks } from '../clicks';
-import type { Played } from '../played';
+import type { Playback } from '../played';
 import { sayList, sayTime } from '../words';
 import { aliasing } from './aliasing';
 import { clipping, dcOffset, phaseCancellation, tooQuiet } from './level';
-import { onwardOf, runaway, stuckNote } from './tail';
+import { extendLazily, runaway, stuckNote } from './tail';
 
 /** Some audio, with what has been measured of it already. */
 export interface Evidence {
@@ -22,9 +22,9 @@ const MOST_ISSUES = 8;
 const severities = ['severe', 'warning', 'info'];
 
 /** What is wrong, worst first. What only follows from a worse fault is left out. */
-export function issuesOf({ raw, audio, loudnessLufs, body }: Evidence, played: Played): Issue[] {
+export function findIssues({ raw, audio, loudnessLufs, body }: Evidence, played: Playback): Issue[] {
   const peak = peakOf(audio.channels.map((channel) => peakOf(channel)));
-  const onward = onwardOf(audio, played);
+  const onward = extendLazily(audio, played);
   const broken = [runaway(raw, played, onward), nonFinite(raw)].filter((issue) => issue !== null);
   if (broken.length > 0) return broken;
   if (toDb(peak) <= SILENCE_DB) return [silence(peak, played)];
@@ -35,7 +35,7 @@ export function issuesOf({ raw, audio, loudnessLufs, body }: Evidence, played: P
     dcOffset(audio),
     phaseCancellation(audio),
     aliasing(audio, body, played),
-    played.isFedFaintly ? null : tooQuiet(loudnessLufs, peak),
+    played.hasQuietInput ? null : tooQuiet(loudnessLufs, peak),
     heavy(played),
   ]
     .filter((issue) => issue !== null)
@@ -44,13 +44,13 @@ export function issuesOf({ raw, audio, loudnessLufs, body }: Evidence, played: P
 }
 
 /** 100, less 50 for the first severe issue and 15 for each other that is more than `info`. */
-export function scoreOf(issues: Issue[]): number {
+export function scoreIssues(issues: Issue[]): number {
   const faults = issues.filter(({ severity }) => severity !== 'info');
   const severe = faults.some(({ severity }) => severity === 'severe');
   return Math.max(0, 100 - 15 * faults.length - (severe ? 35 : 0));
 }
 
-function silence(peak: number, { silenceHint }: Played): Issue {
+function silence(peak: number, { silenceHint }: Playback): Issue {
   return {
     kind: 'silence',
     severity: 'severe',
@@ -91,7 +91,7 @@ function isLateStart({ channels, sampleRate }: Audio, atMs: number): boolean {
   return atMs < LONGEST_LATENCY_MS && channels.every((it) => peakOf(it, 0, before) === 0);
 }
 
-function click(audio: Audio, { marks = [] }: Played): Issue | null {
+function click(audio: Audio, { marks = [] }: Playback): Issue | null {
   const clicks = findClicks(audio)
     .map((found) => ({
       ...found,
@@ -115,7 +115,7 @@ function click(audio: Audio, { marks = [] }: Played): Issue | null {
   };
 }
 
-function heavy({ load }: Played): Issue | null {
+function heavy({ load }: Playback): Issue | null {
   if (!load || load.share < 1) return null;
   const voices = load.voices > 1 ? ` with ${load.voices} voices sounding` : '';
   return {

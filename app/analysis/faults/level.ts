@@ -90,7 +90,7 @@ export function dcOffset(audio: Audio): Issue | null {
 }
 
 /** The RMS without the offset: nobody hears an offset, whether it cancels or not. */
-function swingOf(samples: Float32Array): number {
+function acRms(samples: Float32Array): number {
   return Math.sqrt(Math.max(0, rmsOf(samples) ** 2 - meanOf(samples) ** 2));
 }
 
@@ -98,8 +98,8 @@ export function phaseCancellation({ channels }: Audio): Issue | null {
   if (channels.length < 2) return null;
   const sum = new Float32Array(channels[0]!.length);
   for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
-  const loudest = Math.max(...channels.map(swingOf));
-  const lossDb = -toDb(swingOf(sum) / 2 / loudest);
+  const loudest = Math.max(...channels.map(acRms));
+  const lossDb = -toDb(acRms(sum) / 2 / loudest);
   if (toDb(loudest) <= SILENCE_DB || lossDb < 14) return null;
   return {
     kind: 'phase_cancellation',

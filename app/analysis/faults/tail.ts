@@ -10,16 +10,16 @@ import {
   toDb,
   withoutNonFinite,
 } from '../audio';
-import type { Played } from '../played';
+import type { Playback } from '../played';
 import { sayTime, signed } from '../words';
 
 /** How much longer a patch is played where its end leaves a doubt: past any swell or release. */
 const ONWARD_MS = 16_000;
 
 /** The same audio played on for longer. It is rendered only if asked for, and only once. */
-export type Onward = () => Audio | null;
+export type ExtendedRender = () => Audio | null;
 
-export function onwardOf(audio: Audio, { replay }: Played): Onward {
+export function extendLazily(audio: Audio, { replay }: Playback): ExtendedRender {
   let onward: Audio | null | undefined;
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate + ONWARD_MS;
   return () => (onward === undefined ? (onward = replay?.({ durationMs }) ?? null) : onward);
@@ -37,7 +37,7 @@ const climbs = (peaks: number[], factor: number) =>
   peaks.every((peak, part) => part === 0 || peak > factor * peaks[part - 1]!);
 
 /** The last peak of audio whose level grows to its end, or to its overflow; else null. */
-function grownTo(audio: Audio, { releasedAtMs }: Played): { peak: number; atMs: number } | null {
+function findGrowth(audio: Audio, { releasedAtMs }: Playback): { peak: number; atMs: number } | null {
   const end = firstNonFinite(audio) ?? framesOf(audio);
   const overflows = end < framesOf(audio);
   const passes = (size: number) =>
@@ -60,14 +60,14 @@ function grownTo(audio: Audio, { releasedAtMs }: Played): { peak: number; atMs: 
 }
 
 /** `audio` is as it was rendered, with any NaN and infinity. */
-export function runaway(audio: Audio, played: Played, onward: Onward): Issue | null {
+export function runaway(audio: Audio, played: Playback, onward: ExtendedRender): Issue | null {
   const frames = framesOf(audio);
-  let grown = grownTo(audio, played);
+  let grown = findGrowth(audio, played);
   const [earlier = 0, later = 0] = peaksOver(audio, frames / 2, frames, 2);
   const overflows = firstNonFinite(audio) !== null;
   if (!overflows && later > 1e-3 && later > 1.01 * earlier && (grown?.peak ?? 0) < 1e6) {
     const longer = onward();
-    if (longer) grown = grownTo(longer, played);
+    if (longer) grown = findGrowth(longer, played);
   }
   if (!grown) return null;
   const { peak, atMs } = grown;
@@ -91,7 +91,7 @@ function levelBetween({ channels, sampleRate }: Audio, fromMs: number, toMs: num
   return Math.sqrt(Math.max(0, ...powers));
 }
 
-export function stuckNote(audio: Audio, played: Played, onward: Onward): Issue | null {
+export function stuckNote(audio: Audio, played: Playback, onward: ExtendedRender): Issue | null {
   const { releasedAtMs, isInstrument } = played;
   if (!isInstrument || releasedAtMs === undefined) return null;
   const endMs = (1000 * framesOf(audio)) / audio.sampleRate;

@@ -11,7 +11,7 @@ const MPEG1_RATES = [44_100, 48_000, 32_000];
 /** By the two bits of version: MPEG 2.5, reserved, 2 and 1. */
 const MPEG_DIVISORS = [4, 0, 2, 1];
 
-function pastTags(file: Uint8Array): Uint8Array {
+function skipTags(file: Uint8Array): Uint8Array {
   let bytes = file;
   while (textAt(bytes, 0, 3) === 'ID3') {
     bytes = bytes.subarray(10 + bytes.subarray(6, 10).reduce((sum, byte) => sum * 128 + byte, 0));
@@ -44,8 +44,8 @@ function mp3Header(bytes: Uint8Array): Header | null {
 }
 
 /** What a compressed file is, and its own rate, which the browser's decoder does not tell. */
-export function headerOf(file: Uint8Array): Header | null {
-  const bytes = pastTags(file);
+export function readHeader(file: Uint8Array): Header | null {
+  const bytes = skipTags(file);
   if (textAt(bytes, 0) === 'fLaC') return { format: 'FLAC', sampleRate: flacRate(bytes, 0) };
   return textAt(bytes, 0) === 'OggS' ? oggHeader(bytes) : mp3Header(bytes);
 }

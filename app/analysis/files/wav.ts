@@ -53,7 +53,7 @@ export const isWav = (bytes: Uint8Array): boolean =>
   ['RIFF', 'RIFX', 'RF64', 'BW64'].includes(textAt(bytes, 0)) && textAt(bytes, 8) === 'WAVE';
 
 /** The first chunk of each name, in any order. */
-function chunksOf(bytes: Uint8Array, view: DataView, little: boolean) {
+function findChunks(bytes: Uint8Array, view: DataView, little: boolean) {
   const chunks = new Map<string, { at: number; length: number; cutShort: boolean }>();
   const isChunk = (at: number) => /^[ -~]{4}$/.test(textAt(bytes, at));
   for (let at = 12; at + 8 <= bytes.length && !(chunks.has('fmt ') && chunks.has('data'));) {
@@ -86,7 +86,7 @@ export function readWav(bytes: Uint8Array, name: string): Wav {
     );
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const little = textAt(bytes, 0) !== 'RIFX';
-  const chunks = chunksOf(bytes, view, little);
+  const chunks = findChunks(bytes, view, little);
   const [format, data] = [chunks.get('fmt '), chunks.get('data')];
   if (!format || format.length < 16) throw refusal('its format is missing');
 

@@ -1,9 +1,9 @@
 import type { Issue } from '../../../shared/tools/report';
-import { type Audio, clamp, framesOf, monoOf, peakOf, round, withoutNonFinite } from '../audio';
-import type { Mark } from '../played';
+import { type Audio, clamp, framesOf, mixToMono, peakOf, round, withoutNonFinite } from '../audio';
+import type { Marker } from '../played';
 import { spectrogram } from '../spectrogram';
 import { issueNames } from '../summary';
-import { type Ink, LETTER_WIDTH, Raster } from './raster';
+import { type Colour, LETTER_WIDTH, Raster } from './raster';
 
 const [WIDTH, HEIGHT] = [900, 500];
 const plot = { left: 76, width: 752 };
@@ -13,9 +13,9 @@ const LOW_HZ = 20;
 const RANGE_DB = 90;
 
 /** A PNG of the waveform over a log-frequency spectrogram, with events in blue and issues in red. */
-export function pictureOf(
+export function drawSound(
   raw: Audio,
-  { marks = [], issues = [] }: { marks?: Mark[] | undefined; issues?: Issue[] } = {},
+  { marks = [], issues = [] }: { marks?: Marker[] | undefined; issues?: Issue[] } = {},
 ): Uint8Array<ArrayBuffer> {
   const audio = withoutNonFinite(raw);
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate;
@@ -63,7 +63,7 @@ function drawWave(raster: Raster, { channels }: Audio): void {
         low = Math.min(low, samples[i]!);
         high = Math.max(high, samples[i]!);
       }
-      const span = (top: number, bottom: number, colour: Ink) =>
+      const span = (top: number, bottom: number, colour: Colour) =>
         raster.fill(plot.left + column, yOf(top), 1, yOf(bottom) - yOf(top) + 1, colour);
       span(high, low, ink);
       if (high > 1.001) span(high, Math.max(1, low), 'red');
@@ -81,7 +81,7 @@ function drawSpectrogram(raster: Raster, audio: Audio): void {
   const columns = plot.width / 2;
   const highHz = Math.min(20_000, audio.sampleRate / 2);
   const grid = { columns, rows, lowHz: LOW_HZ, highHz };
-  const levels = spectrogram(monoOf(audio).samples, audio.sampleRate, grid);
+  const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
   const loudest = levels.reduce((most, level) => Math.max(most, level), -Infinity);
   const topDb = clamp(10 * Math.ceil(loudest / 10), -40, 20);
   levels.forEach((level, cell) => {
@@ -120,7 +120,7 @@ function drawFlags(
   raster: Raster,
   flags: { x: number | null; label: string }[],
   y: number,
-  ink: Ink,
+  ink: Colour,
 ) {
   let free = plot.left;
   let lastX = -Infinity;

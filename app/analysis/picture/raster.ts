@@ -12,7 +12,7 @@ const inks = {
   blue: 0x8fb4ff,
   red: 0xff5c5c,
 };
-export type Ink = keyof typeof inks;
+export type Colour = keyof typeof inks;
 const inkNames = Object.keys(inks);
 
 /** Few enough shades that even noise packs into a small file. */
@@ -49,7 +49,7 @@ export class Raster {
   }
 
   /** A number for `ink` is a heat, from 0 (cold) to 1. */
-  fill(x: number, y: number, width: number, height: number, ink: Ink | number): void {
+  fill(x: number, y: number, width: number, height: number, ink: Colour | number): void {
     const index =
       typeof ink === 'string'
         ? inkNames.indexOf(ink)
@@ -65,7 +65,7 @@ export class Raster {
   }
 
   /** `y` is the middle of the capitals. `anchor` is 0 where the text starts at `x`, 1 where it ends. */
-  text(text: string, x: number, y: number, ink: Ink, anchor = 0): void {
+  text(text: string, x: number, y: number, ink: Colour, anchor = 0): void {
     const letters = Array.from(text);
     const left = x - anchor * (letters.length * LETTER_WIDTH - DOT);
     letters.forEach((letter, place) => {

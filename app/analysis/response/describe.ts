@@ -1,14 +1,14 @@
-import type { Point, Response } from '../../../shared/tools/probe';
+import type { ResponsePoint, EffectResponse } from '../../../shared/tools/probe';
 import { indexOfMax, round, toDb } from '../audio';
 import { vertex } from '../fft';
 import { sayHz, sayList, sayTime, sentence, signed } from '../words';
 
 /** A response, with what only its summary and its plots need. */
-export interface Measured extends Omit<Response, 'summary'> {
+export interface MeasuredResponse extends Omit<EffectResponse, 'summary'> {
   /** Close enough to draw. Its phase leaves out the latency. */
-  curve: Point[];
+  curve: ResponsePoint[];
   /** The sample at which the impulse response peaks. */
-  crest: number;
+  peakSample: number;
   /** Its tail is like noise, as a reverb's is. */
   diffuse: boolean;
   /** Of the 1 kHz sine, from the second harmonic up, against the first. */
@@ -21,7 +21,7 @@ const db = (value: number) => `${signed(value, 1)} dB`;
 const near = (hz: number) => sayHz(Number(hz.toPrecision(3)));
 
 /** Where the curve first falls through a level, going one way from a point. */
-function crossing(curve: Point[], from: number, direction: 1 | -1, level: number): number | null {
+function crossing(curve: ResponsePoint[], from: number, direction: 1 | -1, level: number): number | null {
   for (let i = from; curve[i + direction]; i += direction) {
     const [a, b] = [curve[i]!, curve[i + direction]!];
     if (b.gainDb > level) continue;
@@ -30,24 +30,24 @@ function crossing(curve: Point[], from: number, direction: 1 | -1, level: number
   return null;
 }
 
-function sayEdge(curve: Point[], top: number, direction: 1 | -1, passDb: number): string {
+function sayEdge(curve: ResponsePoint[], top: number, direction: 1 | -1, passDb: number): string {
   const hz = crossing(curve, top, direction, passDb - 3.01)!;
   const far = crossing(curve, top, direction, passDb - 24);
   return `3 dB down at ${near(hz)}${far ? ` and 24 dB down at ${near(far)}` : ''}`;
 }
 
 /** The true place of a peak or a dip, which may lie between the curve's points. */
-function turnAt(curve: Point[], index: number, sign: 1 | -1): Point {
+function turnAt(curve: ResponsePoint[], index: number, sign: 1 | -1): ResponsePoint {
   const [before, at, after] = [curve[index - 1], curve[index]!, curve[index + 1]];
   if (!before || !after) return at;
   const { offset, height } = vertex(sign * before.gainDb, sign * at.gainDb, sign * after.gainDb);
   return { ...at, hz: at.hz * (after.hz / at.hz) ** offset, gainDb: sign * height };
 }
 
-const at = ({ gainDb, hz }: Point) => `${db(gainDb)} at ${near(hz)}`;
+const at = ({ gainDb, hz }: ResponsePoint) => `${db(gainDb)} at ${near(hz)}`;
 
 /** A reverb's curve is ragged, so it is told by a few of its points. */
-const sayGains = (curve: Point[]) =>
+const sayGains = (curve: ResponsePoint[]) =>
   `its gain is ${sayList(
     [125, 1000, 8000].flatMap((hz) => {
       const point = curve.find((it) => it.hz >= hz);
@@ -55,7 +55,7 @@ const sayGains = (curve: Point[]) =>
     }),
   )}`;
 
-function sayCurve(curve: Point[]): string {
+function sayCurve(curve: ResponsePoint[]): string {
   const gains = curve.map(({ gainDb }) => gainDb);
   const [top, bottom] = [indexOfMax(gains), indexOfMax(gains.map((gain) => -gain))];
   const [low, high] = [curve[0]!, curve.at(-1)!];
@@ -64,7 +64,7 @@ function sayCurve(curve: Point[]): string {
     return `it is flat, at ${db((most.gainDb + least.gainDb) / 2)}`;
 
   // A notch is a fall of 6 dB that the curve climbs out of again.
-  const notches: Point[] = [];
+  const notches: ResponsePoint[] = [];
   let [ridge, valley] = [low, low];
   for (const point of curve) {
     const deep =
@@ -78,7 +78,7 @@ function sayCurve(curve: Point[]): string {
     return `it is a comb that peaks at ${db(curve[top]!.gainDb)}, with notches such as at ${first}`;
   }
 
-  const isCut = (end: Point, inner: Point) =>
+  const isCut = (end: ResponsePoint, inner: ResponsePoint) =>
     end.gainDb < most.gainDb - 10 &&
     (end.gainDb < inner.gainDb - 0.8 || end.gainDb < most.gainDb - 40);
   const third = Math.ceil(curve.length / 30);
@@ -109,7 +109,7 @@ function sayCurve(curve: Point[]): string {
   return `its gain is ${at(low)} and ${at(high)}${shape ?? ''}`;
 }
 
-function sayLatency({ latencySamples: latency, crest, sampleRate, rt60S }: Measured): string {
+function sayLatency({ latencySamples: latency, peakSample: crest, sampleRate, rt60S }: MeasuredResponse): string {
   if (latency === null) return '';
   const samples = (count: number) =>
     `${count} sample${count === 1 ? '' : 's'} (${round((1000 * count) / sampleRate, 2)} ms)`;
@@ -118,7 +118,7 @@ function sayLatency({ latencySamples: latency, crest, sampleRate, rt60S }: Measu
   return `${latency === 0 ? 'it has no latency' : `its latency is ${samples(latency)}`}${peak}`;
 }
 
-function sayTail({ rt60S, rt60ByOctave: octaves }: Measured): string {
+function sayTail({ rt60S, rt60ByOctave: octaves }: MeasuredResponse): string {
   const told = (list: typeof octaves) =>
     sayList(list.map((it) => `${it.rt60S} s at ${sayHz(it.hz)}`));
   if (rt60S === null) return octaves.length > 0 ? `it rings for ${told(octaves)}` : '';
@@ -126,7 +126,7 @@ function sayTail({ rt60S, rt60ByOctave: octaves }: Measured): string {
   return `its tail falls 60 dB in ${sayTime(1000 * rt60S)} in the middle frequencies${ends.length > 0 ? ` (${told(ends)})` : ''}`;
 }
 
-function sayDistortion({ thdPercent, harmonics, levelDb }: Measured): string {
+function sayDistortion({ thdPercent, harmonics, levelDb }: MeasuredResponse): string {
   if (thdPercent === null) return '';
   const sine = `a 1 kHz sine at ${levelDb} dB`;
   if (thdPercent < 0.01) return `${sine} is not distorted`;
@@ -139,14 +139,14 @@ function sayDistortion({ thdPercent, harmonics, levelDb }: Measured): string {
   return `${sine} gets ${Number(thdPercent.toPrecision(3))}% THD (${strongest.join(', ')})`;
 }
 
-function sayValidity({ nonlinear, timeVarying, levelDb }: Measured): string {
+function sayValidity({ nonlinear, timeVarying, levelDb }: MeasuredResponse): string {
   if (!nonlinear && !timeVarying) return 'it is linear and steady in time';
   const faults = [nonlinear && 'is nonlinear', timeVarying && 'varies in time'];
   const scope = nonlinear ? `, for an input at ${levelDb} dB` : '';
   return `it ${sayList(faults.filter((it) => it !== false))}, so the curve is only indicative${scope}`;
 }
 
-export function describeResponse(measured: Measured): string {
+export function describeResponse(measured: MeasuredResponse): string {
   const { curve, remarks } = measured;
   if (curve.length === 0) return remarks.join(' ');
   const parts = [

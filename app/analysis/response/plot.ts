@@ -1,6 +1,6 @@
-import type { Point } from '../../../shared/tools/probe';
-import { type Ink, Raster } from '../picture/raster';
-import type { Measured } from './describe';
+import type { ResponsePoint } from '../../../shared/tools/probe';
+import { type Colour, Raster } from '../picture/raster';
+import type { MeasuredResponse } from './describe';
 
 const [WIDTH, HEIGHT] = [900, 500];
 const plot = { left: 76, width: 790 };
@@ -9,7 +9,7 @@ export const HZ_TICKS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000
 const hzLabel = (hz: number): string => (hz < 1000 ? `${hz}` : `${hz / 1000}k`);
 
 /** Round levels, from the top down, that span a curve to at most 72 dB under its peak. */
-export function gainTicks(curve: Point[]): number[] {
+export function gainTicks(curve: ResponsePoint[]): number[] {
   const gains = curve.map(({ gainDb }) => gainDb);
   const most = Math.max(...gains);
   const least = Math.max(most - 72, Math.min(...gains));
@@ -27,7 +27,7 @@ interface Panel {
   height: number;
   /** From the top down. */
   ticks: number[];
-  ink: Ink;
+  ink: Colour;
   values: [hz: number, value: number][];
   /** No line joins values further apart than this. */
   gap?: number;
@@ -57,7 +57,7 @@ function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = In
 }
 
 /** A PNG of the gain over the phase or, for a reverb, whose phase says nothing, over its time. */
-export function plotOf({ curve, rt60S, rt60ByOctave, latencySamples }: Measured) {
+export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: MeasuredResponse) {
   const raster = new Raster(WIDTH, HEIGHT);
   draw(raster, {
     title: 'Gain, dB',

@@ -1,4 +1,4 @@
-import type { Point } from '../../../shared/tools/probe';
+import type { ResponsePoint } from '../../../shared/tools/probe';
 import { indexOfMax, meanOf, peakOf, powerToDb, round, toDb } from '../audio';
 import { blackmanHarris, nextPowerOfTwo, transform } from '../fft';
 
@@ -15,7 +15,7 @@ export const thirdOctaves = (sampleRate: number): number[] =>
 
 export const wrapDegrees = (degrees: number): number => degrees - 360 * Math.round(degrees / 360);
 
-export const pointOf = (hz: number, gain: number, radians: number): Point => ({
+export const responsePoint = (hz: number, gain: number, radians: number): ResponsePoint => ({
   hz,
   gainDb: round(toDb(gain), 2),
   phaseDeg: round(wrapDegrees((radians * 180) / Math.PI), 1),
@@ -43,7 +43,7 @@ export function windowed(samples: Float32Array): Float64Array {
 }
 
 /** Where an impulse response begins: the foot of the slope that first comes within 60 dB of its peak. */
-export function arrivalOf(response: Float32Array): number {
+export function findArrival(response: Float32Array): number {
   const least = 1e-3 * peakOf(response);
   const sizeAt = (at: number) => Math.abs(response[at] ?? 0);
   let at = response.findIndex((sample) => Math.abs(sample) >= least);
@@ -51,13 +51,13 @@ export function arrivalOf(response: Float32Array): number {
   return at;
 }
 
-export const crestOf = (response: Float32Array): number => indexOfMax(response.map(Math.abs));
+export const findPeakSample = (response: Float32Array): number => indexOfMax(response.map(Math.abs));
 
 /**
  * An impulse response's gain as a smooth curve: at each frequency, the mean power over `octaves`
  * around it, and the phase at it. By default the frequencies are close enough to draw.
  */
-export function curveOf(
+export function smoothedCurve(
   response: Float32Array,
   sampleRate: number,
   octaves: number,
@@ -65,7 +65,7 @@ export function curveOf(
     { length: 1 + Math.floor(POINTS_AN_OCTAVE * Math.log2(topHz(sampleRate) / LOW_HZ) + 0.9) },
     (_, i) => Math.min(topHz(sampleRate), LOW_HZ * 2 ** (i / POINTS_AN_OCTAVE)),
   ),
-): Point[] {
+): ResponsePoint[] {
   const size = Math.min(2 ** 21, nextPowerOfTwo(Math.max(response.length, 2 * sampleRate)));
   const bins = transform(response.subarray(0, size), size);
   const binOf = (hz: number) => Math.min(size / 2, Math.round((hz * size) / sampleRate));
@@ -74,6 +74,6 @@ export function curveOf(
     let power = 0;
     for (let i = 2 * from; i <= 2 * to + 1; i++) power += bins[i]! ** 2;
     const radians = Math.atan2(bins[2 * binOf(hz) + 1]!, bins[2 * binOf(hz)]!);
-    return { ...pointOf(hz, 1, radians), gainDb: round(powerToDb(power / (to - from + 1)), 2) };
+    return { ...responsePoint(hz, 1, radians), gainDb: round(powerToDb(power / (to - from + 1)), 2) };
   });
 }

@@ -1,13 +1,13 @@
 import { Failure } from '../../../shared/errors';
-import { sha1Of } from '../../../shared/sha1';
+import { computeSha1 } from '../../../shared/sha1';
 import { withChanges, withHead } from '../../workspace/changes';
 import type { Draft } from '../../workspace/drafts';
-import { asStep, type Stamp } from '../../workspace/history';
+import { recordStep, type Stamp } from '../../workspace/history';
 import { mergeFile, updateFile, type StoredFile } from '../../workspace/merge';
-import { currentText, renamedParcel, type Parcel, type ParcelFile } from '../../workspace/parcel';
-import { placeParcel } from '../../workspace/placement';
+import { currentText, renameInBundle, type Bundle, type BundleFile } from '../../workspace/parcel';
+import { chooseNames } from '../../workspace/placement';
 import { select } from '../../workspace/selection';
-import { activeSession, currentVersion, filesOf } from '../../workspace/sessions';
+import { activeSession, currentVersion, versionsByFile } from '../../workspace/sessions';
 import {
   isLibrary,
   sessionKey,
@@ -19,17 +19,17 @@ import type { Call } from '../call';
 import type { Context } from '../context';
 import { keepDisplacedDrafts, keepDrafts } from '../keep-drafts';
 import { checkSourceSize, checkText, type Checked } from '../source';
-import { stampOf } from '../stamp';
-import type { Arrival } from './arrival';
+import { stampNow } from '../stamp';
+import type { Incoming } from './arrival';
 import { shadowWarnings } from './shadows';
 
 /** A parcel whose texts and sounds are on disk, though the workspace does not name them yet. */
-interface Stored extends Pick<Parcel, 'selected' | 'head'> {
+interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
   files: StoredFile[];
   sounds: Change[];
 }
 
-export interface Admitted {
+export interface ImportResult {
   /** What the parcel shows; for one without code, its first sound. */
   session: Session | null;
   checked: Checked;
@@ -41,14 +41,14 @@ export interface Admitted {
 /** Writes at once, as a backup of thousands of versions needs. */
 const writesAtOnce = 32;
 
-async function place(workspace: Workspace, { parcel, meets }: Arrival) {
+async function place(workspace: Workspace, { bundle: parcel, mode: meets }: Incoming) {
   if (meets === 'update') return { parcel, warnings: [] };
-  const { files, sounds } = await placeParcel(workspace, parcel, meets);
-  const renamed = renamedParcel(parcel, files, sounds);
+  const { files, sounds } = await chooseNames(workspace, parcel, meets);
+  const renamed = renameInBundle(parcel, files, sounds);
   // A version that is here already stays as it is, and needs no twin with other imports.
   for (const [index, file] of meets === 'kin' ? renamed.files.entries() : []) {
     for (const [at, version] of parcel.files[index]?.versions.entries() ?? []) {
-      const key = sessionKey({ filename: file.filename, sha1: await sha1Of(version.text) });
+      const key = sessionKey({ filename: file.filename, sha1: await computeSha1(version.text) });
       if (workspace.versions.has(key)) file.versions[at] = version;
     }
   }
@@ -60,7 +60,7 @@ async function place(workspace: Workspace, { parcel, meets }: Arrival) {
 
 async function storeFile(
   { texts }: Context,
-  file: ParcelFile,
+  file: BundleFile,
   signal: AbortSignal,
 ): Promise<StoredFile> {
   const versions = [];
@@ -76,15 +76,15 @@ async function storeFile(
   return { ...file, versions };
 }
 
-async function store(app: Context, parcel: Parcel, signal: AbortSignal): Promise<Stored> {
-  const stored: Stored = { ...parcel, files: [], sounds: [] };
+async function store(app: Context, parcel: Bundle, signal: AbortSignal): Promise<StoredBundle> {
+  const stored: StoredBundle = { ...parcel, files: [], sounds: [] };
   for (const { name, bytes } of parcel.sounds)
     stored.sounds.push(['sounds', name, await app.sounds.put(name, bytes)]);
   for (const file of parcel.files) stored.files.push(await storeFile(app, file, signal));
   return stored;
 }
 
-function joined(workspace: Workspace, stored: Stored, { meets }: Arrival, stamp: Stamp): Workspace {
+function withBundle(workspace: Workspace, stored: StoredBundle, { mode: meets }: Incoming, stamp: Stamp): Workspace {
   const join = meets === 'update' ? updateFile : mergeFile;
   const withFiles = stored.files.reduce(
     (next, file) => join(next, file, stamp),
@@ -94,7 +94,7 @@ function joined(workspace: Workspace, stored: Stored, { meets }: Arrival, stamp:
   if (!stored.head) return shown ? select(withFiles, shown, stamp.at) : withFiles;
   const { lastPatch } = stored.head;
   const patchExists =
-    lastPatch !== null && !isLibrary(lastPatch) && filesOf(withFiles).has(lastPatch);
+    lastPatch !== null && !isLibrary(lastPatch) && versionsByFile(withFiles).has(lastPatch);
   return withHead(withFiles, {
     ...stored.head,
     lastPatch: patchExists ? lastPatch : workspace.head.lastPatch,
@@ -109,7 +109,7 @@ function joined(workspace: Workspace, stored: Stored, { meets }: Arrival, stamp:
 async function check(
   app: Context,
   call: Call,
-  stored: Stored,
+  stored: StoredBundle,
   trial: () => Workspace,
 ): Promise<Checked> {
   const isUncheckedLibrary = ({ filename, versions }: StoredFile) =>
@@ -136,7 +136,7 @@ async function check(
 }
 
 /** A draft that meets another over the same text is kept as a version. */
-async function admitDrafts(app: Context, files: StoredFile[]): Promise<void> {
+async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
   const drafts = files.flatMap(({ filename, versions }) =>
     versions.flatMap(({ sha1, draft }): Draft[] =>
       draft === undefined ? [] : [{ filename, sha1, text: draft }],
@@ -149,20 +149,20 @@ async function admitDrafts(app: Context, files: StoredFile[]): Promise<void> {
 }
 
 /** Brings a parcel into the workspace as one undo step, or not at all. */
-export async function admit(
+export async function importBundle(
   app: Context,
   call: Call,
-  arrival: Arrival,
+  arrival: Incoming,
   persistOnSuccessOnly: boolean,
-): Promise<Admitted> {
-  for (const { versions } of arrival.parcel.files)
+): Promise<ImportResult> {
+  for (const { versions } of arrival.bundle.files)
     for (const { text } of versions) checkSourceSize(text);
   const { parcel, warnings } = await place(app.store.workspace, arrival);
   const stored = await store(app, parcel, call.signal);
-  const stamp = stampOf(call);
+  const stamp = stampNow(call);
 
   const checked = await check(app, call, stored, () =>
-    joined(app.store.workspace, stored, arrival, stamp),
+    withBundle(app.store.workspace, stored, arrival, stamp),
   ).catch((thrown: unknown): Checked => {
     const { code, message } = Failure.from(thrown);
     // A backup must open even if the patch that it shows runs away in the compiler.
@@ -181,7 +181,7 @@ export async function admit(
     call.signal.throwIfAborted();
     const previous =
       (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
-    return asStep((before = workspace), joined(workspace, stored, arrival, stamp), {
+    return recordStep((before = workspace), withBundle(workspace, stored, arrival, stamp), {
       ...stamp,
       label: `loaded ${arrival.name}`,
       undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
@@ -189,7 +189,7 @@ export async function admit(
     });
   });
   await keepDisplacedDrafts(app, before);
-  await admitDrafts(app, stored.files);
+  await importDrafts(app, stored.files);
   const names = [
     ...parcel.files.map(({ filename }) => filename),
     ...parcel.sounds.map(({ name }) => name),

@@ -1,25 +1,25 @@
 import { Failure } from '../../../shared/errors';
-import type { Parcel } from '../../workspace/parcel';
-import type { Kinship } from '../../workspace/placement';
+import type { Bundle } from '../../workspace/parcel';
+import type { NameSharing } from '../../workspace/placement';
 import type { Files } from '../call';
 import type { Formats } from '../context';
 import { asFolder, splitPath } from './disk';
-import { gather, isSourceName } from './gather';
+import { readPatchFiles, isSourceName } from './gather';
 
 /** Work that has been read, and how it is to meet what is here. */
-export interface Arrival {
-  parcel: Parcel;
+export interface Incoming {
+  bundle: Bundle;
   /** `update` makes its files current, as a submit does; the others replace nothing. */
-  meets: 'update' | Kinship;
+  mode: 'update' | NameSharing;
   /** What the undo step calls it. */
   name: string;
   warnings: string[];
 }
 
-export async function arrivalByLink(formats: Formats, link: string): Promise<Arrival> {
+export async function readFromLink(formats: Formats, link: string): Promise<Incoming> {
   const parcel = await formats.readLink(link);
   if ('files' in parcel)
-    return { parcel, meets: 'same', name: `a link to ${parcel.selected ?? ''}`, warnings: [] };
+    return { bundle: parcel, mode: 'same', name: `a link to ${parcel.selected ?? ''}`, warnings: [] };
   throw new Failure(
     'forbidden',
     `The link's code lies at ${parcel.url.slice(0, 300)}, and Famulus fetches that only when the person agrees.`,
@@ -27,12 +27,12 @@ export async function arrivalByLink(formats: Formats, link: string): Promise<Arr
   );
 }
 
-async function arrivalOfFolder(
+async function readSavedFolder(
   disk: Files,
   formats: Formats,
   path: string,
   names: string[],
-): Promise<Arrival> {
+): Promise<Incoming> {
   const folder = asFolder(path);
   if (!names.includes(formats.folderManifestName)) {
     const sources = names.filter(isSourceName).slice(0, 8);
@@ -49,18 +49,18 @@ async function arrivalOfFolder(
     manifestPath,
     formats.decodeTextFile(await disk.read(manifestPath)),
   );
-  const { parcel, warnings } = await gather(disk, formats, folder, patch);
+  const { parcel, warnings } = await readPatchFiles(disk, formats, folder, patch);
   const files = parcel.files.map((file) =>
     file.filename === parcel.selected ? { ...file, settings } : file,
   );
-  return { parcel: { ...parcel, files }, meets: 'update', name: patch, warnings };
+  return { bundle: { ...parcel, files }, mode: 'update', name: patch, warnings };
 }
 
 /** Reads whatever is at a path, by its ending. What has no ending that we know may be a sound. */
-export async function arrivalByPath(disk: Files, formats: Formats, path: string): Promise<Arrival> {
+export async function readFromPath(disk: Files, formats: Formats, path: string): Promise<Incoming> {
   const entries = await disk.list(path);
   if (entries)
-    return arrivalOfFolder(
+    return readSavedFolder(
       disk,
       formats,
       path,
@@ -68,12 +68,12 @@ export async function arrivalByPath(disk: Files, formats: Formats, path: string)
     );
 
   const [folder, name] = splitPath(path);
-  if (name === formats.folderManifestName) return arrivalOfFolder(disk, formats, folder, [name]);
+  if (name === formats.folderManifestName) return readSavedFolder(disk, formats, folder, [name]);
   if (isSourceName(name))
-    return { ...(await gather(disk, formats, folder, name)), meets: 'update', name };
+    return { ...(await readPatchFiles(disk, formats, folder, name)), mode: 'update', name };
 
   const bytes = await disk.read(path);
-  const arrival = (parcel: Parcel, meets: Arrival['meets']) => ({
+  const arrival = (parcel: Bundle, meets: Incoming['mode']) => ({
     parcel,
     meets,
     name,

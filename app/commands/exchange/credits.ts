@@ -1,7 +1,7 @@
 import type { Playable } from '../../player/assemble';
 
 /** What the patch and the library functions in it declare of their authors and terms. */
-export function creditsOf({ process, effect }: Playable): { text: string; warnings: string[] } {
+export function collectCredits({ process, effect }: Playable): { text: string; warnings: string[] } {
   const declared = [process, effect]
     .flatMap((code) => code?.description.meta ?? [])
     .flatMap((entry) => Object.entries(entry))

@@ -1,28 +1,28 @@
-import { lastPartOf, splitExtension } from '../../../shared/filenames';
+import { baseName, splitExtension } from '../../../shared/filenames';
 import type { Reply } from '../../../shared/tools';
 import type { exportTools } from '../../../shared/tools/exports';
-import { descriptionIn } from '../../player/description';
+import { readDescription } from '../../player/description';
 import type { Call } from '../call';
 import type { Context, Handlers } from '../context';
 import { storeGestures } from '../live-values';
 import { loadPatch, type Patch } from '../patch';
-import { creditsOf } from './credits';
+import { collectCredits } from './credits';
 import { requireFiles, requireFree } from './disk';
-import { packWebApp, type Contents } from './web-app/pack';
+import { packWebApp, type ZipContents } from './web-app/pack';
 
-const stemOf = ({ filename }: Patch) => splitExtension(lastPartOf(filename))[0];
+const patchStem = ({ filename }: Patch) => splitExtension(baseName(filename))[0];
 
 /** A patch that declares no name is compiled as `dsp`. */
-function titleOf(patch: Patch): string {
+function defaultTitle(patch: Patch): string {
   const { name } = patch.program.process.description;
-  return (name !== 'dsp' && name.trim()) || stemOf(patch).trim() || 'Patch';
+  return (name !== 'dsp' && name.trim()) || patchStem(patch).trim() || 'Patch';
 }
 
 async function writeZip(
   app: Context,
   call: Call,
   { path, sha1 }: { path: string; sha1: string },
-  { contents, warnings }: { contents: Contents; warnings: string[] },
+  { contents, warnings }: { contents: ZipContents; warnings: string[] },
 ): Promise<Reply<'export_web_app'>> {
   const entries = [...contents].map(
     ([name, content]) =>
@@ -37,7 +37,7 @@ export const exportHandlers: Handlers<typeof exportTools> = {
     await requireFree(requireFiles(call), path);
     await storeGestures(app, { drags: false });
     const patch = await loadPatch(app, query, { signal: call.signal });
-    const packed = await packWebApp(app, patch, title ?? titleOf(patch));
+    const packed = await packWebApp(app, patch, title ?? defaultTitle(patch));
     return writeZip(app, call, { path, sha1: patch.sha1 }, packed);
   },
 
@@ -45,20 +45,20 @@ export const exportHandlers: Handlers<typeof exportTools> = {
     await requireFree(requireFiles(call), path);
     const patch = await loadPatch(app, query, { signal: call.signal, precision });
     const { process, effect } = patch.program;
-    const wanted = `${stemOf(patch)}.wasm`;
+    const wanted = `${patchStem(patch)}.wasm`;
     const [stem] = splitExtension(
       (await app.formats()).namesForDisk([wanted]).get(wanted) ?? wanted,
     );
-    const contents: Contents = new Map();
+    const contents: ZipContents = new Map();
     for (const [name, code] of [
       [stem, process],
       [`${stem}.effect`, effect],
     ] as const) {
       if (!code) continue;
       contents.set(`${name}.wasm`, code.wasm);
-      contents.set(`${name}.json`, `${JSON.stringify(descriptionIn(code.wasm), null, 2)}\n`);
+      contents.set(`${name}.json`, `${JSON.stringify(readDescription(code.wasm), null, 2)}\n`);
     }
-    const { warnings } = creditsOf(patch.program);
+    const { warnings } = collectCredits(patch.program);
     return writeZip(app, call, { path, sha1: patch.sha1 }, { contents, warnings });
   },
 };

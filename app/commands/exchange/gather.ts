@@ -1,9 +1,9 @@
 import { Failure } from '../../../shared/errors';
-import { lastPartOf } from '../../../shared/filenames';
+import { baseName } from '../../../shared/filenames';
 import { formatBytes, limits } from '../../../shared/limits';
 import { filename as filenameField } from '../../../shared/tools/fields';
-import { fileOfText, renamedParcel, type Parcel, type ParcelSound } from '../../workspace/parcel';
-import { meaningsOf, referencesOf } from '../../workspace/references';
+import { singleVersionFile, renameInBundle, type Bundle, type BundleSound } from '../../workspace/parcel';
+import { importCandidates, findReferences } from '../../workspace/references';
 import type { Files } from '../call';
 import type { Formats } from '../context';
 
@@ -12,7 +12,7 @@ export const isSourceName = (name: string): boolean => filenameField.safeParse(n
 /** UTF-16 takes two bytes for a character that the limit counts as one. */
 const largestSourceFile = 2 * limits.sourceBytes + 2;
 
-function sourceText(formats: Formats, name: string, bytes: Uint8Array<ArrayBuffer>): string {
+function decodeSource(formats: Formats, name: string, bytes: Uint8Array<ArrayBuffer>): string {
   if (bytes.length > largestSourceFile) {
     throw new Failure(
       'too_large',
@@ -33,12 +33,12 @@ function sourceText(formats: Formats, name: string, bytes: Uint8Array<ArrayBuffe
  * Reads a source from a folder, with the libraries, components and sounds that it names, and those
  * that they name. What is not there is left to the workspace and the standard library.
  */
-export async function gather(
+export async function readPatchFiles(
   disk: Files,
   formats: Formats,
   folder: string,
   name: string,
-): Promise<{ parcel: Parcel; warnings: string[] }> {
+): Promise<{ parcel: Bundle; warnings: string[] }> {
   const warnings = new Set<string>();
   const findFirst = async (names: string[]) => {
     for (const tried of names) {
@@ -56,30 +56,30 @@ export async function gather(
     return null;
   };
 
-  const texts = new Map([[name, sourceText(formats, name, await disk.read(folder + name))]]);
-  const sounds = new Map<string, ParcelSound>();
+  const texts = new Map([[name, decodeSource(formats, name, await disk.read(folder + name))]]);
+  const sounds = new Map<string, BundleSound>();
   // A map's iterator also visits what is added on the way.
   for (const [importer, text] of texts) {
-    const references = referencesOf(text);
+    const references = findReferences(text);
     for (const named of references.files) {
-      const meanings = meaningsOf(named, texts.keys());
+      const meanings = importCandidates(named, texts.keys());
       const file = meanings.some((meant) => texts.has(meant)) ? null : await findFirst(meanings);
-      if (file) texts.set(file.found, sourceText(formats, file.found, file.bytes));
+      if (file) texts.set(file.found, decodeSource(formats, file.found, file.bytes));
     }
     for (const named of references.sounds.filter((named) => !sounds.has(named))) {
-      const file = await findFirst([...meaningsOf(named, [importer]), lastPartOf(named)]);
+      const file = await findFirst([...importCandidates(named, [importer]), baseName(named)]);
       if (file) sounds.set(named, { name: named, bytes: file.bytes });
     }
   }
 
-  const files = [...texts].map(([filename, text]) => fileOfText(filename, text, 'loaded'));
+  const files = [...texts].map(([filename, text]) => singleVersionFile(filename, text, 'loaded'));
   // Faust imports a file of any name, but the workspace tells patches from libraries by ending.
   const renames = new Map(
     [...texts.keys()].filter((file) => !isSourceName(file)).map((file) => [file, `${file}.lib`]),
   );
   const lowerCased = name.replace(/\.\w+$/, (ending) => ending.toLowerCase());
   if (lowerCased !== name) renames.set(name, lowerCased);
-  const parcel = renamedParcel(
+  const parcel = renameInBundle(
     { files, sounds: [...sounds.values()], selected: name },
     renames,
     new Map(),

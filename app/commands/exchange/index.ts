@@ -1,13 +1,13 @@
 import { Failure } from '../../../shared/errors';
 import { isLoopback } from '../../../shared/protocol';
-import { sha1Of } from '../../../shared/sha1';
+import { computeSha1 } from '../../../shared/sha1';
 import type { exchangeTools } from '../../../shared/tools/exchange';
 import type { Call } from '../call';
 import type { Context, Handlers } from '../context';
-import { patchSource } from '../patch';
-import { submissionOf } from '../submission';
-import { admit } from './admit';
-import { arrivalByLink, arrivalByPath, type Arrival } from './arrival';
+import { readPatchSource } from '../patch';
+import { describeSubmission } from '../submission';
+import { importBundle } from './admit';
+import { readFromLink, readFromPath, type Incoming } from './arrival';
 import { requireFiles, requireFree } from './disk';
 import { mergeWorkspace } from './merge-workspace';
 import { packPatch, packWorkspace } from './pack';
@@ -16,14 +16,14 @@ import { save } from './save';
 /** Some chat and mail programs cut a longer link. */
 const safeLinkChars = 8_000;
 
-async function arrivalOf(
+async function readIncoming(
   { path, link }: { path?: string | undefined; link?: string | undefined },
   call: Call,
   app: Context,
-): Promise<Arrival> {
-  if (path === undefined && link !== undefined) return arrivalByLink(await app.formats(), link);
+): Promise<Incoming> {
+  if (path === undefined && link !== undefined) return readFromLink(await app.formats(), link);
   if (path !== undefined && link === undefined)
-    return arrivalByPath(requireFiles(call), await app.formats(), path);
+    return readFromPath(requireFiles(call), await app.formats(), path);
   throw new Failure(
     'invalid_args',
     'load takes either a path or a link.',
@@ -41,16 +41,16 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   export_wasm: async (...asked) => (await exporters()).export_wasm(...asked),
 
   async load(args, call, app) {
-    const arrival = await arrivalOf(args, call, app);
-    const strict = args.persistOnSuccessOnly ?? arrival.meets === 'update';
+    const arrival = await readIncoming(args, call, app);
+    const strict = args.persistOnSuccessOnly ?? arrival.mode === 'update';
     const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
-      admit(app, call, arrival, strict),
+      importBundle(app, call, arrival, strict),
     );
     const withoutCode = async () => ({
       filename: arrival.name,
-      sha1: await sha1Of(arrival.parcel.sounds[0]?.bytes ?? ''),
+      sha1: await computeSha1(arrival.bundle.sounds[0]?.bytes ?? ''),
     });
-    const reply = submissionOf(
+    const reply = describeSubmission(
       app,
       { ...(session ?? (await withoutCode())), ...outcome, previous: undefined },
       strict,
@@ -59,7 +59,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   },
 
   async get_share_link({ base, ...query }, call, app) {
-    const { source, sha1 } = await patchSource(app, query);
+    const { source, sha1 } = await readPatchSource(app, query);
     const compiled = await app.compiler.compile(source, call);
     const { parcel, soundNames } = packPatch(
       app.store.workspace,

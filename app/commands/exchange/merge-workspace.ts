@@ -1,8 +1,8 @@
 import type { Args, Reply } from '../../../shared/tools';
-import { newsSince } from '../../workspace/news';
+import { findChangedSince } from '../../workspace/news';
 import type { Call } from '../call';
 import type { Context } from '../context';
-import { admit } from './admit';
+import { importBundle } from './admit';
 import { nullOn, requireFiles, splitPath } from './disk';
 
 export async function mergeWorkspace(
@@ -18,13 +18,13 @@ export async function mergeWorkspace(
     since === undefined
       ? null
       : await read(since).catch(nullOn('not_found', 'invalid_args', 'contract_mismatch'));
-  const news = earlier ? newsSince(earlier, whole) : whole;
+  const news = earlier ? findChangedSince(earlier, whole) : whole;
   if (news.files.length + news.sounds.length === 0) return { loaded: [], warnings: [] };
 
   const { view, order } = app.store.workspace.head;
   const parcel = { ...news, head: { view, order, lastPatch: news.head?.lastPatch ?? null } };
   const { names, warnings } = await app.memory.loads.run(() =>
-    admit(app, call, { parcel, meets: 'kin', name: "another tab's work", warnings: [] }, false),
+    importBundle(app, call, { bundle: parcel, mode: 'kin', name: "another tab's work", warnings: [] }, false),
   );
   return { loaded: names, warnings };
 }

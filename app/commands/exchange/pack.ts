@@ -1,16 +1,16 @@
 import { Failure } from '../../../shared/errors';
-import { lastPartOf } from '../../../shared/filenames';
+import { baseName } from '../../../shared/filenames';
 import type { Source } from '../../faust/service';
-import { soundNamesOf } from '../../player/controls';
+import { listSoundNames } from '../../player/controls';
 import type { Program } from '../../player/program';
 import {
-  fileOfText,
-  type Parcel,
-  type ParcelFile,
-  type ParcelVersion,
+  singleVersionFile,
+  type Bundle,
+  type BundleFile,
+  type BundleVersion,
 } from '../../workspace/parcel';
-import { meaningsOf, referencesOf } from '../../workspace/references';
-import { currentVersion, filesOf } from '../../workspace/sessions';
+import { importCandidates, findReferences } from '../../workspace/references';
+import { currentVersion, versionsByFile } from '../../workspace/sessions';
 import { settingsOf, type Version, type Workspace } from '../../workspace/state';
 import type { Context } from '../context';
 
@@ -19,8 +19,8 @@ function filesUsed({ filename, code, files }: Source, program: Program | null): 
   if (program) return program.uses;
   const used = new Map([[filename, code]]);
   for (const [, text] of used) {
-    for (const named of referencesOf(text).files) {
-      const name = meaningsOf(named, used.keys()).find((meant) => Object.hasOwn(files, meant));
+    for (const named of findReferences(text).files) {
+      const name = importCandidates(named, used.keys()).find((meant) => Object.hasOwn(files, meant));
       if (name !== undefined) used.set(name, files[name] ?? '');
     }
   }
@@ -32,15 +32,15 @@ export function packPatch(
   workspace: Workspace,
   source: Source,
   program: Program | null,
-): { parcel: Parcel; soundNames: string[] } {
+): { parcel: Bundle; soundNames: string[] } {
   const { filename, code } = source;
-  const main = { ...fileOfText(filename, code), settings: settingsOf(workspace, filename) };
+  const main = { ...singleVersionFile(filename, code), settings: settingsOf(workspace, filename) };
   const others = filesUsed(source, program).map((name) =>
-    fileOfText(name, source.files[name] ?? ''),
+    singleVersionFile(name, source.files[name] ?? ''),
   );
   return {
     parcel: { files: [main, ...others], sounds: [], selected: filename },
-    soundNames: program ? soundNamesOf(program) : referencesOf(code).sounds,
+    soundNames: program ? listSoundNames(program) : findReferences(code).sounds,
   };
 }
 
@@ -50,10 +50,10 @@ export async function packSounds(
   workspace: Workspace,
   names: string[],
   warnings: string[],
-): Promise<Parcel['sounds']> {
+): Promise<Bundle['sounds']> {
   const sounds = [];
   for (const name of names) {
-    const row = workspace.sounds.get(name) ?? workspace.sounds.get(lastPartOf(name));
+    const row = workspace.sounds.get(name) ?? workspace.sounds.get(baseName(name));
     const bytes = row && (await app.sounds.bytes(row).catch(() => undefined));
     if (bytes) sounds.push({ name, bytes });
     else
@@ -65,10 +65,10 @@ export async function packSounds(
 }
 
 /** All of the workspace but its undo history. What is damaged is left out, with a warning. */
-export async function packWorkspace(app: Context): Promise<{ parcel: Parcel; warnings: string[] }> {
+export async function packWorkspace(app: Context): Promise<{ parcel: Bundle; warnings: string[] }> {
   const { workspace } = app.store;
   const warnings: string[] = [];
-  const packVersion = async (version: Version): Promise<(ParcelVersion & { from: Version })[]> => {
+  const packVersion = async (version: Version): Promise<(BundleVersion & { from: Version })[]> => {
     const { filename, sha1, ...facts } = version;
     const { filename: usedIn, ...usage } = workspace.usage.get(sha1) ?? { filename: null };
     try {
@@ -84,8 +84,8 @@ export async function packWorkspace(app: Context): Promise<{ parcel: Parcel; war
     }
   };
 
-  const files: ParcelFile[] = [];
-  for (const [filename, stored] of filesOf(workspace)) {
+  const files: BundleFile[] = [];
+  for (const [filename, stored] of versionsByFile(workspace)) {
     const packed = (await Promise.all(stored.map(packVersion))).flat();
     if (packed.length === 0) continue;
     const shown = packed.findIndex(({ from }) => from === currentVersion(workspace, filename));

@@ -4,8 +4,8 @@ import type { Source } from '../../faust/service';
 import { settingsOf } from '../../workspace/state';
 import type { Call } from '../call';
 import type { Context } from '../context';
-import { audition } from '../hear';
-import { patchOf, patchSource, type Patch } from '../patch';
+import { prepareListen } from '../hear';
+import { buildPatch, readPatchSource, type Patch } from '../patch';
 import { asFolder, nullOn, requireFiles } from './disk';
 import { packPatch, packSounds } from './pack';
 import { SavedFolder, utf8 } from './saved-folder';
@@ -13,9 +13,9 @@ import { SavedFolder, utf8 } from './saved-folder';
 type Request = Args<'save'>;
 
 /** Plays the take, and gives the files that are made from it, by their endings. */
-async function rendition(app: Context, call: Call, patch: Patch, source: Source, request: Request) {
+async function renderFiles(app: Context, call: Call, patch: Patch, source: Source, request: Request) {
   const { path, stems: wantsStems, ...asked } = request;
-  const { performance, take, warnings } = await audition(app, patch, asked, call);
+  const { performance, take, warnings } = await prepareListen(app, patch, asked, call);
   const extras = { picture: true, wavChannels: Math.max(2, performance.plan.channels) };
   const { signal } = call;
   const [{ report, wav, picture }, diagrams, separate] = await Promise.all([
@@ -38,7 +38,7 @@ async function rendition(app: Context, call: Call, patch: Patch, source: Source,
 
 /** Writes the patch as it is now. Its `audio` step plays that same source with those same values. */
 async function saveSource(request: Request, call: Call, app: Context) {
-  const { source, ...session } = await patchSource(app, request);
+  const { source, ...session } = await readPatchSource(app, request);
   const compiled = await app.compiler.compile(source, {
     signal: call.signal,
     precision: request.precision,
@@ -71,10 +71,10 @@ async function saveSource(request: Request, call: Call, app: Context) {
     try {
       if (!compiled.ok)
         throw new Failure('compile_error', compiled.errors, 'Mend it and save again.');
-      const made = await rendition(
+      const made = await renderFiles(
         app,
         call,
-        patchOf(session, compiled.program, settings),
+        buildPatch(session, compiled.program, settings),
         source,
         request,
       );

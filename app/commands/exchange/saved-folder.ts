@@ -1,13 +1,13 @@
 import { Failure } from '../../../shared/errors';
-import { lastPartOf, splitExtension } from '../../../shared/filenames';
-import { currentText, renamedParcel, type Parcel } from '../../workspace/parcel';
+import { baseName, splitExtension } from '../../../shared/filenames';
+import { currentText, renameInBundle, type Bundle } from '../../workspace/parcel';
 import type { Settings } from '../../workspace/state';
 import type { Files } from '../call';
 import type { Formats } from '../context';
 import { asFolder } from './disk';
 
 /** What a file manager or git leaves in a folder that a person would call empty. */
-const litter = /^(\.git.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
+const ignorableNames = /^(\.git.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
 export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -22,7 +22,7 @@ export class SavedFolder {
     private readonly disk: Files,
     private readonly formats: Formats,
     private readonly path: string,
-    parcel: Parcel,
+    parcel: Bundle,
     private readonly settings: Settings,
   ) {
     const names = [
@@ -30,7 +30,7 @@ export class SavedFolder {
       ...parcel.sounds.map(({ name }) => name),
     ];
     const renames = formats.namesForDisk(names, [formats.folderManifestName]);
-    const { files, sounds, selected } = renamedParcel(parcel, renames, renames);
+    const { files, sounds, selected } = renameInBundle(parcel, renames, renames);
     this.#folder = asFolder(path);
     this.#patch = selected ?? '';
     this.#sources = new Map([
@@ -52,7 +52,7 @@ export class SavedFolder {
 
   /** Adds files that are named after the patch, by their endings. */
   async writeRendered(byEnding: Record<string, Uint8Array | null>): Promise<void> {
-    const [stem] = splitExtension(lastPartOf(this.#patch));
+    const [stem] = splitExtension(baseName(this.#patch));
     const wanted = Object.entries(byEnding).flatMap(([ending, bytes]) =>
       bytes ? [{ name: stem + ending, bytes }] : [],
     );
@@ -80,7 +80,7 @@ export class SavedFolder {
       if (Failure.from(thrown).code === 'not_found') return [];
       throw thrown;
     });
-    if (entries?.every(({ name }) => litter.test(name))) return [];
+    if (entries?.every(({ name }) => ignorableNames.test(name))) return [];
     if (!entries?.some(({ name }) => name === folderManifestName)) {
       throw new Failure(
         'conflict',

@@ -1,11 +1,11 @@
-import type { Parcel } from '../../workspace/parcel';
-import { filesOf } from '../../workspace/sessions';
+import type { Bundle } from '../../workspace/parcel';
+import { versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import type { Context } from '../context';
 
 /** A library that arrives under the name of a standard one changes the patches that are here. */
-export async function shadowWarnings({ store, library }: Context, parcel: Parcel) {
-  const here = filesOf(store.workspace);
+export async function shadowWarnings({ store, library }: Context, parcel: Bundle) {
+  const here = versionsByFile(store.workspace);
   const warnings: string[] = [];
   for (const { filename } of here.size === 0 ? [] : parcel.files) {
     if (!isLibrary(filename) || here.has(filename)) continue;

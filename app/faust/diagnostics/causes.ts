@@ -1,4 +1,4 @@
-import type { EngineError } from '../engine';
+import type { FaustError } from '../engine';
 import { outline, type Block } from '../syntax/outline';
 import { findTokens, type Place, type UserText } from './places';
 
@@ -15,7 +15,7 @@ interface Rule {
 }
 
 /** The strings that hold this label, whatever metadata and groups they add. */
-function labelled(texts: UserText[], label: string): Place[] {
+function findLabel(texts: UserText[], label: string): Place[] {
   const bare = (text: string) =>
     text
       .replace(/\[[^[\]]*\]|"/g, '')
@@ -27,11 +27,11 @@ function labelled(texts: UserText[], label: string): Place[] {
   return findTokens(texts, ({ kind, text }) => kind === 'string' && bare(text) === wanted);
 }
 
-const named = (texts: UserText[], pattern: RegExp) =>
+const findFirstToken = (texts: UserText[], pattern: RegExp) =>
   findTokens(texts, ({ text }) => pattern.test(text))[0];
 
 /** Each definition of the name, and whether its block had one before it. */
-function definitionsOf(texts: UserText[], name: string) {
+function findDefinitions(texts: UserText[], name: string) {
   const inBlock = (file: string, { definitions }: Block): (Place & { again: boolean })[] => [
     ...definitions
       .filter((one) => one.name === name)
@@ -61,14 +61,14 @@ const rules: Rule[] = [
     pattern: /(?:outside of|should be less than) .{0,300} in '\w+\("([^"]*)"/,
     explain: ([label = ''], texts) => ({
       hint: 'The order is label, default, min, max, step, and the default must lie in the range.',
-      place: labelled(texts, label)[0],
+      place: findLabel(texts, label)[0],
     }),
   },
   {
     pattern: /path '(.{0,1000})' is already used/,
     explain: ([path = ''], texts) => ({
       hint: 'Two different controls have this label. Rename one, define it once and use the name twice, or put %i in a label inside par.',
-      place: labelled(texts, path).slice(0, 2).at(-1),
+      place: findLabel(texts, path).slice(0, 2).at(-1),
     }),
   },
   {
@@ -76,7 +76,7 @@ const rules: Rule[] = [
     explain: (_, texts) => ({
       message: 'the length of a delay may be negative, or has no usable upper bound',
       hint: 'Bound it: de.delay(maxSamples, n) with a constant maxSamples, or @(max(0, min(n, 48000))).',
-      place: named(texts, /^@$/) ?? named(texts, /^\w?delay|echo/),
+      place: findFirstToken(texts, /^@$/) ?? findFirstToken(texts, /^\w?delay|echo/),
     }),
   },
   {
@@ -102,7 +102,7 @@ const rules: Rule[] = [
     explain: ([name = ''], texts) => ({
       message: `${name} is foreign C code, which WebAssembly cannot call`,
       hint: 'Write it in Faust, or use another function: no.noise for a random source, for instance.',
-      place: named(texts, new RegExp(`^${name}$`)),
+      place: findFirstToken(texts, new RegExp(`^${name}$`)),
     }),
   },
   {
@@ -124,7 +124,7 @@ const rules: Rule[] = [
     explain: ([name = ''], texts) => ({
       message: `multiple definitions of symbol '${name}'`,
       hint: 'A name is defined once and never assigned again: rename one of them.',
-      place: definitionsOf(texts, name).find(({ again }) => again),
+      place: findDefinitions(texts, name).find(({ again }) => again),
     }),
   },
   {
@@ -132,7 +132,7 @@ const rules: Rule[] = [
     explain: ([name = ''], texts) => ({
       message: `multiple definitions of symbol '${name}'`,
       hint: 'An imported library defines that name too (stdfaust.lib takes two-letter names such as os, re, no and db): rename yours.',
-      place: definitionsOf(texts, name)[0],
+      place: findDefinitions(texts, name)[0],
     }),
   },
   {
@@ -151,12 +151,12 @@ const rules: Rule[] = [
     explain: (_, texts) => ({
       message: "a soundfile's part number is not known to lie in 0–255",
       hint: 'Feed it the part, then the read position: 0, position : soundfile("name", 1).',
-      place: named(texts, /^soundfile$/),
+      place: findFirstToken(texts, /^soundfile$/),
     }),
   },
 ];
 
-const failures: Record<Exclude<EngineError['kind'], 'rejected'>, Cause> = {
+const failures: Record<Exclude<FaustError['kind'], 'rejected'>, Cause> = {
   stack: {
     message:
       'the compiler ran out of stack: a recursion does not end, or the program nests too deeply',
@@ -177,8 +177,8 @@ const failures: Record<Exclude<EngineError['kind'], 'rejected'>, Cause> = {
 };
 
 /** The cause of an error that is neither of syntax, nor of a name, nor of wiring. */
-export function causeOf(error: EngineError, complaint: string, texts: UserText[]): Cause {
-  if (error.kind === 'network') return { ...failures.network, place: named(texts, /^"\w+:\/\//) };
+export function explainCause(error: FaustError, complaint: string, texts: UserText[]): Cause {
+  if (error.kind === 'network') return { ...failures.network, place: findFirstToken(texts, /^"\w+:\/\//) };
   if (error.kind !== 'rejected') return failures[error.kind];
   const plain = {
     message: complaint,

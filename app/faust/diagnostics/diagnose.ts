@@ -1,27 +1,27 @@
 import { limits } from '../../../shared/limits';
-import { nearest } from '../../../shared/nearest';
+import { nearestNames } from '../../../shared/nearest';
 import type { Diagnostic } from '../../../shared/tools/fields';
-import { programName, type Engine, type EngineError } from '../engine';
+import { programName, type FaustInstance, type FaustError } from '../engine';
 import type { Imports } from '../imports';
 import type { StandardModules } from '../library/scope';
 import type { Rejection, Source } from '../service';
 import { outline } from '../syntax/outline';
-import { causeOf } from './causes';
-import { undefinedName } from './names';
+import { explainCause } from './causes';
+import { explainUndefinedName } from './names';
 import { findTokens, importedTexts, userText, type Place, type UserText } from './places';
-import { syntaxError } from './syntax';
-import { trace, type Stage } from './trace';
-import { wiringError } from './wiring';
+import { explainSyntaxError } from './syntax';
+import { findFailingStage, type Stage } from './trace';
+import { explainWiringError } from './wiring';
 
 /** A run of the compiler that failed. */
-export interface Failed {
-  error: EngineError;
+export interface FailedCompile {
+  error: FaustError;
   source: Source;
   /** The definition that was being compiled. */
   entry: string;
   imports: Imports;
   standard: StandardModules;
-  engine: Engine;
+  engine: FaustInstance;
   /** Whether the program may be run again to find the line. */
   mayTrace: boolean;
 }
@@ -29,14 +29,14 @@ export interface Failed {
 const messageChars = 400;
 
 /** Turns the compiler's complaint into a diagnostic on a line of the user's own. */
-export async function diagnose(failed: Failed): Promise<Rejection> {
+export async function diagnose(failed: FailedCompile): Promise<Rejection> {
   const { file, line, message, hint } = await explain(failed);
-  const diagnostic = { file, line, message: cut(message, messageChars), hint };
+  const diagnostic = { file, line, message: truncate(message, messageChars), hint };
   const errors = `${file}:${line} : ERROR : ${diagnostic.message}\n${hint}`;
-  return { ok: false, errors: cut(errors, limits.compilerMessageChars), diagnostics: [diagnostic] };
+  return { ok: false, errors: truncate(errors, limits.compilerMessageChars), diagnostics: [diagnostic] };
 }
 
-async function explain(failed: Failed): Promise<Diagnostic> {
+async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const { error, source, imports, entry } = failed;
   const main = userText(source.filename, source.code);
   const imported = importedTexts(source, imports);
@@ -49,27 +49,27 @@ async function explain(failed: Failed): Promise<Diagnostic> {
   const entryLine = outline(main.code).definitions.find(({ name }) => name === entry)?.line;
   const fallback = { file: main.file, line: entryLine ?? 1 };
 
-  if (named && complaint.startsWith('syntax error')) return syntaxError(named, line, complaint);
+  if (named && complaint.startsWith('syntax error')) return explainSyntaxError(named, line, complaint);
 
   const name = /^undefined symbol : (\w+)|^BoxIdent\[(\w+)\] is defined here/
     .exec(complaint)
     ?.slice(1)
     .join('');
   if (name === entry && entryLine === undefined) return { ...fallback, ...noProcess(main) };
-  const misnamed = name && undefinedName(name, reported, { ...failed, texts });
+  const misnamed = name && explainUndefinedName(name, reported, { ...failed, texts });
   if (misnamed) return misnamed;
   if (name) return { ...(reported ?? fallback), ...unknownInLibrary(name, file) };
 
   const missing = /^unable to open file (.*)/.exec(complaint)?.[1];
   if (missing !== undefined) return { ...fallback, ...missingFile(missing, texts, failed) };
 
-  const wiring = wiringError(complaint);
-  const cause = wiring ?? causeOf(error, complaint, texts);
+  const wiring = explainWiringError(complaint);
+  const cause = wiring ?? explainCause(error, complaint, texts);
   let place = ('place' in cause ? cause.place : undefined) ?? reported;
   if (!place && failed.mayTrace) {
-    const traced = await trace(failed.engine, main, entry, textOf);
-    if (traced && gist(traced.error) === gist(error))
-      place = placeOf(traced.culprit, wiring?.operator);
+    const traced = await findFailingStage(failed.engine, main, entry, textOf);
+    if (traced && errorSignature(traced.error) === errorSignature(error))
+      place = locateStage(traced.culprit, wiring?.operator);
   }
   return { ...(place ?? fallback), message: cause.message, hint: cause.hint };
 }
@@ -89,17 +89,17 @@ function parseMessage(raw: string): { file: string; line: number; complaint: str
 }
 
 /** Enough of an error to know it again when the names in it have changed. */
-function gist({ kind, message }: EngineError): string {
+function errorSignature({ kind, message }: FaustError): string {
   const { complaint } = parseMessage(message);
   return [kind, complaint.slice(0, 16), ...(complaint.match(/^has .*/gm) ?? [])].join();
 }
 
-function placeOf({ file, first, link }: Stage, operator: string | undefined): Place {
+function locateStage({ file, first, link }: Stage, operator: string | undefined): Place {
   return { file, line: (link && link.text === operator ? link : first).line };
 }
 
 function noProcess({ code }: UserText) {
-  const [similar] = nearest(
+  const [similar] = nearestNames(
     'process',
     outline(code).definitions.map(({ name }) => name),
   );
@@ -118,9 +118,9 @@ function unknownInLibrary(name: string, file: string) {
   };
 }
 
-function missingFile(name: string, texts: UserText[], { source, engine }: Failed) {
+function missingFile(name: string, texts: UserText[], { source, engine }: FailedCompile) {
   const [use] = findTokens(texts, ({ text }) => text === `"${name}"`);
-  const [similar] = nearest(name, [...Object.keys(source.files), ...engine.disk.standardNames()]);
+  const [similar] = nearestNames(name, [...Object.keys(source.files), ...engine.disk.standardNames()]);
   const isUrl = /^\w+:\/\//.test(name);
   return {
     ...(use && { file: use.file, line: use.line }),
@@ -129,6 +129,6 @@ function missingFile(name: string, texts: UserText[], { source, engine }: Failed
   };
 }
 
-function cut(text: string, most: number): string {
+function truncate(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

@@ -1,12 +1,12 @@
-import { nearest } from '../../../shared/nearest';
+import { nearestNames } from '../../../shared/nearest';
 import type { Diagnostic } from '../../../shared/tools/fields';
-import { guesses } from '../library/guesses';
+import { foreignNames } from '../library/guesses';
 import { prefixedModules, Scope, type StandardModules } from '../library/scope';
 import type { Source } from '../service';
-import { findTokens, type Found, type Place, type UserText } from './places';
+import { findTokens, type FoundToken, type Place, type UserText } from './places';
 
 /** Points at the user's own use of a name that is not defined, and says what they may have meant. */
-export function undefinedName(
+export function explainUndefinedName(
   name: string,
   reported: Place | undefined,
   context: { source: Source; texts: UserText[]; standard: StandardModules },
@@ -19,9 +19,9 @@ export function undefinedName(
     ]),
   );
   const uses = findTokens(texts, ({ text }) => text === name);
-  const isReported = (use: Found) => use.file === reported?.file && use.line === reported.line;
+  const isReported = (use: FoundToken) => use.file === reported?.file && use.line === reported.line;
   for (const use of [...uses.filter(isReported), ...uses].slice(0, 50)) {
-    const qualifier = qualifierOf(use);
+    const qualifier = readQualifier(use);
     const offset = use.text.tokens[use.at]?.start ?? 0;
     const known = (scopes.get(use.text)?.visible(offset, qualifier) ?? []).map((one) => one.name);
     if (known.includes(name) && !(isReported(use) && uses.length === 1)) continue;
@@ -32,7 +32,7 @@ export function undefinedName(
   return undefined;
 }
 
-function qualifierOf({ text: { tokens }, at }: Found): string {
+function readQualifier({ text: { tokens }, at }: FoundToken): string {
   const names: string[] = [];
   for (let dot = at - 1; tokens[dot]?.text === '.'; dot -= 2)
     names.push(tokens[dot - 1]?.text ?? '');
@@ -49,11 +49,11 @@ function suggest(name: string, qualifier: string, known: string[], standard: Sta
       .filter((entry) => entry.name === name && entry.documented)
       .map(() => `${prefix}.${name}`),
   );
-  const similar = nearest(
+  const similar = nearestNames(
     name,
     known.filter((other) => other !== name),
   ).map((other) => (qualifier ? `${qualifier}.${other}` : other));
-  const inLibrary = guesses.get(name.toLowerCase()) ?? elsewhere;
+  const inLibrary = foreignNames.get(name.toLowerCase()) ?? elsewhere;
   // A slip in one of the user's own names is likelier than a name from another language.
   const slipFirst = !qualifier && elsewhere.length === 0;
   const ranked = slipFirst ? [...similar, ...inLibrary] : [...inLibrary, ...similar];

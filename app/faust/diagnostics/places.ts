@@ -16,7 +16,7 @@ export interface UserText {
   tokens: Token[];
 }
 
-export interface Found extends Place {
+export interface FoundToken extends Place {
   text: UserText;
   /** Its index in the text's tokens. */
   at: number;
@@ -35,7 +35,7 @@ export function importedTexts({ files }: Source, imports: Imports): UserText[] {
 export function findTokens(
   texts: UserText[],
   test: (token: Token, near: (by: number) => string) => boolean,
-): Found[] {
+): FoundToken[] {
   return texts.flatMap((text) =>
     text.tokens.flatMap((token, at) =>
       test(token, (by) => text.tokens[at + by]?.text ?? '')

@@ -1,5 +1,5 @@
-import type { Importer } from '../disk';
-import { EngineError, type Engine } from '../engine';
+import type { ReadImport } from '../disk';
+import { FaustError, type FaustInstance } from '../engine';
 import { allDefinitions, outline, type Definition } from '../syntax/outline';
 import { endOf, type Token } from '../syntax/tokens';
 import type { UserText } from './places';
@@ -18,18 +18,18 @@ export interface Stage {
  * evaluates `library(…)`, so each stage is made to read one as it starts, and another once
  * its wiring has been checked. The culprit is the last that started and did not finish.
  */
-export async function trace(
-  engine: Engine,
+export async function findFailingStage(
+  engine: FaustInstance,
   main: UserText,
   entry: string,
   readText: (name: string) => UserText | undefined,
-): Promise<{ culprit: Stage; error: EngineError } | undefined> {
+): Promise<{ culprit: Stage; error: FaustError } | undefined> {
   const watched: Stage[] = [];
   const instrument = ({ file, code }: UserText) => {
-    const stages = allDefinitions(outline(code)).flatMap((one) => stagesOf(file, one));
+    const stages = allDefinitions(outline(code)).flatMap((one) => splitStages(file, one));
     // Stages end together, and the innermost must be closed first.
     const insertions = stages.reverse().flatMap((stage) => {
-      const [before, after] = probe(watched.push(stage) - 1);
+      const [before, after] = reportingWrapper(watched.push(stage) - 1);
       return [
         { at: stage.first.start, text: before },
         { at: stage.end, text: after },
@@ -43,7 +43,7 @@ export async function trace(
   };
 
   const running = new Set<number>();
-  const importer: Importer = (name) => {
+  const importer: ReadImport = (name) => {
     const [, event, id] = /^famulus-(start|finish)-(\d+)$/.exec(name) ?? [];
     if (event === 'start') running.add(Number(id));
     if (event === 'finish') running.delete(Number(id));
@@ -58,18 +58,18 @@ export async function trace(
     .compile(code, '-pn famulus_entry', importer)
     .catch((thrown: unknown) => thrown);
   const culprit = watched[[...running].at(-1) ?? -1];
-  return culprit && error instanceof EngineError ? { culprit, error } : undefined;
+  return culprit && error instanceof FaustError ? { culprit, error } : undefined;
 }
 
 /** What goes before and after an expression so that it reports, and keeps its value. */
-function probe(id: number): [string, string] {
+function reportingWrapper(id: number): [string, string] {
   const read = (event: string) => `library("famulus-${event}-${id}").one`;
   const checked = `par(famulus_i, 0 * outputs(famulus_x) + ${read('finish')}, famulus_x)`;
   return [` \\(famulus_s).(\\(famulus_x).(${checked})((`, `)))(${read('start')}) `];
 }
 
 /** The stages of a body up to its `with`, if it wires or applies something and so can be at fault. */
-function stagesOf(file: string, { body, blocks }: Definition): Stage[] {
+function splitStages(file: string, { body, blocks }: Definition): Stage[] {
   const tokens: Token[] = [];
   const links: number[] = [];
   let depth = 0;

@@ -7,11 +7,11 @@ interface Wiring {
 }
 
 /** Explains a composition error, whose own text spells out both sides at any length. */
-export function wiringError(raw: string): Wiring | undefined {
+export function explainWiringError(raw: string): Wiring | undefined {
   const [, kind] = /(sequential|split|merge|recursive) composition/.exec(raw) ?? [];
   if (!kind) return undefined;
   const operator = { sequential: ':', split: '<:', merge: ':>' }[kind] ?? '~';
-  const [left, right] = [side(raw, 'Here', 'the left side'), side(raw, 'while', 'the right side')];
+  const [left, right] = [readSide(raw, 'Here', 'the left side'), readSide(raw, 'while', 'the right side')];
 
   if (operator === '~') {
     const shape = ({ label, inputs, outputs }: typeof left) =>
@@ -49,7 +49,7 @@ function fix(operator: string, outputs: number, inputs: number): string {
   return `${rule ?? 'The outputs must be a multiple of the inputs.'} Pass a signal by with _, drop one with !, and check that no function lacks an argument.`;
 }
 
-function side(raw: string, lead: string, fallback: string) {
+function readSide(raw: string, lead: string, fallback: string) {
   const [, given = '', rest = ''] = new RegExp(`^${lead} +(\\S.*?) = ([^]*)`, 'm').exec(raw) ?? [];
   const [, text = '', has = ''] = /^([^]*?);\nhas (.*)/.exec(rest) ?? [];
   const count = (noun: string) => Number(new RegExp(`\\b(\\d+) ${noun}`).exec(has)?.[1] ?? 0);

@@ -1,6 +1,6 @@
 import type { Catalog } from './catalog';
 import type { Assessment, FaustSymbol } from './service';
-import { isFiller, phrasesIn, stem, wordsOf } from './vocabulary';
+import { isFiller, findPhrases, stem, splitWords } from './vocabulary';
 
 /** What a goal asks for, with the words by which documentation names the parameter that sets it. */
 const qualities: [RegExp, RegExp][] = [
@@ -18,15 +18,15 @@ const qualities: [RegExp, RegExp][] = [
   [/^(?:wide|stereo)/, /spread|width/],
 ];
 
-const considered = 50;
+const rankedMatches = 50;
 
 /** Sets a symbol's documentation against a goal, and against the rest of the libraries. */
 export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Assessment {
-  const words = [...new Set(wordsOf(goal))]
+  const words = [...new Set(splitWords(goal))]
     .filter((word) => !isFiller(word) && !/^\d|^.$/.test(word))
     .slice(0, 30);
   const mentions = (text: string, word: string) =>
-    wordsOf(text).some((one) => stem(one) === stem(word));
+    splitWords(text).some((one) => stem(one) === stem(word));
   const setBy = (word: string) =>
     symbol.params.filter(
       ({ name, description }) =>
@@ -36,7 +36,7 @@ export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Ass
             asked.test(word) && named.test(`${name} ${description}`.toLowerCase()),
         ),
     );
-  const calledFor = phrasesIn(goal).filter(({ symbols }) => symbols.includes(symbol.qualifiedName));
+  const calledFor = findPhrases(goal).filter(({ symbols }) => symbols.includes(symbol.qualifiedName));
   const covered = words.filter(
     (word) =>
       mentions(`${symbol.id} ${symbol.section} ${symbol.description}`, word) ||
@@ -45,10 +45,10 @@ export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Ass
   );
   const missed = words.filter((word) => !covered.includes(word));
 
-  const matches = catalog.search(goal).slice(0, considered);
+  const matches = catalog.search(goal).slice(0, rankedMatches);
   const rank = matches.indexOf(symbol);
   // What matches best may still want a companion, for the part of the goal that it does not touch.
-  const companions = phrasesIn(missed.join(' ')).flatMap(({ symbols }) =>
+  const companions = findPhrases(missed.join(' ')).flatMap(({ symbols }) =>
     catalog.named(symbols[0] ?? ''),
   );
   return {
@@ -56,7 +56,7 @@ export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Ass
     rank: rank < 0 ? null : rank,
     covered,
     missed,
-    levers: [...new Set(words.flatMap(setBy).map(({ name }) => name))],
+    relevantParams: [...new Set(words.flatMap(setBy).map(({ name }) => name))],
     others: [
       ...new Set(rank === 0 ? companions : matches.slice(0, rank < 0 ? undefined : rank)),
     ].slice(0, 3),

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/errors';
-import { nearest } from '../../../shared/nearest';
+import { nearestNames } from '../../../shared/nearest';
 import { cleanSource } from '../clean';
-import { guesses } from './guesses';
+import { foreignNames } from './guesses';
 import { readModule, type Module } from './module';
 import { prefixedModules, type StandardModules } from './scope';
 import { SymbolSearch } from './search';
@@ -43,14 +43,14 @@ export class Catalog {
   findModule(name: string): ModuleListing | undefined {
     const wanted = name.trim().replace(/\.$/, '').toLowerCase();
     return this.#modules.find((module) =>
-      namesOf(module).some((one) => one.toLowerCase() === wanted),
+      moduleNames(module).some((one) => one.toLowerCase() === wanted),
     );
   }
 
   module(name: string): ModuleListing {
     const found = this.findModule(name);
     if (found) return found;
-    const [similar] = nearest(name, this.#modules.flatMap(namesOf));
+    const [similar] = nearestNames(name, this.#modules.flatMap(moduleNames));
     const all = this.#modules
       .slice(0, 60)
       .map(({ module, aliasHints }) => [module, ...aliasHints].join(' = '));
@@ -82,9 +82,9 @@ export class Catalog {
     if (found) return found;
     const bare = written.slice(written.lastIndexOf('.') + 1);
     const similar = [
-      ...(guesses.get(bare.toLowerCase()) ?? []),
+      ...(foreignNames.get(bare.toLowerCase()) ?? []),
       ...this.named(bare).map(({ qualifiedName }) => qualifiedName),
-      ...nearest(
+      ...nearestNames(
         written,
         this.#symbols.map(({ qualifiedName }) => qualifiedName),
       ),
@@ -103,7 +103,7 @@ export class Catalog {
 
 const quoted = (name: string) => JSON.stringify(name.slice(0, 80));
 
-const namesOf = ({ module, file, aliasHints }: ModuleListing) => [module, file, ...aliasHints];
+const moduleNames = ({ module, file, aliasHints }: ModuleListing) => [module, file, ...aliasHints];
 
 function listing(
   { file, entries }: Module,

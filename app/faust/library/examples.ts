@@ -1,9 +1,9 @@
-import { libraryOf, outline } from '../syntax/outline';
+import { aliasedLibrary, outline } from '../syntax/outline';
 import type { StandardModules } from './scope';
 import type { Example, FaustSymbol } from './service';
 
 /** The tests in a symbol's documentation, each as a whole program. */
-export function examplesOf(symbol: FaustSymbol, standard: StandardModules): Example[] {
+export function buildExamples(symbol: FaustSymbol, standard: StandardModules): Example[] {
   const { testCode, name, qualifiedName, source } = symbol;
   const { definitions } = outline(testCode);
   const example = (code: string) => ({ symbol: qualifiedName, code, source });
@@ -21,7 +21,7 @@ export function examplesOf(symbol: FaustSymbol, standard: StandardModules): Exam
     standard('stdfaust.lib')?.entries.map((entry) => [entry.name, entry.library]),
   );
   const taken = definitions.filter((one) => prefixes.has(one.name));
-  const canImport = taken.every((one) => prefixes.get(one.name) === libraryOf(one));
+  const canImport = taken.every((one) => prefixes.get(one.name) === aliasedLibrary(one));
 
   return (own.length > 0 ? own : tests.length === 1 ? tests : []).map((test) => {
     const textOf = ({ start, end }: typeof test) => testCode.slice(start, end);

@@ -24,7 +24,7 @@ const meanings: Record<string, string> = {
 };
 
 /** Names that other audio languages suggest, in lower case, with what Faust calls them. */
-export const guesses = new Map(
+export const foreignNames = new Map(
   Object.entries(meanings).flatMap(([names, meant]) =>
     names.split(' ').map((name) => [name, meant.split(' ')] as const),
   ),

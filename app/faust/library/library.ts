@@ -1,6 +1,6 @@
 import { assess } from './assess';
 import { Catalog } from './catalog';
-import { examplesOf } from './examples';
+import { buildExamples } from './examples';
 import type { Module } from './module';
 import { Scope } from './scope';
 import type { LibraryService, UserFiles } from './service';
@@ -9,14 +9,14 @@ import { toSymbol } from './symbols';
 /** The standard libraries, as the build reads them. */
 export type LibraryIndex = Module[];
 
-type Immediate<Service> = {
+type Synchronous<Service> = {
   [Name in keyof Service]: Service[Name] extends (...args: infer Args) => Promise<infer Result>
     ? (...args: Args) => Result
     : never;
 };
 
 /** The service's answers, on the thread that asks. */
-export type Library = Immediate<Omit<LibraryService, 'text'>>;
+export type Library = Synchronous<Omit<LibraryService, 'text'>>;
 
 export function openLibrary(index: LibraryIndex): Library {
   const modules = new Map(index.map((module) => [module.file, module]));
@@ -71,12 +71,12 @@ export function openLibrary(index: LibraryIndex): Library {
       const module = catalog.findModule(name);
       if (module) {
         const examples = module.symbols.flatMap((symbol) =>
-          examplesOf(symbol, standard).slice(0, 1),
+          buildExamples(symbol, standard).slice(0, 1),
         );
         return { scope: 'module', file: module.file, examples };
       }
       const symbol = catalog.symbol(name);
-      return { scope: 'symbol', file: symbol.source.file, examples: examplesOf(symbol, standard) };
+      return { scope: 'symbol', file: symbol.source.file, examples: buildExamples(symbol, standard) };
     },
 
     assess(files, name, goal) {

@@ -1,5 +1,5 @@
 // The Vite config loads this file and what it imports, and asks for their extensions.
-import { libraryOf, outline, type Block, type Definition } from '../syntax/outline.ts';
+import { aliasedLibrary, outline, type Block, type Definition } from '../syntax/outline.ts';
 import { commentAt, docFinder, sections, type Doc } from './docs.ts';
 
 /** A definition with its documentation. */
@@ -25,7 +25,7 @@ export interface Module {
 }
 
 /** Gives the entries of any block of this text. Standard and user libraries are read alike. */
-export function describer(file: string, code: string): (block: Block) => Entry[] {
+export function entryReader(file: string, code: string): (block: Block) => Entry[] {
   const lines = code.split(/\r?\n/);
   const docOf = docFinder(lines);
   const sectionOf = sections(lines);
@@ -41,7 +41,7 @@ export function describer(file: string, code: string): (block: Block) => Entry[]
     // Of a function's rules, the general one names its parameters.
     const { signature } =
       rules.find((rule) => rule.signature.every((one) => /^[A-Za-z]/.test(one))) ?? definition;
-    const library = libraryOf(definition);
+    const library = aliasedLibrary(definition);
     const environment =
       definition.body[0]?.text === 'environment' ? definition.blocks[0] : undefined;
     return {
@@ -76,5 +76,5 @@ export function describer(file: string, code: string): (block: Block) => Entry[]
 
 export function readModule(file: string, code: string): Module {
   const block = outline(code);
-  return { file, imports: block.imports, entries: describer(file, code)(block) };
+  return { file, imports: block.imports, entries: entryReader(file, code)(block) };
 }

@@ -1,12 +1,12 @@
 import { Imports } from '../imports';
 import type { Source } from '../service';
 import { outline, type Block, type Definition } from '../syntax/outline';
-import { describer, readModule, type Entry, type Module } from './module';
+import { entryReader, readModule, type Entry, type Module } from './module';
 
 export type StandardModules = (file: string) => Module | undefined;
 
 /** An entry as some code sees it. */
-export interface Visible extends Entry {
+export interface VisibleEntry extends Entry {
   origin: 'local' | 'user' | 'standard';
   parameter?: true;
 }
@@ -24,11 +24,11 @@ export class Scope {
     this.#standard = standard;
     this.#imports = new Imports(source, (name) => standard(name) !== undefined);
     this.#top = outline(source.code);
-    this.#describe = describer(source.filename, source.code);
+    this.#describe = entryReader(source.filename, source.code);
   }
 
   /** What may be written at the offset, after the qualifier and its dot. The nearest come first. */
-  visible(offset: number, qualifier = ''): Visible[] {
+  visible(offset: number, qualifier = ''): VisibleEntry[] {
     let found = this.#around(this.#top, offset);
     for (const name of qualifier.split('.').filter(Boolean)) {
       const owner = found.find((entry) => entry.name === name);
@@ -38,7 +38,7 @@ export class Scope {
     return found.filter(({ name }) => !seen.has(name) && seen.add(name));
   }
 
-  #around(block: Block, offset: number): Visible[] {
+  #around(block: Block, offset: number): VisibleEntry[] {
     const within = block.definitions.find(({ start, end }) => start <= offset && offset <= end);
     const inner = (within?.blocks ?? [])
       .filter(
@@ -54,7 +54,7 @@ export class Scope {
     ];
   }
 
-  #parameters({ signature, body, line, name: owner }: Definition): Visible[] {
+  #parameters({ signature, body, line, name: owner }: Definition): VisibleEntry[] {
     const counters = body.filter((_, at) =>
       /^(?:par|seq|sum|prod)$/.test(body[at - 2]?.text ?? ''),
     );
@@ -78,7 +78,7 @@ export class Scope {
     }));
   }
 
-  #members({ library, members = [], origin }: Visible): Visible[] {
+  #members({ library, members = [], origin }: VisibleEntry): VisibleEntry[] {
     if (library === undefined) return members.map((entry) => ({ ...entry, origin }));
     // A standard library's own prefixes are of no use to those who call it.
     return this.#imported([library]).filter(
@@ -86,7 +86,7 @@ export class Scope {
     );
   }
 
-  #imported(files: string[], seen = new Set<string>()): Visible[] {
+  #imported(files: string[], seen = new Set<string>()): VisibleEntry[] {
     return files.flatMap((file) => {
       if (seen.has(file)) return [];
       seen.add(file);
@@ -96,7 +96,7 @@ export class Scope {
           ? this.#standard(file)
           : readModule(this.#imports.resolved.get(file) ?? file, text);
       if (!module) return [];
-      const origin: Visible['origin'] = text === undefined ? 'standard' : 'user';
+      const origin: VisibleEntry['origin'] = text === undefined ? 'standard' : 'user';
       const own = module.entries.map((entry) => ({ ...entry, origin }));
       return [...own, ...this.#imported(module.imports, seen)];
     });

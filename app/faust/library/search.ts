@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { FaustSymbol } from './service';
-import { favourites, isFiller, phrasesIn, stem, wordsOf } from './vocabulary';
+import { vocabularySymbols, isFiller, findPhrases, stem, splitWords } from './vocabulary';
 
 const fields = {
   name: ({ name }: FaustSymbol) => `${name} ${name.toLowerCase().replaceAll('_', '')}`,
@@ -23,7 +23,7 @@ export class SymbolSearch {
       field === 'qualifiedName'
         ? symbol.qualifiedName
         : fields[field as keyof typeof fields](symbol),
-    tokenize: wordsOf,
+    tokenize: splitWords,
     processTerm: (word) => (isFiller(word) ? null : stem(word)),
     searchOptions: {
       boost: { name: 3, summary: 2, topic: 1, details: 0.5 },
@@ -41,7 +41,7 @@ export class SymbolSearch {
   find(wholeQuery: string): FaustSymbol[] {
     const query = wholeQuery.trim().slice(0, queryChars);
     const matches = this.#index.search(query);
-    const words = wordsOf(query).filter((word) => !isFiller(word));
+    const words = splitWords(query).filter((word) => !isFiller(word));
     const scores = new Map<string, number>();
     const add = (name: string, score: number) => scores.set(name, (scores.get(name) ?? 0) + score);
 
@@ -50,7 +50,7 @@ export class SymbolSearch {
     for (const { id, score, queryTerms } of matches) {
       add(String(id), (score / (matches[0]?.score ?? 1)) * share(queryTerms.length));
     }
-    for (const phrase of phrasesIn(query)) {
+    for (const phrase of findPhrases(query)) {
       const weight = 1.4 * share(phrase.words.length) * (phrase.describes ? 0.6 : 1);
       phrase.symbols.forEach((name, at) => add(name, weight * 0.85 ** at));
     }
@@ -62,7 +62,7 @@ export class SymbolSearch {
     return [...scores]
       .flatMap(([name, score]) => {
         const symbol = this.#symbols.get(name);
-        return symbol ? [{ symbol, score: score * standing(symbol) }] : [];
+        return symbol ? [{ symbol, score: score * rankWeight(symbol) }] : [];
       })
       .sort((a, b) => b.score - a.score)
       .map(({ symbol }) => symbol);
@@ -74,14 +74,14 @@ function nameBonus({ name, qualifiedName }: FaustSymbol, typed: string, words: s
   const full = qualifiedName.toLowerCase();
   if (full === typed) return 10;
   if (typed.includes('.') && full.startsWith(typed)) return 2;
-  const [plain, joined] = [wordsOf(name).join(''), words.join('')];
+  const [plain, joined] = [splitWords(name).join(''), words.join('')];
   if (!joined || !plain.startsWith(joined)) return 0;
   return (words.length > 1 ? 1.5 : 0.8) * (joined.length / plain.length) ** 2;
 }
 
 /** Building blocks come before demos with their own sliders, and those before internals. */
-function standing({ qualifiedName, documented, origin }: FaustSymbol): number {
-  if (origin === 'user' || favourites.has(qualifiedName)) return 1.1;
+function rankWeight({ qualifiedName, documented, origin }: FaustSymbol): number {
+  if (origin === 'user' || vocabularySymbols.has(qualifiedName)) return 1.1;
   if (!documented) return 0.5;
   return /^(?:dm|db|wa|mo|library)\b|_ui/.test(qualifiedName) ? 0.7 : 1;
 }

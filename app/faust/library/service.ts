@@ -67,7 +67,7 @@ export interface Assessment {
   covered: string[];
   missed: string[];
   /** The names of its parameters that bear on the goal. */
-  levers: string[];
+  relevantParams: string[];
   /** Symbols that match the goal better, or else what it misses. */
   others: FaustSymbol[];
 }

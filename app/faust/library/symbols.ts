@@ -1,10 +1,10 @@
-import type { Visible } from './scope';
+import type { VisibleEntry } from './scope';
 import type { FaustSymbol } from './service';
 
 export const moduleName = (file: string) => file.replace(/\.lib$/i, '');
 
 /** An entry as it is reached through the qualifier, such as `os`; `''` if it needs none. */
-export function toSymbol(entry: Visible, qualifier: string): FaustSymbol {
+export function toSymbol(entry: VisibleEntry, qualifier: string): FaustSymbol {
   const { name, file, line, signature, library, members, parameter, usage, summary, ...rest } =
     entry;
   const qualifiedName = qualifier ? `${qualifier}.${name}` : name;

@@ -1,5 +1,5 @@
 /** A musician's words, with the symbols that they usually call for, the likeliest first. */
-const callsFor: Record<string, string> = {
+const symbolsByWord: Record<string, string> = {
   'lowpass|lpf|dark|darker|darken|muffle|muffled|dull|warm|warmer|high cut':
     'fi.lowpass fi.resonlp ve.moog_vcf',
   'highpass|hpf|thin|thinner|rumble|low cut': 'fi.highpass fi.resonhp',
@@ -73,7 +73,7 @@ const fillers = new Set(
 );
 
 /** The words of a text or a name, in lower case, with `low-pass` and its kin as one. */
-export function wordsOf(text: string): string[] {
+export function splitWords(text: string): string[] {
   return text
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -89,7 +89,7 @@ export function stem(word: string): string {
   return word.replace(/(?<=^.{4,})(?:ing|ed)$|(?<=^.{2,}[^si])s$/, '');
 }
 
-const phrases = Object.entries(callsFor).flatMap(([names, symbols]) =>
+const phrases = Object.entries(symbolsByWord).flatMap(([names, symbols]) =>
   names.split('|').map((name) => ({
     words: name.split(' ').map(stem),
     symbols: symbols.split(' '),
@@ -98,9 +98,9 @@ const phrases = Object.entries(callsFor).flatMap(([names, symbols]) =>
 );
 
 /** The phrases of the vocabulary that a query holds, less those that are part of a longer one. */
-export function phrasesIn(query: string): typeof phrases {
+export function findPhrases(query: string): typeof phrases {
   const spaced = (words: string[]) => ` ${words.join(' ')} `;
-  const asked = spaced(wordsOf(query).map(stem));
+  const asked = spaced(splitWords(query).map(stem));
   const found = phrases.filter(({ words }) => asked.includes(spaced(words)));
   return found.filter(({ words }) =>
     found.every(
@@ -110,4 +110,4 @@ export function phrasesIn(query: string): typeof phrases {
 }
 
 /** Every symbol that the vocabulary names. */
-export const favourites = new Set(phrases.flatMap(({ symbols }) => symbols));
+export const vocabularySymbols = new Set(phrases.flatMap(({ symbols }) => symbols));

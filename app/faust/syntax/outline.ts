@@ -30,7 +30,7 @@ interface Frame {
 }
 
 /** Deeper braces than this are no program, and would overflow the stack of whoever walks them. */
-const deepest = 64;
+const maxNesting = 64;
 
 /** The definitions and imports of a text. It takes code that is half written, and never throws. */
 export function outline(code: string): Block {
@@ -45,7 +45,7 @@ export function outline(code: string): Block {
   const bracketed = bracketedEnds(tokens);
   for (const token of tokens) {
     if (token.text === ';' && !bracketed.has(token)) finish(frame, endOf(token));
-    else if (token.text === '{' && outer.length < deepest) {
+    else if (token.text === '{' && outer.length < maxNesting) {
       const inner = open(frame.tokens.at(-1)?.text ?? '', token.start);
       frame.blocks.push(inner.block);
       outer.push(frame);
@@ -113,7 +113,7 @@ export function allDefinitions(block: Block): Definition[] {
 }
 
 /** The file that a definition such as `os = library("oscillators.lib")` stands for. */
-export function libraryOf({ body }: Definition): string | undefined {
+export function aliasedLibrary({ body }: Definition): string | undefined {
   const [word, , file] = body;
   const isLibrary = body.length === 4 && word?.text === 'library' && file?.kind === 'string';
   return isLibrary ? unquoted(file) : undefined;

@@ -1,21 +1,21 @@
-import { Binary, encoded, instructionsOf, op, type Routine } from '../binary';
+import { WasmBinary, leb128, readInstructions, op, type WasmFunction } from '../binary';
 import quick from './quick.as';
 
 /** A loop with more calls than this would outgrow the processor's cache, and be slow to compile. */
 const mostCopies = 256;
 
 /** A routine as a block, with its variables from `firstLocal` on and `callee` for its one call. */
-function asBlock(routine: Routine, firstLocal: number, callee: number): number[] {
-  const onLocal = (opcode: number, index: number) => [opcode, ...encoded(firstLocal + index)];
+function asBlock(routine: WasmFunction, firstLocal: number, callee: number): number[] {
+  const onLocal = (opcode: number, index: number) => [opcode, ...leb128(firstLocal + index)];
   const block = routine.parameters.map((_, index) => onLocal(op.localSet, index)).reverse();
   block.push([op.block, ...routine.results]);
   let depth = 0;
-  for (const { opcode, operand, bytes } of instructionsOf(routine.code)) {
+  for (const { opcode, operand, bytes } of readInstructions(routine.code)) {
     if (opcode >= op.block && opcode <= op.if) depth++;
     else if (opcode === op.end) depth--;
 
     if (opcode === op.return) block.push([op.br, depth]);
-    else if (opcode === op.call) block.push([op.call, ...encoded(callee)]);
+    else if (opcode === op.call) block.push([op.call, ...leb128(callee)]);
     else if (opcode >= op.localGet && opcode <= op.localTee) block.push(onLocal(opcode, operand));
     else block.push([...bytes]);
   }
@@ -27,11 +27,11 @@ function asBlock(routine: Routine, firstLocal: number, callee: number): number[]
  * same, but no register is lost to a call, and a constant argument chooses its branch once.
  */
 export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
-  const [dsp, math] = [new Binary(wasm), new Binary(quick)];
-  const { parameters, locals, code } = dsp.routine('compute');
+  const [dsp, math] = [new WasmBinary(wasm), new WasmBinary(quick)];
+  const { parameters, locals, code } = dsp.readFunction('compute');
   const blocks = dsp.imports.map((name, callee) => {
     if (!math.exports.has(name)) return undefined;
-    const routine = math.routine(name);
+    const routine = math.readFunction(name);
     const firstLocal = parameters.length + locals.length;
     locals.push(...routine.parameters, ...routine.locals);
     return asBlock(routine, firstLocal, callee);
@@ -40,7 +40,7 @@ export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayB
 
   const parts: ArrayLike<number>[] = [];
   let [from, at, copies, isInLoop] = [0, 0, 0, false];
-  for (const { opcode, operand, bytes } of instructionsOf(code)) {
+  for (const { opcode, operand, bytes } of readInstructions(code)) {
     isInLoop ||= opcode === op.loop;
     const block = isInLoop && opcode === op.call && blocks[operand];
     if (block) {
@@ -54,5 +54,5 @@ export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayB
 }
 
 /** Faust's wasm, made ready for the player. */
-export const moduleOf = (wasm: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> =>
+export const compileModule = (wasm: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> =>
   WebAssembly.compile(withInlineMath(wasm));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../../../shared/errors';
 import { actor, filename, sessionOrder, view } from '../../../shared/tools/fields';
 import { orbitLayout } from '../../../shared/tools/orbit';
-import { currentText, type Parcel } from '../../workspace/parcel';
+import { currentText, type Bundle } from '../../workspace/parcel';
 import { toBytes, toText, type Bytes } from '../disk';
 import { namesForDisk } from './disk-names';
 import { damaged, distinct, readManifest, settingsSchema, writeManifest } from './schema';
@@ -50,7 +50,7 @@ const format = {
 };
 
 /** The manifest holds every text. `current/` repeats the current ones for whoever unpacks it. */
-export function writeArchive({ files, sounds, selected, head }: Parcel): Promise<Bytes> {
+export function writeArchive({ files, sounds, selected, head }: Bundle): Promise<Bytes> {
   const entryNames = (folder: string, names: string[]) => {
     const renames = namesForDisk(names);
     return (name: string) => `${folder}/${renames.get(name) ?? name}`;
@@ -73,7 +73,7 @@ export function writeArchive({ files, sounds, selected, head }: Parcel): Promise
   );
 }
 
-export async function readArchive(name: string, bytes: Bytes): Promise<Parcel> {
+export async function readArchive(name: string, bytes: Bytes): Promise<Bundle> {
   const zip = await openZip(name, bytes);
   // An archive that was unpacked and zipped again has its folder in front.
   const found = [...zip].find(

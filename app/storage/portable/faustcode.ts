@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { filename } from '../../../shared/tools/fields';
-import type { Parcel } from '../../workspace/parcel';
+import type { Bundle } from '../../workspace/parcel';
 import { fromLaterRelease, parseAs, parseJson } from './schema';
 
 const mark = z.object({ type: z.literal('faustcode.session'), archiveVersion: z.int() });
@@ -15,7 +15,7 @@ const content = z.object({
 });
 
 /** Reads a session that faustcode exported as `.faustcode.json`. */
-export function readFaustcodeSession(name: string, json: string): Parcel {
+export function readFaustcodeSession(name: string, json: string): Bundle {
   const value = parseJson(name, json);
   const { archiveVersion } = parseAs(name, mark, value);
   if (archiveVersion > 1) throw fromLaterRelease(name, archiveVersion, 1, 'faustcode');

@@ -6,5 +6,5 @@ export { ideLink, readLink } from './links';
 export { folderManifestName, readFolderManifest, writeFolderManifest } from './saved-folder';
 export { writeFragment } from './share-link';
 export { decodeTextFile } from './text-file';
-export { webAppRuntime } from './web-app-runtime';
+export { fetchWebAppRuntime } from './web-app-runtime';
 export { packZip } from './zip';

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/errors';
-import { lastPartOf } from '../../../shared/filenames';
+import { baseName } from '../../../shared/filenames';
 import { limits } from '../../../shared/limits';
-import { fileOfText, type Parcel } from '../../workspace/parcel';
+import { singleVersionFile, type Bundle } from '../../workspace/parcel';
 import { toBytes } from '../disk';
 import { fromBase64, toBase64 } from './base64';
 import { damaged } from './schema';
@@ -12,34 +12,34 @@ import { decodeTextFile } from './text-file';
 export interface RemoteCode {
   url: string;
   /** The parcel, once the bytes at `url` are at hand. */
-  withCode: (bytes: Uint8Array<ArrayBuffer>) => Parcel;
+  withCode: (bytes: Uint8Array<ArrayBuffer>) => Bundle;
 }
 
-function ideParcel(fields: URLSearchParams, code: string, fallbackName: string): Parcel {
+function ideBundle(fields: URLSearchParams, code: string, fallbackName: string): Bundle {
   const name = (fields.get('name') || fallbackName).replace(/(\.dsp)?$/i, '.dsp');
   const voices = Math.min(Number.parseInt(fields.get('voices') ?? '', 10), limits.voices);
   const settings = voices >= 0 ? { values: {}, voices, presets: [] } : undefined;
-  const file = { ...fileOfText(name, code, 'from a Faust IDE link'), settings };
+  const file = { ...singleVersionFile(name, code, 'from a Faust IDE link'), settings };
   return { files: [file], sounds: [], selected: name };
 }
 
-function readIdeLink(fields: URLSearchParams): Parcel | RemoteCode | null {
+function readIdeLink(fields: URLSearchParams): Bundle | RemoteCode | null {
   const [inline, plain, url] = ['inline', 'code_string', 'code'].map((key) => fields.get(key));
   if (inline) {
     const bytes = fromBase64(inline);
     if (!bytes) throw damaged('The Faust IDE link', 'its `inline` is not base64');
-    return ideParcel(fields, decodeTextFile(bytes), 'untitled');
+    return ideBundle(fields, decodeTextFile(bytes), 'untitled');
   }
-  if (plain) return ideParcel(fields, decodeTextFile(toBytes(plain)), 'untitled');
+  if (plain) return ideBundle(fields, decodeTextFile(toBytes(plain)), 'untitled');
   if (!url) return null;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw damaged('The Faust IDE link', 'its `code` is no web address');
-  const name = lastPartOf(new URL(url).pathname) || 'untitled';
-  return { url, withCode: (bytes) => ideParcel(fields, decodeTextFile(bytes), name) };
+  const name = baseName(new URL(url).pathname) || 'untitled';
+  return { url, withCode: (bytes) => ideBundle(fields, decodeTextFile(bytes), name) };
 }
 
 /** Reads a link of ours or of the Faust IDE, whatever its host. */
-export async function readLink(link: string): Promise<Parcel | RemoteCode> {
+export async function readLink(link: string): Promise<Bundle | RemoteCode> {
   const [, query = '', fragment = ''] =
     /^[^?#]*(?:\?([^#]*))?(?:#([^]*))?$/.exec(link.trim()) ?? [];
   const ours = new URLSearchParams(fragment).get('patch');
@@ -57,7 +57,7 @@ export async function readLink(link: string): Promise<Parcel | RemoteCode> {
 
 /** The address at which the Faust IDE opens this code, for its plugin and C++ export. */
 export function ideLink(filename: string, code: string, voices: number): string {
-  const name = lastPartOf(filename).replace(/\.dsp$/i, '');
+  const name = baseName(filename).replace(/\.dsp$/i, '');
   // The IDE mends only the first `-` and `_` of the alphabet for URLs, so it gets plain base64.
   const fields = new URLSearchParams({
     name,

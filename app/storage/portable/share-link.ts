@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../../../shared/errors';
 import { formatBytes, limits } from '../../../shared/limits';
 import { filename } from '../../../shared/tools/fields';
-import { currentText, fileOfText, type Parcel } from '../../workspace/parcel';
+import { currentText, singleVersionFile, type Bundle } from '../../workspace/parcel';
 import { toBytes, toText, type Bytes } from '../disk';
 import { fromBase64, toBase64Url } from './base64';
 import { damaged, distinct, fromLaterRelease, parseAs, parseJson, settingsSchema } from './schema';
@@ -30,7 +30,7 @@ function checkUnpackedSize(bytes: number): void {
 }
 
 /** zlib's checksum shows any damage. Unpacking stops at the limit, whatever the input promises. */
-async function through(
+async function pipeBytes(
   stream: CompressionStream | DecompressionStream,
   input: Bytes,
 ): Promise<Bytes> {
@@ -56,7 +56,7 @@ async function through(
 }
 
 /** The fragment of a link to a parcel's first file, with the others that it imports. */
-export async function writeFragment({ files }: Parcel): Promise<string> {
+export async function writeFragment({ files }: Bundle): Promise<string> {
   if (files.length > limits.linkFiles) {
     throw new Failure(
       'too_large',
@@ -71,18 +71,18 @@ export async function writeFragment({ files }: Parcel): Promise<string> {
   };
   const json = toBytes(JSON.stringify(content));
   checkUnpackedSize(json.length);
-  return `patch=${linkFormat}.${toBase64Url(await through(new CompressionStream('deflate'), json))}`;
+  return `patch=${linkFormat}.${toBase64Url(await pipeBytes(new CompressionStream('deflate'), json))}`;
 }
 
 /** Reads the value of `patch=` in a link's fragment. */
-export async function readFragment(value: string): Promise<Parcel> {
+export async function readFragment(value: string): Promise<Bundle> {
   // Mail breaks long lines, and a sentence may end right behind the link.
   const [, version, data = ''] =
     /^(\d{1,6})\.([\w-]*)[.,;:!?)>\]]{0,3}$/.exec(value.replace(/\s/g, '')) ?? [];
   if (version === undefined) throw damaged(what, 'it has characters that no link of ours has');
   if (Number(version) > linkFormat) throw fromLaterRelease(what, Number(version), linkFormat);
 
-  const json = await through(
+  const json = await pipeBytes(
     new DecompressionStream('deflate'),
     fromBase64(data) ?? new Uint8Array(),
   ).catch((thrown: unknown) => {
@@ -91,7 +91,7 @@ export async function readFragment(value: string): Promise<Parcel> {
   const { files, settings } = parseAs(what, payload, parseJson(what, toText(json)));
   return {
     files: files.map((file, index) => ({
-      ...fileOfText(file.filename, file.text, 'from a link'),
+      ...singleVersionFile(file.filename, file.text, 'from a link'),
       settings: index === 0 ? { ...settings, presets: [] } : undefined,
     })),
     sounds: [],

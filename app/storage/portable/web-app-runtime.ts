@@ -4,7 +4,7 @@ import type { Bytes } from '../disk';
 import { openZip } from './zip';
 
 /** The files that every exported app has, by name. They are built with the studio. */
-export async function webAppRuntime(): Promise<Map<string, Bytes>> {
+export async function fetchWebAppRuntime(): Promise<Map<string, Bytes>> {
   const response = await fetch(runtimeFile).catch(() => null);
   if (!response?.ok) {
     throw new Failure(

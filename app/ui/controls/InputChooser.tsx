@@ -5,7 +5,7 @@ import type { Action } from '../kit/actions';
 import { Menu } from '../kit/Menu';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
-import type { Surface } from './panel/surface';
+import type { ControlSurface } from './panel/surface';
 import { NumberEntry } from './panel/ValueField';
 
 const titles = {
@@ -75,10 +75,10 @@ export function InputMenu(props: InputMenuProps) {
     ...props.sounds.toSorted().map((name) => choice({ type: 'sound', name })),
     ...(props.more ?? []),
   ];
-  const surface: Surface = {
+  const surface: ControlSurface = {
     value: ({ path, init }) => input()[path as Setting] ?? init,
     move: (values) => void attempt(props.choose({ ...input(), ...values })),
-    rest: () => undefined,
+    endGesture: () => undefined,
     press: () => undefined,
   };
 

@@ -10,7 +10,7 @@ import { useInstrument, useSurface } from './bindings';
 import { InputChooser } from './InputChooser';
 import { Keyboard } from './keys/Keyboard';
 import { MidiChooser } from './MidiChooser';
-import { freshOrbit } from './orbit/geometry';
+import { defaultOrbit } from './orbit/geometry';
 import { Orbit } from './orbit/Orbit';
 import { ControlPanel } from './panel/ControlPanel';
 import { answersNotes, isOffered } from './panel/layout';
@@ -19,7 +19,7 @@ import { Random } from './Random';
 import { Recorder } from './Recorder';
 import './run.css';
 
-const faces = [
+const layouts = [
   { id: 'controls', title: 'Controls' },
   { id: 'orbit', title: 'Orbit' },
 ];
@@ -40,7 +40,7 @@ function Controls(props: { patch: LivePatch }) {
           <Presets patch={props.patch} />
           <Random />
           <SearchButtons patch={props.patch} />
-          <Tabs label="Show the controls as" items={faces} value={face()} onChange={setFace} />
+          <Tabs label="Show the controls as" items={layouts} value={face()} onChange={setFace} />
         </Show>
       </div>
       <Show when={props.patch.inputs > 0}>
@@ -61,7 +61,7 @@ function Controls(props: { patch: LivePatch }) {
           <Orbit
             controls={offered()}
             surface={surface}
-            stored={state().workspace.orbits.get(props.patch.filename) ?? freshOrbit}
+            stored={state().workspace.orbits.get(props.patch.filename) ?? defaultOrbit}
             onArranged={(orbit) =>
               void attempt(run('arrange_orbit', { filename: props.patch.filename, orbit }))
             }

@@ -7,7 +7,7 @@ import { isMeter } from '../../player/controls';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 import type { Instrument } from './keys/hand';
-import type { Surface } from './panel/surface';
+import type { ControlSurface } from './panel/surface';
 
 /** Each path is a signal of its own, so that one moving control redraws only itself. */
 function watchEach(watched: Watched<Params>): Params {
@@ -18,13 +18,13 @@ function watchEach(watched: Watched<Params>): Params {
 }
 
 /** Gives each control's value and each bargraph's reading, reactively. */
-export function watchValues(live: Live): Surface['value'] {
+export function watchValues(live: Live): ControlSurface['value'] {
   const [values, meters] = [watchEach(live.values), watchEach(live.meters)];
   return (control) => (isMeter(control) ? meters : values)[control.path] ?? control.init;
 }
 
 /** The live patch's controls, as the widgets see them. */
-export function useSurface(): Surface {
+export function useSurface(): ControlSurface {
   const { live, run } = useStudio();
   let moved: Params | null = null;
   const end = (phase: 'drop' | 'nudge') => {
@@ -38,8 +38,8 @@ export function useSurface(): Surface {
       moved = { ...moved, ...params };
       void attempt(run('move_params', { params, phase: 'drag' }));
     },
-    rest: () => end('drop'),
-    linger: () => end('nudge'),
+    endGesture: () => end('drop'),
+    endGestureSoon: () => end('nudge'),
     press: (path, down) => void attempt(run('hold_button', { path, down })),
   };
 }

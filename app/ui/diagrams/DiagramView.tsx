@@ -4,39 +4,39 @@ import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { Tabs } from '../kit/Tabs';
 import { useStudio } from '../studio';
-import { followDrawing, stemOf } from './drawn';
-import { pictureOf, type Picture } from './picture';
-import { Stage } from './Stage';
+import { followDrawing, downloadStem } from './drawn';
+import { parsePicture, type Picture } from './picture';
+import { DrawingArea } from './Stage';
 import { Viewport } from './Viewport';
 
 /** A way into a box that holds across compiles: its title, and its place among its namesakes. */
-interface Turn {
+interface BoxPathStep {
   title: string;
   nth: number;
 }
 
-const tops = [
+const topDiagrams = [
   { id: 'process.svg', title: 'Voice' },
   { id: 'effect.svg', title: 'Effect' },
 ];
 
-const namesakes = ({ links }: Picture, title: string) =>
+const linksTitled = ({ links }: Picture, title: string) =>
   [...links.keys()].filter((link) => links.get(link) === title);
 
 /** The diagrams from the top down along the turns, as far as the patch still has them. */
-function descend(svgs: Record<string, string>, top: string, turns: Turn[]) {
+function descend(svgs: Record<string, string>, top: string, turns: BoxPathStep[]) {
   const levels: { title: string; svg: string; picture: Picture }[] = [];
   let name: string | undefined = top;
   for (let svg; name && (svg = svgs[name]);) {
-    const picture: Picture = pictureOf(svg);
-    const turn: Turn | undefined = turns[levels.length];
+    const picture: Picture = parsePicture(svg);
+    const turn: BoxPathStep | undefined = turns[levels.length];
     levels.push({ title: picture.title, svg, picture });
-    name = turn && namesakes(picture, turn.title)[turn.nth];
+    name = turn && linksTitled(picture, turn.title)[turn.nth];
   }
   return levels;
 }
 
-async function zipOf(svgs: Record<string, string>): Promise<Uint8Array> {
+async function zipDiagrams(svgs: Record<string, string>): Promise<Uint8Array> {
   const { strToU8, zipSync } = await import('fflate');
   const files = Object.entries(svgs).map(([name, svg]) => [name, strToU8(svg)] as const);
   return zipSync(Object.fromEntries(files), { level: 1 });
@@ -50,7 +50,7 @@ export function DiagramView() {
   });
   const svgs = createMemo(() => drawn().value);
   const filename = createMemo(() => drawn().filename);
-  const [turns, setTurns] = createSignal<Turn[]>([]);
+  const [turns, setTurns] = createSignal<BoxPathStep[]>([]);
   const [chosen, setChosen] = createSignal('process.svg');
   const hasEffect = () => svgs()?.['effect.svg'] !== undefined;
   const top = createMemo(() => (hasEffect() ? chosen() : 'process.svg'));
@@ -61,11 +61,11 @@ export function DiagramView() {
   const riseTo = (depth: number) => setTurns((all) => all.slice(0, Math.max(0, depth)));
   const open = (from: Picture, diagram: string) => {
     const title = from.links.get(diagram) ?? '';
-    const turn = { title, nth: namesakes(from, title).indexOf(diagram) };
+    const turn = { title, nth: linksTitled(from, title).indexOf(diagram) };
     setTurns([...turns().slice(0, levels().length - 1), turn]);
   };
   const downloads = () => {
-    const [stem, { title = '', svg = '' } = {}] = [stemOf(drawn()), inside()];
+    const [stem, { title = '', svg = '' } = {}] = [downloadStem(drawn()), inside()];
     const all = svgs() ?? {};
     return [
       {
@@ -74,7 +74,7 @@ export function DiagramView() {
       },
       {
         title: 'All diagrams, linked (ZIP)',
-        run: async () => download(`${stem}-diagrams.zip`, await zipOf(all), 'application/zip'),
+        run: async () => download(`${stem}-diagrams.zip`, await zipDiagrams(all), 'application/zip'),
       },
     ];
   };
@@ -96,7 +96,7 @@ export function DiagramView() {
           </Index>
         </nav>
         <Show when={hasEffect()}>
-          <Tabs label="Part of the patch" items={tops} value={top()} onChange={setChosen} />
+          <Tabs label="Part of the patch" items={topDiagrams} value={top()} onChange={setChosen} />
         </Show>
         <Menu
           quiet
@@ -106,7 +106,7 @@ export function DiagramView() {
           disabled={drawn().busy || !inside()}
         />
       </div>
-      <Stage drawn={drawn()}>
+      <DrawingArea drawn={drawn()}>
         <Show when={inside()}>
           {(level) => (
             <Viewport
@@ -119,7 +119,7 @@ export function DiagramView() {
             />
           )}
         </Show>
-      </Stage>
+      </DrawingArea>
     </div>
   );
 }

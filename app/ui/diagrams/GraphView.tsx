@@ -6,9 +6,9 @@ import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { preference } from '../kit/preference';
 import { useStudio } from '../studio';
-import { followDrawing, stemOf } from './drawn';
-import { pictureOf } from './picture';
-import { Stage } from './Stage';
+import { followDrawing, downloadStem } from './drawn';
+import { parsePicture } from './picture';
+import { DrawingArea } from './Stage';
 import { Viewport } from './Viewport';
 
 const about = {
@@ -31,11 +31,11 @@ function GraphView(props: { kind: keyof typeof about }) {
   const svg = createMemo(() => drawn().value?.svg);
   const picture = createMemo(() => {
     const text = svg();
-    return text === undefined ? undefined : pictureOf(text);
+    return text === undefined ? undefined : parsePicture(text);
   });
 
   const offer = (title: string, text: string | undefined, extension: string, type: string) => {
-    const name = `${stemOf(drawn())}-${kind}.${extension}`;
+    const name = `${downloadStem(drawn())}-${kind}.${extension}`;
     return { title, disabled: !text, run: () => download(name, text ?? '', type) };
   };
 
@@ -58,7 +58,7 @@ function GraphView(props: { kind: keyof typeof about }) {
         />
       </div>
       <div class="graph-panes">
-        <Stage drawn={drawn()}>
+        <DrawingArea drawn={drawn()}>
           <Show when={picture()}>
             {(shown) => (
               <Viewport
@@ -69,7 +69,7 @@ function GraphView(props: { kind: keyof typeof about }) {
               />
             )}
           </Show>
-        </Stage>
+        </DrawingArea>
         <Show when={showsDot() && dot()}>
           <pre role="group" aria-label="DOT text" aria-busy={drawn().busy} tabindex="0">
             {dot()}

@@ -2,11 +2,11 @@ import { Show, type JSX } from 'solid-js';
 import { activePatch } from '../../workspace/sessions';
 import { sessionKey } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
-import type { Drawn } from './drawn';
+import type { Drawing } from './drawn';
 import './diagrams.css';
 
 /** Holds a drawing, and says when it is out of date, or why there is none. */
-export function Stage(props: { drawn: Drawn<unknown>; children: JSX.Element }) {
+export function DrawingArea(props: { drawn: Drawing<unknown>; children: JSX.Element }) {
   const studio = useStudio();
   const [state, drafts] = [watch(studio.store), watch(studio.drafts)];
   const hasDraft = () => {

@@ -20,7 +20,7 @@ interface ViewportProps {
 const zoomStep = 1.5;
 const keyStep = 60;
 /** A press that moves less than this is a click. */
-const slack = 5;
+const clickTolerancePx = 5;
 
 /** A picture that pans and zooms by mouse, touch and keyboard. */
 export function Viewport(props: ViewportProps) {
@@ -58,7 +58,7 @@ export function Viewport(props: ViewportProps) {
   const onPointerMove = (event: PointerEvent) => {
     const { pointerId } = event;
     const [from, to] = [fingers.get(pointerId), pointAt(event)];
-    if (!from || (!frame.hasPointerCapture(pointerId) && apart(from, to) < slack)) return;
+    if (!from || (!frame.hasPointerCapture(pointerId) && apart(from, to) < clickTolerancePx)) return;
     // With the capture, the click that ends a drag goes to the frame and opens no box.
     frame.setPointerCapture(pointerId);
     const other = [...fingers].find(([id]) => id !== pointerId)?.[1];

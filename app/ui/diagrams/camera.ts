@@ -13,7 +13,7 @@ export interface Camera extends Point {
 }
 
 const margin = 12;
-const closest = 12;
+const largestScale = 12;
 /** So much of the picture always stays in the frame. */
 const leastShown = 48;
 
@@ -30,7 +30,7 @@ export function fitted(picture: Size, frame: Size, largest: number): Camera {
 
 /** Zooms so that what lies under `about` stays there. */
 export function zoomed(camera: Camera, factor: number, about: Point, farthest: number): Camera {
-  const scale = Math.max(farthest, Math.min(closest, camera.scale * factor));
+  const scale = Math.max(farthest, Math.min(largestScale, camera.scale * factor));
   const grown = scale / camera.scale;
   return {
     x: about.x - (about.x - camera.x) * grown,

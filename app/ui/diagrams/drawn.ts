@@ -1,11 +1,11 @@
 import { createEffect, createSignal, onCleanup, type Accessor } from 'solid-js';
 import { Failure } from '../../../shared/errors';
-import { patchSource } from '../../commands/patch';
+import { readPatchSource } from '../../commands/patch';
 import type { Source } from '../../faust/service';
 import { useStudio, watch } from '../studio';
 
 /** What was drawn of the active patch, and how that stands to the patch as it is now. */
-export interface Drawn<T> {
+export interface Drawing<T> {
   filename: string;
   value?: T | undefined;
   /** A new drawing is being made. Until it is there, `value` is not to be shown as current. */
@@ -24,18 +24,18 @@ const reasons = {
 };
 
 /** Draws the active patch for as long as the caller is mounted, and again whenever it changes. */
-export function followDrawing<T>(draw: Draw<T>): Accessor<Drawn<T>> {
+export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
   const studio = useStudio();
   const patch = watch(studio.patch);
-  const [drawn, setDrawn] = createSignal<Drawn<T>>({ filename: '', busy: true });
+  const [drawn, setDrawn] = createSignal<Drawing<T>>({ filename: '', busy: true });
 
   async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
     let value: T | undefined;
-    const show = (state: Pick<Drawn<T>, 'busy' | 'problem'>) => {
+    const show = (state: Pick<Drawing<T>, 'busy' | 'problem'>) => {
       if (!signal.aborted) setDrawn({ filename, value, ...state });
     };
     try {
-      const { source } = await patchSource(studio, { filename, sha1 });
+      const { source } = await readPatchSource(studio, { filename, sha1 });
       for await (value of draw(source, signal)) show({ busy: true });
       show({ busy: false });
     } catch (thrown) {
@@ -66,4 +66,4 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawn<T>> {
 }
 
 /** `horn` for `horn.dsp`, with which a download's name begins. */
-export const stemOf = ({ filename }: Drawn<unknown>): string => filename.replace(/\.dsp$/i, '');
+export const downloadStem = ({ filename }: Drawing<unknown>): string => filename.replace(/\.dsp$/i, '');

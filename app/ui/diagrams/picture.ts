@@ -16,23 +16,23 @@ const geometry =
   /^([cr]?[xy][12]?|r|d|width|height|points|transform|font-size|text-anchor|stroke-dasharray)$/;
 
 /** A property that the compiler gives in `style`, or Graphviz as an attribute. */
-function paintOf(element: Element, name: string): string {
+function readPaint(element: Element, name: string): string {
   const inStyle = new RegExp(`${name}: ?([^;]+)`).exec(element.getAttribute('style') ?? '');
   return inStyle?.[1] ?? element.getAttribute(name) ?? '';
 }
 
 /** Null for what is left out: paper, shadows, and whatever is not a plain shape. */
-function redraw(element: Element): SVGElement | null {
+function copyShape(element: Element): SVGElement | null {
   const { localName } = element;
-  const fill = paintOf(element, 'fill');
-  const isPaper = /^(white|#ffffff|#cccccc)$/.test(fill) && paintOf(element, 'stroke') === 'none';
+  const fill = readPaint(element, 'fill');
+  const isPaper = /^(white|#ffffff|#cccccc)$/.test(fill) && readPaint(element, 'stroke') === 'none';
   if (!kept.has(localName) || isPaper) return null;
 
   const copy = document.createElementNS(svgNamespace, localName);
   for (const { name, value } of element.attributes)
     if (geometry.test(name)) copy.setAttribute(name, value);
   if (localName === 'text') copy.textContent = element.textContent;
-  if (paintOf(element, 'stroke-dasharray')) copy.classList.add('dashed');
+  if (readPaint(element, 'stroke-dasharray')) copy.classList.add('dashed');
   if (element.classList.contains('edge')) copy.classList.add('edge');
   if (closedShapes.has(localName) && /^(#[\da-f]{6}|(?!none)[a-z]+)$/i.test(fill)) {
     copy.classList.add('box');
@@ -53,7 +53,7 @@ function asLink(shape: SVGElement, diagram: string, name: string): void {
 }
 
 /** Copies the shapes of the compiler's or Graphviz's SVG, so that no label can become markup. */
-export function pictureOf(text: string): Picture {
+export function parsePicture(text: string): Picture {
   const source = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
   const [, , width = 1, height = 1] = (source.getAttribute('viewBox') ?? '').split(' ').map(Number);
   const links = new Map<string, string>();
@@ -61,7 +61,7 @@ export function pictureOf(text: string): Picture {
   const copyChildren = (from: Element, to: Element, link: string | null) => {
     for (const child of from.children) {
       if (child.localName === 'a') copyChildren(child, to, child.getAttribute('xlink:href'));
-      const copy = redraw(child);
+      const copy = copyShape(child);
       if (!copy) continue;
       if (link && copy.localName === 'rect') {
         // A box's label follows it, in a link of its own.

@@ -12,7 +12,7 @@ function Prose(props: { text: string }) {
   );
 }
 
-function usageOf({ usage, qualifiedName, signature }: FaustSymbol): string {
+function formatUsage({ usage, qualifiedName, signature }: FaustSymbol): string {
   return usage || qualifiedName + (signature.length > 0 ? `(${signature.join(', ')})` : '');
 }
 
@@ -20,7 +20,7 @@ export function SymbolDocs(props: { symbol: FaustSymbol; open?: () => void }) {
   const place = () => `${props.symbol.source.file}, line ${props.symbol.source.line}`;
   return (
     <div class="docs">
-      <pre>{usageOf(props.symbol)}</pre>
+      <pre>{formatUsage(props.symbol)}</pre>
       <Show when={props.symbol.summary}>
         <p>
           <Prose text={props.symbol.summary} />

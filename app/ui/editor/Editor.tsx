@@ -11,14 +11,14 @@ import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
 import { warnOfDisplacedTyping } from './displaced';
-import { explain, goToDefinition } from './explain';
-import { assistantMarks, assistantsLines, markLines } from './marks';
-import { markOf } from './problems';
-import { reading, writing } from './setup';
-import { Sheet } from './sheet';
+import { docsAndDefinitions, goToDefinition } from './explain';
+import { assistantMarks, findAssistantLines, markLines } from './marks';
+import { underlineDiagnostic } from './problems';
+import { viewingExtensions, editingExtensions } from './setup';
+import { EditorDocument } from './sheet';
 import { StatusLine } from './StatusLine';
-import { createTrail } from './trail';
-import { followVim, vimSlot } from './vim';
+import { createNavigation } from './trail';
+import { followVim, vimCompartment } from './vim';
 import './editor.css';
 
 /** The active session's text, over its status line. Children go at that line's end. */
@@ -27,13 +27,13 @@ export function Editor(props: { children?: JSX.Element }) {
   const [vim, setVim] = preference('vim', false);
 
   const commit = () => perform({ run: () => sheet.commit() });
-  const sheet: Sheet = new Sheet(studio, () => [
-    vimSlot(),
+  const sheet: EditorDocument = new EditorDocument(studio, () => [
+    vimCompartment(),
     Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
-    writing,
-    reading('Faust code'),
+    editingExtensions,
+    viewingExtensions('Faust code'),
     completion(trail.lookup),
-    explain(trail.lookup, trail.visit),
+    docsAndDefinitions(trail.lookup, trail.visit),
     assistantMarks,
     placeholder('Type or paste Faust here to start a new patch.'),
   ]);
@@ -42,7 +42,7 @@ export function Editor(props: { children?: JSX.Element }) {
   const failure = watch(sheet.failure);
   const version = createMemo(() => shown().version);
   const filename = createMemo(() => version()?.filename ?? '');
-  const trail = createTrail(studio, sheet);
+  const trail = createNavigation(studio, sheet);
   onCleanup(sheet.start());
   followVim(view, vim, commit);
   const check = createCheck(studio, shown);
@@ -52,7 +52,7 @@ export function Editor(props: { children?: JSX.Element }) {
       // The last error stays in its place until the next result, so that it does not flicker.
       if (now.status === 'checking') return;
       const errors = now.status === 'wrong' ? now.diagnostics : [];
-      const marks = errors.map((error) => markOf(view.state.doc, filename(), error));
+      const marks = errors.map((error) => underlineDiagnostic(view.state.doc, filename(), error));
       view.dispatch(setDiagnostics(view.state, marks));
     }),
   );
@@ -60,7 +60,7 @@ export function Editor(props: { children?: JSX.Element }) {
   createEffect(() => {
     let current = true;
     onCleanup(() => (current = false));
-    void assistantsLines(studio, version())
+    void findAssistantLines(studio, version())
       .catch(() => null)
       .then((lines) => {
         if (current) markLines(view, lines);

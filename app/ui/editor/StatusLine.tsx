@@ -1,14 +1,14 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
 import type { FailureData } from '../../../shared/errors';
-import { patchOf } from '../../commands/patch';
+import { buildPatch } from '../../commands/patch';
 import { settingsOf } from '../../workspace/state';
-import { spellKeys } from '../kit/keys';
+import { formatKeys } from '../kit/keys';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
-import type { Shown } from './sheet';
+import type { ShownText } from './sheet';
 
 interface StatusProps {
-  shown: Shown;
+  shown: ShownText;
   check: Check;
   /** Why the typing is not stored. */
   failure: FailureData | null;
@@ -43,7 +43,7 @@ export function StatusLine(props: StatusProps) {
     const { version } = props.shown;
     const program = props.check.status === 'compiles' && props.check.program;
     if (!version || !program) return '';
-    const { voices } = patchOf(version, program, settingsOf(state().workspace, version.filename));
+    const { voices } = buildPatch(version, program, settingsOf(state().workspace, version.filename));
     const last = (voices > 0 && program.effect) || program.process;
     return `${program.process.description.inputs} in, ${last.description.outputs} out`;
   };
@@ -87,7 +87,7 @@ export function StatusLine(props: StatusProps) {
                 Discard
               </button>
               <button type="button" class="editor-commit" onClick={() => props.commit()}>
-                Commit <kbd aria-hidden="true">{spellKeys('Mod+S')}</kbd>
+                Commit <kbd aria-hidden="true">{formatKeys('Mod+S')}</kbd>
               </button>
             </Show>
           </Show>

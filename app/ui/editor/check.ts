@@ -5,7 +5,7 @@ import { checkText } from '../../commands/source';
 import type { Program } from '../../player/program';
 import { isLibrary } from '../../workspace/state';
 import { watch, type Studio } from '../studio';
-import type { Shown } from './sheet';
+import type { ShownText } from './sheet';
 
 /** What the compiler says of the text in the editor. */
 export type Check =
@@ -22,7 +22,7 @@ const failed = (file: string, { message, hint }: Failure): Check => ({
 });
 
 /** Compiles what is shown in the background, after each pause in the typing. */
-export function createCheck(studio: Studio, shown: Accessor<Shown>): Accessor<Check> {
+export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accessor<Check> {
   const [check, setCheck] = createSignal<Check>({ status: 'checking' });
   const state = watch(studio.store);
   const patch = watch(studio.patch);

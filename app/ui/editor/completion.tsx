@@ -10,12 +10,12 @@ import { Prec, type Extension } from '@codemirror/state';
 import { keymap } from '@codemirror/view';
 import type { FaustSymbol } from '../../faust/library/service';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
-import { isProse, type Lookup } from './names';
+import { isCommentOrString, type SymbolLookup } from './names';
 import { keywords, primitives, type Primitive } from './primitives';
 
-const nearness = { local: 3, user: 2, standard: 0 };
+const boostByOrigin = { local: 3, user: 2, standard: 0 };
 
-const ofPrimitive =
+const completePrimitive =
   (type: string) =>
   ([label, primitive]: [string, Primitive]): Completion => ({
     label,
@@ -26,12 +26,12 @@ const ofPrimitive =
   });
 
 const builtIn = [
-  ...[...keywords].map(ofPrimitive('keyword')),
-  ...[...primitives].map(ofPrimitive('function')),
+  ...[...keywords].map(completePrimitive('keyword')),
+  ...[...primitives].map(completePrimitive('function')),
 ];
 
 /** Only the name is written, since a Faust function takes its arguments in part or by wires. */
-function ofSymbol(symbol: FaustSymbol): Completion {
+function completeSymbol(symbol: FaustSymbol): Completion {
   const { name, kind, origin, documented, signature } = symbol;
   const isInternal = origin === 'standard' && !documented && kind !== 'library';
   return {
@@ -41,29 +41,29 @@ function ofSymbol(symbol: FaustSymbol): Completion {
     ],
     detail: signature.length > 0 ? `(${signature.join(', ')})` : '',
     // Of two names that match alike, the shorter is the more basic: lowpass before lowpass3e.
-    boost: (isInternal ? -20 : nearness[origin]) - name.length / 100,
+    boost: (isInternal ? -20 : boostByOrigin[origin]) - name.length / 100,
     info: () => asTooltip(() => <SymbolDocs symbol={symbol} />),
   };
 }
 
 async function complete(
-  lookup: Lookup,
+  lookup: SymbolLookup,
   context: CompletionContext,
 ): Promise<CompletionResult | null> {
   const { state, pos, explicit } = context;
   const typed = context.matchBefore(/[\w.]*/)?.text ?? '';
   const isName = /^_*[A-Za-z]/.test(typed) || (explicit && typed === '');
-  if (!isName || isProse(state, pos, -1)) return null;
+  if (!isName || isCommentOrString(state, pos, -1)) return null;
   const dot = typed.lastIndexOf('.');
   const symbols = await lookup.complete(state, pos, typed.slice(0, Math.max(0, dot)));
   return {
     from: pos - typed.length + dot + 1,
-    options: [...symbols.map(ofSymbol), ...(dot < 0 ? builtIn : [])],
+    options: [...symbols.map(completeSymbol), ...(dot < 0 ? builtIn : [])],
     validFor: /^\w*$/,
   };
 }
 
-export const completion = (lookup: Lookup): Extension => [
+export const completion = (lookup: SymbolLookup): Extension => [
   autocompletion({ override: [(context) => complete(lookup, context)], icons: true }),
   Prec.high(keymap.of([{ key: 'Tab', run: acceptCompletion }])),
 ];

@@ -4,10 +4,10 @@ import { sessionKey } from '../../workspace/state';
 import { mergeTexts } from '../../workspace/text';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
-import type { Shown } from './sheet';
+import type { ShownText } from './sheet';
 
 /** Says where a draft went when an assistant's edit took it out of the editor. */
-export function warnOfDisplacedTyping({ store }: Studio, shown: Watched<Shown>): void {
+export function warnOfDisplacedTyping({ store }: Studio, shown: Watched<ShownText>): void {
   let before = shown.get();
   let known = store.workspace.versions;
   onCleanup(

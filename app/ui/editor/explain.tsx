@@ -3,13 +3,13 @@ import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view
 import type { FaustSymbol } from '../../faust/library/service';
 import { attempt, notify } from '../kit/toasts';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
-import { nameAt, type Lookup } from './names';
+import { nameAt, type SymbolLookup } from './names';
 import { keywords, primitives } from './primitives';
 
 /** Shows a definition, having come from an offset in the view. */
-export type Visit = (symbol: FaustSymbol, from: number) => void;
+export type ShowDefinition = (symbol: FaustSymbol, from: number) => void;
 
-async function docsAt(lookup: Lookup, visit: Visit, { state }: EditorView, offset: number) {
+async function docsAt(lookup: SymbolLookup, visit: ShowDefinition, { state }: EditorView, offset: number) {
   const name = nameAt(state, offset);
   if (!name) return null;
   const primitive = keywords.get(name.text) ?? primitives.get(name.text);
@@ -23,8 +23,8 @@ async function docsAt(lookup: Lookup, visit: Visit, { state }: EditorView, offse
 }
 
 export async function goToDefinition(
-  lookup: Lookup,
-  visit: Visit,
+  lookup: SymbolLookup,
+  visit: ShowDefinition,
   { state }: EditorView,
   offset = state.selection.main.head,
 ): Promise<void> {
@@ -38,7 +38,7 @@ export async function goToDefinition(
 }
 
 /** Docs on hover, and F12 or Ctrl/Cmd-click to go to a definition. */
-export const explain = (lookup: Lookup, visit: Visit): Extension => [
+export const docsAndDefinitions = (lookup: SymbolLookup, visit: ShowDefinition): Extension => [
   hoverTooltip((view, offset) => docsAt(lookup, visit, view, offset), { hideOnChange: true }),
   keymap.of([
     {

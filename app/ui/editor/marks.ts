@@ -32,7 +32,7 @@ export const assistantMarks: Extension = [
 ];
 
 /** The version that an edit started from. Typing that was kept but not built on is passed over. */
-function baseOf({ steps, versions, head }: Workspace, edited: Version): Version | undefined {
+function findEditBase({ steps, versions, head }: Workspace, edited: Version): Version | undefined {
   let base = edited;
   for (let n = head.step, step; (step = steps.get(String(n))); n--) {
     const [from, to] = [step.undo.focus, step.redo.focus];
@@ -46,11 +46,11 @@ function baseOf({ steps, versions, head }: Workspace, edited: Version): Version 
 }
 
 /** The text of a version that an assistant made, and the lines in it that are the assistant's. */
-export async function assistantsLines(
+export async function findAssistantLines(
   { store, texts }: Studio,
   version: Version | undefined,
 ): Promise<{ text: string; starts: number[] } | null> {
-  const base = version?.author.kind === 'assistant' && baseOf(store.workspace, version);
+  const base = version?.author.kind === 'assistant' && findEditBase(store.workspace, version);
   if (!base) return null;
   const before = withPlainLineEnds(await texts.get(base.sha1));
   const text = withPlainLineEnds(await texts.get(version.sha1));

@@ -3,7 +3,7 @@ import type { EditorState } from '@codemirror/state';
 import type { FaustSymbol } from '../../faust/library/service';
 
 /** What the library service knows, for the file that a view holds. */
-export interface Lookup {
+export interface SymbolLookup {
   complete(state: EditorState, offset: number, qualifier: string): Promise<FaustSymbol[]>;
   resolve(state: EditorState, offset: number, name: string): Promise<FaustSymbol | null>;
 }
@@ -15,7 +15,7 @@ export interface Name {
   to: number;
 }
 
-export const isProse = (state: EditorState, offset: number, side: -1 | 1): boolean =>
+export const isCommentOrString = (state: EditorState, offset: number, side: -1 | 1): boolean =>
   /comment|string/.test(syntaxTree(state).resolveInner(offset, side).name);
 
 /** The name that touches an offset, up to the end of the part that the offset is in. */
@@ -27,7 +27,7 @@ export function nameAt(state: EditorState, offset: number): Name | null {
     const from = line.from + index;
     const end = whole.indexOf('.', column - index);
     const text = end < 0 ? whole : whole.slice(0, end);
-    return isProse(state, from, 1) ? null : { text, from, to: from + text.length };
+    return isCommentOrString(state, from, 1) ? null : { text, from, to: from + text.length };
   }
   return null;
 }

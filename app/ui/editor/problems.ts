@@ -5,13 +5,13 @@ import type { Diagnostic } from '../../../shared/tools/fields';
 const names = /[A-Za-z_][\w.]*\w|[A-Za-z]/g;
 
 /** An error in another file stands on the line that names that file. */
-function lineOf(doc: Text, filename: string, { file, line }: Diagnostic): Line {
+function findErrorLine(doc: Text, filename: string, { file, line }: Diagnostic): Line {
   if (file === filename) return doc.line(Math.max(1, Math.min(line, doc.lines)));
   return doc.lineAt(Math.max(0, doc.toString().indexOf(`"${file}"`)));
 }
 
 /** The compiler gives no columns, but where it calls a name unknown, that name is the place. */
-function unknownNameIn(line: Line, message: string): { from: number; to: number } | undefined {
+function findUnknownName(line: Line, message: string): { from: number; to: number } | undefined {
   const name = /undefined symbol\W+([\w.]*\w)/i.exec(message)?.[1];
   const found = [...line.text.matchAll(names)].find(
     ([written]) => written === name || written.endsWith(`.${name ?? ''}`),
@@ -20,10 +20,10 @@ function unknownNameIn(line: Line, message: string): { from: number; to: number 
 }
 
 /** A compiler's diagnostic as an underline, with the fix where its hint names one. */
-export function markOf(doc: Text, filename: string, diagnostic: Diagnostic): Mark {
+export function underlineDiagnostic(doc: Text, filename: string, diagnostic: Diagnostic): Mark {
   const { file, message, hint } = diagnostic;
-  const line = lineOf(doc, filename, diagnostic);
-  const name = file === filename ? unknownNameIn(line, message) : undefined;
+  const line = findErrorLine(doc, filename, diagnostic);
+  const name = file === filename ? findUnknownName(line, message) : undefined;
   const meant = name && /did you mean\W+([\w.]*\w)/i.exec(hint)?.[1];
   const where = file === filename ? '' : `${file}, line ${diagnostic.line}: `;
   return {

@@ -16,7 +16,7 @@ import {
 import { faust } from './language';
 
 /** What it takes to read Faust, whether or not it may be changed. */
-export const reading = (name: string): Extension => [
+export const viewingExtensions = (name: string): Extension => [
   faust,
   lineNumbers(),
   highlightActiveLine(),
@@ -32,7 +32,7 @@ export const reading = (name: string): Extension => [
 ];
 
 /** What it takes to write it. It goes before `reading`, whose keys it overrides. */
-export const writing: Extension = [
+export const editingExtensions: Extension = [
   history(),
   closeBrackets(),
   indentOnInput(),

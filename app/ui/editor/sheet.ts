@@ -13,10 +13,10 @@ import { activeSession } from '../../workspace/sessions';
 import type { Version } from '../../workspace/state';
 import type { Studio } from '../studio';
 import { asStored, changesBetween, withPlainLineEnds } from './text';
-import { fileTyping, keepUnfiled, unfiledText } from './unfiled';
+import { createPatchFromTyping, keepUnfiled, unfiledText } from './unfiled';
 
 /** What the editor has before it. */
-export interface Shown {
+export interface ShownText {
   /** Undefined in the empty slot. */
   version: Version | undefined;
   /** The version's own text. */
@@ -26,13 +26,13 @@ export interface Shown {
 }
 
 /** Marks a change that came from the workspace, and so is not typing. */
-const followed = Annotation.define<true>();
+const fromWorkspace = Annotation.define<true>();
 const keptFields = { history: historyField };
 
 /** Keeps a CodeMirror view equal to the active session's draft or text, and its typing a draft. */
-export class Sheet {
+export class EditorDocument {
   readonly view = new EditorView();
-  readonly shown = new Cell<Shown>({ version: undefined, stored: '', text: '' });
+  readonly shown = new Cell<ShownText>({ version: undefined, stored: '', text: '' });
   /** Why the text could not be read or the typing not be stored. */
   readonly failure = new Cell<Failure | null>(null);
   readonly #studio: Studio;
@@ -89,7 +89,7 @@ export class Sheet {
   }
 
   #onUpdate({ transactions }: ViewUpdate): void {
-    if (transactions.some((tr) => tr.docChanged && !tr.annotation(followed))) this.#keepTyping();
+    if (transactions.some((tr) => tr.docChanged && !tr.annotation(fromWorkspace))) this.#keepTyping();
   }
 
   #keepTyping(): void {
@@ -103,7 +103,7 @@ export class Sheet {
       return;
     }
     if (!this.#filing && typed().trim()) {
-      this.#filing = this.#report(fileTyping(this.#studio, typed)).then(() => {
+      this.#filing = this.#report(createPatchFromTyping(this.#studio, typed)).then(() => {
         this.#filing = null;
         // The view goes on as the new patch's, with its cursor and its undo history.
         this.#follow(!this.failure.get());
@@ -136,7 +136,7 @@ export class Sheet {
     if (held !== plain) {
       this.view.dispatch({
         changes: changesBetween(held, plain),
-        annotations: [followed.of(true), Transaction.addToHistory.of(false)],
+        annotations: [fromWorkspace.of(true), Transaction.addToHistory.of(false)],
       });
     }
     this.shown.set({ version, stored, text });

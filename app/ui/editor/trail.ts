@@ -2,15 +2,15 @@ import { EditorState, type Text } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js';
 import { until } from '../../../shared/cell';
-import { sourceOf } from '../../commands/source';
+import { readSource } from '../../commands/source';
 import type { FaustSymbol } from '../../faust/library/service';
 import { currentVersion } from '../../workspace/sessions';
 import { attempt } from '../kit/toasts';
 import { watch, type Studio } from '../studio';
-import { explain } from './explain';
-import type { Lookup } from './names';
-import { reading } from './setup';
-import type { Sheet } from './sheet';
+import { docsAndDefinitions } from './explain';
+import type { SymbolLookup } from './names';
+import { viewingExtensions } from './setup';
+import type { EditorDocument } from './sheet';
 
 interface Place {
   filename: string;
@@ -20,7 +20,7 @@ interface Place {
 }
 
 /** The start of a symbol's name in the line that defines it. */
-function definitionIn(doc: Text, { name, source }: FaustSymbol): number {
+function findDefinition(doc: Text, { name, source }: FaustSymbol): number {
   const line = doc.line(Math.max(1, Math.min(source.line, doc.lines)));
   const word = [...line.text.matchAll(/\w+/g)].find(([written]) => written === name);
   return line.from + (word?.index ?? 0);
@@ -36,7 +36,7 @@ function reveal(view: EditorView, { offsetIn }: Place): void {
 }
 
 /** The way from a name to its definition and back, across the user's files and standard ones. */
-export function createTrail(studio: Studio, sheet: Sheet) {
+export function createNavigation(studio: Studio, sheet: EditorDocument) {
   const shown = watch(sheet.shown);
   const filename = createMemo(() => shown().version?.filename ?? '');
   const [behind, setBehind] = createSignal<Place[]>([]);
@@ -47,8 +47,8 @@ export function createTrail(studio: Studio, sheet: Sheet) {
   let heading: string | null = null;
 
   const sourceIn = (state: EditorState) =>
-    sourceOf(studio, standard() ?? (filename() || 'untitled.dsp'), state.doc.toString());
-  const lookup: Lookup = {
+    readSource(studio, standard() ?? (filename() || 'untitled.dsp'), state.doc.toString());
+  const lookup: SymbolLookup = {
     complete: async (state, ...at) => studio.library.complete(await sourceIn(state), ...at),
     resolve: async (state, ...at) => studio.library.resolve(await sourceIn(state), ...at),
   };
@@ -57,8 +57,8 @@ export function createTrail(studio: Studio, sheet: Sheet) {
     if (place.standard && place.filename !== standard()) {
       const doc = (await studio.library.text(place.filename)) ?? '';
       const extensions = [
-        reading(place.filename),
-        explain(lookup, visit),
+        viewingExtensions(place.filename),
+        docsAndDefinitions(lookup, visit),
         EditorState.readOnly.of(true),
         keymap.of([{ key: 'Escape', run: () => (void attempt(back()), true) }]),
       ];
@@ -79,7 +79,7 @@ export function createTrail(studio: Studio, sheet: Sheet) {
     const here = { filename: standard() ?? filename(), standard: standard() !== null };
     const there = { filename: symbol.source.file, standard: symbol.origin === 'standard' };
     setBehind((places) => [...places, { ...here, offsetIn: () => from }]);
-    const offsetIn = (doc: Text) => definitionIn(doc, symbol);
+    const offsetIn = (doc: Text) => findDefinition(doc, symbol);
     void attempt(show({ ...(symbol.origin === 'local' ? here : there), offsetIn }));
   }
 

@@ -1,4 +1,4 @@
-import { filesOf, freeName } from '../../workspace/sessions';
+import { versionsByFile, freeName } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
 /** Typing in the empty slot has no session to be a draft of, so it waits here until it has one. */
@@ -15,8 +15,8 @@ export function keepUnfiled(text: string): void {
 }
 
 /** Starts a patch from what `typed` gives. What is typed meanwhile becomes that patch's draft. */
-export async function fileTyping({ store, run }: Studio, typed: () => string): Promise<void> {
-  const filename = freeName('untitled.dsp', (name) => filesOf(store.workspace).has(name));
+export async function createPatchFromTyping({ store, run }: Studio, typed: () => string): Promise<void> {
+  const filename = freeName('untitled.dsp', (name) => versionsByFile(store.workspace).has(name));
   const whole = await run('submit', { filename, code: typed() }).catch(() => null);
   const { sha1 } = whole?.persisted
     ? whole

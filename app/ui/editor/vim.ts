@@ -7,7 +7,7 @@ const slot = new Compartment();
 let keys: Extension = [];
 
 /** Where Vim's keys go. It must come first among an editor's extensions. */
-export const vimSlot = (): Extension => slot.of(keys);
+export const vimCompartment = (): Extension => slot.of(keys);
 
 async function loadKeys(write: () => void): Promise<Extension> {
   const { vim, Vim } = await import('@replit/codemirror-vim');

@@ -5,7 +5,7 @@ import { createSignal, createUniqueId, Index, Show, splitProps } from 'solid-js'
 import { Dynamic } from 'solid-js/web';
 import { perform, type Action } from './actions';
 import { Button, type ButtonProps } from './Button';
-import { spellKeys, stepByKey } from './keys';
+import { formatKeys, stepByKey } from './keys';
 
 const margin = 8;
 
@@ -96,7 +96,7 @@ export function Menu(props: MenuProps) {
             >
               <span class="clipped">{action().title}</span>
               <Show when={action().keys}>
-                {(keys) => <kbd aria-hidden="true">{spellKeys(keys())}</kbd>}
+                {(keys) => <kbd aria-hidden="true">{formatKeys(keys())}</kbd>}
               </Show>
               <Show when={action().checked}>
                 <Check />

@@ -10,7 +10,7 @@ const spelling: Record<string, string> = {
 };
 
 /** An action's keys as this keyboard has them. */
-export const spellKeys = (keys: string): string =>
+export const formatKeys = (keys: string): string =>
   keys
     .split('+')
     .map((key) => spelling[key] ?? key)
@@ -35,7 +35,7 @@ function matches(keys: string, event: KeyboardEvent): boolean {
 }
 
 /** Runs the offered action that has these keys, unless something nearer has used them. */
-export function pressKeys(event: KeyboardEvent): void {
+export function handleShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
   const action = offeredActions().find(({ keys }) => keys && matches(keys, event));
   if (!action || (action.notWhileTyping && isTyping(event))) return;

@@ -1,7 +1,7 @@
 import { createSignal, type Accessor } from 'solid-js';
 
 /** A media query as a signal, for the life of the page. */
-export function media(query: string): Accessor<boolean> {
+export function createMediaQuery(query: string): Accessor<boolean> {
   const list = matchMedia(query);
   const [matches, setMatches] = createSignal(list.matches);
   list.addEventListener('change', () => setMatches(list.matches));

@@ -4,7 +4,7 @@ import type { Preferences } from '../../storage/preferences';
 let preferences: Preferences | undefined;
 const signals = new Map<string, Signal<unknown>>();
 
-function signalOf(name: string): Signal<unknown> {
+function sharedSignal(name: string): Signal<unknown> {
   const known = signals.get(name);
   if (known) return known;
   // eslint-disable-next-line solid/reactivity -- The pair is kept whole, to be shared.
@@ -14,7 +14,7 @@ function signalOf(name: string): Signal<unknown> {
 }
 
 /** Called once, before the first page is shown. */
-export function adoptPreferences(opened: Preferences): void {
+export function loadPreferences(opened: Preferences): void {
   preferences = opened;
   for (const [name, [, set]] of signals) set(opened.stored.get(name));
 }
@@ -24,7 +24,7 @@ export function adoptPreferences(opened: Preferences): void {
  * than `fallback` is ignored.
  */
 export function preference<T>(name: string, fallback: T): [Accessor<T>, (value: T) => void] {
-  const [value, setValue] = signalOf(name);
+  const [value, setValue] = sharedSignal(name);
   return [
     () => (value() !== null && typeof value() === typeof fallback ? (value() as T) : fallback),
     (next) => {

@@ -1,5 +1,5 @@
 import { createMemo, createRoot } from 'solid-js';
-import { media } from './media';
+import { createMediaQuery } from './media';
 import { preference } from './preference';
 import './theme.css';
 import './kit.css';
@@ -7,7 +7,7 @@ import './kit.css';
 export const themes = ['system', 'dark', 'light'] as const;
 export const [theme, setTheme] = preference<(typeof themes)[number]>('theme', 'system');
 
-const systemIsLight = media('(prefers-color-scheme: light)');
+const systemIsLight = createMediaQuery('(prefers-color-scheme: light)');
 
 /** It changes after the CSS variables have, so a canvas that follows it reads the new colours. */
 export const isDark = createRoot(() => {

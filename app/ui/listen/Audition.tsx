@@ -6,7 +6,7 @@ import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 
-interface AuditionProps {
+interface PreviewButtonProps {
   /** Called at the click. Without it, the button is disabled. */
   audio: (() => Audio) | undefined;
   /** Names it in `live.auditioning`. */
@@ -16,16 +16,16 @@ interface AuditionProps {
 }
 
 /** A button that plays some samples, with the live patch hushed, and stops them again. */
-export function Audition(props: AuditionProps) {
+export function PreviewButton(props: PreviewButtonProps) {
   const { live } = useStudio();
-  const auditioning = watch(live.auditioning);
+  const auditioning = watch(live.previewing);
   const own = createUniqueId();
   const isPlaying = () => auditioning() === (props.id ?? own);
   const toggle = () => {
-    if (isPlaying()) live.stopAudition();
-    else if (props.audio) void attempt(live.audition(props.audio(), props.id ?? own));
+    if (isPlaying()) live.stopPreview();
+    else if (props.audio) void attempt(live.preview(props.audio(), props.id ?? own));
   };
-  onCleanup(() => isPlaying() && live.stopAudition());
+  onCleanup(() => isPlaying() && live.stopPreview());
   return (
     <Button
       aria-label={props.label}

@@ -4,8 +4,8 @@ import { compareWith, sayComparison } from '../../commands/analyze';
 import { openRecording } from '../../commands/recording';
 import { Button } from '../kit/Button';
 import { useStudio } from '../studio';
-import { Audition } from './Audition';
-import { createFollowing, useSound } from './following';
+import { PreviewButton } from './Audition';
+import { createLatestResult, useReadyPatch } from './following';
 import { Outcome } from './Outcome';
 import { Spectrogram } from './Spectrogram';
 
@@ -28,8 +28,8 @@ interface ComparePanelProps {
 /** The patch beside a recording, with what to change. It follows the patch and its controls. */
 export function ComparePanel(props: ComparePanelProps) {
   const studio = useStudio();
-  const sound = useSound();
-  const compared = createFollowing(
+  const sound = useReadyPatch();
+  const compared = createLatestResult(
     () => (sound() && props.name ? { name: props.name, take: props.take } : null),
     async ({ name, take }, signal) => {
       const call = { files: null, signal };
@@ -92,9 +92,9 @@ export function ComparePanel(props: ComparePanelProps) {
                             topDb={topDb}
                             label={`Spectrogram of the ${side}`}
                           />
-                          <Audition label={`Hear the ${side}`} audio={() => sounds()[side]}>
+                          <PreviewButton label={`Hear the ${side}`} audio={() => sounds()[side]}>
                             {title}
-                          </Audition>
+                          </PreviewButton>
                         </div>
                       )}
                     </For>

@@ -5,7 +5,7 @@ import { sayHz, sayTime } from '../../analysis/words';
 import { Button } from '../kit/Button';
 import { signed } from '../scope/axes';
 import { percent } from './span';
-import { levelWords, pitchWords, toneOf } from './words';
+import { formatLevel, formatPitch, severityClass } from './words';
 
 const harmonicsRangeDb = 60;
 
@@ -15,7 +15,7 @@ export function Findings(props: { report: Report; onShow: (atMs: number) => void
   return (
     <section aria-label="Report">
       <div class="findings-head">
-        <div class={`score ${toneOf(worst())}`}>
+        <div class={`score ${severityClass(worst())}`}>
           <strong>{props.report.score}</strong> <span class="heading">Verdict</span>
         </div>
         <p>{props.report.summary}</p>
@@ -25,7 +25,7 @@ export function Findings(props: { report: Report; onShow: (atMs: number) => void
           {({ message, hint, atMs, severity }) => (
             <li>
               <div>
-                <p class={`marked ${toneOf({ severity })}`}>{message}</p>
+                <p class={`marked ${severityClass({ severity })}`}>{message}</p>
                 <p class="muted">{hint}</p>
               </div>
               {atMs !== undefined && <Button onClick={() => props.onShow(atMs)}>Show</Button>}
@@ -59,13 +59,13 @@ export function Measurements(props: { report: Report }) {
   const items = (): Parameters<typeof Figures>[0]['items'] => {
     const { loudnessLufs, truePeakDb, centroidHz, envelope, stereo } = props.report;
     return [
-      ['Pitch', pitchWords(props.report)],
-      ['Loudness', levelWords(loudnessLufs, 'LUFS')],
-      ['True peak', levelWords(truePeakDb, 'dBTP')],
+      ['Pitch', formatPitch(props.report)],
+      ['Loudness', formatLevel(loudnessLufs, 'LUFS')],
+      ['True peak', formatLevel(truePeakDb, 'dBTP')],
       ['Centroid', centroidHz > 0 ? sayHz(centroidHz) : null],
       ['Attack', time(envelope.attackMs)],
       ['Decay', time(envelope.decayMs)],
-      ['Sustain', envelope.sustainDb === null ? null : levelWords(envelope.sustainDb, 'dB')],
+      ['Sustain', envelope.sustainDb === null ? null : formatLevel(envelope.sustainDb, 'dB')],
       ['Release', time(envelope.releaseMs)],
       ['Correlation', stereo && signed(stereo.correlation.toFixed(2))],
     ];

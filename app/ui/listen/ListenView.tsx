@@ -7,7 +7,7 @@ import { addSound, takeFiles } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { ComparePanel } from './ComparePanel';
-import { useSound } from './following';
+import { useReadyPatch } from './following';
 import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
 import { SoundPanel } from './SoundPanel';
@@ -44,7 +44,7 @@ export function ListenView() {
   const studio = useStudio();
   const workspace = useWorkspace();
   const current = watch(studio.patch);
-  const sound = useSound();
+  const sound = useReadyPatch();
   // The last patch stays while the next compiles, so that an edit does not blank the view.
   const patch = createMemo<ReturnType<typeof sound>>(
     (last) => sound() ?? (current().status === 'compiling' ? last : null),

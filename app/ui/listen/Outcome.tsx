@@ -1,8 +1,8 @@
 import { Show, type Accessor, type JSX } from 'solid-js';
-import type { Following } from './following';
+import type { LatestResult } from './following';
 
 interface OutcomeProps<Value> {
-  of: Following<Value>;
+  of: LatestResult<Value>;
   /** What to say until there is a first value. */
   waiting: string;
   children: (value: Accessor<NonNullable<Value>>) => JSX.Element;

@@ -6,7 +6,7 @@ import { measureResponse } from '../../commands/probe';
 import { signed, tickText } from '../scope/axes';
 import { useStudio } from '../studio';
 import { Figures } from './Findings';
-import { createFollowing, useSound } from './following';
+import { createLatestResult, useReadyPatch } from './following';
 import { Outcome } from './Outcome';
 import { percent } from './span';
 
@@ -61,8 +61,8 @@ function Curve(props: CurveProps) {
 /** What an effect does to its input. It follows the patch and its controls. */
 export function ResponsePanel(props: { take: Take }) {
   const studio = useStudio();
-  const sound = useSound();
-  const measured = createFollowing(
+  const sound = useReadyPatch();
+  const measured = createLatestResult(
     () => sound() && { preset: props.take.preset, image: false },
     (asked, signal) => measureResponse(studio, asked, { files: null, signal }),
   );

@@ -3,18 +3,18 @@ import type { Take } from '../../../shared/tools/take';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
-import { createFollowing, useSound } from './following';
+import { createLatestResult, useReadyPatch } from './following';
 import { Outcome } from './Outcome';
 
 /** What each control does. A scan is many renders, so it is made again only when asked for. */
 export function ScanPanel(props: { take: Take }) {
   const { run } = useStudio();
-  const sound = useSound();
+  const sound = useReadyPatch();
   const subject = createMemo(() => ({ sound: sound(), take: props.take }));
   // eslint-disable-next-line solid/reactivity -- The first scan is of the patch as the panel finds it.
   const [asked, setAsked] = createSignal(subject());
   const [progress, setProgress] = createSignal({ done: 0, total: 1 });
-  const scanned = createFollowing(asked, ({ take }, signal) =>
+  const scanned = createLatestResult(asked, ({ take }, signal) =>
     run('scan_params', take, { signal, reportProgress: setProgress }),
   );
 

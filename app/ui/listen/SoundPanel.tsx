@@ -1,10 +1,10 @@
 import { createMemo, createSignal, Show } from 'solid-js';
 import type { Take } from '../../../shared/tools/take';
-import { hear, type Hearing } from '../../commands/hear';
+import { listenTo, type ListenOutcome } from '../../commands/hear';
 import { loadPatch } from '../../commands/patch';
 import { useStudio, watch } from '../studio';
 import { Findings, Measurements } from './Findings';
-import { createFollowing, useSound, type Following } from './following';
+import { createLatestResult, useReadyPatch, type LatestResult } from './following';
 import { Outcome } from './Outcome';
 import type { Span } from './span';
 import { Timeline } from './Timeline';
@@ -15,16 +15,16 @@ const aroundIssueMs = 25;
 /** The full report on a take. For the usual take that is the verdict, which is not made twice. */
 export function SoundPanel(props: { take: Take }) {
   const studio = useStudio();
-  const sound = useSound();
+  const sound = useReadyPatch();
   const verdicts = watch(studio.verdicts);
   const isVerdict = createMemo(() => {
     const { due, latest } = verdicts();
-    return Object.keys(props.take).length === 0 && (due || Boolean(latest?.hearing));
+    return Object.keys(props.take).length === 0 && (due || Boolean(latest?.listening));
   });
-  const own = createFollowing(
+  const own = createLatestResult(
     () => (isVerdict() || !sound() ? null : { ...props.take }),
     async (take, signal) =>
-      hear(
+      listenTo(
         studio,
         await loadPatch(studio, take, { signal }),
         take,
@@ -32,8 +32,8 @@ export function SoundPanel(props: { take: Take }) {
         { samples: true },
       ),
   );
-  const ofVerdict = () => verdicts().latest?.hearing ?? undefined;
-  const heard: Following<Hearing> = {
+  const ofVerdict = () => verdicts().latest?.listening ?? undefined;
+  const heard: LatestResult<ListenOutcome> = {
     value: () =>
       isVerdict() ? ofVerdict() : (own.value() ?? (own.pending() ? ofVerdict() : undefined)),
     failure: () => (isVerdict() ? undefined : own.failure()),

@@ -2,8 +2,8 @@ import { createEffect, For, Show } from 'solid-js';
 import type { Audio } from '../../analysis/audio';
 import { tickText } from '../scope/axes';
 import { useStudio } from '../studio';
-import { createFollowing } from './following';
-import { excerpt, overlay, percent, wholeOf, type Span } from './span';
+import { createLatestResult } from './following';
+import { excerpt, overlay, percent, wholeSpan, type Span } from './span';
 import './spectrogram.css';
 
 const lowHz = 20;
@@ -32,8 +32,8 @@ interface SpectrogramProps {
 export function Spectrogram(props: SpectrogramProps) {
   const { render } = useStudio();
   const tops = new WeakMap<Audio, number>();
-  const drawing = createFollowing(
-    () => ({ ...props, span: props.span ?? wholeOf(props.audio) }),
+  const drawing = createLatestResult(
+    () => ({ ...props, span: props.span ?? wholeSpan(props.audio) }),
     async ({ audio: whole, span, topDb, small }, signal) => {
       const { audio, from, to } = excerpt(whole, span, marginMs);
       const [columns, rows] = small ? [300, 130] : [720, 300];

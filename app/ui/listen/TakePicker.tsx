@@ -1,7 +1,7 @@
 import { createEffect, createSignal, For, Show } from 'solid-js';
 import type { Input, Take } from '../../../shared/tools/take';
 import { noteName } from '../../analysis/notes';
-import { controlsOf, isInstrument } from '../../player/controls';
+import { listControls, isInstrument } from '../../player/controls';
 import type { Program } from '../../player/program';
 
 /** Each option's part of the take. The first leaves it to `listen`. */
@@ -45,7 +45,7 @@ interface TakePickerProps {
 export function TakePicker(props: TakePickerProps) {
   const [titles, setTitles] = createSignal<Record<string, string>>({});
   const fields = (): Record<string, Options | false> => ({
-    Notes: isInstrument(controlsOf(props.program)) && noteOptions,
+    Notes: isInstrument(listControls(props.program)) && noteOptions,
     Input: props.program.process.description.inputs > 0 && [
       ['Test phrase', {}],
       ...signals.map(([title, input]): Options[number] => [title, { input }]),

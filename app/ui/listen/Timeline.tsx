@@ -4,22 +4,22 @@ import ZoomOut from 'lucide-solid/icons/zoom-out';
 import { createMemo, createSignal, For, Show } from 'solid-js';
 import type { Issue } from '../../../shared/tools/report';
 import { round, type Audio } from '../../analysis/audio';
-import type { Mark } from '../../analysis/played';
+import type { Marker } from '../../analysis/played';
 import { issueNames } from '../../analysis/summary';
 import { IconButton } from '../kit/Button';
 import { evenTicks, pitchText } from '../scope/axes';
 import { useStudio, watch } from '../studio';
-import { Audition } from './Audition';
-import { excerpt, lengthOf, percent, placed, shareOf, wholeOf, type Span } from './span';
+import { PreviewButton } from './Audition';
+import { excerpt, lengthOf, percent, placeSpan, shareOf, wholeSpan, type Span } from './span';
 import { hzAt, Spectrogram } from './Spectrogram';
 import { Waveform } from './Waveform';
 
-const auditionId = 'take';
+const previewId = 'take';
 const mostFlags = 24;
 
 interface TimelineProps {
   audio: Audio;
-  marks: Mark[];
+  marks: Marker[];
   issues: Issue[];
   /** Null shows all of it. */
   span: Span | null;
@@ -30,17 +30,17 @@ const timeText = (ms: number, decimals: number) => `${round(ms / 1000, decimals)
 
 /** The waveform over the spectrogram, on one axis of time that zooms and pans. */
 export function Timeline(props: TimelineProps) {
-  const auditioning = watch(useStudio().live.auditioning);
+  const auditioning = watch(useStudio().live.previewing);
   const [cursor, setCursor] = createSignal('');
-  const whole = createMemo(() => wholeOf(props.audio));
+  const whole = createMemo(() => wholeSpan(props.audio));
   const span = createMemo(() =>
-    props.span ? placed(whole(), lengthOf(props.span), props.span.fromMs, 0) : whole(),
+    props.span ? placeSpan(whole(), lengthOf(props.span), props.span.fromMs, 0) : whole(),
   );
   const timeAt = (share: number) => span().fromMs + share * lengthOf(span());
   const show = (next: Span) => props.onSpan(lengthOf(next) < whole().toMs ? next : null);
   const zoom = (factor: number, share = 0.5) =>
-    show(placed(whole(), lengthOf(span()) / factor, timeAt(share), share));
-  const pan = (share: number) => show(placed(whole(), lengthOf(span()), timeAt(share), 0));
+    show(placeSpan(whole(), lengthOf(span()) / factor, timeAt(share), share));
+  const pan = (share: number) => show(placeSpan(whole(), lengthOf(span()), timeAt(share), 0));
 
   const keys: Record<string, () => void> = {
     '+': () => zoom(2),
@@ -70,7 +70,7 @@ export function Timeline(props: TimelineProps) {
   const onPointerMove = (event: PointerEvent & { currentTarget: HTMLElement }) => {
     const plot = event.currentTarget;
     if (plot.hasPointerCapture(event.pointerId)) {
-      show(placed(whole(), lengthOf(span()), grabbedMs, across(event)));
+      show(placeSpan(whole(), lengthOf(span()), grabbedMs, across(event)));
     }
     const { bottom, height } = plot.querySelector('.spectrogram')!.getBoundingClientRect();
     const up = (bottom - event.clientY) / height;
@@ -98,13 +98,13 @@ export function Timeline(props: TimelineProps) {
   return (
     <section class="timeline" aria-label="Waveform and spectrogram">
       <div class="listen-row">
-        <Audition
-          id={auditionId}
+        <PreviewButton
+          id={previewId}
           label="Hear the take"
           audio={() => excerpt(props.audio, span()).audio}
         >
           {props.span ? 'This part' : 'The take'}
-        </Audition>
+        </PreviewButton>
         <span class="muted clipped timeline-readout">
           {cursor() || `${timeText(span().fromMs, 3)} to ${timeText(span().toMs, 3)}`}
         </span>
@@ -155,7 +155,7 @@ export function Timeline(props: TimelineProps) {
             </div>
           )}
         </For>
-        <Show when={auditioning() === auditionId}>
+        <Show when={auditioning() === previewId}>
           <div class="playhead" style={{ 'animation-duration': `${lengthOf(span())}ms` }} />
         </Show>
       </div>

@@ -3,13 +3,13 @@ import type { Judgement } from '../../commands/verdicts';
 import { attempt } from '../kit/toasts';
 import { showPane } from '../shell/layout';
 import { useStudio, watch } from '../studio';
-import { Audition } from './Audition';
+import { PreviewButton } from './Audition';
 import { Spectrogram } from './Spectrogram';
-import { levelWords, pitchWords, toneOf } from './words';
+import { formatLevel, formatPitch, severityClass } from './words';
 import './verdict.css';
 
-function soundOf(judgement: Judgement | null) {
-  const audio = judgement?.hearing?.audio;
+function previewSource(judgement: Judgement | null) {
+  const audio = judgement?.listening?.audio;
   return audio ? () => audio : undefined;
 }
 
@@ -18,7 +18,7 @@ export function VerdictStrip() {
   const { verdicts, run } = useStudio();
   const state = watch(verdicts);
   const verdict = () => state().latest?.verdict;
-  const hearing = () => state().latest?.hearing;
+  const hearing = () => state().latest?.listening;
   const worst = () => verdict()?.issues[0];
   const previous = () =>
     state().previous?.verdict.filename === verdict()?.filename ? state().previous : null;
@@ -53,15 +53,15 @@ export function VerdictStrip() {
           <Show when={hearing()?.report}>
             {(report) => (
               <p class="clipped muted">
-                {pitchWords(report())} · {levelWords(report().loudnessLufs, 'LUFS')} · peak{' '}
-                {levelWords(report().truePeakDb, 'dBTP')}
+                {formatPitch(report())} · {formatLevel(report().loudnessLufs, 'LUFS')} · peak{' '}
+                {formatLevel(report().truePeakDb, 'dBTP')}
               </p>
             )}
           </Show>
           <Show when={verdict()}>
             {(shown) => (
               <p
-                class={`clipped marked ${toneOf(shown().error ? { severity: 'severe' } : worst())}`}
+                class={`clipped marked ${severityClass(shown().error ? { severity: 'severe' } : worst())}`}
                 title={worst()?.message}
               >
                 {shown().error?.message ?? worst()?.message ?? 'No faults'}
@@ -72,12 +72,12 @@ export function VerdictStrip() {
             {worst()?.hint}
           </p>
           <div class="verdict-buttons">
-            <Audition label="Hear this" audio={soundOf(state().latest)}>
+            <PreviewButton label="Hear this" audio={previewSource(state().latest)}>
               This
-            </Audition>
-            <Audition label="Hear previous" audio={soundOf(previous())}>
+            </PreviewButton>
+            <PreviewButton label="Hear previous" audio={previewSource(previous())}>
               Previous
-            </Audition>
+            </PreviewButton>
           </div>
         </div>
       </section>

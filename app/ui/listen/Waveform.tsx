@@ -2,7 +2,7 @@ import { createMemo, Index, Show } from 'solid-js';
 import type { Audio } from '../../analysis/audio';
 import { dbText } from '../scope/axes';
 import { useStudio } from '../studio';
-import { createFollowing } from './following';
+import { createLatestResult } from './following';
 import { excerpt, overlay, type Span } from './span';
 
 const columns = 720;
@@ -11,7 +11,7 @@ const mostChannels = 8;
 /** The channels over each other, scaled to the peak of what is shown. */
 export function Waveform(props: { audio: Audio; span: Span }) {
   const { render } = useStudio();
-  const drawing = createFollowing(
+  const drawing = createLatestResult(
     () => ({ ...props }),
     async ({ audio: { sampleRate, channels }, span }, signal) => {
       const { audio } = excerpt({ sampleRate, channels: channels.slice(0, mostChannels) }, span);

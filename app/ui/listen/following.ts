@@ -4,7 +4,7 @@ import { settingsOf } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
 
 /** Slow work that follows a source. The last value stays until the next has come. */
-export interface Following<Value> {
+export interface LatestResult<Value> {
   value: Accessor<Value | undefined>;
   failure: Accessor<Failure | undefined>;
   /** The source has changed since `value`. */
@@ -15,10 +15,10 @@ export interface Following<Value> {
  * Does `work` for each value of the source but null. One runs at a time, and then only the latest
  * that waits, so that a drag costs no more than the workers can keep up with.
  */
-export function createFollowing<Source, Value>(
+export function createLatestResult<Source, Value>(
   source: Accessor<Source | null>,
   work: (source: Source, signal: AbortSignal) => Promise<Value>,
-): Following<Value> {
+): LatestResult<Value> {
   const [value, setValue] = createSignal<Value>();
   const [failure, setFailure] = createSignal<Failure>();
   const [pending, setPending] = createSignal(false);
@@ -55,7 +55,7 @@ export function createFollowing<Source, Value>(
 }
 
 /** The active patch while it compiles cleanly. It changes whenever its sound could. */
-export function useSound() {
+export function useReadyPatch() {
   const studio = useStudio();
   const [state, current] = [watch(studio.store), watch(studio.patch)];
   const sounds = createMemo(() => state().workspace.sounds);

@@ -8,7 +8,7 @@ export interface Span {
 
 const shortestMs = 2;
 
-export const wholeOf = (audio: Audio): Span => ({
+export const wholeSpan = (audio: Audio): Span => ({
   fromMs: 0,
   toMs: (1000 * framesOf(audio)) / audio.sampleRate,
 });
@@ -21,7 +21,7 @@ export const shareOf = (span: Span, ms: number): number => (ms - span.fromMs) / 
 export const percent = (share: number): string => `${100 * share}%`;
 
 /** A span of this length that has `atMs` at `share` of its way, as far as the whole allows. */
-export function placed(whole: Span, lengthMs: number, atMs: number, share: number): Span {
+export function placeSpan(whole: Span, lengthMs: number, atMs: number, share: number): Span {
   const length = clamp(lengthMs, shortestMs, whole.toMs);
   const fromMs = clamp(atMs - share * length, 0, whole.toMs - length);
   return { fromMs, toMs: fromMs + length };

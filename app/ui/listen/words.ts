@@ -3,14 +3,14 @@ import { sayHz } from '../../analysis/words';
 import { signed } from '../scope/axes';
 
 /** The class that colours a score or an issue. */
-export const toneOf = (issue: Pick<Issue, 'severity'> | undefined): string =>
+export const severityClass = (issue: Pick<Issue, 'severity'> | undefined): string =>
   `tone-${issue?.severity ?? 'clean'}`;
 
-export function pitchWords({ pitch: { kind, notes }, f0Hz }: SoundReport): string {
+export function formatPitch({ pitch: { kind, notes }, f0Hz }: SoundReport): string {
   if (kind === 'note') return `${notes.join()}, ${sayHz(f0Hz ?? 0)}`;
   if (kind === 'inharmonic' || kind === 'none') return kind === 'none' ? 'No pitch' : 'Inharmonic';
   return notes.join(kind === 'moving' ? ' to ' : ' ');
 }
 
-export const levelWords = (value: number, unit: string): string =>
+export const formatLevel = (value: number, unit: string): string =>
   `${value < -150 ? '−∞' : signed(value.toFixed(1))} ${unit}`;

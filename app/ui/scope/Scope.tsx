@@ -14,7 +14,7 @@ const displays = [
   { id: 'spectrogram', title: 'Spectrogram' },
 ] as const;
 
-const fresh: ScopeSettings = {
+const defaultSettings: ScopeSettings = {
   display: 'spectrum',
   spacing: 'log',
   spanMs: 20,
@@ -109,7 +109,7 @@ function TriggerBar(props: {
   );
 }
 
-const channelsOf = (outputs: number) => [
+const channelOptions = (outputs: number) => [
   ...Array.from({ length: outputs }, (_, index) => {
     const side = outputs === 2 ? ['Left', 'Right'][index] : undefined;
     return [index, side ?? `Output ${index + 1}`] as const;
@@ -120,11 +120,11 @@ const channelsOf = (outputs: number) => [
 /** `children` go at the end of its bar. */
 export function Scope(props: { live: Live; outputs: number; children?: JSX.Element }) {
   const [stored, store] = preference<Partial<ScopeSettings>>('scope', {});
-  const settings = createMemo(() => ({ ...fresh, ...stored() }));
+  const settings = createMemo(() => ({ ...defaultSettings, ...stored() }));
   const change = (fields: Partial<ScopeSettings>) => store({ ...stored(), ...fields });
   const [frozen, setFrozen] = createSignal(false);
   const [wanted, setWanted] = createSignal<number | 'mix'>(0);
-  const channels = createMemo(() => channelsOf(props.outputs));
+  const channels = createMemo(() => channelOptions(props.outputs));
   const channel = () => (channels().some(([id]) => id === wanted()) ? wanted() : 0);
   const isWaveform = () => settings().display === 'waveform';
 

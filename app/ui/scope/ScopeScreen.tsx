@@ -3,7 +3,7 @@ import type { Live } from '../../live/live';
 import { arrowOf } from '../controls/panel/gestures';
 import { isDark } from '../kit/theme';
 import { watch } from '../studio';
-import { traceOf, type Heard } from './heard';
+import { selectTrace, type Capture } from './heard';
 import type { Cursor, Painter, ScopeSettings, Screen } from './screen';
 import { createSpectrogram } from './spectrogram';
 import { paintSpectrum } from './spectrum';
@@ -28,7 +28,7 @@ interface ScreenProps {
   frozen: boolean;
 }
 
-function coloursOf(element: Element): Screen['colours'] {
+function readColours(element: Element): Screen['colours'] {
   const style = getComputedStyle(element);
   const read = (name: string) => style.getPropertyValue(`--${name}`);
   return { line: read('line'), muted: read('muted'), text: read('text'), accent: read('accent') };
@@ -44,7 +44,7 @@ export function ScopeScreen(props: ScreenProps) {
   const [readout, setReadout] = createSignal('');
   const display = createMemo(() => props.settings.display);
   const painter = createMemo(() => painters[display()]());
-  let heard: Heard = { sampleRate: live.sampleRate, channels: [], end: 0 };
+  let heard: Capture = { sampleRate: live.sampleRate, channels: [], end: 0 };
   let colours: Screen['colours'] | null = null;
   let [width, height, request, readAt] = [0, 0, 0, 0];
   let visible = false;
@@ -66,7 +66,7 @@ export function ScopeScreen(props: ScreenProps) {
     const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== across) canvas.width = across!;
     if (canvas.height !== down) canvas.height = down!;
-    colours ??= coloursOf(canvas);
+    colours ??= readColours(canvas);
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
     Object.assign(pen, {
@@ -75,7 +75,7 @@ export function ScopeScreen(props: ScreenProps) {
       lineWidth: 1.25,
       lineJoin: 'bevel',
     });
-    const trace = traceOf(heard, props.channel);
+    const trace = selectTrace(heard, props.channel);
     const text = painter()({ pen, width, height, colours }, trace, props.settings, cursor());
     if (now - readAt < readoutEveryMs) return;
     readAt = now;

@@ -1,5 +1,5 @@
 /** The latest stretch of what is playing. */
-export interface Heard {
+export interface Capture {
   sampleRate: number;
   channels: Float32Array[];
   /** How many frames have played up to its last one, which places it in the stream. */
@@ -7,12 +7,12 @@ export interface Heard {
 }
 
 /** One channel of it. */
-export interface Trace extends Omit<Heard, 'channels'> {
+export interface Trace extends Omit<Capture, 'channels'> {
   samples: Float32Array;
 }
 
 /** A channel by its index, or the mean of all. What is not finite is drawn as silence. */
-export function traceOf({ channels, ...place }: Heard, channel: number | 'mix'): Trace {
+export function selectTrace({ channels, ...place }: Capture, channel: number | 'mix'): Trace {
   const chosen = channel === 'mix' ? channels : [channels[channel] ?? channels[0]!];
   const samples = new Float32Array(chosen[0]!.length);
   for (const source of chosen) {

@@ -14,7 +14,7 @@ export const floorDb = -110;
 const windowGain = 0.35875;
 
 /** The spectrum of the `size` samples before `end`. */
-export function levelsAt(samples: Float32Array, end: number, size: number, rate: number): Levels {
+export function measureLevels(samples: Float32Array, end: number, size: number, rate: number): Levels {
   const power = powerSpectrum(samples, end - size, blackmanHarris(size));
   const fullScale = ((size * windowGain) / 2) ** 2;
   const db = new Float32Array(power.length);
@@ -36,11 +36,11 @@ export function levelBetween({ db, binHz }: Levels, fromHz: number, toHz: number
 }
 
 /** The frequencies at the edges of `count` pixels along an axis. */
-export const edgesOf = (axis: FrequencyAxis, count: number): number[] =>
+export const pixelEdges = (axis: FrequencyAxis, count: number): number[] =>
   Array.from({ length: count + 1 }, (_, edge) => axis.hzAt(edge / count));
 
 /** The strongest partial, found between the bins; null in silence. */
-export function strongest({ db, binHz }: Levels): { hz: number; db: number } | null {
+export function findStrongestPartial({ db, binHz }: Levels): { hz: number; db: number } | null {
   const bin = indexOfMax(db, 1, db.length - 1);
   const { offset, height } = vertex(db[bin - 1]!, db[bin]!, db[bin + 1]!);
   return height > floorDb ? { hz: (bin + offset) * binHz, db: height } : null;

@@ -1,5 +1,5 @@
 import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
-import { edgesOf, floorDb, levelBetween, levelsAt, type Levels } from './levels';
+import { pixelEdges, floorDb, levelBetween, measureLevels, type Levels } from './levels';
 import { markCursor, type Painter } from './screen';
 import { peakText } from './spectrum';
 
@@ -47,7 +47,7 @@ export function createSpectrogram(): Painter {
   return (screen, { samples, sampleRate, end }, { spacing }, cursor) => {
     const { pen, width, height } = screen;
     const axis = frequencyAxis(spacing, sampleRate);
-    const edges = edgesOf(axis, rows);
+    const edges = pixelEdges(axis, rows);
     if (paintedAxis !== `${spacing} ${sampleRate}`) {
       paintedAxis = `${spacing} ${sampleRate}`;
       for (let index = 0; index < columns; index++) paintColumn(index, edges);
@@ -56,7 +56,7 @@ export function createSpectrogram(): Painter {
     if (analysedTo < earliest || analysedTo > end) analysedTo = earliest;
     for (; analysedTo + hop <= end; next = (next + 1) % columns) {
       analysedTo += hop;
-      history[next] = levelsAt(samples, samples.length - (end - analysedTo), size, sampleRate);
+      history[next] = measureLevels(samples, samples.length - (end - analysedTo), size, sampleRate);
       paintColumn(next, edges);
     }
 

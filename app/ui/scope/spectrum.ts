@@ -1,5 +1,5 @@
 import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
-import { edgesOf, floorDb, levelBetween, levelsAt, strongest, type Levels } from './levels';
+import { pixelEdges, floorDb, levelBetween, measureLevels, findStrongestPartial, type Levels } from './levels';
 import { markCursor, markX, markY, type Painter } from './screen';
 
 /** 5.9 Hz a bin at 48 kHz, which parts the harmonics of a bass note. */
@@ -8,14 +8,14 @@ const topDb = 10;
 const footPx = 16;
 
 export function peakText(levels: Levels): string {
-  const peak = strongest(levels);
+  const peak = findStrongestPartial(levels);
   return peak ? `${pitchText(peak.hz)} · ${dbText(peak.db)}` : '';
 }
 
 export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacing }, cursor) => {
   const { pen, width, height, colours } = screen;
   const axis = frequencyAxis(spacing, sampleRate);
-  const levels = levelsAt(samples, samples.length, size, sampleRate);
+  const levels = measureLevels(samples, samples.length, size, sampleRate);
   const yOf = (db: number) =>
     ((topDb - Math.max(floorDb, db)) / (topDb - floorDb)) * (height - footPx);
 
@@ -27,7 +27,7 @@ export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacin
     markY(screen, yOf(db), signed(db));
   }
 
-  const edges = edgesOf(axis, Math.ceil(width));
+  const edges = pixelEdges(axis, Math.ceil(width));
   const levelOf = (x: number) => levelBetween(levels, edges[x]!, edges[x + 1]!);
   pen.beginPath();
   for (let x = 0; x < edges.length - 1; x++) pen.lineTo(x + 0.5, yOf(levelOf(x)));

@@ -24,7 +24,7 @@ const patienceMs = 100;
 const hysteresis = 0.05;
 
 /** The places, with their fractions, at which the samples cross the threshold. */
-export function crossingsOf(
+export function findCrossings(
   samples: Float32Array,
   { slope, threshold }: Pick<TriggerSettings, 'slope' | 'threshold'>,
 ): number[] {
@@ -60,7 +60,7 @@ export class Trigger {
     // A stream that starts again counts from 0.
     if (this.#firedAt > end) this.#firedAt = -Infinity;
 
-    for (const at of crossingsOf(samples, settings)) {
+    for (const at of findCrossings(samples, settings)) {
       const start = at - lead;
       if (start < 0 || start > latest || first + at < this.#firedAt + holdoff) continue;
       this.#firedAt = first + at;

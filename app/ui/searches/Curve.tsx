@@ -1,10 +1,10 @@
-import type { Sample } from '../../commands/evolve';
+import type { GenerationBest } from '../../commands/evolve';
 
 /** Until then the line grows to the right; after it, it is drawn ever closer. */
 const leastSpan = 500;
 
 /** The distance as it falls, from where it began down to 0, against the evaluations. */
-export function Curve(props: { samples: Sample[]; total: number }) {
+export function Curve(props: { samples: GenerationBest[]; total: number }) {
   const points = () => {
     const top = props.samples[0]?.distance || 1;
     const last = props.samples.at(-1)?.evaluations ?? 1;

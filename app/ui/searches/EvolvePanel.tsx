@@ -1,11 +1,11 @@
 import { createSignal, For, Show } from 'solid-js';
-import { isEvolving } from '../../commands/evolve';
+import { isEvolveJob } from '../../commands/evolve';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { addSound, soundTypes } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio } from '../studio';
-import { Fit } from './Fit';
+import { EvolveResult } from './Fit';
 import { Panel, useJob, type PanelProps } from './Panel';
 
 /** A person can stop it when they like, so it has no limit of time. */
@@ -16,7 +16,7 @@ export function EvolvePanel(props: PanelProps) {
   const { run, store } = studio;
   const workspace = useWorkspace();
   const sounds = () => [...workspace().sounds.keys()].sort();
-  const { job, isBusy } = useJob(props, isEvolving);
+  const { job, isBusy } = useJob(props, isEvolveJob);
   const isRunning = () => job()?.reply.status === 'running';
   const [chosen, setChosen] = createSignal<string>();
   /** The name of a sound, or none for a clean verdict. */
@@ -123,7 +123,7 @@ export function EvolvePanel(props: PanelProps) {
             </div>
           }
         >
-          {(shown) => <Fit job={shown()} patch={props.patch} />}
+          {(shown) => <EvolveResult job={shown()} patch={props.patch} />}
         </Show>
       </Panel>
     </div>

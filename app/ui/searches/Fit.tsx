@@ -1,16 +1,16 @@
 import { createMemo, For, Show } from 'solid-js';
-import { framesOf, levelsOf, type Audio } from '../../analysis/audio';
+import { framesOf, measureLevels, type Audio } from '../../analysis/audio';
 import { sayList } from '../../analysis/words';
-import type { Evolving } from '../../commands/evolve';
+import type { EvolveJob } from '../../commands/evolve';
 import { sayEvaluations } from '../../commands/evolve-words';
 import type { LivePatch } from '../../live/live';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
-import { Audition } from '../listen/Audition';
+import { PreviewButton } from '../listen/Audition';
 import { Spectrogram } from '../listen/Spectrogram';
 import { Curve } from './Curve';
-import { useKeeping } from './Panel';
-import { createSound } from './sound';
+import { useCandidateValues } from './Panel';
+import { createCandidateAudio } from './sound';
 
 function Side(props: { title: string; name: string; audio: Audio | undefined; topDb: number }) {
   const playable = (audio = props.audio) => audio && (() => audio);
@@ -29,9 +29,9 @@ function Side(props: { title: string; name: string; audio: Audio | undefined; to
         </Show>
       </div>
       <figcaption>
-        <Audition label={`Play ${props.name}`} audio={playable()}>
+        <PreviewButton label={`Play ${props.name}`} audio={playable()}>
           Play
-        </Audition>
+        </PreviewButton>
         <span class="clipped">{props.title}</span>
       </figcaption>
     </figure>
@@ -39,8 +39,8 @@ function Side(props: { title: string; name: string; audio: Audio | undefined; to
 }
 
 /** One evolve, as it runs and once it has ended. */
-export function Fit(props: { job: Evolving; patch: LivePatch }) {
-  const { keep, isKept } = useKeeping(() => props.patch);
+export function EvolveResult(props: { job: EvolveJob; patch: LivePatch }) {
+  const { keep, isKept } = useCandidateValues(() => props.patch);
   const reply = () => props.job.reply;
   const problem = createMemo(() => props.job.problem);
   const best = createMemo(() => props.job.best);
@@ -51,8 +51,8 @@ export function Fit(props: { job: Evolving; patch: LivePatch }) {
     const { aim } = problem();
     return aim.kind === 'recording' ? aim.audio : undefined;
   });
-  const before = createSound(() => ({ performance: problem().performance, candidate: {} }));
-  const found = createSound(() => {
+  const before = createCandidateAudio(() => ({ performance: problem().performance, candidate: {} }));
+  const found = createCandidateAudio(() => {
     const recording = target();
     return {
       performance: problem().performance,
@@ -63,7 +63,7 @@ export function Fit(props: { job: Evolving; patch: LivePatch }) {
   /** Both pictures have one scale, so that they can be compared. */
   const topDb = createMemo(() => {
     const audio = target();
-    return audio ? levelsOf(audio).peakDbFS : 0;
+    return audio ? measureLevels(audio).peakDbFS : 0;
   });
 
   const outcome = () => {

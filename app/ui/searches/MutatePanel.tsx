@@ -1,16 +1,16 @@
 import Check from 'lucide-solid/icons/check';
 import { createMemo, For, onMount, Show } from 'solid-js';
 import type { Candidate } from '../../../shared/tools/search';
-import { isMutating } from '../../commands/mutate';
-import type { Performance } from '../../player/render';
+import { isMutateJob } from '../../commands/mutate';
+import type { RenderJob } from '../../player/render';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
-import { Audition } from '../listen/Audition';
+import { PreviewButton } from '../listen/Audition';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
-import { Panel, useJob, useKeeping, type PanelProps } from './Panel';
-import { createSound } from './sound';
+import { Panel, useJob, useCandidateValues, type PanelProps } from './Panel';
+import { createCandidateAudio } from './sound';
 
 const amounts = [
   [0.1, 'Subtle'],
@@ -25,13 +25,13 @@ function Card(
   props: Pick<PanelProps, 'patch'> & {
     candidate: Candidate;
     number: number;
-    performance: Performance;
+    performance: RenderJob;
   },
 ) {
-  const { keep, isKept } = useKeeping(() => props.patch);
+  const { keep, isKept } = useCandidateValues(() => props.patch);
   const params = () => props.candidate.params;
   const performance = createMemo(() => props.performance);
-  const sound = createSound(() => ({ performance: performance(), candidate: params() }));
+  const sound = createCandidateAudio(() => ({ performance: performance(), candidate: params() }));
   const playable = (audio = sound()) => audio && (() => audio);
   return (
     <li class="variation" classList={{ kept: isKept(params()) }}>
@@ -47,9 +47,9 @@ function Card(
       </div>
       <p title={props.candidate.summary}>{withoutFigures(props.candidate.summary)}</p>
       <div class="variation-foot">
-        <Audition label={`Play variation ${props.number}`} audio={playable()}>
+        <PreviewButton label={`Play variation ${props.number}`} audio={playable()}>
           Play
-        </Audition>
+        </PreviewButton>
         <Button
           aria-label={`Keep variation ${props.number}`}
           aria-pressed={isKept(params())}
@@ -67,7 +67,7 @@ function Card(
 
 export function MutatePanel(props: PanelProps) {
   const { run } = useStudio();
-  const { job, isBusy } = useJob(props, isMutating);
+  const { job, isBusy } = useJob(props, isMutateJob);
   const [amount, setAmount] = preference('mutate-amount', 0.25);
   const mutate = () => void attempt(run('mutate', { amount: amount(), apply: false, waitMs: 0 }));
   onMount(() => {

@@ -23,7 +23,7 @@ export function useJob<Own extends Job>(props: PanelProps, isOwn: (job: Job | nu
 }
 
 /** Sets a result, as far as the patch still has its controls, and says when it is what sounds. */
-export function useKeeping(patch: Accessor<LivePatch>) {
+export function useCandidateValues(patch: Accessor<LivePatch>) {
   const { live, run } = useStudio();
   const values = watch(live.values);
   const known = (params: Params) =>

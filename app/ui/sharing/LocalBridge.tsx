@@ -5,7 +5,7 @@ import './sharing.css';
 
 /** For a hosted copy: connects it to the bridge on this computer, now and at later visits. */
 export function LocalBridge() {
-  const { link } = useStudio();
+  const { bridge: link } = useStudio();
   const state = watch(link);
   let port!: HTMLInputElement;
   let token!: HTMLInputElement;

@@ -31,9 +31,9 @@ export function OfflineStatus() {
           Back up
         </button>
       </Show>
-      <Show when={words[offline().copy]}>
+      <Show when={words[offline().cache]}>
         <button type="button" aria-haspopup="dialog" onClick={show}>
-          {words[offline().copy]}
+          {words[offline().cache]}
         </button>
       </Show>
     </>

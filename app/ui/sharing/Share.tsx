@@ -1,7 +1,7 @@
 import ExternalLink from 'lucide-solid/icons/external-link';
 import { createResource, createSignal, For } from 'solid-js';
 import { Failure } from '../../../shared/errors';
-import { patchOf, patchSource } from '../../commands/patch';
+import { buildPatch, readPatchSource } from '../../commands/patch';
 import { settingsOf } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/copy';
@@ -14,15 +14,15 @@ import { setShareBase, shareBase } from './share-base';
 /** Web servers commonly refuse a longer query. */
 const longestIdeLink = 8_000;
 
-async function linksOf(studio: Studio) {
-  const { source, ...session } = await patchSource(studio, {});
+async function makeLinks(studio: Studio) {
+  const { source, ...session } = await readPatchSource(studio, {});
   const { url, notes } = await studio.run('get_share_link', session);
   if (studio.drafts.textOf(session) !== undefined)
     notes.unshift('Your draft is not in the link. Commit it first.');
 
   const compiled = await studio.compiler.compile(source, {});
   const settings = settingsOf(studio.store.workspace, session.filename);
-  const voices = compiled.ok ? patchOf(session, compiled.program, settings).voices : 0;
+  const voices = compiled.ok ? buildPatch(session, compiled.program, settings).voices : 0;
   const ideUrl = (await studio.formats()).ideLink(session.filename, source.code, voices);
   const uses = compiled.ok ? compiled.program.uses : [];
   const ideNotes = [
@@ -76,13 +76,13 @@ function Share(props: { onClose: () => void }) {
   const studio = useStudio();
   const [made] = createResource(
     () => ({ base: shareBase() }),
-    () => linksOf(studio).catch((thrown: unknown) => Failure.from(thrown)),
+    () => makeLinks(studio).catch((thrown: unknown) => Failure.from(thrown)),
     { initialValue: undefined },
   );
   const failure = () => (made.latest instanceof Failure ? made.latest : undefined);
   const links = () => (made.latest instanceof Failure ? undefined : made.latest);
   // A click straight from the base's field must not copy the link from before.
-  const copyLink = async () => copy((await linksOf(studio)).url);
+  const copyLink = async () => copy((await makeLinks(studio)).url);
 
   return (
     <Dialog title={`Share ${links()?.filename ?? ''}`} class="sharing" onClose={props.onClose}>

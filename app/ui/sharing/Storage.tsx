@@ -8,7 +8,7 @@ import { useStudio, watch } from '../studio';
 import { askForPersistence, isPersistent, lastBackup } from './backup';
 import { exportWorkspace } from './exports';
 
-const aboutCopy: Record<OfflineState['copy'], string> = {
+const aboutCache: Record<OfflineState['cache'], string> = {
   stored: 'All of Famulus is stored in this browser. It works with no network and no bridge.',
   storing: 'Famulus is being stored in this browser. Soon it will work with no network.',
   failed:
@@ -37,14 +37,14 @@ const sayBackup = (at: number) =>
 function Storage(props: { onClose: () => void }) {
   const studio = useStudio();
   const offline = watch(studio.offline);
-  const [use] = createResource(() => offline().copy, sayUse, { initialValue: '' });
+  const [use] = createResource(() => offline().cache, sayUse, { initialValue: '' });
   onMount(() => void askForPersistence());
 
   return (
     <Dialog title="Offline use and backups" class="sharing" onClose={props.onClose}>
       <section>
         <h3 class="heading">The app</h3>
-        <p>{aboutCopy[offline().copy]}</p>
+        <p>{aboutCache[offline().cache]}</p>
         <Show when={offline().install}>
           <p class="muted">Installed, it has its own window and opens .dsp and .lib files.</p>
           <Button onClick={() => perform({ run: () => offline().install?.() })}>Install</Button>

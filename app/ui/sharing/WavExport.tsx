@@ -2,7 +2,7 @@ import { createSignal, For, onCleanup } from 'solid-js';
 import { Failure } from '../../../shared/errors';
 import { limits } from '../../../shared/limits';
 import type { Take } from '../../../shared/tools/take';
-import { audition } from '../../commands/hear';
+import { prepareListen } from '../../commands/hear';
 import { loadPatch } from '../../commands/patch';
 import type { WavFormat } from '../../player/wav';
 import { Button } from '../kit/Button';
@@ -20,7 +20,7 @@ async function exportWav(studio: Studio, take: Take, format: WavFormat, signal: 
   const patch = await loadPatch(studio, {}, { signal });
   const { input } = studio.store.get().tab;
   const hearsSound = input.type === 'sound' && patch.program.process.description.inputs > 0;
-  const { performance, warnings } = await audition(
+  const { performance, warnings } = await prepareListen(
     studio,
     patch,
     hearsSound ? { ...take, input: { ...input, type: 'sound' } } : take,

@@ -6,12 +6,12 @@ import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch, type Studio } from '../studio';
 
 type Sharing = typeof import('./sharing');
-type Deed = {
+type SharingFunction = {
   [Name in keyof Sharing]: Sharing[Name] extends (studio: Studio) => unknown ? Name : never;
 }[keyof Sharing];
 
 /** Only the names of these actions are part of the first page. */
-export const lazily = (studio: Studio, deed: Deed) => async () =>
+export const lazily = (studio: Studio, deed: SharingFunction) => async () =>
   (await import('./sharing'))[deed](studio);
 
 /** The ways in which work comes and goes, for the header and the palette. */
@@ -21,7 +21,7 @@ export function createSharingActions() {
   const offline = watch(studio.offline);
   const hasFile = createMemo(() => activeSession(workspace()) !== undefined);
   const hasPatch = createMemo(() => activePatch(workspace()) !== undefined);
-  const action = (title: string, deed: Deed, enabled = true): Action => ({
+  const action = (title: string, deed: SharingFunction, enabled = true): Action => ({
     title,
     disabled: !enabled,
     run: lazily(studio, deed),

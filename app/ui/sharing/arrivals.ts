@@ -27,21 +27,21 @@ function isInComment(): boolean {
 }
 
 /** What to do with a paste; null for one that belongs to the editor or a field. */
-function deedOf(event: ClipboardEvent, studio: Studio): ((sharing: Sharing) => unknown) | null {
+function choosePasteAction(event: ClipboardEvent, studio: Studio): ((sharing: Sharing) => unknown) | null {
   const files = Array.from(event.clipboardData?.files ?? []);
   const text = event.clipboardData?.getData('text/plain') ?? '';
   const typing = isTyping(event);
   if (document.querySelector('dialog[open]')) return null;
   // Office programs put a picture of a text beside it.
   if (files.some(({ type }) => !type.startsWith('image/')))
-    return ({ takeFiles }) => takeFiles(studio, files);
+    return ({ importFiles }) => importFiles(studio, files);
   if (isPatchLink(text) && !(typing && isInComment()))
     return ({ openLink }) => openLink(studio, text);
-  return text && !typing ? ({ takeText }) => takeText(studio, text) : null;
+  return text && !typing ? ({ importText }) => importText(studio, text) : null;
 }
 
 /** Takes in what comes by the address, a paste or the system, while the caller is mounted. */
-export function awaitArrivals(studio: Studio): void {
+export function listenForImports(studio: Studio): void {
   const listening = new AbortController();
   const { signal } = listening;
   onCleanup(() => listening.abort());
@@ -56,7 +56,7 @@ export function awaitArrivals(studio: Studio): void {
   addEventListener('hashchange', readAddress, { signal });
 
   const onPaste = (event: ClipboardEvent) => {
-    const deed = deedOf(event, studio);
+    const deed = choosePasteAction(event, studio);
     if (!deed) return;
     event.preventDefault();
     event.stopPropagation();
@@ -73,8 +73,8 @@ export function awaitArrivals(studio: Studio): void {
     if (isPatchLink(targetURL) && targetURL !== first)
       start(({ openLink }) => openLink(studio, targetURL));
     if (files.length === 0) return;
-    start(async ({ takeFiles }) =>
-      takeFiles(studio, await Promise.all(files.map((handle) => handle.getFile()))),
+    start(async ({ importFiles }) =>
+      importFiles(studio, await Promise.all(files.map((handle) => handle.getFile()))),
     );
   });
   isReplay = false;

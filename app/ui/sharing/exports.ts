@@ -1,4 +1,4 @@
-import { lastPartOf, splitExtension } from '../../../shared/filenames';
+import { baseName, splitExtension } from '../../../shared/filenames';
 import { activePatch, requireSession } from '../../workspace/sessions';
 import { download } from '../kit/download';
 import { notify } from '../kit/toasts';
@@ -10,7 +10,7 @@ const zipType = 'application/zip';
 
 /** `horn` for the patch `brass/horn.dsp`, with which a download's name begins. */
 export const patchStem = ({ store }: Studio): string =>
-  splitExtension(lastPartOf(requireSession(store.workspace, {}, activePatch).filename))[0];
+  splitExtension(baseName(requireSession(store.workspace, {}, activePatch).filename))[0];
 
 export function warn(warnings: string[]): void {
   if (warnings.length > 0) notify(warnings.slice(0, 3).join(' '));
@@ -31,7 +31,7 @@ async function downloadZip(
 export async function exportSource({ store, drafts, texts }: Studio): Promise<void> {
   const session = requireSession(store.workspace, {});
   const text = drafts.textOf(session) ?? (await texts.get(session.sha1));
-  download(lastPartOf(session.filename), text);
+  download(baseName(session.filename), text);
 }
 
 const exportView =

@@ -2,7 +2,7 @@ import { mayFetch } from '../../../shared/csp';
 import { Failure } from '../../../shared/errors';
 import { formatBytes, limits } from '../../../shared/limits';
 
-const patienceMs = 20_000;
+const fetchTimeoutMs = 20_000;
 const byHand = 'Download the file yourself, and drop it here.';
 
 /** Stops at the limit, however much the server sends. */
@@ -32,7 +32,7 @@ export async function fetchCode(url: URL): Promise<Uint8Array<ArrayBuffer>> {
     const { ok, status, headers, body } = await fetch(url, {
       credentials: 'omit',
       referrerPolicy: 'no-referrer',
-      signal: AbortSignal.timeout(patienceMs),
+      signal: AbortSignal.timeout(fetchTimeoutMs),
     });
     if (!ok || !body)
       throw new Failure('not_found', `${host} answered ${status}.`, 'Check the link.');

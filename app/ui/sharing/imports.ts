@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/errors';
 import type { Reply } from '../../../shared/tools';
-import { filesOf, freeName } from '../../workspace/sessions';
+import { versionsByFile, freeName } from '../../workspace/sessions';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { MemoryFiles } from './memory-files';
@@ -21,16 +21,16 @@ export const loadFile = ({ run }: Studio, file: File, files = new MemoryFiles([f
   run('load', { path: file.name, persistOnSuccessOnly: false }, { files });
 
 /** Patches go first and libraries next, so that each brings what it names as one undo step. */
-const rankOf = ({ name }: File) => (/\.dsp$/i.test(name) ? 0 : /\.lib$/i.test(name) ? 1 : 2);
+const importOrder = ({ name }: File) => (/\.dsp$/i.test(name) ? 0 : /\.lib$/i.test(name) ? 1 : 2);
 
 /** Where dropped, pasted, picked and launched files go. One that is refused stops no other. */
-export async function takeFiles(studio: Studio, given: File[]): Promise<void> {
+export async function importFiles(studio: Studio, given: File[]): Promise<void> {
   const { folderManifestName } = await studio.formats();
   // The rest of a saved folder is either named by its patch or was rendered from it.
   const manifest = given.find(({ name }) => name === folderManifestName);
   const brought = new Set<File>();
   const replies = [];
-  for (const file of manifest ? [manifest] : given.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+  for (const file of manifest ? [manifest] : given.toSorted((a, b) => importOrder(a) - importOrder(b))) {
     if (brought.has(file)) continue;
     // The file itself stands first, in case another has its name.
     const files = new MemoryFiles([file, ...given]);
@@ -43,7 +43,7 @@ export async function takeFiles(studio: Studio, given: File[]): Promise<void> {
 }
 
 /** Text that was pasted outside the editor: a faustcode session, or the code of a new patch. */
-export async function takeText(studio: Studio, text: string): Promise<void> {
+export async function importText(studio: Studio, text: string): Promise<void> {
   const isSession = /^\s*\{/.test(text) && text.includes('"faustcode.session"');
   if (!isSession && !/\bprocess\b/.test(text)) {
     const hint = 'Paste a share link, files, or Faust code with a process.';
@@ -51,6 +51,6 @@ export async function takeText(studio: Studio, text: string): Promise<void> {
   }
   const name = isSession
     ? 'pasted.faustcode.json'
-    : freeName('pasted.dsp', (tried) => filesOf(studio.store.workspace).has(tried));
-  await takeFiles(studio, [new File([text], name)]);
+    : freeName('pasted.dsp', (tried) => versionsByFile(studio.store.workspace).has(tried));
+  await importFiles(studio, [new File([text], name)]);
 }

@@ -1,12 +1,12 @@
 import { Failure } from '../../../shared/errors';
-import { lastPartOf } from '../../../shared/filenames';
+import { baseName } from '../../../shared/filenames';
 import { formatBytes, limits } from '../../../shared/limits';
 import type { Files } from '../../commands/call';
 
 const missing = (path: string) =>
   new Failure('not_found', `There is no ${path}.`, 'Bring it in together with the patch.');
 
-async function bytesOf(file: File): Promise<Uint8Array<ArrayBuffer>> {
+async function readBytes(file: File): Promise<Uint8Array<ArrayBuffer>> {
   const limit = /\.zip$/i.test(file.name) ? limits.archiveBytes : limits.soundBytes;
   if (file.size > limit) {
     throw new Failure(
@@ -41,7 +41,7 @@ export class MemoryFiles implements Files {
     const file = this.#find(path);
     if (!file) throw missing(path);
     this.used.add(file);
-    return bytesOf(file);
+    return readBytes(file);
   }
 
   write(path: string, bytes: Uint8Array): Promise<void> {
@@ -60,7 +60,7 @@ export class MemoryFiles implements Files {
 
   /** Dropped files have lost their folders, and macOS spells their accents in another form. */
   #find(path: string): File | undefined {
-    const wanted = lastPartOf(path).normalize();
+    const wanted = baseName(path).normalize();
     return this.#given.find(({ name }) => name.normalize() === wanted);
   }
 }

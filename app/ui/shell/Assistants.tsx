@@ -33,7 +33,7 @@ const recipes = (settings: McpSettings) => [
 
 /** The drawer that says who is connected, and how to connect another. */
 export function Assistants(props: { onClose: () => void }) {
-  const link = watch(useStudio().link);
+  const link = watch(useStudio().bridge);
   const isHosted = createMemo(
     () =>
       link().named !== null ||

@@ -1,12 +1,12 @@
 import { createMemo, For, Show } from 'solid-js';
-import type { Deed } from '../../commands/activity';
+import type { ActivityEntry } from '../../commands/activity';
 import { doneSteps, nextStep } from '../../workspace/history';
 import type { Step } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 import { RunningJob } from './RunningJob';
-import { sayDate, useAge } from './time';
+import { formatDate, useAge } from './time';
 import { useWorkspace } from './workspace';
 
 /** Who did what. Undo is shared and linear, so an earlier step takes the later ones with it. */
@@ -21,7 +21,7 @@ export function Feed() {
     while (doneSteps(store.workspace).includes(step)) await run('undo', {});
   };
 
-  const row = (deed: Deed) => {
+  const row = (deed: ActivityEntry) => {
     const { actor, at, text, failed, step, times } = deed;
     const depth = createMemo(() => (step ? done().indexOf(step) + 1 : 0));
     const isUndone = () => step !== undefined && depth() === 0;
@@ -51,7 +51,7 @@ export function Feed() {
         <Show when={step && nextStep(workspace(), 'redo') === step}>
           <Button onClick={() => void attempt(run('redo', {}))}>Redo</Button>
         </Show>
-        <time class="muted" dateTime={new Date(at).toISOString()} title={sayDate(at)}>
+        <time class="muted" dateTime={new Date(at).toISOString()} title={formatDate(at)}>
           {age(at)}
         </time>
       </li>

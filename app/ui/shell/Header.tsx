@@ -6,11 +6,11 @@ import Redo from 'lucide-solid/icons/redo-2';
 import Search from 'lucide-solid/icons/search';
 import Undo from 'lucide-solid/icons/undo-2';
 import { createEffect, createMemo, Show } from 'solid-js';
-import type { LinkStatus } from '../../link/state';
+import type { BridgeStatus } from '../../link/state';
 import { activeSession, versionsOf } from '../../workspace/sessions';
 import { perform, type Action } from '../kit/actions';
 import { Button } from '../kit/Button';
-import { spellKeys } from '../kit/keys';
+import { formatKeys } from '../kit/keys';
 import { SharingButtons } from '../sharing/SharingButtons';
 import { useStudio, watch } from '../studio';
 import { ActionButton } from './ActionButton';
@@ -19,7 +19,7 @@ import { Transport } from './Transport';
 import { useWorkspace } from './workspace';
 import './header.css';
 
-const statusWords: Record<LinkStatus, string> = {
+const statusWords: Record<BridgeStatus, string> = {
   connected: 'No assistant',
   connecting: 'Connecting',
   offline: 'Bridge offline',
@@ -32,7 +32,7 @@ const statusWords: Record<LinkStatus, string> = {
 };
 
 function Connection(props: { action: Action }) {
-  const link = watch(useStudio().link);
+  const link = watch(useStudio().bridge);
   const clients = () => (link().status === 'connected' ? link().clients : []);
   const words = () => {
     const [first, ...others] = clients();
@@ -99,7 +99,7 @@ export function Header(props: { actions: NamedActions }) {
           onClick={() => perform(props.actions.palette)}
         >
           <Search />
-          <kbd aria-hidden="true">{spellKeys(props.actions.palette.keys)}</kbd>
+          <kbd aria-hidden="true">{formatKeys(props.actions.palette.keys)}</kbd>
         </Button>
       </div>
     </header>

@@ -37,7 +37,7 @@ function Consent(props: { address: string; answer: (allowed: boolean) => void })
 
 export function Notices() {
   const studio = useStudio();
-  const [stored, link] = [watch(studio.notices), watch(studio.link)];
+  const [stored, link] = [watch(studio.notices), watch(studio.bridge)];
   const [read, setRead] = createSignal<string[]>([]);
   const offline = watch(studio.offline);
   const [isPutOff, putOff] = createSignal(false);

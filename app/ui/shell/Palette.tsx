@@ -1,14 +1,14 @@
 import Check from 'lucide-solid/icons/check';
 import { createEffect, createMemo, createResource, createSignal, Index, Show } from 'solid-js';
-import { filesOf } from '../../workspace/sessions';
+import { versionsByFile } from '../../workspace/sessions';
 import { offeredActions, perform, type Action } from '../kit/actions';
 import { Dialog } from '../kit/Dialog';
-import { spellKeys, stepByKey } from '../kit/keys';
+import { formatKeys, stepByKey } from '../kit/keys';
 import { isPatchLink } from '../sharing/arrivals';
 import { useStudio } from '../studio';
 import { listExamples, openExample } from './examples';
 import { openFile } from './file-actions';
-import { matcher } from './match';
+import { createMatcher } from './match';
 
 const mostShown = 60;
 
@@ -21,7 +21,7 @@ export function Palette(props: { onClose: () => void }) {
 
   const all = createMemo((): Action[] => [
     ...offeredActions().filter(({ disabled, keys }) => !disabled && keys !== 'Mod+K'),
-    ...[...filesOf(studio.store.workspace).keys()].map((filename) => ({
+    ...[...versionsByFile(studio.store.workspace).keys()].map((filename) => ({
       title: `Open ${filename}`,
       run: () => openFile(studio, filename),
     })),
@@ -33,7 +33,7 @@ export function Palette(props: { onClose: () => void }) {
   const openLink = async () => (await import('../sharing/sharing')).openLink(studio, query());
   const found = createMemo((): Action[] => {
     if (isPatchLink(query())) return [{ title: 'Open this link', run: openLink }];
-    const matches = matcher(query());
+    const matches = createMatcher(query());
     const start = query().trim().toLowerCase();
     const leads = ({ title }: Action) => Number(title.toLowerCase().startsWith(start));
     return all()
@@ -87,7 +87,7 @@ export function Palette(props: { onClose: () => void }) {
               onClick={() => choose(action())}
             >
               <span class="clipped">{action().title}</span>
-              <Show when={action().keys}>{(keys) => <kbd>{spellKeys(keys())}</kbd>}</Show>
+              <Show when={action().keys}>{(keys) => <kbd>{formatKeys(keys())}</kbd>}</Show>
               <Show when={action().checked}>
                 <Check />
               </Show>

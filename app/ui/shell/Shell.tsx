@@ -3,14 +3,14 @@ import '../kit/theme';
 import { ComputerKeys } from '../controls/ComputerKeys';
 import { offerActions } from '../kit/actions';
 import { Dialogs } from '../kit/Dialog';
-import { pressKeys } from '../kit/keys';
+import { handleShortcut } from '../kit/keys';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { Toaster } from '../kit/Toaster';
-import { awaitArrivals } from '../sharing/arrivals';
+import { listenForImports } from '../sharing/arrivals';
 import { OfflineStatus } from '../sharing/OfflineStatus';
 import { useStudio } from '../studio';
-import { createActions } from './actions';
+import { createShellActions } from './actions';
 import { DropZone } from './DropZone';
 import { Feed } from './Feed';
 import { Guarded } from './Guarded';
@@ -32,11 +32,11 @@ function createSize(name: string, usual: number, min: number, max: number) {
 
 export function Shell() {
   const workspace = useWorkspace();
-  const actions = createActions();
+  const actions = createShellActions();
   offerActions(actions.all);
-  awaitArrivals(useStudio());
-  addEventListener('keydown', pressKeys);
-  onCleanup(() => removeEventListener('keydown', pressKeys));
+  listenForImports(useStudio());
+  addEventListener('keydown', handleShortcut);
+  onCleanup(() => removeEventListener('keydown', handleShortcut));
 
   const rail = createSize('railWidth', 208, 160, 400);
   const view = createSize('viewPercent', 40, 25, 65);

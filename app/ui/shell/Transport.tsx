@@ -7,7 +7,7 @@ import { askName } from '../kit/askName';
 import { Button } from '../kit/Button';
 import { Menu } from '../kit/Menu';
 import { useStudio, watch } from '../studio';
-import { tooltipOf } from './ActionButton';
+import { formatTooltip } from './ActionButton';
 
 const floorDb = -60;
 /** How far a bar may fall from one reading to the next, so that a short peak can be seen. */
@@ -103,7 +103,7 @@ export function Transport(props: { play: Action }) {
       <Button
         primary
         class={`play ${audio()}`}
-        title={tooltipOf(props.play)}
+        title={formatTooltip(props.play)}
         onClick={() => perform(props.play)}
       >
         <Show when={audio() === 'on'} fallback={<Play />}>

@@ -15,7 +15,7 @@ import { useWorkspace } from './workspace';
 const Assistants = lazy(async () => ({ default: (await import('./Assistants')).Assistants }));
 
 /** The shell's actions by name, for its buttons, and all of them for the keys and the palette. */
-export function createActions() {
+export function createShellActions() {
   const studio = useStudio();
   const { run } = studio;
   const workspace = useWorkspace();
@@ -124,4 +124,4 @@ export function createActions() {
   return { named, all };
 }
 
-export type NamedActions = ReturnType<ReturnType<typeof createActions>['named']>;
+export type NamedActions = ReturnType<ReturnType<typeof createShellActions>['named']>;

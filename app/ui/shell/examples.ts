@@ -1,6 +1,6 @@
-import { sha1Of } from '../../../shared/sha1';
+import { computeSha1 } from '../../../shared/sha1';
 import { Failure } from '../../../shared/errors';
-import { filesOf, freeName } from '../../workspace/sessions';
+import { versionsByFile, freeName } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
 export interface Example {
@@ -25,11 +25,11 @@ export const listExamples = async () => JSON.parse(await fetchExample('index.jso
 /** Adds a copy of an example, or goes to one that is still unchanged. It replaces nothing. */
 export async function openExample({ store, run }: Studio, example: Example): Promise<void> {
   const code = await fetchExample(example.filename);
-  const sha1 = await sha1Of(code);
+  const sha1 = await computeSha1(code);
   const { shown } = store.workspace;
   const filename = freeName(
     example.filename,
-    (name) => filesOf(store.workspace).has(name) && shown.get(name) !== sha1,
+    (name) => versionsByFile(store.workspace).has(name) && shown.get(name) !== sha1,
   );
   await run('submit', { filename, code, label: 'example', persistOnSuccessOnly: false });
 }

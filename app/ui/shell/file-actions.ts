@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/errors';
 import { nextStep } from '../../workspace/history';
-import { currentVersion, filesOf, freeName } from '../../workspace/sessions';
+import { currentVersion, versionsByFile, freeName } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import type { Action } from '../kit/actions';
 import { askName } from '../kit/askName';
@@ -23,7 +23,7 @@ const withEnding = (name: string, ending: string) =>
   /\.(dsp|lib)$/i.test(name) ? name : name + ending;
 
 export function newFile({ store, run }: Studio, ending: keyof typeof starters): Promise<void> {
-  const isTaken = (name: string) => filesOf(store.workspace).has(name);
+  const isTaken = (name: string) => versionsByFile(store.workspace).has(name);
   return askName({
     title: starters[ending].title,
     value: freeName(`untitled${ending}`, isTaken),
@@ -48,7 +48,7 @@ export async function openFile({ store, run }: Studio, filename: string): Promis
 }
 
 /** A delete asks nothing first, and offers the way back after. */
-export async function deleting({ store, run }: Studio, what: string, work: Promise<unknown>) {
+export async function deleteWithUndo({ store, run }: Studio, what: string, work: Promise<unknown>) {
   await work;
   const step = nextStep(store.workspace, 'undo');
   const undo = () => {
@@ -70,7 +70,7 @@ export function fileActions(studio: Studio, filename: string): Action[] {
         askName({ title: `Rename ${filename}`, value: filename, verb: 'Rename', submit: rename }),
     },
     { title: 'Duplicate', run: () => run('duplicate_file', { filename }) },
-    { title: 'Delete', run: () => deleting(studio, filename, run('delete_file', { filename })) },
+    { title: 'Delete', run: () => deleteWithUndo(studio, filename, run('delete_file', { filename })) },
   ];
 }
 
@@ -78,7 +78,7 @@ const sharing = () => import('../sharing/sharing');
 
 /** Where dropped and picked files go. One that is refused does not stop the others. */
 export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
-  await attempt(sharing().then((loaded) => loaded.takeFiles(studio, files)));
+  await attempt(sharing().then((loaded) => loaded.importFiles(studio, files)));
 }
 
 function pick(studio: Studio, accept: string): void {

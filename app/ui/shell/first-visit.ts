@@ -3,7 +3,7 @@ import { welcome } from '../../commands/welcome';
 import { fetchExample } from './examples';
 
 /** A workspace that was never written gets a patch to play. Without one the studio still starts. */
-export async function greet(app: Pick<Context, 'store' | 'texts'>): Promise<void> {
+export async function addWelcomePatch(app: Pick<Context, 'store' | 'texts'>): Promise<void> {
   if (app.store.get().version > 0) return;
   await fetchExample('welcome.dsp')
     .then((code) => welcome(app, code))

@@ -1,5 +1,5 @@
 /** Tests whether a text has every word of the query, in any order and any case. */
-export function matcher(query: string): (text: string) => boolean {
+export function createMatcher(query: string): (text: string) => boolean {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return (text) => {
     const lower = text.toLowerCase();

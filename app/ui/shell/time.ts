@@ -21,4 +21,4 @@ export function useAge(): (at: number) => string {
 }
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-export const sayDate = (at: number): string => dates.format(at);
+export const formatDate = (at: number): string => dates.format(at);

@@ -8,17 +8,17 @@ interface ViewEntry {
   component: Component;
 }
 
-const part = (load: () => Promise<Component>) => lazy(async () => ({ default: await load() }));
+const lazyComponent = (load: () => Promise<Component>) => lazy(async () => ({ default: await load() }));
 
 /** A part that keeps the render workers busy, and so is left out where nobody looks. */
-function forEyes(load: () => Promise<Component>): Component {
-  const loaded = part(load);
-  return () => useStudio().link.get().kind !== 'headless' && createComponent(loaded, {});
+function lazyUnlessHeadless(load: () => Promise<Component>): Component {
+  const loaded = lazyComponent(load);
+  return () => useStudio().bridge.get().kind !== 'headless' && createComponent(loaded, {});
 }
 
 export const Editor = lazy(async () => ({ default: (await import('../editor/Editor')).Editor }));
 
-export const VerdictStrip = forEyes(
+export const VerdictStrip = lazyUnlessHeadless(
   async () => (await import('../listen/VerdictStrip')).VerdictStrip,
 );
 
@@ -29,20 +29,20 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   {
     id: 'dsp',
     title: 'Listen',
-    component: forEyes(async () => (await import('../listen/ListenView')).ListenView),
+    component: lazyUnlessHeadless(async () => (await import('../listen/ListenView')).ListenView),
   },
   {
     id: 'run',
     title: 'Run',
-    component: part(async () => (await import('../controls/RunView')).RunView),
+    component: lazyComponent(async () => (await import('../controls/RunView')).RunView),
   },
   {
     id: 'svg',
     title: 'Diagram',
-    component: part(async () => (await import('../diagrams/DiagramView')).DiagramView),
+    component: lazyComponent(async () => (await import('../diagrams/DiagramView')).DiagramView),
   },
-  { id: 'signals', title: 'Signals', component: part(async () => (await graphs()).SignalsView) },
-  { id: 'tasks', title: 'Tasks', component: part(async () => (await graphs()).TasksView) },
+  { id: 'signals', title: 'Signals', component: lazyComponent(async () => (await graphs()).SignalsView) },
+  { id: 'tasks', title: 'Tasks', component: lazyComponent(async () => (await graphs()).TasksView) },
 ];
 
 export const shownView = (id: View) => views.find((view) => view.id === id) ?? views[0];

@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { median } from '../../../app/analysis/audio';
 import { render } from '../../../app/player/render';
-import { performanceWith } from '../../../app/search/playing';
+import { withCandidate } from '../../../app/search/playing';
 import { printHead, printRow } from './hidden';
 import { setUp } from './in-node';
 import { subjectNamed } from './patches';
@@ -22,7 +22,7 @@ test('cost: an evaluation against its bare render', async () => {
     'FM, three operators',
   ]) {
     const { ground, scorer, start } = await setUp(subjectNamed(name), 1, { durationMs: 1000 });
-    const played = performanceWith(ground.performance, start.params);
+    const played = withCandidate(ground.performance, start.params);
     const rounds = Array.from({ length: 9 }, () => [
       msEach(() => scorer.distance(start.params)),
       msEach(() => render(played)),

@@ -1,5 +1,5 @@
 import { fromPosition, snap } from '../../../app/player/scale';
-import { randomFrom } from '../../../shared/random';
+import { seededRandom } from '../../../shared/random';
 import type { Args, Reply, ToolName } from '../../../shared/tools';
 import { subjects, type Subject } from './patches';
 
@@ -24,7 +24,7 @@ export async function hiddenTake(call: Call, subject: Subject, seed: number, atM
     filename: `${subject.name.replace(/\W+/g, '-')}.dsp`,
   });
   await call('recall_preset', { name: 'default' });
-  const random = randomFrom(1000 * seed + subjects.indexOf(subject));
+  const random = seededRandom(1000 * seed + subjects.indexOf(subject));
   const { ui } = await call('get_run_ui', {});
   const sliders = (ui[0].items as never[]).filter(
     ({ type, label }) => type === 'hslider' && label !== 'freq',

@@ -1,9 +1,9 @@
-import { questOf } from '../../../app/commands/evolve-aim';
+import { prepareEvolve } from '../../../app/commands/evolve-aim';
 import { prepareTake } from '../../../app/commands/take';
 import { render } from '../../../app/player/render';
 import { encodeWav } from '../../../app/player/wav';
-import { scorerFor } from '../../../app/search/aims';
-import { tuningFor } from '../../../app/search/tuning';
+import { createScorer } from '../../../app/search/aims';
+import { findTuning } from '../../../app/search/tuning';
 import { tools } from '../../../shared/tools';
 import { openApp } from '../../support/app';
 import { hiddenTake, knownTake } from './hidden';
@@ -25,14 +25,14 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
     ...more,
     targetPath: 'target.wav',
   });
-  const { ground, aim, axes, start, hz } = await questOf(app, args, { files } as never);
-  const scorer = scorerFor({ performance: ground.performance, aim });
+  const { space: ground, aim, axes, start, hz } = await prepareEvolve(app, args, { files } as never);
+  const scorer = createScorer({ performance: ground.performance, aim });
   return {
     hidden,
     ground,
     axes,
     scorer,
     start: { params: start, distance: scorer.distance(start) },
-    tuning: hz ? tuningFor(ground.performance, ground.free, hz) : null,
+    tuning: hz ? findTuning(ground.performance, ground.free, hz) : null,
   };
 }

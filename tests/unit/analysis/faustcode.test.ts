@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { levelsOf } from '../../../app/analysis/audio';
+import { measureLevels } from '../../../app/analysis/audio';
 import { audioMetrics } from '../../../app/analysis/metrics';
 import { lightSummary } from '../../../app/analysis/spectrum';
 import readings from '../../fixtures/analysis/faustcode-readings.json';
@@ -50,7 +50,7 @@ describe.each(readings)('$name', (reading) => {
   test("has faustcode's metrics", async () => {
     const audio = await render();
     const { peakDbFS, rmsDbFS } = reading;
-    expectAgreement(levelsOf(audio), { peakDbFS, rmsDbFS }, /^$./);
+    expectAgreement(measureLevels(audio), { peakDbFS, rmsDbFS }, /^$./);
     expectAgreement(audioMetrics(audio), reading.metrics, exceptions[reading.name] ?? /^$./);
   });
 

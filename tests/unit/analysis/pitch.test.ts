@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { centsBetween, nearestNote } from '../../../app/analysis/notes';
-import { pitchOf } from '../../../app/analysis/pitch';
+import { detectPitch } from '../../../app/analysis/pitch';
 import { expectNear } from '../../support/near';
 import { hzOf } from '../../support/tones';
 import { harmonics, mix, noise, rate, sawOf, signal, sine } from './signals';
 
 const pitch = (at, seconds = 0.7, sampleRate = rate) =>
-  pitchOf(signal(seconds, at, sampleRate), sampleRate);
+  detectPitch(signal(seconds, at, sampleRate), sampleRate);
 
 test.each([25, 41.2, 440, 3000, 7999])('finds a sine at %f Hz', (hz) => {
   for (const sampleRate of [22_050, 48_000, 96_000])

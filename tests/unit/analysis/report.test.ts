@@ -1,8 +1,8 @@
 import { crc32, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { sayChanges } from '../../../app/analysis/changes';
-import { pictureOf } from '../../../app/analysis/picture/picture';
-import { reportOf } from '../../../app/analysis/report';
+import { drawSound } from '../../../app/analysis/picture/picture';
+import { analyzeSound } from '../../../app/analysis/report';
 import { spectrogram } from '../../../app/analysis/spectrogram';
 import { soundReport } from '../../../shared/tools/report';
 import { expectNear } from '../../support/near';
@@ -20,7 +20,7 @@ import {
 } from './signals';
 
 const note = (tone, { attack = 0.1, release = 0.3 } = {}) =>
-  reportOf(
+  analyzeSound(
     sound(2, times(tone, lines([0, 0], [attack, 1], [0.4, 0.5], [1, 0.5], [1 + release, 0]))),
     { releasedAtMs: 1000 },
   );
@@ -38,14 +38,14 @@ describe('a report', () => {
   });
 
   test('times a decay, and gives no time to what the audio does not show', () => {
-    const struck = reportOf(
+    const struck = analyzeSound(
       sound(
         1,
         times(sine(300), (t) => 10 ** (-4 * t)),
       ),
     );
     expectNear(struck.envelope.decayMs, 500, 25);
-    const swell = reportOf(
+    const swell = analyzeSound(
       sound(
         1,
         times(sine(300), (t) => t),
@@ -62,12 +62,12 @@ describe('a report', () => {
 
   test('measures width and balance', () => {
     const [left, other] = [signal(0.5, sine(200)), signal(0.5, sine(300, 0.25))];
-    expect(reportOf(audioOf(left, other)).stereo).toEqual({ correlation: 0, balanceDb: -6 });
-    expect(reportOf(audioOf(left, left)).stereo).toEqual({ correlation: 1, balanceDb: 0 });
+    expect(analyzeSound(audioOf(left, other)).stereo).toEqual({ correlation: 0, balanceDb: -6 });
+    expect(analyzeSound(audioOf(left, left)).stereo).toEqual({ correlation: 1, balanceDb: 0 });
   });
 
   test('scores a warning above 50, a severe issue at most 50, and a remark not at all', () => {
-    const scoreOf = (at) => reportOf(sound(1, at)).score;
+    const scoreOf = (at) => analyzeSound(sound(1, at)).score;
     expect(scoreOf(mix(sine(200), () => 0.2))).toBe(85);
     expect(scoreOf(sine(200, 2))).toBe(50);
     expect(scoreOf(mix(sine(200, 2), () => 0.2))).toBe(35);
@@ -78,7 +78,7 @@ describe('a report', () => {
     for (const sampleRate of [8000, 192_000]) {
       for (const at of [() => 0, () => 1, () => Infinity, sine(440, 3e38), noise()]) {
         const samples = signal(frames / sampleRate, at, sampleRate);
-        const report = reportOf({ sampleRate, channels: [samples, samples.toReversed()] });
+        const report = analyzeSound({ sampleRate, channels: [samples, samples.toReversed()] });
         expect(soundReport.safeParse(report).error).toBeUndefined();
         expect(JSON.stringify(report)).not.toMatch(/NaN (ms|s|Hz|dB)|Infinity|undefined/);
       }
@@ -138,7 +138,7 @@ describe('the picture', () => {
   }
 
   test('is a small PNG, even of noise, with each issue marked at its time', () => {
-    const png = pictureOf(sound(2, noise()), { issues: [{ kind: 'click', atMs: 1000 }] });
+    const png = drawSound(sound(2, noise()), { issues: [{ kind: 'click', atMs: 1000 }] });
     expect(png.length).toBeLessThan(150_000);
     const { width, height, colourAt } = decode(png);
     expect([width, height]).toEqual([900, 500]);

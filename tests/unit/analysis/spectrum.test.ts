@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sliceOf } from '../../../app/analysis/audio';
+import { sliceAudio } from '../../../app/analysis/audio';
 import { findClicks } from '../../../app/analysis/clicks';
 import { maxHold, withDeltas } from '../../../app/analysis/series';
 import { lightSummary, spectrumSummary } from '../../../app/analysis/spectrum';
@@ -84,7 +84,7 @@ describe('a series', () => {
   const series = withDeltas(
     [200, 400, 600].map((tMs) => ({
       tMs,
-      summary: spectrumSummary(sliceOf(audio, tMs * 48 - 4096, tMs * 48)),
+      summary: spectrumSummary(sliceAudio(audio, tMs * 48 - 4096, tMs * 48)),
     })),
   );
 

@@ -9,7 +9,7 @@ import { putRender, renderFolder, sweepRenders } from '../../../bridge/files/ren
 import { encodeWav } from '../../../app/player/wav';
 import { contract } from '../../../shared/protocol';
 import { http } from '../../support/http';
-import { openHost, seatedTab, tempFolder } from './rig';
+import { openHost, connectedTab, tempFolder } from './rig';
 
 const isWindows = process.platform === 'win32';
 
@@ -84,7 +84,7 @@ describe('a call reaches', () => {
     const { call, port, dir } = await openHost();
     plant(dir, 'take.wav');
     const path = join(dir, 'take.wav');
-    const tab = await seatedTab(port);
+    const tab = await connectedTab(port);
     const reply = call('render_audio', { input: { path } });
     const { id } = await tab.next('req');
     const read = () => tab.ask({ type: 'read', call: id, path });

@@ -1,13 +1,13 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { optionsFrom, parseFlags, UsageError } from '../../../bridge/cli/flags';
-import { takeFrom } from '../../../bridge/cli/take';
+import { parseOptions, parseFlags, UsageError } from '../../../bridge/cli/flags';
+import { parseTake } from '../../../bridge/cli/take';
 
 beforeEach(() => {
   vi.stubEnv('FAMULUS_TOKEN', '');
   return () => vi.unstubAllEnvs();
 });
 const flagsOf = (line: string) => parseFlags(line.split(' ')).values;
-const optionsOf = (line: string) => optionsFrom(flagsOf(line));
+const optionsOf = (line: string) => parseOptions(flagsOf(line));
 
 test.each([
   ['serve', { port: 7777, host: null, public: false, token: null, callMs: 50_000 }],
@@ -31,7 +31,7 @@ test.each(['--public', '--host studio.example', '--host 0.0.0.0', '--ws-addr 0.0
 test('the flags of render and check make a take', () => {
   const line =
     '--duration 1.5 --rate 44100 --set /a/b=c=-3 --note C4,Bb2@0+1 --note 61@250ms --input sine:1000';
-  expect(takeFrom(flagsOf(line))).toEqual({
+  expect(parseTake(flagsOf(line))).toEqual({
     durationMs: 1500,
     sampleRate: 44_100,
     paramSetup: { '/a/b=c': -3 },
@@ -42,7 +42,7 @@ test('the flags of render and check make a take', () => {
     ],
     input: { type: 'sine', hz: 1000 },
   });
-  expect(takeFrom(flagsOf('--input sine.wav'))).toEqual({
+  expect(parseTake(flagsOf('--input sine.wav'))).toEqual({
     input: { type: 'file', path: 'sine.wav' },
   });
 });
@@ -65,5 +65,5 @@ test.each([
   '--note H4',
   '--input sine:low',
 ])('%s is a usage error', (line) => {
-  expect(() => [optionsOf(line), takeFrom(flagsOf(line))]).toThrow(UsageError);
+  expect(() => [optionsOf(line), parseTake(flagsOf(line))]).toThrow(UsageError);
 });

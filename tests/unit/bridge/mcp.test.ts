@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { localUrl } from '../../../bridge/join/probe';
 import { RemoteRelay } from '../../../bridge/join/remote';
 import { serveMcp } from '../../../bridge/mcp/server';
-import { openHost, seatedTab } from './rig';
+import { openHost, connectedTab } from './rig';
 
 async function connect(transport: Parameters<Client['connect']>[0], name: string) {
   const client = new Client({ name, version: '1' });
@@ -16,7 +16,7 @@ async function connect(transport: Parameters<Client['connect']>[0], name: string
 
 test("a guest's client gets progress and pictures, and its cancel reaches the tab", async () => {
   const { port } = await openHost();
-  const tab = await seatedTab(port);
+  const tab = await connectedTab(port);
   const [near, far] = InMemoryTransport.createLinkedPair();
   await serveMcp(far, await RemoteRelay.connect(localUrl(port), null), 'full', () => null);
   const client = await connect(near, 'guest\u0007');
@@ -46,7 +46,7 @@ test("a guest's client gets progress and pictures, and its cancel reaches the ta
 
 test('the tab learns who is connected', async () => {
   const { port } = await openHost();
-  const tab = await seatedTab(port);
+  const tab = await connectedTab(port);
   const names = async () => (await tab.next('clients')).names;
   expect(await names()).toEqual([]);
   const transport = new StreamableHTTPClientTransport(new URL('mcp', localUrl(port)));

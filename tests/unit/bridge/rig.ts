@@ -26,7 +26,7 @@ export async function openHost(
   const dir = tempFolder();
   const given = typeof options === 'function' ? options(dir) : options;
   const host = (await startHost({ ...defaults, port: 0, tab: 'none', dataDir: dir, ...given }))!;
-  host.relay.usher.expectTab(0);
+  host.relay.launcher.expectTab(0);
   onTestFinished(() => host.close());
   const call = (name: string, args: unknown = {}, signal = new AbortController().signal) =>
     host.relay.call({ name, args, client: 'test', signal });
@@ -61,7 +61,7 @@ export async function scriptedTab(port: number, hello: object = {}) {
   return { socket, inbox, closed, send, next, ask };
 }
 
-export async function seatedTab(port: number, hello?: object) {
+export async function connectedTab(port: number, hello?: object) {
   const tab = await scriptedTab(port, hello);
   await tab.next('ready');
   return tab;

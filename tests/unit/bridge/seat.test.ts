@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { closeCodes } from '../../../shared/protocol';
 import { http } from '../../support/http';
-import { openHost, scriptedTab, seatedTab } from './rig';
+import { openHost, scriptedTab, connectedTab } from './rig';
 
 test('with --tab none, a call fails and says where to open the app', async () => {
   const { call, port } = await openHost();
@@ -15,7 +15,7 @@ test('with --tab none, a call fails and says where to open the app', async () =>
 
 test('a call past its deadline, or cancelled, is cancelled in the tab', async () => {
   const { call, port, options } = await openHost();
-  const tab = await seatedTab(port);
+  const tab = await connectedTab(port);
   const controller = new AbortController();
   const cancelled = call('get_state', {}, controller.signal);
   const { id } = await tab.next('req');
@@ -30,7 +30,7 @@ test('a call past its deadline, or cancelled, is cancelled in the tab', async ()
 
 test('a newer tab takes the seat; one that waits gets it when that leaves', async () => {
   const { call, port } = await openHost();
-  const first = await seatedTab(port);
+  const first = await connectedTab(port);
   const interrupted = call('get_state').catch((failure) => failure);
   await first.next('req');
   first.send({ type: 'pulse', pulse: { version: 41, settled: true } });
@@ -61,21 +61,21 @@ test('a tab of another contract is turned away, and calls say why for as long as
 
 test('nonsense closes its own socket and no other', async () => {
   const { port, relay } = await openHost();
-  await seatedTab(port);
+  await connectedTab(port);
   for (const nonsense of ['{', '{"type":"resp"}', Buffer.from([1, 2, 3])]) {
     const other = await scriptedTab(port, { waits: true });
     other.socket.send(nonsense);
     expect(await other.closed).toBe(1002);
   }
-  expect(relay.seat.tab?.channel.isOpen).toBe(true);
+  expect(relay.tabs.activeTab?.channel.isOpen).toBe(true);
 });
 
 test('a hand-over waits for calls in progress, and later calls wait for it', async () => {
   const { call, port } = await openHost();
-  const headless = await seatedTab(port, { kind: 'headless' });
+  const headless = await connectedTab(port, { kind: 'headless' });
   const earlier = call('undo');
   const { id } = await headless.next('req');
-  const person = await seatedTab(port);
+  const person = await connectedTab(port);
   const later = call('redo');
   headless.send({ type: 'resp', id, result: {} });
   await earlier;
@@ -102,18 +102,18 @@ test('a hand-over waits for calls in progress, and later calls wait for it', asy
 
 test('a tab that reloads in mid-hand-over still gets the work, and is told of new names', async () => {
   const { port, dir } = await openHost();
-  const headless = await seatedTab(port, { kind: 'headless' });
+  const headless = await connectedTab(port, { kind: 'headless' });
   const exportWork = async () => {
     const { id, args } = await headless.next('req');
     await headless.ask({ type: 'write', call: id, ...args }, Buffer.from('work'));
     headless.send({ type: 'resp', id, result: { warnings: [] } });
   };
-  const leaving = await seatedTab(port);
+  const leaving = await connectedTab(port);
   await exportWork();
   await leaving.next('req');
   leaving.socket.close();
 
-  const person = await seatedTab(port);
+  const person = await connectedTab(port);
   await exportWork();
   const { id, args } = await person.next('req');
   person.send({ type: 'resp', id, result: { warnings: ['a.dsp came in as a 2.dsp.'] } });
@@ -125,13 +125,13 @@ test('a tab that reloads in mid-hand-over still gets the work, and is told of ne
 
 test('a call that meets a host on its way out is told to call again', async () => {
   const { call, relay } = await openHost();
-  await relay.usher.close();
+  await relay.launcher.close();
   await expect(call('get_state')).rejects.toMatchObject({ code: 'webapp_disconnected' });
 });
 
 test('a long poll waits for the version and for calm, and answers when its time is up', async () => {
   const { port } = await openHost();
-  const tab = await seatedTab(port);
+  const tab = await connectedTab(port);
   let pulse = { version: 5, settled: true };
   const answer = async (query: string, ...pulses: (typeof pulse)[]) => {
     const poll = http(port, `/api/state?${query}`);

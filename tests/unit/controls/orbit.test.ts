@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { controlsOf, type Control } from '../../../app/player/controls';
+import { listControls, type Control } from '../../../app/player/controls';
 import {
   distance,
-  freshOrbit,
-  placeOf,
+  defaultOrbit,
+  placeDot,
   valueAt,
   withDot,
 } from '../../../app/ui/controls/orbit/geometry';
@@ -18,7 +18,7 @@ const orbit: OrbitLayout = { centre: [0, 0], radius: 0.9, dots: {}, out: [] };
 describe('geometry', () => {
   let mix: Control, hz: Control, on: Control;
   beforeAll(async () => {
-    [mix, hz, on] = controlsOf(await compile(code)) as [Control, Control, Control];
+    [mix, hz, on] = listControls(await compile(code)) as [Control, Control, Control];
   });
 
   test('the inner disc is the maximum, the ring the minimum, and between is the own scale', () => {
@@ -32,26 +32,26 @@ describe('geometry', () => {
 
   test('a dot stays while it means its value, and slides along its ray when that changes', () => {
     const left: OrbitLayout = { ...orbit, dots: { [mix.path]: [0.6, 0.8] } };
-    expect(placeOf(left, mix, 0, 0)).toEqual([0.6, 0.8]);
-    expect(placeOf(left, mix, 5, 0)).toEqual([expect.closeTo(0.3), expect.closeTo(0.4)]);
-    expect(placeOf({ ...left, out: [mix.path] }, mix, 5, 0)).toEqual([0.6, 0.8]);
+    expect(placeDot(left, mix, 0, 0)).toEqual([0.6, 0.8]);
+    expect(placeDot(left, mix, 5, 0)).toEqual([expect.closeTo(0.3), expect.closeTo(0.4)]);
+    expect(placeDot({ ...left, out: [mix.path] }, mix, 5, 0)).toEqual([0.6, 0.8]);
   });
 
   test('a dot that is dropped on the inner disc rests at its rim, at the maximum', () => {
     const dropped = withDot(orbit, hz.path, [0, 0.01]);
     expect(valueAt(dropped, hz, dropped.dots[hz.path]!)).toBe(10_000);
-    expect(placeOf(dropped, hz, 10_000, 0)).toEqual([expect.closeTo(0), expect.closeTo(0.1)]);
+    expect(placeDot(dropped, hz, 10_000, 0)).toEqual([expect.closeTo(0), expect.closeTo(0.1)]);
   });
 
   test('new dots go clockwise from the top', () => {
-    expect(placeOf(orbit, mix, 5, 0)).toEqual([expect.closeTo(0), expect.closeTo(-0.5)]);
-    expect(placeOf(orbit, mix, 5, 0.25)).toEqual([expect.closeTo(0.5), expect.closeTo(0)]);
+    expect(placeDot(orbit, mix, 5, 0)).toEqual([expect.closeTo(0), expect.closeTo(-0.5)]);
+    expect(placeDot(orbit, mix, 5, 0.25)).toEqual([expect.closeTo(0.5), expect.closeTo(0)]);
   });
 
   test('with the centre in a corner, a dot turns to stay in the field and keeps its value', () => {
     const cornered: OrbitLayout = { ...orbit, centre: [0.95, -0.95] };
     for (const share of [0, 0.2, 0.4, 0.6, 0.8]) {
-      const point = placeOf(cornered, mix, 2.5, share);
+      const point = placeDot(cornered, mix, 2.5, share);
       expect(Math.max(...point.map(Math.abs))).toBeLessThanOrEqual(1);
       expect(distance(point, cornered.centre)).toBeCloseTo(0.7);
     }
@@ -68,9 +68,9 @@ test('positions raise no version and make no step; they follow a rename and go w
 
   await call('rename_file', { filename: 'a.dsp', to: 'b.dsp' });
   expect(stored()).toEqual({ 'b.dsp': orbit });
-  await call('arrange_orbit', { filename: 'b.dsp', orbit: freshOrbit });
+  await call('arrange_orbit', { filename: 'b.dsp', orbit: defaultOrbit });
   await call('undo', {});
-  expect(stored()).toEqual({ 'a.dsp': freshOrbit });
+  expect(stored()).toEqual({ 'a.dsp': defaultOrbit });
   await call('delete_file', { filename: 'a.dsp' });
   expect(stored()).toEqual({});
   await expect(call('arrange_orbit', { filename: 'a.dsp', orbit })).rejects.toMatchObject({

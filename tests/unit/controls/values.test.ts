@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { controlsOf } from '../../../app/player/controls';
-import { isGroup, layoutOf, type Item } from '../../../app/ui/controls/panel/layout';
+import { listControls } from '../../../app/player/controls';
+import { isGroup, layOutPanel, type Item } from '../../../app/ui/controls/panel/layout';
 import { formatValue, nudged, parseValue } from '../../../app/ui/controls/panel/values';
 import { compile } from '../../support/faust';
 
-const controlOf = async (widget: string) => controlsOf(await compile(`process = ${widget};`))[0]!;
+const controlOf = async (widget: string) => listControls(await compile(`process = ${widget};`))[0]!;
 const cutoff = await controlOf('hslider("f[unit:Hz][scale:log]", 440, 20, 20000, 0.01)');
 const decay = await controlOf('hslider("t[unit:s]", 1, -1, 10, 0.001)');
 const count = await controlOf('nentry("n", 2, 1, 8, 1)');
@@ -59,6 +59,6 @@ test('the layout leaves out what is hidden, what notes set, and groups that are 
     + hslider("[2]a[style:knob]", 0, 0, 1, 1) + vslider("[3]b", 0, 0, 1, 1) + hslider("[4]c", 0, 0, 1, 1)
     + hgroup("[5]secret[hidden:1]", checkbox("d"));`);
   const outline = (item: Item): unknown => (isGroup(item) ? item.items.map(outline) : item.label);
-  expect(layoutOf(program, 8).map(outline)).toEqual([[['a', 'b'], 'c']]);
-  expect(layoutOf(program, 0).map(outline)).toEqual([[['freq', 'gate'], ['a', 'b'], 'c']]);
+  expect(layOutPanel(program, 8).map(outline)).toEqual([[['a', 'b'], 'c']]);
+  expect(layOutPanel(program, 0).map(outline)).toEqual([[['freq', 'gate'], ['a', 'b'], 'c']]);
 });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { faust } from '../../../app/ui/editor/language';
 import { nameAt } from '../../../app/ui/editor/names';
-import { markOf } from '../../../app/ui/editor/problems';
+import { underlineDiagnostic } from '../../../app/ui/editor/problems';
 import { asStored, changedLineStarts, changesBetween } from '../../../app/ui/editor/text';
 
 const textOf = (text: string) => Text.of(text.split('\n'));
@@ -66,7 +66,7 @@ test('typing keeps the line ends of its file, and an untouched mixed file stays 
 test("a library's error stands on the line that imports it", () => {
   const doc = textOf('a = 1;\n  import("my.lib");');
   const error = { file: 'my.lib', line: 9, message: 'undefined symbol : a', hint: '' };
-  expect(markOf(doc, 'x.dsp', error)).toMatchObject({
+  expect(underlineDiagnostic(doc, 'x.dsp', error)).toMatchObject({
     from: 9,
     to: doc.length,
     message: 'my.lib, line 9: undefined symbol : a',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { decodeTextFile, namesForDisk } from '../../../app/storage/portable';
 import { splitPath } from '../../../app/commands/exchange/disk';
-import { followRenames, referencesOf } from '../../../app/workspace/references';
+import { followRenames, findReferences } from '../../../app/workspace/references';
 import { openWithDisk, tinyWav } from './support';
 
 const clean = 'declare name "Café";\n// ü\nprocess = hslider("Fréquence", 1, 0, 2, 1);\n';
@@ -48,7 +48,7 @@ test('names that cannot stand on every disk get ones that can', () => {
 test('references are found and renamed in code, but not in comments or other strings', () => {
   const code = (lib, wav) =>
     `import("${lib}"); // import("a.lib")\ndeclare x "a.lib"; s = soundfile("s[url:{'${wav}';'b.wav'}]", 1), soundfile("${wav}", 1), soundfile("t[url:${wav}]", 1);`;
-  expect(referencesOf(code('a.lib', 'a.wav'))).toEqual({
+  expect(findReferences(code('a.lib', 'a.wav'))).toEqual({
     files: ['a.lib'],
     sounds: ['a.wav', 'b.wav'],
   });

@@ -2,7 +2,7 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ideLink, readLink, writeFragment } from '../../../app/storage/portable';
-import { fileOfText } from '../../../app/workspace/parcel';
+import { singleVersionFile } from '../../../app/workspace/parcel';
 import { openWithDisk } from './support';
 
 const patch = 'import("my.lib"); // 音色\nprocess = level * hslider("gain", 1, 0, 2, 0.1);';
@@ -105,7 +105,7 @@ test('any files and values make the round trip', async () => {
     values,
     fc.option(fc.nat(64)),
     async (named, values, voices) => {
-      const files = named.map(([name, text]) => fileOfText(`${name}.dsp`, text, 'from a link'));
+      const files = named.map(([name, text]) => singleVersionFile(`${name}.dsp`, text, 'from a link'));
       files[0].settings = { values, voices, presets: [] };
       const parcel = { files, sounds: [], selected: files[0].filename };
       expect(await readLink(`https://any.host/path/?q=1#${await writeFragment(parcel)}`)).toEqual(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { filesOf } from '../../../app/workspace/sessions';
+import { versionsByFile } from '../../../app/workspace/sessions';
 import { openWithDisk, tinyWav } from './support';
 
 const synth = (gain) => `import("my.lib"); process = level * ${gain};`;
@@ -13,7 +13,7 @@ async function twoTabs() {
     await theirs.call('export_workspace', { path });
     return ours.call('merge_workspace', { path, since });
   };
-  return { theirs, ours, merge, names: () => [...filesOf(ours.store.workspace).keys()].sort() };
+  return { theirs, ours, merge, names: () => [...versionsByFile(ours.store.workspace).keys()].sort() };
 }
 
 test('a merge leaves the view and the order alone, and an empty one changes nothing', async () => {

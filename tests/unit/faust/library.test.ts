@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { guesses } from '../../../app/faust/library/guesses';
-import { favourites } from '../../../app/faust/library/vocabulary';
+import { foreignNames } from '../../../app/faust/library/guesses';
+import { vocabularySymbols } from '../../../app/faust/library/vocabulary';
 import { instructions } from '../../../shared/instructions';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
@@ -61,7 +61,7 @@ describe('search_faust_lib', () => {
   });
 
   test('the vocabulary names only symbols that exist', async () => {
-    for (const name of [...favourites, ...[...guesses.values()].flat()]) {
+    for (const name of [...vocabularySymbols, ...[...foreignNames.values()].flat()]) {
       expect((await library.lookUp({}, name)).symbol.qualifiedName).toBe(name);
     }
   });

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
 import { expectNear } from '../../support/near';
-import { hear, kindsOf } from './hear';
+import { listenToCode, kindsOf } from './hear';
 import { preamble } from './patches';
 
 const voice = 'process = os.triangle(freq) * env * gain * 0.3;';
@@ -15,13 +15,13 @@ describe('measuring', () => {
     ['no.noise * 0.5', null],
     ['os.osc(440) * 0.5 <: _, *(-1)', 440],
   ])('the pitch of %s is %s', async (code, hz) => {
-    expect((await hear(`process = ${code};`)).f0Hz).toBe(hz);
+    expect((await listenToCode(`process = ${code};`)).f0Hz).toBe(hz);
   });
 
   test.each(['os.osc(5000) * 0.8', 'os.sawtooth(110) * 0.5', 'no.noise * 0.5'])(
     '%s has no issue',
     async (code) => {
-      expect(await hear(`process = ${code};`)).toMatchObject({ issues: [], score: 100 });
+      expect(await listenToCode(`process = ${code};`)).toMatchObject({ issues: [], score: 100 });
     },
   );
 
@@ -29,7 +29,7 @@ describe('measuring', () => {
     ['0.5', ['dc_offset']],
     ['os.osc(2) * 0.5', []],
   ])('%s is a control signal, with no timbre', async (code, kinds) => {
-    const report = await hear(`process = ${code};`);
+    const report = await listenToCode(`process = ${code};`);
     expect(kindsOf(report)).toEqual(kinds);
     expect(report).toMatchObject({
       centroidHz: 0,
@@ -39,12 +39,12 @@ describe('measuring', () => {
 
   test('an effect is not called quiet for being fed little', async () => {
     for (const input of [{ type: 'impulse' }, { type: 'sine', levelDb: -60 }]) {
-      expect(kindsOf(await hear('process = fi.lowpass(2, 1000);', { input }))).toEqual([]);
+      expect(kindsOf(await listenToCode('process = fi.lowpass(2, 1000);', { input }))).toEqual([]);
     }
   });
 
   test('a sine cut off at its crest has one click, at that time', async () => {
-    const { issues } = await hear('process = os.osc(100) * 0.5 * (ba.time < 48120);');
+    const { issues } = await listenToCode('process = os.osc(100) * 0.5 * (ba.time < 48120);');
     expect(issues).toMatchObject([
       { kind: 'click', message: expect.stringMatching(/^A click at/) },
     ]);
@@ -53,7 +53,7 @@ describe('measuring', () => {
 
   test('a click is put down to its event, with the hint for that', async () => {
     const script = [{ atMs: 502.5, path: 'level', value: 0.5 }];
-    const { issues } = await hear('process = os.osc(100) * hslider("level", 0.2, 0, 1, 0.01);', {
+    const { issues } = await listenToCode('process = os.osc(100) * hslider("level", 0.2, 0, 1, 0.01);', {
       script,
     });
     expect(issues[0].message).toContain('(level set)');
@@ -63,17 +63,17 @@ describe('measuring', () => {
   test.each([44_100, 48_000, 96_000])(
     'a naive saw aliases at %i Hz, and a bell does not',
     async (sampleRate) => {
-      expect(kindsOf(await hear('process = os.lf_saw(3000) * 0.5;', { sampleRate }))).toContain(
+      expect(kindsOf(await listenToCode('process = os.lf_saw(3000) * 0.5;', { sampleRate }))).toContain(
         'aliasing',
       );
       const bell = 'process = sum(i, 8, os.osc(317 * (i + 1) ^ 1.9)) * 0.1;';
-      expect(kindsOf(await hear(bell, { sampleRate }))).toEqual([]);
+      expect(kindsOf(await listenToCode(bell, { sampleRate }))).toEqual([]);
     },
   );
 
   test('a patch that is too slow gets a remark, and keeps its score', async () => {
     const code = `process = sum(i, 60, sin(os.lf_sawpos(freq) * (i + 1)) : ma.tanh : fi.lowpass(2, 900 + freq * env)) : fi.dcblocker : *(env / 99);`;
-    const report = await hear(code, { polyVoices: 64, sampleRate: 192_000, durationMs: 60 });
+    const report = await listenToCode(code, { polyVoices: 64, sampleRate: 192_000, durationMs: 60 });
     expect(report.issues.find(({ kind }) => kind === 'heavy')).toMatchObject({ severity: 'info' });
     expect(report.score).toBe(100);
   });
@@ -84,7 +84,7 @@ describe('measuring', () => {
     ['os.osc(freq) * env', { notes: [] }, /Nothing opened its gate/],
     ['_', { input: { type: 'silence' } }, /fed nothing/],
   ])('the silence of %s is given its cause', async (code, take, hint) => {
-    expect((await hear(`process = ${code};`, take)).issues[0].hint).toMatch(hint);
+    expect((await listenToCode(`process = ${code};`, take)).issues[0].hint).toMatch(hint);
   });
 });
 
@@ -142,7 +142,7 @@ describe('working out how to play', () => {
       /on 8 voices.* A chord of C4, E4 and G4/,
     ],
   ])('%s', async (_, code, take, summary) => {
-    expect((await hear(code, take)).summary).toMatch(summary);
+    expect((await listenToCode(code, take)).summary).toMatch(summary);
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hear, kindsOf } from './hear';
+import { listenToCode, kindsOf } from './hear';
 import * as later from './later-patches';
 import * as first from './patches';
 
@@ -9,7 +9,7 @@ const clean = { ...first.clean, ...later.clean };
 test('at least 95% of the planted faults are named', async () => {
   const missed = [];
   for (const [name, [kind, code]] of Object.entries(faulty)) {
-    const report = await hear(code);
+    const report = await listenToCode(code);
     if (!kindsOf(report).includes(kind)) missed.push(name);
     const isSevere = report.issues.some(({ severity }) => severity === 'severe');
     expect(report.score, name).toBeLessThanOrEqual(isSevere ? 50 : 100);
@@ -21,7 +21,7 @@ test('at least 95% of the planted faults are named', async () => {
 test('at most 3% of the clean patches are blamed', async () => {
   const blamed = [];
   for (const [name, code] of Object.entries(clean)) {
-    const report = await hear(code);
+    const report = await listenToCode(code);
     if (report.score < 100) blamed.push(`${name} (${kindsOf(report)})`);
   }
   console.info(`Blamed ${blamed.length} of ${Object.keys(clean).length}:`, blamed);

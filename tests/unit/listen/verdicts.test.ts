@@ -35,8 +35,8 @@ test('an edit makes a verdict due at once, and it comes with the version that it
   expect((await settled()).changes).toContain('12 semitones higher');
   const { latest, previous } = verdicts.get();
   expect([previous.verdict.f0Hz, latest.verdict.f0Hz]).toEqual([220, 440]);
-  expect(previous.hearing.picture.length).toBeGreaterThan(1000);
-  expect(latest.hearing.audio.channels[0]).toHaveLength(96_000);
+  expect(previous.listening.picture.length).toBeGreaterThan(1000);
+  expect(latest.listening.audio.channels[0]).toHaveLength(96_000);
 });
 
 test('a burst of edits costs one render, of the last', async () => {

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Limiter } from '../../../app/live/limiter';
-import { Speakers } from '../../../app/live/speakers';
-import { Stage } from '../../../app/live/stage';
-import { Tape } from '../../../app/live/tape';
-import { prepare } from '../../../app/player/prepare';
+import { OutputMixer } from '../../../app/live/speakers';
+import { Crossfader } from '../../../app/live/stage';
+import { OutputHistory } from '../../../app/live/tape';
+import { preparePlayer } from '../../../app/player/prepare';
 import { amplitudeAt } from '../../support/tones';
 import { patch, peakOf, rate } from '../player/play';
 
 /** A load as the worklet gets it: prepared, and moved from another thread. */
 function loadOf(program, voices = 0, sounds = {}) {
-  const setup = prepare(program, { sampleRate: rate, voices, sounds });
+  const setup = preparePlayer(program, { sampleRate: rate, voices, sounds });
   return { program, setup: structuredClone(setup, { transfer: [setup.image.buffer] }), values: {} };
 }
 
@@ -33,7 +33,7 @@ test('200 swaps keep the level, and reuse two memories', async () => {
   const made = vi.spyOn(WebAssembly, 'Memory').mockImplementation(function (size) {
     return new Memory(size);
   });
-  const stage = new Stage(rate);
+  const stage = new Crossfader(rate);
   const done = vi.fn();
   for (const load of loads) {
     stage.load(load, done);
@@ -47,8 +47,8 @@ test('200 swaps keep the level, and reuse two memories', async () => {
 test.each(['0.2', '0.2, 0.2'])(
   'a swap between %s and eight outputs keeps the level',
   async (few) => {
-    const stage = new Stage(rate);
-    const speakers = new Speakers(rate);
+    const stage = new Crossfader(rate);
+    const speakers = new OutputMixer(rate);
     const [left, right] = [new Float32Array(128), new Float32Array(128)];
     for (const outputs of [few, 'par(i, 8, 0.05)', few]) {
       stage.load(loadOf(await patch(`process = ${outputs};`)), vi.fn());
@@ -62,7 +62,7 @@ test.each(['0.2', '0.2, 0.2'])(
 );
 
 test('a large patch comes in over many quanta, while the old one plays', async () => {
-  const stage = new Stage(rate);
+  const stage = new Crossfader(rate);
   stage.load(loadOf(await patch('process = 0.25;')), vi.fn());
   const overtaken = vi.fn();
   stage.load(loadOf(await patch('process = 1 + _@1000000;')), overtaken);
@@ -76,24 +76,24 @@ test('a large patch comes in over many quanta, while the old one plays', async (
 
 test('a swap keeps the pedal, and the notes that it holds', async () => {
   const program = await patch('process = hslider("key", 0, 0, 127, 1) * button("gate");');
-  const stage = new Stage(rate);
+  const stage = new Crossfader(rate);
   stage.load(loadOf(program, 2), vi.fn());
-  stage.cue({ type: 'midi', bytes: [0xb0, 64, 127] });
-  stage.cue({ type: 'noteOn', note: 60, velocity: 1 }, 10);
-  stage.cue({ type: 'noteOn', note: 7, velocity: 1 });
+  stage.apply({ type: 'midi', bytes: [0xb0, 64, 127] });
+  stage.apply({ type: 'noteOn', note: 60, velocity: 1 }, 10);
+  stage.apply({ type: 'noteOn', note: 7, velocity: 1 });
   run(stage, 1);
   stage.load(loadOf(program, 4), vi.fn());
   expect(run(stage, 20).at(-1)).toBe(67);
-  stage.cue({ type: 'midi', bytes: [0xb0, 64, 0] });
+  stage.apply({ type: 'midi', bytes: [0xb0, 64, 0] });
   expect(run(stage, 1).at(-1)).toBe(7);
 });
 
 test('a note that is struck again outlives its earlier hold', async () => {
-  const stage = new Stage(rate);
+  const stage = new Crossfader(rate);
   stage.load(loadOf(await patch('process = button("gate");')), vi.fn());
-  stage.cue({ type: 'noteOn', note: 60, velocity: 1 }, 200);
+  stage.apply({ type: 'noteOn', note: 60, velocity: 1 }, 200);
   run(stage, 1);
-  stage.cue({ type: 'noteOn', note: 60, velocity: 1 });
+  stage.apply({ type: 'noteOn', note: 60, velocity: 1 });
   expect(run(stage, 4).at(-1)).toBe(1);
 });
 
@@ -125,7 +125,7 @@ test('nothing gets past the limiter', () => {
 test('channels fold to two speakers, and an audition takes their place', () => {
   const level = (value) => new Float32Array(1024).fill(value);
   const [left, right] = [level(0), level(0)];
-  const speakers = new Speakers(rate);
+  const speakers = new OutputMixer(rate);
   const channels = [0.125, 0.25, 0.5].map(level);
   speakers.process(channels, [], left, right);
   expect([left.at(-1), right.at(-1)]).toEqual([0.625, 0.25]);
@@ -134,7 +134,7 @@ test('channels fold to two speakers, and an audition takes their place', () => {
 });
 
 test('a capture starts in the past, and may be longer than the tape', async () => {
-  const tape = new Tape();
+  const tape = new OutputHistory();
   const write = (frame) =>
     tape.write({ frame, channels: [new Float32Array(640).map((_, i) => frame + i)] });
   write(0);

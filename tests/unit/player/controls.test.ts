@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
-  controlsOf,
+  listControls,
   declaredVoices,
-  metersOf,
-  soundNamesOf,
-  uiOf,
+  listMeters,
+  listSoundNames,
+  buildUiTree,
 } from '../../../app/player/controls';
 import { parseMidi, parseSoundNames, parseStyle } from '../../../app/player/metadata';
 import { resolveControl } from '../../../app/player/paths';
@@ -21,7 +21,7 @@ const synth = `
 
 describe('the controls of a program', async () => {
   const program = await patch(synth);
-  const controls = controlsOf(program);
+  const controls = listControls(program);
   const find = (path) => resolveControl(controls, path);
 
   test('have paths, roles and metadata', () => {
@@ -40,8 +40,8 @@ describe('the controls of a program', async () => {
       midi: [{ type: 'ctrl', number: 74, channel: 2 }],
     });
     expect(find('on')).toMatchObject({ kind: 'checkbox', hidden: true, min: 0, max: 1 });
-    expect(metersOf(program)).toMatchObject([{ path: '/dsp/level', min: -60, max: 0 }]);
-    expect(JSON.stringify(uiOf(program))).toContain('"address":"/effect/dsp/gain"');
+    expect(listMeters(program)).toMatchObject([{ path: '/dsp/level', min: -60, max: 0 }]);
+    expect(JSON.stringify(buildUiTree(program))).toContain('"address":"/effect/dsp/gain"');
   });
 
   test('a menu keeps its labels and its uneven values', () => {
@@ -87,13 +87,13 @@ test.each([
 ])('with %j, the effect %s is shown as %s', async (name, effect, label) => {
   const slider = '*(hslider("drive", 1, 0, 9, 1))';
   const program = await patch(`${name} process = 1; effect = ${effect.replace('SLIDER', slider)};`);
-  expect(uiOf(program).at(-1).label).toBe(label);
+  expect(buildUiTree(program).at(-1).label).toBe(label);
 });
 
 test('a soundfile names its sounds, or else its label does', async () => {
   const program = await patch(`process = (0, 0 : soundfile("s[url:{'a-1.wav';'b c.wav'}]", 1)),
     (0, 0 : soundfile("d.wav", 1));`);
-  expect(soundNamesOf(program).sort()).toEqual(['a-1.wav', 'b c.wav', 'd.wav']);
+  expect(listSoundNames(program).sort()).toEqual(['a-1.wav', 'b c.wav', 'd.wav']);
 });
 
 describe('scales', () => {

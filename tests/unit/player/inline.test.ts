@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Binary, instructionsOf, op } from '../../../app/player/binary';
+import { WasmBinary, readInstructions, op } from '../../../app/player/binary';
 import { mathImports } from '../../../app/player/math/imports';
 import { withInlineMath } from '../../../app/player/math/inline';
 import quick from '../../../app/player/math/quick.as';
@@ -47,11 +47,11 @@ test('a loop with hundreds of calls is left as it is', async () => {
 });
 
 test('each quick function can be copied: it calls only its namesake, and sets before it reads', () => {
-  const binary = new Binary(quick);
+  const binary = new WasmBinary(quick);
   for (const name of binary.exports.keys()) {
-    const { parameters, code } = binary.routine(name);
+    const { parameters, code } = binary.readFunction(name);
     const isSet = new Set(parameters.keys());
-    for (const { opcode, operand } of instructionsOf(code)) {
+    for (const { opcode, operand } of readInstructions(code)) {
       if (opcode === op.call) expect(binary.imports[operand]).toBe(name);
       if (opcode === op.localGet) expect(isSet, name).toContain(operand);
       if (opcode === op.localSet || opcode === op.localTee) isSet.add(operand);

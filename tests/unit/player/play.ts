@@ -1,4 +1,4 @@
-import { voicesFor } from '../../../app/player/notes';
+import { chooseVoices } from '../../../app/player/notes';
 import { planTake } from '../../../app/player/plan';
 import { noMedia, render } from '../../../app/player/render';
 import { compile } from '../../support/faust';
@@ -10,7 +10,7 @@ export const patch = (code, options = {}) => compile(`import("stdfaust.lib");\n$
 /** Renders a take as `render_audio` does, from the defaults. */
 export async function play(code, take = {}, media = {}) {
   const program = await patch(code, { precision: take.precision });
-  const context = { values: {}, voices: voicesFor(program, take, null), durationMs: 100 };
+  const context = { values: {}, voices: chooseVoices(program, take, null), durationMs: 100 };
   const { plan, warnings } = planTake(program, take, context);
   const rendered = render({ program, plan, media: { ...noMedia, ...media } });
   return { ...rendered, plan, warnings, left: rendered.channels[0] };

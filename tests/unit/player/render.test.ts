@@ -1,7 +1,7 @@
 import wavefile from 'wavefile';
 import { describe, expect, test, vi } from 'vitest';
-import { fingerprintOf } from '../../../app/player/fingerprint';
-import { voicesFor } from '../../../app/player/notes';
+import { computeFingerprint } from '../../../app/player/fingerprint';
+import { chooseVoices } from '../../../app/player/notes';
 import { planTake } from '../../../app/player/plan';
 import { Player } from '../../../app/player/player';
 import { noMedia } from '../../../app/player/render';
@@ -71,10 +71,10 @@ test('the voices of a take', async () => {
   ];
   const tune = { notes: [0, 100].map((atMs) => ({ atMs, note: 60, holdMs: 100 })) };
   const chord = { notes: [{ note: 60 }, { note: 64 }] };
-  expect([{}, tune].map((take) => voicesFor(declared, take, null))).toEqual([0, 3]);
-  expect(voicesFor(plain, tune, null)).toBe(8);
-  expect([tune, chord].map((take) => voicesFor(plain, take, 0))).toEqual([0, 8]);
-  expect([chord, { ...chord, polyVoices: 0 }].map((take) => voicesFor(plain, take, 2))).toEqual([
+  expect([{}, tune].map((take) => chooseVoices(declared, take, null))).toEqual([0, 3]);
+  expect(chooseVoices(plain, tune, null)).toBe(8);
+  expect([tune, chord].map((take) => chooseVoices(plain, take, 0))).toEqual([0, 8]);
+  expect([chord, { ...chord, polyVoices: 0 }].map((take) => chooseVoices(plain, take, 2))).toEqual([
     2, 0,
   ]);
 });
@@ -252,7 +252,7 @@ test('the fingerprint follows the library, the take and the sounds', async () =>
     const code = 'import("my.lib"); process = os.osc(hz) * hslider("x", 1, 0, 1, 0.1);';
     const program = await patch(code, { files: { 'my.lib': `hz = ${hz};` } });
     const { plan } = planTake(program, take, { values: {}, voices: 0, durationMs: 100 });
-    return fingerprintOf({ program, plan, media }, channels);
+    return computeFingerprint({ program, plan, media }, channels);
   };
   const changes = [
     {},

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { differencesBetween } from '../../../app/analysis/differences';
+import { findDifferences } from '../../../app/analysis/differences';
 import { Target } from '../../../app/analysis/distance';
-import { fromOnset, likenessOf } from '../../../app/analysis/likeness';
+import { trimToOnset, measureProfile } from '../../../app/analysis/likeness';
 
 const sampleRate = 24_000;
 
@@ -54,8 +54,8 @@ test('silence and NaN are as far as can be, and leave no trace', () => {
   ).toBeLessThan(1);
 });
 
-const wanted = likenessOf(fromOnset(tone()));
-const differences = (change) => differencesBetween(likenessOf(fromOnset(tone(change))), wanted);
+const wanted = measureProfile(trimToOnset(tone()));
+const differences = (change) => findDifferences(measureProfile(trimToOnset(tone(change))), wanted);
 
 test('a sound does not differ from itself', () => {
   expect(differences({ delay: 0.25 })).toEqual([]);

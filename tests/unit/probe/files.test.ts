@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import wavefile from 'wavefile';
 import { expect, test } from 'vitest';
-import { headerOf } from '../../../app/analysis/files/header';
+import { readHeader } from '../../../app/analysis/files/header';
 import { readWav } from '../../../app/analysis/files/wav';
 import { encodeWav } from '../../../app/player/wav';
 import { Failure } from '../../../shared/errors';
@@ -86,7 +86,7 @@ test('a WAV that is cut short says so, and a damaged one is read or clearly refu
     (file, changes, length) => {
       const bytes = file.slice(0, length);
       for (const [at, byte] of changes) bytes[at] = byte;
-      headerOf(bytes);
+      readHeader(bytes);
       try {
         expect(readWav(bytes, 'x').channels[0].length).toBeGreaterThan(0);
       } catch (thrown) {
@@ -103,5 +103,5 @@ test.each([
   ['ogg', 'Ogg Vorbis', 32_000],
   ['opus', 'Ogg Opus', 48_000],
 ])('the header of tone.%s says %s at %d Hz', (extension, format, sampleRate) => {
-  expect(headerOf(fixture(`tone.${extension}`))).toEqual({ format, sampleRate });
+  expect(readHeader(fixture(`tone.${extension}`))).toEqual({ format, sampleRate });
 });

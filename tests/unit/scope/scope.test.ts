@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { evenTicks, frequencyAxis, pitchText } from '../../../app/ui/scope/axes';
-import { traceOf } from '../../../app/ui/scope/heard';
-import { levelBetween, levelsAt, strongest } from '../../../app/ui/scope/levels';
-import { crossingsOf, Trigger, type TriggerSettings } from '../../../app/ui/scope/trigger';
+import { selectTrace } from '../../../app/ui/scope/heard';
+import { levelBetween, measureLevels, findStrongestPartial } from '../../../app/ui/scope/levels';
+import { findCrossings, Trigger, type TriggerSettings } from '../../../app/ui/scope/trigger';
 
 const sampleRate = 48_000;
 const sine = (hz: number) => (frame: number) => Math.sin((2 * Math.PI * hz * frame) / sampleRate);
@@ -16,14 +16,14 @@ const auto: TriggerSettings = { mode: 'auto', slope: 'rising', threshold: 0, hol
 describe('the trigger', () => {
   test('finds a sine at half its height after 30° rising and 150° falling', () => {
     const { samples } = trace(sine(100), 1200, 1200);
-    const at = (slope: 'rising' | 'falling') => crossingsOf(samples, { slope, threshold: 0.5 });
+    const at = (slope: 'rising' | 'falling') => findCrossings(samples, { slope, threshold: 0.5 });
     expect(at('rising')).toEqual([40, 520, 1000].map((frame) => expect.closeTo(frame, 2)));
     expect(at('falling')).toEqual([200, 680, 1160].map((frame) => expect.closeTo(frame, 2)));
   });
 
   test('is not fired again by a ripple on the slope', () => {
     const rippled = (frame: number) => sine(10)(frame) + 0.02 * sine(9000)(frame);
-    expect(crossingsOf(trace(rippled, 16_384).samples, auto)).toHaveLength(3);
+    expect(findCrossings(trace(rippled, 16_384).samples, auto)).toHaveLength(3);
   });
 
   /** Where in the stream each of ten pictures of 960 frames was triggered. */
@@ -75,16 +75,16 @@ test('the axes', () => {
 
 test('a sine between two bins reads its frequency and level, also within a wide pixel', () => {
   const { samples } = trace((frame) => 0.1 * sine(1234.5)(frame), 16_384);
-  const levels = levelsAt(samples, samples.length, 8192, sampleRate);
-  expect(strongest(levels)).toEqual({ hz: expect.closeTo(1234.5, 1), db: expect.closeTo(-20, 1) });
+  const levels = measureLevels(samples, samples.length, 8192, sampleRate);
+  expect(findStrongestPartial(levels)).toEqual({ hz: expect.closeTo(1234.5, 1), db: expect.closeTo(-20, 1) });
   expect(levelBetween(levels, 1000, 2000)).toBeCloseTo(-20, 0);
   expect(levelBetween(levels, 2000, 24_000)).toBeLessThan(-110);
-  expect(strongest(levelsAt(new Float32Array(8192), 8192, 8192, sampleRate))).toBeNull();
+  expect(findStrongestPartial(measureLevels(new Float32Array(8192), 8192, 8192, sampleRate))).toBeNull();
 });
 
 test('a trace is one channel or their mean, with what is not finite as silence', () => {
   const heard = { sampleRate, end: 2, channels: [Float32Array.of(1, NaN), Float32Array.of(0, 1)] };
-  expect([...traceOf(heard, 1).samples, ...traceOf(heard, 'mix').samples]).toEqual([
+  expect([...selectTrace(heard, 1).samples, ...selectTrace(heard, 'mix').samples]).toEqual([
     0, 1, 0.5, 0.5,
   ]);
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { axisOf, SEARCH_MARGIN, reflect, type Axis } from '../../../app/search/axes';
+import { controlAxis, SEARCH_MARGIN, reflect, type Axis } from '../../../app/search/axes';
 import { Evolution } from '../../../app/search/evolution';
-import { variationsOf } from '../../../app/search/variations';
+import { drawVariations } from '../../../app/search/variations';
 
 const control = (more) => ({
   path: '/a',
@@ -15,7 +15,7 @@ const control = (more) => ({
   ...more,
 });
 const unit = (count: number, margin = 0): Axis[] =>
-  Array.from({ length: count }, (_, i) => axisOf(control({ path: `/${i}` }), margin));
+  Array.from({ length: count }, (_, i) => controlAxis(control({ path: `/${i}` }), margin));
 
 async function minimise(count, cost, terms = {}) {
   const axes = unit(count, SEARCH_MARGIN);
@@ -37,7 +37,7 @@ async function minimise(count, cost, terms = {}) {
     candidates.map(distanceOf)
   );
   const ending = await evolution.search(measure, { tuning: null });
-  await evolution.tidy(measure);
+  await evolution.restoreUnneeded(measure);
   expect(evolution.evaluations).toBe(measured);
   return { ending, measured, found: Object.values(evolution.best.params) };
 }
@@ -83,8 +83,8 @@ test.each([1, 2, 7, 24, 25, 101])('it never passes %i evaluations', async (maxEv
 });
 
 test('an axis keeps to the scale, the steps and the options of its control', () => {
-  expect(axisOf(control({ min: 10, max: 1000, step: 1, scale: 'log' })).valueAt(0.5)).toBe(100);
-  const menu = axisOf(
+  expect(controlAxis(control({ min: 10, max: 1000, step: 1, scale: 'log' })).valueAt(0.5)).toBe(100);
+  const menu = controlAxis(
     control({ max: 100, style: { options: [100, 0, 3].map((value) => ({ value })) } }),
   );
   expect([0, 0.34, 0.66, 0.67, 1].map(menu.valueAt)).toEqual([0, 3, 3, 100, 100]);
@@ -98,7 +98,7 @@ test('variations differ, and stay in range and within the amount', () => {
     fc.double({ min: 0.01, max: 1, noNaN: true }),
     fc.constantFrom(0, 0.4, 1),
     (seed, amount, at) => {
-      const values = variationsOf(unit(1), { '/0': at }, { seed, amount, count: 5 }).map(
+      const values = drawVariations(unit(1), { '/0': at }, { seed, amount, count: 5 }).map(
         (it) => it['/0'],
       );
       expect(new Set(values).size).toBe(5);
@@ -108,6 +108,6 @@ test('variations differ, and stay in range and within the amount', () => {
     },
   );
   fc.assert(property, { seed: 1 });
-  const lone = [axisOf(control({ step: 1 }))];
-  expect(variationsOf(lone, { '/a': 0 }, { seed: 1, amount: 1, count: 5 })).toEqual([{ '/a': 1 }]);
+  const lone = [controlAxis(control({ step: 1 }))];
+  expect(drawVariations(lone, { '/a': 0 }, { seed: 1, amount: 1, count: 5 })).toEqual([{ '/a': 1 }]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { outline } from '../../../app/faust/syntax/outline';
 import { compile } from '../../support/faust';
-import { hear, kindsOf } from '../listen/hear';
+import { listenToCode, kindsOf } from '../listen/hear';
 
 // What the standard library's own examples showed to be wrong.
 
@@ -26,5 +26,5 @@ test.each([
   ['process = 0.1, -0.1;', ['dc_offset']],
   ['process = os.osc(440) * 0.2 <: +(0.2), 0.2 - _;', ['dc_offset', 'phase_cancellation']],
 ])('%s has the issues %j', async (code, kinds) => {
-  expect(kindsOf(await hear(code))).toEqual(kinds);
+  expect(kindsOf(await listenToCode(code))).toEqual(kinds);
 });

@@ -1,16 +1,16 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { readWhole } from '../../../bridge/files/disk';
+import { readLimited } from '../../../bridge/files/disk';
 import { readLink, writeFragment } from '../../../app/storage/portable';
-import { Sounds } from '../../../app/storage/sounds';
+import { SoundStore } from '../../../app/storage/sounds';
 import { createCompileService } from '../../../app/workers/compile-service';
 import { createRenderService } from '../../../app/workers/render-service';
-import { fileOfText } from '../../../app/workspace/parcel';
+import { singleVersionFile } from '../../../app/workspace/parcel';
 import { formatBytes, limits } from '../../../shared/limits';
 import { openApp } from '../../support/app';
 import { compile, compileService } from '../../support/faust';
-import { openHost, seatedTab, tempFolder } from '../bridge/rig';
+import { openHost, connectedTab, tempFolder } from '../bridge/rig';
 
 // Each limit is tested just under and just over: beside the tests of its code, or else here.
 
@@ -80,7 +80,7 @@ test("a compiler's message", async () => {
 test('a sound, as a file and decoded', async () => {
   const decode = (fileBytes, decodedBytes) => {
     const decoder = async () => ({ sampleRate: 1, channels: [new Float32Array(decodedBytes / 4)] });
-    return new Sounds(null, decoder).decode('a.ogg', new Uint8Array(fileBytes), 1);
+    return new SoundStore(null, decoder).decode('a.ogg', new Uint8Array(fileBytes), 1);
   };
   const most = limits.soundBytes;
   expect((await decode(most, most)).channels[0].byteLength).toBe(most);
@@ -92,12 +92,12 @@ test('a file that the bridge is asked to read', async () => {
   const path = join(tempFolder(), 'large.zip');
   writeFileSync(path, '');
   truncateSync(path, limits.archiveBytes + 1);
-  await expect(readWhole(path)).rejects.toMatchObject(refusal('too_large', '512 MiB'));
+  await expect(readLimited(path)).rejects.toMatchObject(refusal('too_large', '512 MiB'));
 });
 
 test('the files in a link', async () => {
   const link = (length) =>
-    writeFragment({ files: Array.from({ length }, (_, n) => fileOfText(`${n}.dsp`, '')) });
+    writeFragment({ files: Array.from({ length }, (_, n) => singleVersionFile(`${n}.dsp`, '')) });
   const { files } = await readLink(`http://localhost/#${await link(limits.linkFiles)}`);
   expect(files).toHaveLength(limits.linkFiles);
   await expect(link(limits.linkFiles + 1)).rejects.toMatchObject(refusal('too_large', 256));
@@ -115,7 +115,7 @@ async function outcomesAround(ms, work) {
 
 test('the time for a call', async () => {
   const { call, port } = await openHost();
-  const tab = await seatedTab(port);
+  const tab = await connectedTab(port);
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const unanswered = call('get_state');
   await tab.next('req');

@@ -2,7 +2,7 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ZodError } from 'zod';
-import { headerOf } from '../../../app/analysis/files/header';
+import { readHeader } from '../../../app/analysis/files/header';
 import { readWav } from '../../../app/analysis/files/wav';
 import { cleanSource } from '../../../app/faust/clean';
 import { diagnose } from '../../../app/faust/diagnostics/diagnose';
@@ -10,7 +10,7 @@ import { Imports } from '../../../app/faust/imports';
 import { readModule } from '../../../app/faust/library/module';
 import { tokenize } from '../../../app/faust/syntax/tokens';
 import { parseMidi, parseSoundNames, parseStyle } from '../../../app/player/metadata';
-import { followRenames, referencesOf } from '../../../app/workspace/references';
+import { followRenames, findReferences } from '../../../app/workspace/references';
 import { mergeTexts } from '../../../app/workspace/text';
 import { limits } from '../../../shared/limits';
 import { decodeFrame, encodeFrame, fromGuest, fromTab, toTab } from '../../../shared/protocol';
@@ -69,8 +69,8 @@ describe('random input', () => {
     const property = fc.property(code, (code) => {
       const renamed = followRenames(code, renaming);
       expect(renamed.replaceAll('z.lib', 'a.lib')).toBe(code);
-      expect(referencesOf(renamed).files).not.toContain('a.lib');
-      expect(referencesOf(renamed).sounds).toEqual(referencesOf(code).sounds);
+      expect(findReferences(renamed).files).not.toContain('a.lib');
+      expect(findReferences(renamed).sounds).toEqual(findReferences(code).sounds);
     });
     fc.assert(property, seeded);
   });
@@ -148,7 +148,7 @@ const wiring = 'ERROR : sequential composition A:B\n';
 const floods = [
   [
     'the import scanner',
-    referencesOf,
+    findReferences,
     [
       ['', 'import('],
       ['import', ' '],
@@ -234,7 +234,7 @@ const floods = [
     (text) => expect(() => readWav(bytesOf(text), 'a')).toThrow('format is missing'),
     [['RIFF\0\0\0\0WAVE', 'junk\0\0\0\0']],
   ],
-  ['ID3 tags', (text) => headerOf(bytesOf(text)), [['', 'ID3\0\0\0\0\0\0\0']]],
+  ['ID3 tags', (text) => readHeader(bytesOf(text)), [['', 'ID3\0\0\0\0\0\0\0']]],
 ];
 
 // Each takes a fraction of a second, or else minutes. The watchdog can stop even a regular expression.

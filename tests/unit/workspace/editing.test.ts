@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { referencesOf } from '../../../app/workspace/references';
+import { findReferences } from '../../../app/workspace/references';
 import { applyEdits, changedLines } from '../../../app/workspace/text';
 import { openApp } from '../../support/app';
 import { compileService } from '../../support/faust';
@@ -51,7 +51,7 @@ test('changed lines and named files are read from the text', () => {
   expect(changedLines('a\nb\nc', 'a\nc')).toBe('line 2');
   const code =
     'import("a.lib"); // import("no.lib");\nx = library ( "http://b.lib" ); /* component("no.dsp") */ y = component("c.dsp");';
-  expect(referencesOf(code).files).toEqual(['a.lib', 'http://b.lib', 'c.dsp']);
+  expect(findReferences(code).files).toEqual(['a.lib', 'http://b.lib', 'c.dsp']);
 });
 
 test('a refused edit changes nothing, and leaves the draft a draft', async () => {

@@ -3,7 +3,7 @@ import { toBytes } from '../../../app/storage/disk';
 import { openStorage } from '../../../app/storage/open';
 import { addVersion } from '../../../app/workspace/edits';
 import { person } from '../../../app/workspace/state';
-import { sha1Of } from '../../../shared/sha1';
+import { computeSha1 } from '../../../shared/sha1';
 import { memoryDisk, openApp } from '../../support/app';
 
 const code = (n) => `process = ${n};`;
@@ -245,7 +245,7 @@ test('a workspace of a later format is refused untouched', async () => {
   await app.call('submit', { code: code(1) });
   await app.close();
   const json = '{"format":2}';
-  setBoth(app.disk.meta, 'format', `${await sha1Of(json)}\n${json}`);
+  setBoth(app.disk.meta, 'format', `${await computeSha1(json)}\n${json}`);
   const before = new Map(app.disk.log.files);
   await expect(openApp({ disk: app.disk })).rejects.toMatchObject({ code: 'contract_mismatch' });
   expect(app.disk.log.files).toEqual(before);

@@ -1,4 +1,4 @@
-import { randomFrom } from '../../../../shared/random';
+import { seededRandom } from '../../../../shared/random';
 import { encodePng } from '../../../analysis/picture/png';
 
 const shades = 16;
@@ -6,7 +6,7 @@ const shades = 16;
 const [pitch, radius] = [0.11, 0.034];
 const tallest = [0.12, 0.21, 0.27, 0.21, 0.12];
 
-function colourOf(hue: number, saturation: number, lightness: number): number {
+function hslToRgb(hue: number, saturation: number, lightness: number): number {
   const reach = saturation * Math.min(lightness, 1 - lightness);
   return [0, 8, 4].reduce((colour, offset) => {
     const sector = (offset + 12 * hue) % 12;
@@ -16,9 +16,9 @@ function colourOf(hue: number, saturation: number, lightness: number): number {
 }
 
 /** A PNG of five bars whose colour and heights follow from the title, so that apps differ. */
-export function iconOf(title: string, side: number): Uint8Array<ArrayBuffer> {
+export function drawIcon(title: string, side: number): Uint8Array<ArrayBuffer> {
   const bytes = new TextEncoder().encode(title);
-  const random = randomFrom(bytes.reduce((seed, byte) => Math.imul(seed, 31) + byte, 0));
+  const random = seededRandom(bytes.reduce((seed, byte) => Math.imul(seed, 31) + byte, 0));
   const hue = random();
   const heights = tallest.map((most) => most * (0.25 + 0.75 * random()));
   const pixels = new Uint8Array(side * side).map((_, at) => {
@@ -33,6 +33,6 @@ export function iconOf(title: string, side: number): Uint8Array<ArrayBuffer> {
   return encodePng(
     pixels,
     side,
-    palette.map((ink) => colourOf(hue, 0.4 + 0.45 * ink, 0.17 + 0.53 * ink)),
+    palette.map((ink) => hslToRgb(hue, 0.4 + 0.45 * ink, 0.17 + 0.53 * ink)),
   );
 }

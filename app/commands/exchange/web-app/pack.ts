@@ -1,18 +1,18 @@
-import { sha1Of } from '../../../../shared/sha1';
+import { computeSha1 } from '../../../../shared/sha1';
 import type { Params } from '../../../../shared/tools/fields';
 import type { LiveInput } from '../../../../shared/tools/transport';
 import { asPlayed } from '../../../player/assemble';
-import { controlsOf, soundNamesOf } from '../../../player/controls';
+import { listControls, listSoundNames } from '../../../player/controls';
 import { clamp } from '../../../player/scale';
 import { patchFile, type ExportedPatch, type Release } from '../../../web-app/format';
 import type { Context } from '../../context';
 import { isStored } from '../../live-values';
 import { findSound } from '../../media';
 import type { Patch } from '../../patch';
-import { creditsOf } from '../credits';
+import { collectCredits } from '../credits';
 import { pageFiles } from './page';
 
-export type Contents = Map<string, string | Uint8Array<ArrayBuffer>>;
+export type ZipContents = Map<string, string | Uint8Array<ArrayBuffer>>;
 
 /** The studio's input where it can travel; else one that lets a visitor hear an effect at once. */
 function inputFor({ type, name, hz, levelDb }: LiveInput): ExportedPatch['input'] {
@@ -28,13 +28,13 @@ const soundFile = (name: string, index: number) =>
 function describe(patch: Patch, title: string, liveInput: LiveInput): ExportedPatch {
   const { voices } = patch;
   const program = asPlayed(patch.program, voices);
-  const controls = controlsOf(program);
+  const controls = listControls(program);
   const fitted = (params: Params, chosen = controls): Params =>
     Object.fromEntries(chosen.map((one) => [one.path, clamp(one, params[one.path] ?? one.init)]));
   const input: ExportedPatch['input'] =
     program.process.description.inputs > 0 ? inputFor(liveInput) : { type: 'silence' };
   const names = new Set([
-    ...soundNamesOf(program),
+    ...listSoundNames(program),
     ...(input.type === 'sound' ? [input.name] : []),
   ]);
   return {
@@ -55,10 +55,10 @@ function describe(patch: Patch, title: string, liveInput: LiveInput): ExportedPa
   };
 }
 
-async function releaseOf(contents: Contents): Promise<Release> {
-  const hashes = await Promise.all([...contents.values()].map((content) => sha1Of(content)));
+async function describeRelease(contents: ZipContents): Promise<Release> {
+  const hashes = await Promise.all([...contents.values()].map((content) => computeSha1(content)));
   const files = [...contents.keys()].filter((name) => name !== 'sw.js');
-  return { id: await sha1Of(hashes.join()), files };
+  return { id: await computeSha1(hashes.join()), files };
 }
 
 /** Every file of a patch's own web app. A sound that is missing refuses it all. */
@@ -66,10 +66,10 @@ export async function packWebApp(
   app: Context,
   patch: Patch,
   title: string,
-): Promise<{ contents: Contents; warnings: string[] }> {
+): Promise<{ contents: ZipContents; warnings: string[] }> {
   const exported = describe(patch, title, app.store.get().tab.input);
   const program = asPlayed(patch.program, patch.voices);
-  const contents: Contents = new Map();
+  const contents: ZipContents = new Map();
   for (const [name, content] of pageFiles(title)) contents.set(name, content);
   contents.set(patchFile, JSON.stringify(exported, null, 2));
   contents.set(exported.process, program.process.wasm);
@@ -78,13 +78,13 @@ export async function packWebApp(
     contents.set(file, await app.sounds.bytes(findSound(app, name)));
   }
 
-  const runtime = await (await app.formats()).webAppRuntime();
+  const runtime = await (await app.formats()).fetchWebAppRuntime();
   const prefix = (name: string, text: string) =>
     contents.set(name, text + new TextDecoder().decode(runtime.get(name)));
   for (const [name, bytes] of runtime) contents.set(name, bytes);
-  const { text, warnings } = creditsOf(program);
+  const { text, warnings } = collectCredits(program);
   prefix('licenses.txt', text);
-  prefix('sw.js', `const release = ${JSON.stringify(await releaseOf(contents))};\n`);
+  prefix('sw.js', `const release = ${JSON.stringify(await describeRelease(contents))};\n`);
 
   if (patch.program.effect && !program.effect) {
     warnings.push(

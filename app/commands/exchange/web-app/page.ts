@@ -1,4 +1,4 @@
-import { iconOf } from './icon';
+import { drawIcon } from './icon';
 
 const iconSides = [192, 512];
 const [ground, panel] = ['#131417', '#191b1f'];
@@ -7,7 +7,7 @@ const policy =
 
 const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-const htmlOf = (title: string) => `<!doctype html>
+const indexPage = (title: string) => `<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8" />
@@ -30,7 +30,7 @@ const htmlOf = (title: string) => `<!doctype html>
 </html>
 `;
 
-const manifestOf = (title: string) => ({
+const webManifest = (title: string) => ({
   name: title,
   start_url: './',
   scope: './',
@@ -49,7 +49,7 @@ const manifestOf = (title: string) => ({
 
 /** The files that give an app its name and its face. Every address in them is relative. */
 export const pageFiles = (title: string) => [
-  ['index.html', htmlOf(title)] as const,
-  ['manifest.json', JSON.stringify(manifestOf(title), null, 2)] as const,
-  ...iconSides.map((side) => [`icon-${side}.png`, iconOf(title, side)] as const),
+  ['index.html', indexPage(title)] as const,
+  ['manifest.json', JSON.stringify(webManifest(title), null, 2)] as const,
+  ...iconSides.map((side) => [`icon-${side}.png`, drawIcon(title, side)] as const),
 ];

@@ -2,7 +2,7 @@ import { createMemo, createSignal, For, onCleanup, onMount, type JSX } from 'sol
 import { noteName } from '../../../analysis/notes';
 import { indexAfterKey } from '../panel/gestures';
 import { noteCodes } from './computer-keys';
-import { createHolders, hand, type Instrument } from './hand';
+import { createNoteTracker, keyboardSettings, type Instrument } from './hand';
 import './keys.css';
 
 const whiteKeyPx = 30;
@@ -12,7 +12,7 @@ const isBlack = (note: number) => [1, 3, 6, 8, 10].includes(note % 12);
 function notesFor(whites: number): number[] {
   const below = Math.max(0, Math.floor((whites - 3) / 14));
   const notes: number[] = [];
-  let note = Math.max(0, hand.firstNote() - 12 * below);
+  let note = Math.max(0, keyboardSettings.firstNote() - 12 * below);
   for (let left = whites; left > 0 && note < 128; note++) {
     notes.push(note);
     if (!isBlack(note)) left--;
@@ -21,7 +21,7 @@ function notesFor(whites: number): number[] {
 }
 
 function letterOf(note: number): string {
-  const code = noteCodes[note - hand.firstNote()] ?? '';
+  const code = noteCodes[note - keyboardSettings.firstNote()] ?? '';
   return code === 'Semicolon' ? ';' : code.replace('Key', '');
 }
 
@@ -59,8 +59,8 @@ export function Keyboard(props: KeyboardProps) {
   const [whites, setWhites] = createSignal(15);
   const [focused, setFocused] = createSignal<number | null>(null);
   const notes = createMemo(() => notesFor(whites()));
-  const tabStop = () => notes().find((note) => note === focused()) ?? hand.firstNote();
-  const fingers = createHolders(() => props.instrument);
+  const tabStop = () => notes().find((note) => note === focused()) ?? keyboardSettings.firstNote();
+  const fingers = createNoteTracker(() => props.instrument);
   const lift = ({ pointerId }: PointerEvent) => fingers.place(pointerId, null);
 
   const sizing = new ResizeObserver(([entry]) =>
@@ -83,12 +83,12 @@ export function Keyboard(props: KeyboardProps) {
   return (
     <div class="keys">
       <div class="keys-bar">
-        <Shifter name="Octave" keys="Z and X" text={`C${hand.octave()}`} by={hand.shiftOctave} />
+        <Shifter name="Octave" keys="Z and X" text={`C${keyboardSettings.octave()}`} by={keyboardSettings.shiftOctave} />
         <Shifter
           name="Velocity"
           keys="C and V"
-          text={hand.velocity().toFixed(1)}
-          by={hand.shiftVelocity}
+          text={keyboardSettings.velocity().toFixed(1)}
+          by={keyboardSettings.shiftVelocity}
         />
         {props.children}
       </div>

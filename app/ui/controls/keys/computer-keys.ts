@@ -1,5 +1,5 @@
 import { onCleanup } from 'solid-js';
-import { createHolders, hand, type Instrument } from './hand';
+import { createNoteTracker, keyboardSettings, type Instrument } from './hand';
 
 /** By physical position, a semitone apart: the home row is white, the row above it black. */
 export const noteCodes = [
@@ -8,10 +8,10 @@ export const noteCodes = [
 ];
 
 const shifts = new Map([
-  ['KeyZ', () => hand.shiftOctave(-1)],
-  ['KeyX', () => hand.shiftOctave(1)],
-  ['KeyC', () => hand.shiftVelocity(-1)],
-  ['KeyV', () => hand.shiftVelocity(1)],
+  ['KeyZ', () => keyboardSettings.shiftOctave(-1)],
+  ['KeyX', () => keyboardSettings.shiftOctave(1)],
+  ['KeyC', () => keyboardSettings.shiftVelocity(-1)],
+  ['KeyV', () => keyboardSettings.shiftVelocity(1)],
 ]);
 
 const takesLetters = `textarea, input:not([type=radio], [type=checkbox], [type=range], [type=button]),
@@ -23,7 +23,7 @@ const isTyping = ({ target }: Event) =>
 
 /** Plays notes from the computer's keys, wherever the focus is, for as long as its owner lives. */
 export function playComputerKeys(instrument: Instrument): void {
-  const keys = createHolders(() => instrument);
+  const keys = createNoteTracker(() => instrument);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === 'Escape') {
@@ -40,7 +40,7 @@ export function playComputerKeys(instrument: Instrument): void {
     event.preventDefault();
     if (event.repeat) return;
     if (shift) shift();
-    else keys.place(event.code, hand.firstNote() + offset);
+    else keys.place(event.code, keyboardSettings.firstNote() + offset);
   }
 
   const listening = new AbortController();

@@ -13,7 +13,7 @@ const [octave, setOctave] = createSignal(4);
 const [tenths, setTenths] = createSignal(8);
 
 /** Where the person's hand lies and how hard it plays, for the computer's and the screen's keys. */
-export const hand = {
+export const keyboardSettings = {
   octave,
   /** The note of the A key. */
   firstNote: () => 12 * (octave() + 1),
@@ -26,7 +26,7 @@ export const hand = {
 type Holder = number | string;
 
 /** Counts who holds each note, so that it sounds from the first press to the last release. */
-export function createHolders(instrument: () => Instrument) {
+export function createNoteTracker(instrument: () => Instrument) {
   const notes = new Map<Holder, number>();
   const isHeld = (note: number) => [...notes.values()].includes(note);
 
@@ -36,7 +36,7 @@ export function createHolders(instrument: () => Instrument) {
     if (note === before) return;
     notes.delete(holder);
     // The new note starts first, so that a slide over a mono patch is legato.
-    if (note !== null && !isHeld(note)) instrument().noteOn(note, hand.velocity());
+    if (note !== null && !isHeld(note)) instrument().noteOn(note, keyboardSettings.velocity());
     if (note !== null) notes.set(holder, note);
     if (before !== null && !isHeld(before)) instrument().noteOff(before);
   }

@@ -1,13 +1,13 @@
-import type { Point } from '../../../../shared/tools/orbit';
+import type { OrbitPoint } from '../../../../shared/tools/orbit';
 import { isSwitch } from '../../../player/controls';
 import { createSliderRole, type PointerOn } from '../panel/gestures';
-import { nameOf } from '../panel/layout';
-import { setValue, type Surface, type WidgetProps } from '../panel/surface';
+import { accessibleName } from '../panel/layout';
+import { setValue, type ControlSurface, type WidgetProps } from '../panel/surface';
 import { formatValue } from '../panel/values';
 
 interface DotProps extends WidgetProps {
-  at: Point;
-  centre: Point;
+  at: OrbitPoint;
+  centre: OrbitPoint;
   /** A dot that is out keeps its value while the centre and the ring move. */
   out: boolean;
   onToggle: () => void;
@@ -15,7 +15,7 @@ interface DotProps extends WidgetProps {
 }
 
 /** A button's value is held, not stored. */
-const pressing = (surface: Surface): Surface => ({
+const pressing = (surface: ControlSurface): ControlSurface => ({
   ...surface,
   move: (values) => Object.entries(values).forEach(([path, on]) => surface.press(path, on > 0)),
 });
@@ -52,7 +52,7 @@ export function Dot(props: DotProps) {
       onDblClick={(event) => event.shiftKey || setValue(widget(), props.control.init)}
     >
       <span>
-        {nameOf(props.control)}
+        {accessibleName(props.control)}
         <small>{text()}</small>
       </span>
     </div>

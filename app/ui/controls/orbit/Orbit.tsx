@@ -1,14 +1,14 @@
 import { batch, createEffect, createMemo, createSignal, Index, on, onCleanup } from 'solid-js';
-import type { OrbitLayout, Point } from '../../../../shared/tools/orbit';
+import type { OrbitLayout, OrbitPoint } from '../../../../shared/tools/orbit';
 import type { Control } from '../../../player/controls';
 import { arrowOf, createDragging, createKeyGesture, type PointerOn } from '../panel/gestures';
-import type { Surface } from '../panel/surface';
+import type { ControlSurface } from '../panel/surface';
 import { fineShare } from '../panel/values';
 import { Dot } from './Dot';
 import {
   distance,
   innerRadius,
-  placeOf,
+  placeDot,
   ringRadii,
   valueAt,
   withCentre,
@@ -19,12 +19,12 @@ import './orbit.css';
 
 interface OrbitProps {
   controls: Control[];
-  surface: Surface;
+  surface: ControlSurface;
   stored: OrbitLayout;
   onArranged: (orbit: OrbitLayout) => void;
 }
 
-type Rearrange = (start: OrbitLayout, point: Point) => OrbitLayout;
+type Rearrange = (start: OrbitLayout, point: OrbitPoint) => OrbitLayout;
 
 /** How far an arrow key moves the centre or the ring. */
 const keyWay = 0.03;
@@ -40,7 +40,7 @@ export function Orbit(props: OrbitProps) {
   const orbit = () => moved() ?? stored();
   const isOut = ({ path }: Control) => orbit().out.includes(path);
   const place = (control: Control, index: number) =>
-    placeOf(orbit(), control, props.surface.value(control), index / props.controls.length);
+    placeDot(orbit(), control, props.surface.value(control), index / props.controls.length);
 
   /** The arrangement with every dot where it is drawn now. */
   const pinned = (): OrbitLayout => ({
@@ -70,13 +70,13 @@ export function Orbit(props: OrbitProps) {
   }
 
   function settle(): void {
-    props.surface.rest();
+    props.surface.endGesture();
     const next = moved();
     if (next) props.onArranged(next);
   }
 
   /** Follows the pointer from a point of the field, with the dots held where they are. */
-  function follow(down: PointerOn, from: Point, affected: Control[], change: Rearrange) {
+  function follow(down: PointerOn, from: OrbitPoint, affected: Control[], change: Rearrange) {
     if (down.button !== 0 || !field) return;
     const [start, unit] = [pinned(), field.clientWidth / 2];
     let [x, y] = from;
@@ -91,7 +91,7 @@ export function Orbit(props: OrbitProps) {
 
   function grabRing(down: PointerOn) {
     const { left = 0, top = 0, width = 1 } = field?.getBoundingClientRect() ?? {};
-    const from: Point = [
+    const from: OrbitPoint = [
       (2 * (down.clientX - left)) / width - 1,
       (2 * (down.clientY - top)) / width - 1,
     ];

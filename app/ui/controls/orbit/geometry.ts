@@ -1,4 +1,4 @@
-import type { OrbitLayout, Point } from '../../../../shared/tools/orbit';
+import type { OrbitLayout, OrbitPoint } from '../../../../shared/tools/orbit';
 import { isSwitch, type Control } from '../../../player/controls';
 import { fromPosition, snap, toPosition } from '../../../player/scale';
 
@@ -7,19 +7,19 @@ export const innerRadius = 0.1;
 export const ringRadii = { min: 0.25, max: 1 };
 const edge = 0.96;
 
-export const freshOrbit: OrbitLayout = { centre: [0, 0], radius: 0.82, dots: {}, out: [] };
+export const defaultOrbit: OrbitLayout = { centre: [0, 0], radius: 0.82, dots: {}, out: [] };
 
 type Rings = Pick<OrbitLayout, 'centre' | 'radius'>;
 
 const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
-const fits = ([x, y]: Point) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
+const fits = ([x, y]: OrbitPoint) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
 
-const inField = ([x, y]: Point): Point => [within(x, -edge, edge), within(y, -edge, edge)];
-export const distance = ([x, y]: Point, [u, v]: Point): number => Math.hypot(x - u, y - v);
+const inField = ([x, y]: OrbitPoint): OrbitPoint => [within(x, -edge, edge), within(y, -edge, edge)];
+export const distance = ([x, y]: OrbitPoint, [u, v]: OrbitPoint): number => Math.hypot(x - u, y - v);
 
-const angleOf = ([x, y]: Point, [u, v]: Point) => Math.atan2(v - y, u - x);
+const angleOf = ([x, y]: OrbitPoint, [u, v]: OrbitPoint) => Math.atan2(v - y, u - x);
 
-export const withCentre = (orbit: OrbitLayout, to: Point): OrbitLayout => ({
+export const withCentre = (orbit: OrbitLayout, to: OrbitPoint): OrbitLayout => ({
   ...orbit,
   centre: inField(to),
 });
@@ -30,7 +30,7 @@ export const withRadius = (orbit: OrbitLayout, radius: number): OrbitLayout => (
 });
 
 /** A dot stops just inside the inner disc, so that it keeps a ray and leaves the centre free. */
-export function withDot(orbit: OrbitLayout, path: string, to: Point): OrbitLayout {
+export function withDot(orbit: OrbitLayout, path: string, to: OrbitPoint): OrbitLayout {
   const { centre } = orbit;
   const least = innerRadius * 0.99;
   const point = distance(centre, to) < least ? toward(centre, angleOf(centre, to), least) : to;
@@ -38,7 +38,7 @@ export function withDot(orbit: OrbitLayout, path: string, to: Point): OrbitLayou
 }
 
 /** The value of a control whose dot lies at a point. A switch is on inside halfway. */
-export function valueAt({ centre, radius }: Rings, control: Control, point: Point): number {
+export function valueAt({ centre, radius }: Rings, control: Control, point: OrbitPoint): number {
   const position = (radius - distance(centre, point)) / (radius - innerRadius);
   return isSwitch(control)
     ? Number(position > 0.5)
@@ -46,8 +46,8 @@ export function valueAt({ centre, radius }: Rings, control: Control, point: Poin
 }
 
 /** The point at a distance from the centre, as near to an angle as the field allows. */
-function toward([x, y]: Point, angle: number, length: number): Point {
-  const at = (turn: number): Point => [
+function toward([x, y]: OrbitPoint, angle: number, length: number): OrbitPoint {
+  const at = (turn: number): OrbitPoint => [
     x + length * Math.cos(angle + turn),
     y + length * Math.sin(angle + turn),
   ];
@@ -62,7 +62,7 @@ function toward([x, y]: Point, angle: number, length: number): Point {
  * Where a dot is drawn. The value rules: a dot stays where it was left while that still means its
  * value, and otherwise slides along its ray. `share` of a turn places one that was never moved.
  */
-export function placeOf(orbit: OrbitLayout, control: Control, value: number, share: number): Point {
+export function placeDot(orbit: OrbitLayout, control: Control, value: number, share: number): OrbitPoint {
   const { centre, radius } = orbit;
   const left = orbit.dots[control.path];
   if (left && (orbit.out.includes(control.path) || valueAt(orbit, control, left) === value)) {

@@ -1,5 +1,5 @@
 import { createUniqueId, Index } from 'solid-js';
-import { labelOf, nameOf } from './layout';
+import { labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';
 import { chosenIndex, optionsOf } from './values';
 
@@ -22,7 +22,7 @@ export function Menu(props: WidgetProps) {
       <Label {...props} />
       <select
         class="ctl-menu"
-        aria-label={nameOf(props.control)}
+        aria-label={accessibleName(props.control)}
         onChange={(event) => choose(props, event.currentTarget.selectedIndex)}
       >
         <Index each={optionsOf(props.control)}>
@@ -38,7 +38,7 @@ export function Radios(props: WidgetProps) {
   return (
     <>
       <Label {...props} />
-      <div class="ctl-radios" role="radiogroup" aria-label={nameOf(props.control)}>
+      <div class="ctl-radios" role="radiogroup" aria-label={accessibleName(props.control)}>
         <Index each={optionsOf(props.control)}>
           {(option, index) => (
             <label>

@@ -1,13 +1,13 @@
 import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
-import { controlsOf, type Described } from '../../../player/controls';
+import { listControls, type DescribedProgram } from '../../../player/controls';
 import { Menu, Radios } from './Choices';
 import { indexAfterKey } from './gestures';
-import { isGroup, isPlayedByNotes, isUpright, labelOf, layoutOf, widgetOf } from './layout';
+import { isGroup, isPlayedByNotes, isUpright, labelOf, layOutPanel, chooseWidget } from './layout';
 import type { Group, Item } from './layout';
 import { Meter } from './Meter';
 import { Slider } from './Slider';
-import type { Surface, WidgetProps } from './surface';
+import type { ControlSurface, WidgetProps } from './surface';
 import { Button, Checkbox } from './Switches';
 import { NumberEntry } from './ValueField';
 import './panel.css';
@@ -25,22 +25,22 @@ const widgets = {
 
 interface GroupProps {
   group: Group;
-  surface: Surface;
+  surface: ControlSurface;
 }
 
 function Widget(props: WidgetProps) {
   return (
     <div
       class={isUpright(props.control) ? 'ctl ctl-upright' : 'ctl ctl-lying'}
-      data-widget={widgetOf(props.control)}
+      data-widget={chooseWidget(props.control)}
       title={props.control.tooltip || labelOf(props.control)}
     >
-      <Dynamic component={widgets[widgetOf(props.control)]} {...props} />
+      <Dynamic component={widgets[chooseWidget(props.control)]} {...props} />
     </div>
   );
 }
 
-function ItemView(props: { item: Item; surface: Surface }) {
+function ItemView(props: { item: Item; surface: ControlSurface }) {
   return (
     <>
       <Show when={isGroup(props.item) && props.item}>
@@ -125,10 +125,10 @@ function GroupView(props: GroupProps) {
 }
 
 /** A patch's widgets. A new version reuses those in place, so focus and open tabs survive it. */
-export function ControlPanel(props: { program: Described; voices: number; surface: Surface }) {
-  const roots = createMemo(() => layoutOf(props.program, props.voices));
+export function ControlPanel(props: { program: DescribedProgram; voices: number; surface: ControlSurface }) {
+  const roots = createMemo(() => layOutPanel(props.program, props.voices));
   const played = createMemo(() => {
-    const controls = controlsOf(props.program).filter((one) => isPlayedByNotes(one, props.voices));
+    const controls = listControls(props.program).filter((one) => isPlayedByNotes(one, props.voices));
     return new Intl.ListFormat('en-GB').format(new Set(controls.map(labelOf)));
   });
   return (

@@ -1,6 +1,6 @@
 import { Show } from 'solid-js';
 import { clamp, toPosition } from '../../../player/scale';
-import { labelOf, nameOf } from './layout';
+import { labelOf, accessibleName } from './layout';
 import type { WidgetProps } from './surface';
 import { formatValue } from './values';
 
@@ -16,7 +16,7 @@ export function Meter(props: WidgetProps) {
         class={style() === 'led' ? 'ctl-led' : style() === 'numerical' ? 'ctl-figure' : 'ctl-bar'}
         data-over={props.control.unit === 'dB' && value() > 0}
         role="meter"
-        aria-label={nameOf(props.control)}
+        aria-label={accessibleName(props.control)}
         aria-valuemin={props.control.min}
         aria-valuemax={props.control.max}
         aria-valuenow={clamp(props.control, value())}

@@ -1,7 +1,7 @@
 import { Show } from 'solid-js';
 import { fromPosition, snap, toPosition } from '../../../player/scale';
 import { createDragging, createSliderRole, type PointerOn } from './gestures';
-import { isUpright, labelOf, nameOf } from './layout';
+import { isUpright, labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';
 import { ValueField } from './ValueField';
 import { fineShare } from './values';
@@ -75,7 +75,7 @@ export function Slider(props: WidgetProps) {
         moveTo(at + (way / travel) * (shiftKey ? fineShare : 1));
       },
       // A click may be the first of two, which reset the control as one edit.
-      end: () => ((dragged <= clickSlopPx && surface.linger) || surface.rest)(),
+      end: () => ((dragged <= clickSlopPx && surface.endGestureSoon) || surface.endGesture)(),
     });
   }
 
@@ -100,7 +100,7 @@ export function Slider(props: WidgetProps) {
       <ValueField
         {...props}
         ref={(input) => (field = input)}
-        attributes={{ tabindex: -1, 'aria-label': `Value of ${nameOf(props.control)}` }}
+        attributes={{ tabindex: -1, 'aria-label': `Value of ${accessibleName(props.control)}` }}
         onDone={() => handle?.focus()}
       />
     </>

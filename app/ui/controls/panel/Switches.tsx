@@ -1,6 +1,6 @@
 import { onCleanup } from 'solid-js';
 import { createDragging } from './gestures';
-import { labelOf, nameOf } from './layout';
+import { labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';
 
 /** How long a button stays down for a screen reader's click, which has no length of its own. */
@@ -26,7 +26,7 @@ export function Button(props: WidgetProps) {
     <button
       type="button"
       class="ctl-button"
-      aria-label={nameOf(props.control)}
+      aria-label={accessibleName(props.control)}
       aria-pressed={isOn(props)}
       onPointerDown={(event) => {
         if (event.button !== 0) return;
@@ -62,7 +62,7 @@ export function Checkbox(props: WidgetProps) {
       type="button"
       class="ctl-switch"
       role="switch"
-      aria-label={nameOf(props.control)}
+      aria-label={accessibleName(props.control)}
       aria-checked={isOn(props)}
       onClick={() => setValue(props, isOn(props) ? 0 : 1)}
     >

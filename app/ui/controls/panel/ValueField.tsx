@@ -1,7 +1,7 @@
 import { createSignal, type JSX } from 'solid-js';
 import { snap } from '../../../player/scale';
 import { createKeyGesture } from './gestures';
-import { labelOf, nameOf } from './layout';
+import { labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';
 import { formatValue, nudged, parseValue } from './values';
 
@@ -23,7 +23,7 @@ const stepped = (props: WidgetProps, direction: number) => {
 /** Shows a value and takes a typed one. What is being typed is never overwritten. */
 export function ValueField(props: FieldProps) {
   const [typed, setTyped] = createSignal<string | null>(null);
-  const arrows = createKeyGesture(() => props.surface.rest());
+  const arrows = createKeyGesture(() => props.surface.endGesture());
   const shown = () => typed() ?? formatValue(props.control, props.surface.value(props.control));
   const invalid = () => typed() !== null && parseValue(props.control, shown()) === null;
 
@@ -75,7 +75,7 @@ export function NumberEntry(props: WidgetProps) {
     <button
       type="button"
       tabindex="-1"
-      aria-label={`${verb} ${nameOf(props.control)}`}
+      aria-label={`${verb} ${accessibleName(props.control)}`}
       onClick={() => setValue(props, stepped(props, direction))}
     >
       {sign}
@@ -92,7 +92,7 @@ export function NumberEntry(props: WidgetProps) {
           {...props}
           attributes={{
             role: 'spinbutton',
-            'aria-label': nameOf(props.control),
+            'aria-label': accessibleName(props.control),
             'aria-valuemin': props.control.min,
             'aria-valuemax': props.control.max,
             'aria-valuenow': props.surface.value(props.control),

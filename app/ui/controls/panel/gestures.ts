@@ -1,5 +1,5 @@
 import { onCleanup } from 'solid-js';
-import { nameOf } from './layout';
+import { accessibleName } from './layout';
 import type { WidgetProps } from './surface';
 import { formatValue, valueAfterKey } from './values';
 
@@ -59,12 +59,12 @@ export function createKeyGesture(end: () => void) {
 /** The attributes and keys that make any element a control's slider. */
 export function createSliderRole(widget: () => WidgetProps, onEnter: () => void) {
   const value = () => widget().surface.value(widget().control);
-  const gesture = createKeyGesture(() => widget().surface.rest());
+  const gesture = createKeyGesture(() => widget().surface.endGesture());
   return {
     role: 'slider' as const,
     tabindex: 0,
     get 'aria-label'() {
-      return nameOf(widget().control);
+      return accessibleName(widget().control);
     },
     get 'aria-valuemin'() {
       return widget().control.min;

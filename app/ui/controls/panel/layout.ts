@@ -1,6 +1,6 @@
-import { controlsOf, isMeter, metersOf, uiOf } from '../../../player/controls';
-import type { Control, Described } from '../../../player/controls';
-import { valuesOf } from '../../../player/metadata';
+import { listControls, isMeter, listMeters, buildUiTree } from '../../../player/controls';
+import type { Control, DescribedProgram } from '../../../player/controls';
+import { metadataValues } from '../../../player/metadata';
 import type { UiGroup, UiItem } from '../../../player/program';
 
 export interface Group {
@@ -18,7 +18,7 @@ export const isGroup = (item: Item): item is Group => 'items' in item;
 export const labelOf = ({ label }: { label: string }): string => (label === '0x00' ? '' : label);
 
 /** For screen readers, which need a name even where the patch gives none. */
-export const nameOf = (control: Control): string => labelOf(control) || control.path;
+export const accessibleName = (control: Control): string => labelOf(control) || control.path;
 
 /** With voices, each note sets these for itself, so a widget for them would only mislead. */
 export const isPlayedByNotes = (control: Control, voices: number): boolean =>
@@ -35,7 +35,7 @@ export const answersNotes = (controls: Control[]): boolean =>
 
 type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
 
-export function widgetOf(control: Control): Widget {
+export function chooseWidget(control: Control): Widget {
   const { kind, style } = control;
   if (kind === 'button' || kind === 'checkbox') return kind;
   if (isMeter(control)) return 'meter';
@@ -47,7 +47,7 @@ export function widgetOf(control: Control): Widget {
 /** Whether a widget stands above its label, rather than lying beside it. */
 export function isUpright(control: Control): boolean {
   const { kind, style } = control;
-  if (widgetOf(control) === 'slider') return style.type === 'knob' || kind === 'vslider';
+  if (chooseWidget(control) === 'slider') return style.type === 'knob' || kind === 'vslider';
   return kind === 'vbargraph' && style.type !== 'led' && style.type !== 'numerical';
 }
 
@@ -84,9 +84,9 @@ function withRows(items: Item[]): Item[] {
 }
 
 /** The groups and widgets to show, in the compiler's order. No group is empty. */
-export function layoutOf(program: Described, voices: number): Group[] {
+export function layOutPanel(program: DescribedProgram, voices: number): Group[] {
   const byPath = (controls: Control[]) => new Map(controls.map((one) => [one.path, one]));
-  const [controls, meters] = [byPath(controlsOf(program)), byPath(metersOf(program))];
+  const [controls, meters] = [byPath(listControls(program)), byPath(listMeters(program))];
 
   function shown(item: UiItem): Item[] {
     if (!('items' in item)) {
@@ -99,14 +99,14 @@ export function layoutOf(program: Described, voices: number): Group[] {
     const items = item.items.flatMap(shown);
     if (items.length === 0) return [];
     const { type } = item;
-    const tooltip = valuesOf(item.meta, 'tooltip').at(-1) ?? '';
+    const tooltip = metadataValues(item.meta, 'tooltip').at(-1) ?? '';
     return [
       { type, label: labelOf(item), tooltip, items: type === 'vgroup' ? withRows(items) : items },
     ];
   }
 
   // The compiler wraps loose widgets in a group named after the program, which tells nothing.
-  return uiOf(program)
+  return buildUiTree(program)
     .flatMap(shown)
     .filter(isGroup)
     .map((root) => (root.label === 'dsp' ? { ...root, label: '' } : root));

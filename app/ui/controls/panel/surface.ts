@@ -1,26 +1,26 @@
 import type { Control } from '../../../player/controls';
 
 /** All that the widgets know of what they play, so that they serve outside the studio too. */
-export interface Surface {
+export interface ControlSurface {
   /** A control's value or a bargraph's reading. It is reactive. */
   value: (control: Control) => number;
   /** Sets values as part of a gesture. */
   move: (values: Record<string, number>) => void;
   /** Ends the gesture: all its moves together are one edit. */
-  rest: () => void;
+  endGesture: () => void;
   /** Ends it too, unless more moves follow at once, which then belong to the same edit. */
-  linger?: () => void;
+  endGestureSoon?: () => void;
   /** Holds or releases a button, which is no edit. */
   press: (path: string, down: boolean) => void;
 }
 
 export interface WidgetProps {
   control: Control;
-  surface: Surface;
+  surface: ControlSurface;
 }
 
 /** A gesture of one move. */
 export function setValue({ control, surface }: WidgetProps, value: number): void {
   surface.move({ [control.path]: value });
-  surface.rest();
+  surface.endGesture();
 }

@@ -4,7 +4,7 @@ import { fromPosition, snap, toPosition } from '../../../player/scale';
 
 const significantDigits = 4;
 
-function decimalsOf(step: number): number {
+function countDecimals(step: number): number {
   for (let decimals = 0; decimals < 8; decimals++) {
     const scaled = step * 10 ** decimals;
     if (Math.abs(scaled - Math.round(scaled)) < scaled * 1e-5) return decimals;
@@ -30,7 +30,7 @@ export function formatValue(control: Control, value: number): string {
   const digitsBefore = (size: number) => Math.floor(Math.log10(size)) + 1;
   const decimals =
     step > 0
-      ? Math.min(decimalsOf(step), significantDigits - digitsBefore(Math.abs(value) || 1))
+      ? Math.min(countDecimals(step), significantDigits - digitsBefore(Math.abs(value) || 1))
       : significantDigits - 1 - digitsBefore(max - min || 1);
   const digits = value.toFixed(Math.max(0, Math.min(8, decimals)));
   const text = Number(digits) === 0 ? digits.replace('-', '') : digits;

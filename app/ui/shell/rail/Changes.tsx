@@ -5,20 +5,20 @@ import { createResource, onCleanup, Show } from 'solid-js';
 import { Failure } from '../../../../shared/errors';
 import { versionsOf } from '../../../workspace/sessions';
 import type { Version } from '../../../workspace/state';
-import { reading } from '../../editor/setup';
+import { viewingExtensions } from '../../editor/setup';
 import { perform } from '../../kit/actions';
 import { Button } from '../../kit/Button';
 import { Dialog } from '../../kit/Dialog';
 import { useStudio } from '../../studio';
-import { deleting } from '../file-actions';
-import { sayDate } from '../time';
+import { deleteWithUndo } from '../file-actions';
+import { formatDate } from '../time';
 import './changes.css';
 
 function diffView([original, doc]: [string, string]): HTMLElement {
   const view = new EditorView({
     doc,
     extensions: [
-      reading('Changes'),
+      viewingExtensions('Changes'),
       EditorState.readOnly.of(true),
       unifiedMergeView({ original, mergeControls: false, collapseUnchanged: { margin: 3 } }),
     ],
@@ -42,7 +42,7 @@ export function Changes(props: { version: Version; onClose: () => void }) {
     const [what, { filename, sha1 }] = [title(), props.version];
     const work = studio.run(command, { filename, sha1 });
     props.onClose();
-    perform({ run: () => (command === 'set_session' ? work : deleting(studio, what, work)) });
+    perform({ run: () => (command === 'set_session' ? work : deleteWithUndo(studio, what, work)) });
   };
 
   return (
@@ -51,7 +51,7 @@ export function Changes(props: { version: Version; onClose: () => void }) {
         <span class={props.version.author.kind}>{props.version.author.name}</span>{' '}
         {props.version.label}{' '}
         <span class="muted">
-          · {sayDate(props.version.createdAt)} ·{' '}
+          · {formatDate(props.version.createdAt)} ·{' '}
           {number() > 1 ? `against version ${number() - 1}` : 'the first version'}
         </span>
       </p>

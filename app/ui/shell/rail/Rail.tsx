@@ -1,12 +1,12 @@
 import Plus from 'lucide-solid/icons/plus';
 import { createMemo, createResource, createSignal, Show, type ParentProps } from 'solid-js';
-import { currentVersion, filesOf, usageOf, versionsOf } from '../../../workspace/sessions';
+import { currentVersion, versionsByFile, usageOf, versionsOf } from '../../../workspace/sessions';
 import { isLibrary, type Workspace } from '../../../workspace/state';
 import type { Action } from '../../kit/actions';
 import { useStudio } from '../../studio';
 import { ActionButton } from '../ActionButton';
 import type { NamedActions } from '../actions';
-import { matcher } from '../match';
+import { createMatcher } from '../match';
 import { useWorkspace } from '../workspace';
 import { Examples } from './Examples';
 import { FileRow } from './FileRow';
@@ -18,7 +18,7 @@ const rowsAtFirst = 40;
 
 /** Each file stands where its newest, or its most used, version would. */
 function orderedFiles(workspace: Workspace): string[] {
-  const ranked = [...filesOf(workspace)].map(([filename, versions]) => ({
+  const ranked = [...versionsByFile(workspace)].map(([filename, versions]) => ({
     filename,
     at: versions.at(-1)?.createdAt ?? 0,
     score:
@@ -46,13 +46,13 @@ export function Rail(props: { actions: NamedActions }) {
   const workspace = useWorkspace();
   const [query, setQuery] = createSignal('');
   const searching = createMemo(() => query().trim() !== '');
-  const matches = createMemo(() => matcher(query()));
+  const matches = createMemo(() => createMatcher(query()));
 
   // Only a search reads texts, and only the current one of each file.
   const [codes] = createResource(
     () => searching() && workspace(),
     async (workspace) => {
-      const read = [...filesOf(workspace).keys()].map(async (filename) => {
+      const read = [...versionsByFile(workspace).keys()].map(async (filename) => {
         const sha1 = currentVersion(workspace, filename)?.sha1 ?? '';
         return [filename, await texts.get(sha1).catch(() => '')] as const;
       });

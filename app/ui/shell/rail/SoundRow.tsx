@@ -6,19 +6,19 @@ import { download } from '../../kit/download';
 import { Menu } from '../../kit/Menu';
 import { attempt } from '../../kit/toasts';
 import { useStudio, watch } from '../../studio';
-import { deleting } from '../file-actions';
+import { deleteWithUndo } from '../file-actions';
 
 /** A click plays the sound, and another stops it. */
 export function SoundRow(props: { name: string; sound: Sound | undefined }) {
   const studio = useStudio();
   const { live, sounds, run } = studio;
-  const auditioning = watch(live.auditioning);
+  const auditioning = watch(live.previewing);
   const id = () => `sound ${props.name}`;
 
   const toggle = async () => {
-    if (auditioning() === id()) live.stopAudition();
+    if (auditioning() === id()) live.stopPreview();
     else if (props.sound) {
-      await live.audition(await sounds.samples(props.name, props.sound, live.sampleRate), id());
+      await live.preview(await sounds.samples(props.name, props.sound, live.sampleRate), id());
     }
   };
   const actions = (name: string, sound: Sound): Action[] => [
@@ -28,7 +28,7 @@ export function SoundRow(props: { name: string; sound: Sound | undefined }) {
     },
     { title: 'Use as the input', run: () => run('set_input', { input: { type: 'sound', name } }) },
     { title: 'Download', run: async () => download(name, await sounds.bytes(sound)) },
-    { title: 'Delete', run: () => deleting(studio, name, run('delete_sound', { name })) },
+    { title: 'Delete', run: () => deleteWithUndo(studio, name, run('delete_sound', { name })) },
   ];
 
   return (

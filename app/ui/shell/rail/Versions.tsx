@@ -6,7 +6,7 @@ import { IconButton } from '../../kit/Button';
 import { openDialog } from '../../kit/Dialog';
 import { attempt } from '../../kit/toasts';
 import { useStudio } from '../../studio';
-import { sayDate, useAge } from '../time';
+import { formatDate, useAge } from '../time';
 import { Paged } from './Paged';
 
 const Changes = lazy(async () => ({ default: (await import('./Changes')).Changes }));
@@ -23,7 +23,7 @@ export function Versions(props: { listed: readonly Version[]; workspace: Workspa
   const row = (version: Version) => {
     const { filename, sha1, label, author, createdAt, compiles } = version;
     const number = () => versionsOf(props.workspace, filename).lastIndexOf(version) + 1;
-    const story = `by ${author.name}, ${sayDate(createdAt)}${compiles === false ? ', does not compile' : ''}`;
+    const story = `by ${author.name}, ${formatDate(createdAt)}${compiles === false ? ', does not compile' : ''}`;
     return (
       <li class="rail-row">
         <button
