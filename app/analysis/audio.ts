@@ -5,13 +5,13 @@ export interface Audio {
 }
 
 /** Where a level with no floor of its own stops. */
-export const FLOOR_DB = -200;
+export const floorDb = -200;
 
 /** Nothing above this level is silence. */
-export const SILENCE_DB = -90;
+export const silenceDb = -90;
 
 export const toDb = (amplitude: number): number =>
-  amplitude > 0 ? Math.max(FLOOR_DB, 20 * Math.log10(amplitude)) : FLOOR_DB;
+  amplitude > 0 ? Math.max(floorDb, 20 * Math.log10(amplitude)) : floorDb;
 
 export const powerToDb = (power: number): number => toDb(Math.sqrt(power));
 
@@ -115,7 +115,7 @@ export interface Mono {
   cancels: boolean;
 }
 
-export const CANCELS_WARNING = 'The channels cancel in mono, so this reads the loudest channel.';
+export const cancelsWarning = 'The channels cancel in mono, so this reads the loudest channel.';
 
 /** What pitch, spectra and envelopes read. */
 export function mixToMono(audio: Audio): Mono {

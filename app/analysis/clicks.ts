@@ -9,12 +9,12 @@ export interface Click {
 const ORDER = 12;
 const BLOCK = 16;
 /** The edges of any audible saw or square recur within this time, and so vouch for each other. */
-const CONTEXT_S = 0.055;
+const contextS = 0.055;
 /** A click's own ringing is left out of its context. */
-const RINGING_S = 0.002;
-const TIMES_CONTEXT = 4;
-const SMALLEST = 0.003;
-const SMALLEST_SHARE_OF_LEVEL = 0.05;
+const ringingS = 0.002;
+const timesContext = 4;
+const smallest = 0.003;
+const smallestShareOfLevel = 0.05;
 
 /**
  * Discontinuities that the signal around them does not predict, in time order. Linear prediction
@@ -33,8 +33,8 @@ export function findClicks(audio: Audio): Click[] {
 }
 
 function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
-  const context = Math.ceil((CONTEXT_S * sampleRate) / BLOCK);
-  const ringing = Math.max(2, Math.ceil((RINGING_S * sampleRate) / BLOCK));
+  const context = Math.ceil((contextS * sampleRate) / BLOCK);
+  const ringing = Math.max(2, Math.ceil((ringingS * sampleRate) / BLOCK));
   const errors = predictionErrors(samples);
   const peaks = new Float32Array(Math.ceil(samples.length / BLOCK));
   for (let block = 0; block < peaks.length; block++) {
@@ -44,7 +44,7 @@ function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
   const standsAlone = (block: number) => {
     const peak = peaks[block]!;
     for (let distance = 1; distance <= context; distance++) {
-      const most = distance <= ringing ? peak : peak / TIMES_CONTEXT;
+      const most = distance <= ringing ? peak : peak / timesContext;
       if ((peaks[block - distance] ?? 0) > most || (peaks[block + distance] ?? 0) > most) {
         return false;
       }
@@ -56,12 +56,12 @@ function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
   // How the audio begins is no click, and neither is an edge with too little around it to judge by.
   for (let block = ringing; block < peaks.length; block++) {
     const judgeable = block >= context || block + context < peaks.length;
-    if (peaks[block]! < SMALLEST || !judgeable || !standsAlone(block)) continue;
+    if (peaks[block]! < smallest || !judgeable || !standsAlone(block)) continue;
     let at = (block - 1) * BLOCK;
     while (Math.abs(errors[at]!) < peaks[block]! / 2) at++;
     const size = Math.min(peaks[block]!, sharpestBend(samples, at));
     const level = peakOf(samples, at - context * BLOCK, at + context * BLOCK);
-    if (size < Math.max(SMALLEST, SMALLEST_SHARE_OF_LEVEL * level)) continue;
+    if (size < Math.max(smallest, smallestShareOfLevel * level)) continue;
     if (!isStrike(samples, at, sampleRate)) clicks.push({ atMs: (1000 * at) / sampleRate, size });
   }
   return clicks;

@@ -2,21 +2,21 @@ import { type Audio, framesOf, mixToMono, peakOf, withoutNonFinite } from './aud
 import { MelBands } from './mel';
 
 /** Short frames follow attacks, and long ones tell harmonics apart. */
-const RESOLUTIONS = [
+const resolutions = [
   { seconds: 0.0107, bands: 16 },
   { seconds: 0.0427, bands: 48 },
   { seconds: 0.1707, bands: 128 },
 ];
 /** Hann windows this far apart, as a share of their size, miss nothing that the envelope does not see. */
 const HOP = 0.75;
-const ENVELOPE_STEP_S = 0.01;
+const envelopeStepS = 0.01;
 /** What lies further below the target's loudest band, or its loudest moment, counts as nothing. */
-const SPECTRUM_RANGE = 1e-6;
-const ENVELOPE_RANGE = 1e-5;
-const WEIGHTS = { spectrum: 0.7, envelope: 0.2, level: 0.1 };
+const spectrumRange = 1e-6;
+const envelopeRange = 1e-5;
+const weights = { spectrum: 0.7, envelope: 0.2, level: 0.1 };
 /** The difference in level that earns half of its weight. */
-const HALF_LEVEL_DB = 12;
-const HIGHEST_HZ = 16_000;
+const halfLevelDb = 12;
+const highestHz = 16_000;
 
 /** The first sample within 26 dB of the peak. */
 export function findOnset(samples: Float32Array, length = samples.length): number {
@@ -54,24 +54,24 @@ export class Target {
   #mix = new Float32Array();
 
   /** `highHz` leaves out what a recording at a lower rate could not have held. */
-  constructor(recording: Audio, { longestS = 10, highHz = HIGHEST_HZ } = {}) {
+  constructor(recording: Audio, { longestS = 10, highHz = highestHz } = {}) {
     const { sampleRate } = recording;
     const { samples } = mixToMono(withoutNonFinite(recording));
     const onset = findOnset(samples);
     this.sampleRate = sampleRate;
     this.frames = Math.max(1, Math.min(samples.length - onset, Math.round(longestS * sampleRate)));
     this.#aligned = new Float32Array(this.frames);
-    this.#step = Math.min(this.frames, Math.round(ENVELOPE_STEP_S * sampleRate));
+    this.#step = Math.min(this.frames, Math.round(envelopeStepS * sampleRate));
     this.#steps = new Float64Array(Math.ceil(this.frames / this.#step));
     this.#power = this.#align(samples, samples.length);
 
-    const top = Math.min(highHz, HIGHEST_HZ, 0.48 * sampleRate);
-    this.#spectra = RESOLUTIONS.map(({ seconds, bands }) => {
+    const top = Math.min(highHz, highestHz, 0.48 * sampleRate);
+    this.#spectra = resolutions.map(({ seconds, bands }) => {
       const size = 2 ** Math.round(Math.log2(seconds * sampleRate));
       return this.#spectrumView(new MelBands(size, bands, sampleRate, top));
     });
     const readEnvelope = (powers: Float64Array) => this.#readEnvelope(powers);
-    this.#envelope = this.#view(this.#steps.length, ENVELOPE_RANGE, readEnvelope);
+    this.#envelope = this.#view(this.#steps.length, envelopeRange, readEnvelope);
   }
 
   /** `audio` is at the target's rate. Only audio longer than any before it makes an allocation. */
@@ -83,9 +83,9 @@ export class Target {
     for (const view of this.#spectra) spectrum += mismatch(view, power) / this.#spectra.length;
     const levelDb = Math.abs(10 * Math.log10(power / this.#power));
     return (
-      WEIGHTS.spectrum * spectrum +
-      WEIGHTS.envelope * mismatch(this.#envelope, power) +
-      (WEIGHTS.level * levelDb) / (levelDb + HALF_LEVEL_DB)
+      weights.spectrum * spectrum +
+      weights.envelope * mismatch(this.#envelope, power) +
+      (weights.level * levelDb) / (levelDb + halfLevelDb)
     );
   }
 
@@ -134,7 +134,7 @@ export class Target {
     // The first frame is centred on the onset; the last stays inside, or the cut would read as a click.
     const count = Math.max(1, 1 + Math.floor((this.frames - mel.size / 2) / hop));
     const bands = mel.powers.length;
-    return this.#view(count * bands, SPECTRUM_RANGE, (powers) => {
+    return this.#view(count * bands, spectrumRange, (powers) => {
       for (let frame = 0; frame < count; frame++) {
         mel.read(this.#aligned, frame * hop - mel.size / 2);
         powers.set(mel.powers, frame * bands);

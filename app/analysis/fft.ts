@@ -1,7 +1,7 @@
 import FFT from 'fft.js';
 
 /** Larger plans and windows are made afresh, so that one long sound does not pin its memory. */
-const LARGEST_KEPT = 2 ** 18;
+const largestKept = 2 ** 18;
 
 interface Plan {
   fft: FFT;
@@ -17,7 +17,7 @@ function planFor(size: number): Plan {
     input: new Float64Array(size),
     output: new Float64Array(2 * size),
   };
-  if (size <= LARGEST_KEPT) plans.set(size, plan);
+  if (size <= largestKept) plans.set(size, plan);
   return plan;
 }
 
@@ -37,7 +37,7 @@ function cosineWindow(...terms: number[]): (length: number) => Float64Array {
       window[i] = a0 - a1 * c + a2 * (2 * c * c - 1) - a3 * c * (4 * c * c - 3);
       if (i > 0) window[length - i] = window[i]!;
     }
-    if (length === nextPowerOfTwo(length) && length <= LARGEST_KEPT) kept.set(length, window);
+    if (length === nextPowerOfTwo(length) && length <= largestKept) kept.set(length, window);
     return window;
   };
 }

@@ -1,4 +1,4 @@
-import { type Audio, FLOOR_DB, distinctChannels, meanOf, peakOf, powerToDb, toDb } from './audio';
+import { type Audio, floorDb, distinctChannels, meanOf, peakOf, powerToDb, toDb } from './audio';
 
 type Biquad = [b0: number, b1: number, b2: number, a1: number, a2: number];
 
@@ -41,7 +41,7 @@ function weightedPowers(samples: Float32Array, sampleRate: number, step: number)
   return powers;
 }
 
-const lufsOf = (power: number) => Math.max(FLOOR_DB, powerToDb(power) - 0.691);
+const lufsOf = (power: number) => Math.max(floorDb, powerToDb(power) - 0.691);
 
 /**
  * Integrated loudness by ITU-R BS.1770-4. One channel counts as it is heard, on two, and every
@@ -64,13 +64,13 @@ export function loudnessLufs({ channels, sampleRate }: Audio): number {
   return lufsOf(meanOf(audible.filter((power) => power > gate)));
 }
 
-const REACH = 12;
+const reach = 12;
 
 /** Windowed sincs that give the values a quarter, a half and three quarters on from a sample. */
-const INTERPOLATORS = [0.25, 0.5, 0.75].map((fraction) =>
-  Float64Array.from({ length: 2 * REACH }, (_, tap) => {
-    const x = Math.PI * (tap - REACH + 1 - fraction);
-    return (Math.sin(x) / x) * (0.5 + 0.5 * Math.cos(x / REACH));
+const interpolators = [0.25, 0.5, 0.75].map((fraction) =>
+  Float64Array.from({ length: 2 * reach }, (_, tap) => {
+    const x = Math.PI * (tap - reach + 1 - fraction);
+    return (Math.sin(x) / x) * (0.5 + 0.5 * Math.cos(x / reach));
   }),
 );
 
@@ -80,13 +80,13 @@ export function truePeakDb(audio: Audio): number {
   const samplePeak = peakOf(channels.map((channel) => peakOf(channel)));
   let peak = samplePeak;
   for (const samples of channels) {
-    for (let i = REACH - 1; i < samples.length - REACH; i++) {
+    for (let i = reach - 1; i < samples.length - reach; i++) {
       // Nothing in the audio band rises to the peak from between two samples under half of it.
       if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= samplePeak / 2) continue;
-      for (const taps of INTERPOLATORS) {
+      for (const taps of interpolators) {
         let value = 0;
         for (let tap = 0; tap < taps.length; tap++)
-          value += taps[tap]! * samples[i - REACH + 1 + tap]!;
+          value += taps[tap]! * samples[i - reach + 1 + tap]!;
         peak = Math.max(peak, Math.abs(value));
       }
     }

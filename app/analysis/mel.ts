@@ -1,7 +1,7 @@
 import { hann, powerSpectrum } from './fft';
 
 const melOf = (hz: number) => Math.log1p(hz / 700);
-const LOW_HZ = 20;
+const lowHz = 20;
 
 /** Sums one frame's spectrum into triangular mel bands. It allocates nothing after it is made. */
 export class MelBands {
@@ -25,8 +25,8 @@ export class MelBands {
     this.#window = hann(size).map((weight) => weight * scale);
     const bins = Math.min(size / 2, Math.ceil((highHz * size) / sampleRate));
     const places = Float64Array.from({ length: bins }, (_, bin) => {
-      const mel = melOf((bin * sampleRate) / size) - melOf(LOW_HZ);
-      return Math.max(0, ((count + 1) * mel) / (melOf(highHz) - melOf(LOW_HZ)));
+      const mel = melOf((bin * sampleRate) / size) - melOf(lowHz);
+      return Math.max(0, ((count + 1) * mel) / (melOf(highHz) - melOf(lowHz)));
     });
     this.#power = new Float64Array(bins);
     this.#lower = Uint16Array.from(places);

@@ -2,9 +2,9 @@ import { Failure } from '../../shared/errors';
 import type { AudioMetrics, MetricsOptions } from '../../shared/tools/measurements';
 import {
   type Audio,
-  CANCELS_WARNING,
+  cancelsWarning,
   distinctChannels,
-  FLOOR_DB,
+  floorDb,
   meanOf,
   mixToMono,
   peakOf,
@@ -19,9 +19,9 @@ import { nearestNote } from './notes';
 import { type FineSpectrum, fineSpectrum, peakPowerNear, powerBetween } from './partials';
 import { type Pitch, detectPitch } from './pitch';
 
-const FRAME = 256;
+const frame = 256;
 const HOP = 128;
-const ROUGHNESS_BANDS = [
+const roughnessBands = [
   [5, 20],
   [20, 50],
   [50, 100],
@@ -33,7 +33,7 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
   const { sampleRate } = audio;
   const finite = withoutNonFinite(audio);
   const { samples, cancels } = mixToMono(finite);
-  const curve = rmsCurve(samples, FRAME, HOP);
+  const curve = rmsCurve(samples, frame, HOP);
   const { onset, sustainStart, sustainEnd, releaseEnd } = findPhases(curve);
   const msOf = (frames: number) => (1000 * frames * HOP) / sampleRate;
   const transient = (from: number, to: number, offset: number) => {
@@ -44,14 +44,14 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
   };
   const held = samples.subarray(
     sustainStart * HOP,
-    curve[sustainStart] ? sustainEnd * HOP + FRAME : 0,
+    curve[sustainStart] ? sustainEnd * HOP + frame : 0,
   );
   const slope = slopeDbPerFrame(curve.subarray(sustainEnd, releaseEnd + 1));
 
   const idle = (['plateauFrac', 'plateauMinLenS'] as const).filter((name) => name in options);
   const warnings = [
     ...(finite === audio ? [] : ['The audio holds NaN or infinity, read here as 0.']),
-    ...(cancels ? [CANCELS_WARNING] : []),
+    ...(cancels ? [cancelsWarning] : []),
     ...idle.map((name) => `${name} is accepted and has no effect.`),
   ];
   return {
@@ -67,7 +67,7 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
     attack: transient(onset, sustainStart, 0),
     sustain: sustainMetrics(held, sampleRate, options),
     // The release begins where the last frame of the sustain ends.
-    release: transient(sustainEnd, releaseEnd, FRAME),
+    release: transient(sustainEnd, releaseEnd, frame),
     ...(warnings.length > 0 && { warnings }),
   };
 }
@@ -102,7 +102,7 @@ function sustainMetrics(
     f0Confidence: found ? round(pitch.confidence, 2) : 0,
     harmonicsDb: found ? harmonicLevels(spectrum, pitch.hz, nHarm) : [],
     hnrDb: found ? harmonicsToNoise(spectrum, pitch.hz) : 0,
-    ...modulation(samples, sampleRate, options.roughnessBands ?? ROUGHNESS_BANDS),
+    ...modulation(samples, sampleRate, options.roughnessBands ?? roughnessBands),
     features: rounded(meanFeatures(samples, sampleRate, 2048)),
     ...(note && { note }),
   };
@@ -145,13 +145,13 @@ function harmonicsToNoise(spectrum: FineSpectrum, f0: number): number {
     harmonic += powerBetween(spectrum, k * f0 - reach, k * f0 + reach);
     noise += powerBetween(spectrum, k * f0 + 30 * scale, k * f0 + 50 * scale);
   }
-  return noise > 0 ? round(Math.min(-FLOOR_DB, powerToDb(harmonic / noise)), 1) : 0;
+  return noise > 0 ? round(Math.min(-floorDb, powerToDb(harmonic / noise)), 1) : 0;
 }
 
 /** How the level wavers in each band of rates: its share of all wavering, and its depth. */
 function modulation(samples: Float32Array, sampleRate: number, bands: number[][]) {
   const hop = 64;
-  const curve = rmsCurve(samples, FRAME, hop);
+  const curve = rmsCurve(samples, frame, hop);
   const mean = meanOf(curve);
   // Without the last frame, the periodic window is the symmetric one that faustcode uses.
   const wavering = curve.subarray(0, -1).map((level) => level - mean);

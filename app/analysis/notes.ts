@@ -1,6 +1,6 @@
 import { round } from './audio';
 
-const NAMES = ['C', 'C#', 'D', 'D#', 'E', 'F', 'F#', 'G', 'G#', 'A', 'A#', 'B'];
+const names = ['C', 'C#', 'D', 'D#', 'E', 'F', 'F#', 'G', 'G#', 'A', 'A#', 'B'];
 
 /** A MIDI note number with its fraction: 69 is 440 Hz. */
 export const keyOfHz = (hz: number): number => 69 + 12 * Math.log2(hz / 440);
@@ -10,7 +10,7 @@ export const centsBetween = (fromHz: number, toHz: number): number =>
 
 /** Key 60 is C4. */
 export const noteName = (key: number): string =>
-  `${NAMES[((key % 12) + 12) % 12]!}${Math.floor(key / 12) - 1}`;
+  `${names[((key % 12) + 12) % 12]!}${Math.floor(key / 12) - 1}`;
 
 export function nearestNote(hz: number): { note: string; cents: number } {
   const key = keyOfHz(hz);

@@ -8,7 +8,7 @@ export interface Periodicity {
 }
 
 /** Lags are this much finer than samples, or a high, bright tone would match best an octave down. */
-const OVERSAMPLING = 4;
+const oversampling = 4;
 
 /**
  * The shortest period at which a frame repeats almost as well as at any, by McLeod and Wyvill's
@@ -38,7 +38,7 @@ export function findPeriod(
   const best = tops.reduce((most, { height }) => Math.max(most, height), 0);
   const first = tops.find(({ height }) => height >= 0.9 * best);
   if (!first) return null;
-  return { hz: (sampleRate * OVERSAMPLING) / first.lag, clarity: Math.min(1, first.height) };
+  return { hz: (sampleRate * oversampling) / first.lag, clarity: Math.min(1, first.height) };
 }
 
 /** The correlation of a frame with itself at each fine lag, from −1 to 1. */
@@ -57,11 +57,11 @@ function autocorrelate(frame: Float32Array, longest: number): Float64Array {
   for (let bin = 1; bin < power.length; bin++) {
     power[bin] = bins[2 * bin]! ** 2 + bins[2 * bin + 1]! ** 2;
   }
-  const correlation = transform(power, size * OVERSAMPLING);
+  const correlation = transform(power, size * oversampling);
 
-  const likeness = new Float64Array(longest * OVERSAMPLING);
+  const likeness = new Float64Array(longest * oversampling);
   for (let fine = 0; fine < likeness.length; fine++) {
-    const lag = Math.round(fine / OVERSAMPLING);
+    const lag = Math.round(fine / oversampling);
     const head = energyBefore[frame.length - lag]!;
     const tail = energyBefore[frame.length]! - energyBefore[lag]!;
     // The geometric mean of the two energies makes a decay no obstacle.

@@ -12,9 +12,9 @@ export type Pitch =
   | { kind: 'none' };
 
 const FRAMES = 5;
-const QUICK_LOWEST_HZ = 200;
+const quickLowestHz = 200;
 /** How far vibrato or detuning may spread a partial, as a share of its frequency. */
-const SPREAD = 0.03;
+const spread = 0.03;
 
 /**
  * The pitch of a stretch of sound. Its period gives the candidate, since that survives vibrato and
@@ -29,7 +29,7 @@ export function detectPitch(
   const partials = findPartials(spectrum, 40);
   const frames = framePeriods(samples, sampleRate, lowestHz);
   const middle = median(frames.map(({ hz }) => hz));
-  const agreeing = frames.filter(({ hz }) => Math.abs(hz / middle - 1) < SPREAD);
+  const agreeing = frames.filter(({ hz }) => Math.abs(hz / middle - 1) < spread);
   const confidence = median(agreeing.map(({ clarity }) => clarity));
   const steady = agreeing.length > 0.7 * frames.length;
   const repeats = steady && confidence > (agreeing.length >= 4 ? 0.4 : 0.75);
@@ -38,7 +38,7 @@ export function detectPitch(
   const notesHz = chordNotes(partials);
   // Frames that are purely one of the notes show that the others come before or after it.
   const isAlone = (f0: number) =>
-    confidence > 0.995 && notesHz?.some((it) => Math.abs(it / f0 - 1) < SPREAD);
+    confidence > 0.995 && notesHz?.some((it) => Math.abs(it / f0 - 1) < spread);
   if (hz !== null && (!notesHz || areHarmonicsOf(hz, notesHz) || isAlone(hz))) {
     return { kind: 'note', hz, confidence };
   }
@@ -57,7 +57,7 @@ export function detectPitch(
     return { kind: 'inharmonic', strongestHz: strongest.hz };
   }
   // A quick sweep repeats only within short frames. So does a band of noise, but with no harmonics.
-  const brief = framePeriods(samples, sampleRate, QUICK_LOWEST_HZ);
+  const brief = framePeriods(samples, sampleRate, quickLowestHz);
   const isTone = (frame: Frame) =>
     frame.clarity > 0.98 || (frame.clarity > 0.7 && harmonicsIn(frame, sampleRate).length > 1);
   return movingPitch(brief, isTone) ?? { kind: 'none' };
@@ -70,7 +70,7 @@ function movingPitch(frames: Frame[], isClear: (frame: Frame) => boolean): Pitch
   const found = clear.map((frame) => frame.hz);
   const [lowHz, hz, highHz] = [Math.min(...found), median(found), Math.max(...found)];
   const confidence = median(clear.map(({ clarity }) => clarity)) / 2;
-  return highHz < lowHz * (1 + 2 * SPREAD)
+  return highHz < lowHz * (1 + 2 * spread)
     ? { kind: 'note', hz, confidence }
     : { kind: 'moving', hz, confidence, lowHz, highHz };
 }
@@ -112,7 +112,7 @@ function clusterAt(partials: Partial[], hz: number, within: number): Partial | n
 function fundamental(roughHz: number, partials: Partial[]): number | null {
   const loudest = peakOf(partials.map(({ power }) => power));
   const exact = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((harmonic) => {
-    const cluster = clusterAt(partials, harmonic * roughHz, SPREAD / harmonic ** 0.5);
+    const cluster = clusterAt(partials, harmonic * roughHz, spread / harmonic ** 0.5);
     return cluster && cluster.power > loudest / 100 ? cluster.hz / harmonic : [];
   });
   const rateHz = exact[0] ?? roughHz;
@@ -124,7 +124,7 @@ function fundamental(roughHz: number, partials: Partial[]): number | null {
   const hz = rateHz / ([2, 3, 4].find(between) ?? 1);
 
   const has = (harmonic: number) =>
-    clusterAt(partials, harmonic * hz, harmonic === 1 ? SPREAD : 0.005) !== null;
+    clusterAt(partials, harmonic * hz, harmonic === 1 ? spread : 0.005) !== null;
   const implied = [2, 3, 4, 5, 6, 7, 8].some((k) => has(k) && (has(k + 1) || (k === 3 && has(5))));
   return has(1) || implied ? hz : null;
 }
@@ -137,10 +137,10 @@ function chordNotes(partials: Partial[]): number[] | null {
   for (;;) {
     const lowest = left.find(({ power }) => power > loudest / 40);
     if (!lowest) break;
-    const note = clusterAt(left, lowest.hz, SPREAD)!.hz;
+    const note = clusterAt(left, lowest.hz, spread)!.hz;
     notes.push(note);
     left = left.filter(
-      ({ hz }) => Math.abs(hz / lowest.hz - 1) >= SPREAD && offHarmonic(note, hz) > 40,
+      ({ hz }) => Math.abs(hz / lowest.hz - 1) >= spread && offHarmonic(note, hz) > 40,
     );
   }
   const tempered = notes.every((hz) => {

@@ -13,9 +13,9 @@ import { isBroken, summarizeReport } from './summary';
 import { centroidHz } from './timbre';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
-export const LONGEST_BODY_MS = 1350;
-const HARMONICS = 8;
-const FAINTEST_HARMONIC_DB = -80;
+export const longestBodyMs = 1350;
+const harmonics = 8;
+const faintestHarmonicDb = -80;
 
 const noShape: Shape = {
   attackMs: null,
@@ -35,7 +35,7 @@ export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
   const audio = withoutNonFinite(raw);
   const { samples } = mixToMono(audio);
   const contour = measureContour(samples, sampleRate);
-  const body = findBody(contour, LONGEST_BODY_MS);
+  const body = findBody(contour, longestBodyMs);
   const loudness = loudnessLufs(audio);
   const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, played);
   const broken = isBroken(issues);
@@ -62,8 +62,8 @@ export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
     centroidHz: audible ? round(centroidHz(samples, sampleRate)) : 0,
     pitch: named(found),
     ...(found.kind === 'note' && {
-      harmonicsDb: harmonicLevels(spectrum, found.hz, HARMONICS).map((db) =>
-        Math.max(FAINTEST_HARMONIC_DB, db),
+      harmonicsDb: harmonicLevels(spectrum, found.hz, harmonics).map((db) =>
+        Math.max(faintestHarmonicDb, db),
       ),
     }),
     envelope,

@@ -3,7 +3,7 @@ import type {
   SpectrumSeries,
   SpectrumSummary,
 } from '../../shared/tools/measurements';
-import { PEAK_COUNT } from './spectrum';
+import { peakCount } from './spectrum';
 
 /** Gives each frame after the first its `delta`: how every feature changed since the one before. */
 export function withDeltas(series: SpectrumSeries): SpectrumSeries {
@@ -52,5 +52,5 @@ function heldPeaks(summaries: SpectrumSummary[], binHz: number): SpectrumSummary
   for (const peak of summaries.flatMap(({ peaks }) => peaks).sort((a, b) => b.dbQ - a.dbQ)) {
     if (held.every(({ hz }) => Math.abs(hz - peak.hz) > binHz)) held.push(peak);
   }
-  return held.slice(0, PEAK_COUNT);
+  return held.slice(0, peakCount);
 }

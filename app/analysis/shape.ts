@@ -7,19 +7,19 @@ export interface Contour {
   stepMs: number;
 }
 
-const STEP_S = 0.0025;
-const STEPS_A_WINDOW = 16;
+const stepS = 0.0025;
+const stepsAWindow = 16;
 /** A sound has died away once it has fallen by 40 dB. */
-const GONE = 0.01;
+const gone = 0.01;
 
 export function measureContour(samples: Float32Array, sampleRate: number): Contour {
-  const step = Math.round(STEP_S * sampleRate);
+  const step = Math.round(stepS * sampleRate);
   const length = Math.max(1, Math.ceil(samples.length / step));
   const each = (measure: typeof rmsOf) =>
     Float64Array.from({ length }, (_, i) => measure(samples, i * step, (i + 1) * step));
   const [means, squares] = [each(meanOf), each(rmsOf).map((rms) => rms * rms)];
   const levels = Float32Array.from({ length }, (_, i) => {
-    const [from, to] = [i - STEPS_A_WINDOW / 2, i + STEPS_A_WINDOW / 2];
+    const [from, to] = [i - stepsAWindow / 2, i + stepsAWindow / 2];
     return Math.sqrt(Math.max(0, meanOf(squares, from, to) - meanOf(means, from, to) ** 2));
   });
   return { levels, stepMs: (1000 * step) / sampleRate };
@@ -59,7 +59,7 @@ export function measureShape(
   const top = indexOfMax(levels);
   const peak = levels[top]!;
   const released = indexAt(releasedAtMs);
-  const blur = STEPS_A_WINDOW / 2;
+  const blur = stepsAWindow / 2;
   /** The time from one point until the level is for ever under `least`, less the window's blur. */
   const timeToFall = (from: number, least: number) => {
     const last = levels.findLastIndex((level) => level >= least);
@@ -72,7 +72,7 @@ export function measureShape(
   };
 
   const held = meanOf(levels, released - 3 * blur, released - blur);
-  const sustains = released < levels.length && held > GONE * peak;
+  const sustains = released < levels.length && held > gone * peak;
   const starts = marks.filter(({ kind }) => kind === 'on').map(({ atMs }) => atMs);
   const secondStart = starts.find((atMs) => atMs > starts[0]! + 50);
   const firstEnd = Math.min(released, indexAt(secondStart));
@@ -85,9 +85,9 @@ export function measureShape(
     decayMs:
       sustains || secondStart || pulses > 1
         ? null
-        : timeToFall(Math.max(0, top - blur), GONE * peak),
+        : timeToFall(Math.max(0, top - blur), gone * peak),
     sustainDb: sustains ? round(toDb(held / peak), 1) : null,
-    releaseMs: sustains ? timeToFall(released, GONE * held) : null,
+    releaseMs: sustains ? timeToFall(released, gone * held) : null,
     endDb: round(toDb(meanOf(levels, levels.length - 2 * blur) / peak)),
   };
 }
@@ -105,8 +105,8 @@ function measureAttack(samples: Float32Array, sampleRate: number, { levels, step
   const peak = peakOf(levels);
   const reaches = (share: number) => levels.findIndex((level) => level >= share * peak);
   const onset = reaches(0.1);
-  if (peakOf(levels, onset, onset + STEPS_A_WINDOW + 2) < 0.6 * peak) {
-    const end = levels.length - STEPS_A_WINDOW / 2;
+  if (peakOf(levels, onset, onset + stepsAWindow + 2) < 0.6 * peak) {
+    const end = levels.length - stepsAWindow / 2;
     const rising = reaches(0.9) > 0.8 * end && meanOf(levels, end - 8, end) > 0.93 * peak;
     // The contour's window sees the onset coming, so the samples have a say in it.
     const first = samples.findIndex((sample) => Math.abs(sample) >= 0.1 * Math.SQRT2 * peak);

@@ -11,7 +11,7 @@ export interface SpectrogramGrid {
   to?: number;
 }
 
-const MOST_FRAMES_A_COLUMN = 4;
+const mostFramesAColumn = 4;
 
 /**
  * Levels in dB, where a full-scale sine is 0, on a logarithmic frequency axis. They lie column after
@@ -29,7 +29,7 @@ export function spectrogram(
     (_, row) => (lowHz * (highHz / lowHz) ** (row / rows) * size) / sampleRate,
   );
   const span = (to - from) / columns;
-  const frames = Math.min(MOST_FRAMES_A_COLUMN, Math.ceil((2 * span) / size));
+  const frames = Math.min(mostFramesAColumn, Math.ceil((2 * span) / size));
   const power = new Float64Array(size / 2 + 1);
   const held = new Float64Array(power.length);
   const levels = new Float32Array(columns * rows);

@@ -1,8 +1,8 @@
 import type { SpectrumSummary } from '../../shared/tools/measurements';
 import {
   type Audio,
-  CANCELS_WARNING,
-  SILENCE_DB,
+  cancelsWarning,
+  silenceDb,
   clamp,
   framesOf,
   indexOfMax,
@@ -22,8 +22,8 @@ import { blackman, isLocalMaximum, powerSpectrum, refinePeak } from './fft';
 
 const frame = { fftSize: 2048, fmin: 20, fmax: 20_000, floorDb: -110, bandsCount: 32 };
 const { fftSize, floorDb } = frame;
-const PEAK_FLOOR_DB = -80;
-export const PEAK_COUNT = 8;
+const peakFloorDb = -80;
+export const peakCount = 8;
 
 /**
  * spectrum_summary_v1. The spectrum is of the 2,048 frames from `start`, by default the last;
@@ -52,7 +52,7 @@ export function spectrumSummary(audio: Audio, start = framesOf(audio) - fftSize)
       crestDbQ: sounds ? round(toDb(peakOf(samples)) - rmsDb) : 0,
     },
     audioQuality: qualityOf(finite),
-    ...(cancels && { warning: CANCELS_WARNING }),
+    ...(cancels && { warning: cancelsWarning }),
     ...(finite !== audio && { warning: 'The audio holds NaN or infinity, read here as 0.' }),
   };
 }
@@ -66,7 +66,7 @@ export function lightSummary(audio: Audio): SpectrumSummary {
   const levels = Array.from({ length: Math.floor(last / hop) + 1 }, (_, i) => levelAt(i * hop));
   const loudest = indexOfMax(levels);
   const usual = clamp(Math.floor(0.8 * samples.length) - fftSize, 0, last);
-  const silentBelow = Math.max(SILENCE_DB, levels[loudest]! - 60);
+  const silentBelow = Math.max(silenceDb, levels[loudest]! - 60);
   const moves = levelAt(usual) < silentBelow && levels[loudest]! > levelAt(usual);
   const start = moves ? loudest * hop : usual;
   const end = Math.min(samples.length, start + fftSize);
@@ -88,13 +88,13 @@ function bandLevels(power: Float64Array, binHz: number): number[] {
 }
 
 function strongestPeaks(power: Float64Array, binHz: number): SpectrumSummary['peaks'] {
-  const least = 10 ** (PEAK_FLOOR_DB / 10);
+  const least = 10 ** (peakFloorDb / 10);
   const bins: number[] = [];
   for (let bin = 1; bin < power.length - 1; bin++) {
     if (power[bin]! > least && isLocalMaximum(power, bin)) bins.push(bin);
   }
   bins.sort((a, b) => power[b]! - power[a]!);
-  return bins.slice(0, PEAK_COUNT).map((bin) => {
+  return bins.slice(0, peakCount).map((bin) => {
     const { bin: centre, power: top } = refinePeak(power, bin);
     const half = Math.min(top / 2, 0.9 * power[bin]!);
     const width = binFallenTo(half, power, bin, 1) - binFallenTo(half, power, bin, -1);

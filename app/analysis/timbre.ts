@@ -2,7 +2,7 @@ import { meanOf, peakOf } from './audio';
 import { centroidBin } from './features';
 import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
 
-const MOST_FRAMES = 400;
+const mostFrames = 400;
 
 /**
  * The centre of each frame's magnitudes, averaged by the frames' power: it follows brightness, and
@@ -10,7 +10,7 @@ const MOST_FRAMES = 400;
  */
 export function centroidHz(samples: Float32Array, sampleRate: number): number {
   const size = nextPowerOfTwo(sampleRate / 16);
-  const hop = Math.max(size / 4, Math.ceil(samples.length / MOST_FRAMES));
+  const hop = Math.max(size / 4, Math.ceil(samples.length / mostFrames));
   // The frames stay inside the audio, whose cut ends would read as brightness.
   const window = hann(Math.min(size, samples.length));
   const bins = new Float64Array(size / 2 + 1);

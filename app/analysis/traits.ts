@@ -1,4 +1,4 @@
-import { type Audio, SILENCE_DB, meanOf, mixToMono, peakOf, powerToDb, round, toDb } from './audio';
+import { type Audio, silenceDb, meanOf, mixToMono, peakOf, powerToDb, round, toDb } from './audio';
 import { loudnessLufs } from './loudness';
 import { centsBetween } from './notes';
 import { detectPitch } from './pitch';
@@ -7,8 +7,8 @@ import { measureStereo } from './stereo';
 import { centroidHz } from './timbre';
 import { sayHz, sayTime, signed } from './words';
 
-const SKETCH_SUMS = 64;
-const PITCH_MS = 600;
+const sketchSums = 64;
+const pitchMs = 600;
 
 /** A sound in a few numbers, cheap enough to take at every setting of every control. */
 export interface Traits {
@@ -28,12 +28,12 @@ export interface Traits {
 }
 
 function projectRandomly({ channels }: Audio): Float64Array {
-  const sums = new Float64Array(SKETCH_SUMS);
+  const sums = new Float64Array(sketchSums);
   let state = 1;
   for (const samples of channels) {
     for (let i = 0; i < samples.length; i++) {
       state = (Math.imul(state, 1_664_525) + 1_013_904_223) | 0;
-      sums[(state >>> 24) % SKETCH_SUMS]! += (1 | (state >> 31)) * samples[i]!;
+      sums[(state >>> 24) % sketchSums]! += (1 | (state >> 31)) * samples[i]!;
     }
   }
   return sums;
@@ -43,13 +43,13 @@ function projectRandomly({ channels }: Audio): Float64Array {
 export function measureTraits(audio: Audio): Traits | null {
   const { sampleRate } = audio;
   const { samples } = mixToMono(audio);
-  if (toDb(peakOf(samples)) <= SILENCE_DB) return null;
+  if (toDb(peakOf(samples)) <= silenceDb) return null;
   const contour = measureContour(samples, sampleRate);
   const { levels, stepMs } = contour;
   const peak = peakOf(levels);
   const onset = levels.findIndex((level) => level >= 0.01 * peak);
   const last = levels.findLastIndex((level) => level >= 0.01 * peak);
-  const [from, to] = findBody(contour, PITCH_MS).map((ms) => Math.round((ms * sampleRate) / 1000));
+  const [from, to] = findBody(contour, pitchMs).map((ms) => Math.round((ms * sampleRate) / 1000));
   const pitch = detectPitch(samples.subarray(from, to), sampleRate);
   return {
     loudnessLufs: loudnessLufs(audio),

@@ -11,7 +11,7 @@ import { completeTake } from '../listen/audition';
 import { takeLikeRecording } from '../listen/imitation';
 import { defaultSampleRate } from '../player/plan';
 import type { Objective } from '../search/aims';
-import { controlAxis, SEARCH_MARGIN, type Axis } from '../search/axes';
+import { controlAxis, searchMargin, type Axis } from '../search/axes';
 import { playingAxes } from '../search/playing';
 import type { Call } from './call';
 import type { Context } from './context';
@@ -153,7 +153,7 @@ export async function prepareEvolve(app: Context, args: EvolveArgs, call: Call):
   ground.warnings.push(...warnings);
   const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
   const axes = [
-    ...ground.free.map((control) => controlAxis(control, SEARCH_MARGIN)),
+    ...ground.free.map((control) => controlAxis(control, searchMargin)),
     ...(playing?.axes ?? []),
   ];
   return { ...aim, space: ground, axes, start: { ...ground.start, ...playing?.start } };

@@ -2,7 +2,7 @@ import { Failure } from '../../shared/errors';
 import { limits } from '../../shared/limits';
 import type { Report } from '../../shared/tools/report';
 import type { Take } from '../../shared/tools/take';
-import { TAIL_MS, completeTake } from '../listen/audition';
+import { tailMs, completeTake } from '../listen/audition';
 import { computeFingerprint, renderName } from '../player/fingerprint';
 import type { ListenOutputs, ListenResult } from '../workers/listen-jobs';
 import type { JobOptions } from '../workers/pool';
@@ -41,7 +41,7 @@ export async function prepareListen(
   const { recording } = prepared.performance.media;
   if (!recording || asked.durationMs !== undefined) return prepared;
   const recordingMs = (1000 * (recording.channels[0]?.length ?? 0)) / recording.sampleRate;
-  const durationMs = Math.ceil(Math.min(longestRecordingMs, recordingMs)) + TAIL_MS;
+  const durationMs = Math.ceil(Math.min(longestRecordingMs, recordingMs)) + tailMs;
   return durationMs > prepared.take.durationMs
     ? perform({ ...prepared.take, durationMs })
     : prepared;

@@ -5,15 +5,15 @@ import { resolveControl } from '../player/paths';
 import { phraseMs } from '../player/phrase';
 import type { Program } from '../player/program';
 
-const C4 = 60;
-const START_MS = 100;
+const c4 = 60;
+const startMs = 100;
 /** No round figure, or the release would find every round frequency at a zero crossing. */
 const HOLD_MS = 1207;
-const PRESS_EVERY_MS = 607;
-const MOST_PRESSES = 8;
-export const TAIL_MS = 1700;
-const EFFECT_TAIL_MS = 2600;
-const RUN_MS = 2000;
+const pressEveryMs = 607;
+const mostPresses = 8;
+export const tailMs = 1700;
+const effectTailMs = 2600;
+const runMs = 2000;
 
 /**
  * Completes a take with how to play the patch, wherever it does not say: an instrument gets a note,
@@ -33,15 +33,15 @@ export function completeTake(program: Program, take: Take): Take & { durationMs:
 
   const scriptEndMs = (take.script ?? []).reduce((last, { atMs }) => Math.max(last, atMs), 0);
   // A short take shrinks the gestures, so that they still end within it.
-  const pace = Math.min(1, (take.durationMs ?? Infinity) / RUN_MS);
-  const atMs = START_MS * pace;
+  const pace = Math.min(1, (take.durationMs ?? Infinity) / runMs);
+  const atMs = startMs * pace;
   const holdMs = Math.max(HOLD_MS * pace, take.durationMs ? 0 : scriptEndMs + 300 - atMs);
   const full = { ...take };
   if (!isPlayed && isInstrument(controls)) {
     full.notes = [{ atMs, holdMs, ...noteFor(controls, set) }];
   } else if (!isPlayed && triggers.length > 0) {
-    const everyMs = triggers.length > 1 ? PRESS_EVERY_MS * pace : 0;
-    const presses = triggers.slice(0, MOST_PRESSES).flatMap(({ path, min, max }, turn) => [
+    const everyMs = triggers.length > 1 ? pressEveryMs * pace : 0;
+    const presses = triggers.slice(0, mostPresses).flatMap(({ path, min, max }, turn) => [
       { atMs: atMs + turn * everyMs, path, value: max },
       { atMs: atMs + turn * everyMs + (everyMs ? everyMs - atMs : holdMs), path, value: min },
     ]);
@@ -55,7 +55,7 @@ export function completeTake(program: Program, take: Take): Take & { durationMs:
 function noteFor(controls: Control[], set: Map<Control, number>) {
   const pitch = controls.find(({ role }) => role === 'freq' || role === 'key')!;
   const keyOf = (value: number) => (pitch.role === 'key' ? value : keyOfHz(Math.max(8.2, value)));
-  const usual = keyOf(pitch.min) <= C4 && C4 <= keyOf(pitch.max) ? C4 : keyOf(pitch.init);
+  const usual = keyOf(pitch.min) <= c4 && c4 <= keyOf(pitch.max) ? c4 : keyOf(pitch.init);
   const note = set.has(pitch) ? keyOf(set.get(pitch)!) : usual;
   const [strength] = [...set].flatMap(([{ role }, value]) =>
     role === 'gain' ? value : role === 'velocity' ? value / 127 : [],
@@ -68,9 +68,9 @@ function noteFor(controls: Control[], set: Map<Control, number>) {
 
 function defaultLengthMs({ notes = [], script = [], input }: Take): number {
   const ends = [
-    ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + TAIL_MS),
-    ...script.map(({ atMs }) => atMs + TAIL_MS),
-    input?.type === 'phrase' || input?.type === 'impulse' ? phraseMs + EFFECT_TAIL_MS : RUN_MS,
+    ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + tailMs),
+    ...script.map(({ atMs }) => atMs + tailMs),
+    input?.type === 'phrase' || input?.type === 'impulse' ? phraseMs + effectTailMs : runMs,
   ];
-  return 100 * Math.round(ends.reduce((a, b) => Math.max(a, b), RUN_MS) / 100);
+  return 100 * Math.round(ends.reduce((a, b) => Math.max(a, b), runMs) / 100);
 }

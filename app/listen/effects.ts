@@ -6,8 +6,8 @@ import type { Control } from '../player/controls';
 import type { Fault, Trial } from './trial';
 
 /** A smaller change of the wave is rounding. */
-const LEAST_CHANGE_DB = -70;
-const MOST_ASPECTS = 3;
+const leastChangeDb = -70;
+const mostAspects = 3;
 
 /** A control's trials, from its lowest value up. */
 export type Sweep = (Trial & { value: number })[];
@@ -52,7 +52,7 @@ const widestChangeDb = (heard: AudibleTrials) =>
 export function isInert(sweep: Sweep): boolean {
   const heard = audibleTrials(sweep);
   if (heard.length === 0) return new Set(sweep.map(({ fault }) => fault?.kind)).size === 1;
-  return heard.length === sweep.length && widestChangeDb(heard) < LEAST_CHANGE_DB;
+  return heard.length === sweep.length && widestChangeDb(heard) < leastChangeDb;
 }
 
 /** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
@@ -76,13 +76,13 @@ export function describeSweep(control: Control, sweep: Sweep, actsElsewhere: boo
     ({ name, size }) =>
       name !== 'brightness' || size * 0.15 > (1.3 * 8 * (pitch?.size ?? 0)) / 1200,
   );
-  changes = changes.sort((a, b) => b.size - a.size).slice(0, MOST_ASPECTS);
+  changes = changes.sort((a, b) => b.size - a.size).slice(0, mostAspects);
   const names = changes.map(({ name }) => name);
   const told = changes.map((change) => change.told);
   const valuesWhere = (test: (trial: Trial) => boolean) =>
     sayList(sweep.filter(test).map(({ value }) => sayValue(control, value)));
 
-  if (told.length === 0 && heard.length > 1 && widestChangeDb(heard) >= LEAST_CHANGE_DB) {
+  if (told.length === 0 && heard.length > 1 && widestChangeDb(heard) >= leastChangeDb) {
     const db = round(widestChangeDb(heard));
     names.push('detail');
     told.push(

@@ -6,7 +6,7 @@ import { phraseMs } from '../player/phrase';
 import type { RenderJob } from '../player/render';
 import { isTrigger, silenceHint } from './silence';
 
-const MOST_NAMED = 6;
+const mostNamed = 6;
 
 /** Long names tend to share their start, so it is the end that is kept. */
 function nameOf({ path }: Control): string {
@@ -15,8 +15,8 @@ function nameOf({ path }: Control): string {
 }
 
 function named(names: string[]): string {
-  const more = names.length - MOST_NAMED;
-  return sayList(more > 0 ? [...names.slice(0, MOST_NAMED), `${more} more`] : names);
+  const more = names.length - mostNamed;
+  return sayList(more > 0 ? [...names.slice(0, mostNamed), `${more} more`] : names);
 }
 
 /** What a performance does to its patch, as the analysis needs to know it. */

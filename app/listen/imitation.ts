@@ -8,7 +8,7 @@ import type { Program } from '../player/program';
 import { completeTake } from './audition';
 
 /** Room for the patch to start later than the recording, and still to last as long. */
-const SLACK_MS = 400;
+const slackMs = 400;
 
 /**
  * Completes a take so that it plays a patch as a recording was played, wherever it does not say: an
@@ -20,11 +20,11 @@ export function takeLikeRecording(
   { report, holdMs: held, durationMs: length }: SoundProfile,
 ): Take & { durationMs: number } {
   const full = completeTake(program, take);
-  const holdMs = Math.ceil(held >= length ? length + SLACK_MS : held);
+  const holdMs = Math.ceil(held >= length ? length + slackMs : held);
   const gestures = [...(take.notes ?? []), ...(take.script ?? [])];
   const starts = gestures.map(({ atMs = 0 }) => atMs);
   const startMs = starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : 0;
-  const durationMs = take.durationMs ?? Math.ceil(startMs + length + SLACK_MS);
+  const durationMs = take.durationMs ?? Math.ceil(startMs + length + slackMs);
 
   const added = full.script?.slice(take.script?.length ?? 0) ?? [];
   const [press, release] = added;

@@ -11,8 +11,8 @@ import { type RenderJob, type Rendered, buildInputs, render } from '../player/re
 import { describePlayback } from './gestures';
 
 /** A second render that would take longer than this is not made, and its faults go unjudged. */
-const LONGEST_REPLAY_MS = 6000;
-const LOAD_TEST_S = 0.1;
+const longestReplayMs = 6000;
+const loadTestS = 0.1;
 
 export interface ReportedRender {
   /** As the patch gave it, NaN included. */
@@ -62,7 +62,7 @@ export function createReplay(played: RenderJob, share: number): NonNullable<Play
     const { type } = plan.input;
     if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
     const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
-    if (share * durationMs > LONGEST_REPLAY_MS || bytes > limits.renderBytes) return null;
+    if (share * durationMs > longestReplayMs || bytes > limits.renderBytes) return null;
     const events = plan.events.map((event) => ({
       ...event,
       frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
@@ -83,7 +83,7 @@ function measureLoad(played: RenderJob, share: number): Playback['load'] {
   if (share * Math.max(1, voices) < 0.4) return undefined;
   const plan: Plan = {
     ...played.plan,
-    frames: Math.round(LOAD_TEST_S * sampleRate),
+    frames: Math.round(loadTestS * sampleRate),
     events: Array.from({ length: voices }, (_, voice) => ({
       frame: 0,
       type: 'noteOn',

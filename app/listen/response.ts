@@ -1,5 +1,5 @@
 import type { ResponsePoint } from '../../shared/tools/probe';
-import { CANCELS_WARNING, measureLevels, meanOf, mixToMono, peakOf, round } from '../analysis/audio';
+import { cancelsWarning, measureLevels, meanOf, mixToMono, peakOf, round } from '../analysis/audio';
 import { reverbTimes } from '../analysis/response/decay';
 import type { MeasuredResponse } from '../analysis/response/describe';
 import {
@@ -27,7 +27,7 @@ export interface ResponseOptions {
   until: number;
 }
 
-export const MID_OCTAVES_HZ = [500, 1000];
+export const midOctavesHz = [500, 1000];
 
 /** What an effect does to its input. */
 export function measureEffect(played: RenderJob, options: ResponseOptions): MeasuredResponse {
@@ -80,7 +80,7 @@ function measure(rig: EffectTester, { frequenciesHz, frames }: ResponseOptions):
     .slice(0, 2)
     .map((it) => it.subarray(latency, response.length + rig.framesIn(0.2)));
   const rt60ByOctave = ended && peak > 0 ? reverbTimes(tails, sampleRate) : [];
-  const mids = rt60ByOctave.filter(({ hz }) => MID_OCTAVES_HZ.includes(hz)).map((it) => it.rt60S);
+  const mids = rt60ByOctave.filter(({ hz }) => midOctavesHz.includes(hz)).map((it) => it.rt60S);
   const rt60S = mids.length > 0 ? round(meanOf(mids), 2) : null;
   const wait = latency + rig.framesIn(Math.min(2, 0.3 + (rt60S ?? 0)));
   const harmonics = measureHarmonics(rig, wait);
@@ -126,7 +126,7 @@ function measure(rig: EffectTester, { frequenciesHz, frames }: ResponseOptions):
         ? 'Those gains are averages over a third octave; the points are exact, and in a reverb swing widely from one frequency to the next.'
         : 'The gains are averages over each third octave.'),
     cancels
-      ? CANCELS_WARNING
+      ? cancelsWarning
       : channels.length > 1 && 'Its outputs differ, and this is their mean; channel picks one.',
     ownDb > -90 && `With no input it gives ${round(ownDb)} dBFS by itself, which is subtracted.`,
   ].filter((remark) => remark !== false);

@@ -3,8 +3,8 @@ import { type Audio, fromDb, mixToMono } from '../analysis/audio';
 import { type RenderJob, render } from '../player/render';
 
 /** The patch runs this long before each stimulus, so that smoothed controls have arrived. */
-const SETTLE_S = 1;
-const TIMED_S = 0.02;
+const settleS = 1;
+const timedS = 0.02;
 
 /** The patch gave NaN or infinity, so nothing can be measured. */
 export class NonFinite extends Error {}
@@ -27,8 +27,8 @@ export class EffectTester {
     this.sampleRate = played.plan.sampleRate;
     this.level = fromDb(options.levelDb);
     // The first render also sets the patch up, so the second is the one that is timed.
-    for (const frames of [1, this.framesIn(TIMED_S)]) this.#render(new Float32Array(frames));
-    this.#settle = Math.min(this.framesIn(SETTLE_S), this.affordable(0.03));
+    for (const frames of [1, this.framesIn(timedS)]) this.#render(new Float32Array(frames));
+    this.#settle = Math.min(this.framesIn(settleS), this.affordable(0.03));
   }
 
   framesIn(seconds: number): number {
@@ -40,7 +40,7 @@ export class EffectTester {
     const inTime = (share * (this.options.until - Date.now())) / this.#cost;
     const inMemory = limits.renderBytes / 16 / this.played.plan.channels;
     const most = Math.min(inTime, inMemory, this.framesIn(limits.renderMs / 1000));
-    return Math.max(this.framesIn(TIMED_S), Math.floor(most));
+    return Math.max(this.framesIn(timedS), Math.floor(most));
   }
 
   /** What the patch gives by itself. */

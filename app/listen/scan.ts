@@ -6,9 +6,9 @@ import { fromPosition, snap } from '../player/scale';
 import { type Sweep, describeSweep, faultVerbs, isInert } from './effects';
 import type { Fault, Trial } from './trial';
 
-const MOST_OPTIONS = 12;
+const mostOptions = 12;
 const CORNERS = 24;
-const MOST_FAILURES = 12;
+const mostFailures = 12;
 
 /** Plays the patch with some values changed. It gives null once time has run out. */
 export type TrialRunner = (changes: Params, wantsTraits: boolean) => Promise<Trial | null>;
@@ -30,7 +30,7 @@ function valuesToScan(control: Control): number[] {
   const { style } = control;
   const values =
     'options' in style
-      ? style.options.slice(0, MOST_OPTIONS).map(({ value }) => snap(control, value))
+      ? style.options.slice(0, mostOptions).map(({ value }) => snap(control, value))
       : (isSwitch(control) ? [0, 1] : [0, 0.25, 0.5, 0.75, 1]).map((at) => valueAt(control, at));
   return [...new Set(values)].sort((a, b) => a - b);
 }
@@ -126,7 +126,7 @@ export async function scanControls(controls: Control[], start: Trial, attempt: T
   const rank = ({ kind }: ScanFailure) => Object.keys(faultVerbs).indexOf(kind);
   return {
     controls: await Promise.all(effects),
-    failures: failures.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_FAILURES),
+    failures: failures.sort((a, b) => rank(a) - rank(b)).slice(0, mostFailures),
     corners: corners.filter(({ trial }) => trial).length,
   };
 }

@@ -5,17 +5,17 @@ import { createSignal } from '../player/signals';
 import type { EffectTester } from './rig';
 
 /** Long enough to catch the second repeat of a slow echo. */
-const FIRST_TAIL_S = 4;
+const firstTailS = 4;
 /** Rounding in single precision stays well under a departure of 50 dB. */
-const LEAST_DEPARTURE = 0.003;
+const leastDeparture = 0.003;
 /** No round figure, or it could be a whole number of an LFO's cycles. */
-const SHIFT_S = 0.3719;
-const THD_HZ = 1000;
-const MOST_HARMONICS = 20;
+const shiftS = 0.3719;
+const thdHz = 1000;
+const mostHarmonics = 20;
 
 /** The impulse response, for as long as it takes to die away, or for `frames` if they are given. */
 export function impulseResponse(rig: EffectTester, frames?: number) {
-  let length = Math.min(frames ?? rig.framesIn(FIRST_TAIL_S), rig.affordable(0.15));
+  let length = Math.min(frames ?? rig.framesIn(firstTailS), rig.affordable(0.15));
   for (;;) {
     const impulse = new Float32Array(length).fill(rig.level, 0, 1);
     const audio = rig.feed(impulse);
@@ -32,7 +32,7 @@ export function impulseResponse(rig: EffectTester, frames?: number) {
     const grows = energy(0.5, 1) > 1.5 * energy(0, 0.5) && energy(0.9, 1) > 1.05 * energy(0.8, 0.9);
     const longer = Math.min(3 * length, rig.affordable(0.2));
     const isFinal = frames !== undefined || longer < 1.3 * length;
-    const waits = whole === 0 && length <= rig.framesIn(FIRST_TAIL_S);
+    const waits = whole === 0 && length <= rig.framesIn(firstTailS);
     if (isFinal || (!waits && hasFallen(1e-5, 0.6))) {
       return { audio, channels, ended: hasFallen(1e-4, 0.8), grows };
     }
@@ -43,12 +43,12 @@ export function impulseResponse(rig: EffectTester, frames?: number) {
 /** Whether the output fails to follow the input when that is scaled, and when it comes later. */
 export function testLinearity(rig: EffectTester, latency: number) {
   const frames = Math.min(rig.framesIn(0.5), rig.affordable(0.04));
-  const shift = Math.min(rig.framesIn(SHIFT_S), frames);
+  const shift = Math.min(rig.framesIn(shiftS), frames);
   const noise = new Float32Array(frames);
   createSignal({ type: 'noise', levelDb: 0 }, rig.sampleRate)(noise);
   // Noise reaches every band; the sine after it holds a detector at the full level.
   const burst = noise.map((x, i) =>
-    i < frames / 2 ? x : Math.sin((2 * Math.PI * THD_HZ * i) / rig.sampleRate),
+    i < frames / 2 ? x : Math.sin((2 * Math.PI * thdHz * i) / rig.sampleRate),
   );
   const answer = (gain: number, late: number) => {
     const stimulus = new Float32Array(late + frames + latency);
@@ -59,7 +59,7 @@ export function testLinearity(rig: EffectTester, latency: number) {
   const sizeOf = (channels: Float32Array[]) => peakOf(channels.map((it) => rmsOf(it)));
   const departs = (other: Float32Array[]) =>
     sizeOf(other.map((it, channel) => it.map((x, i) => x - plain[channel]![i]!))) >
-    LEAST_DEPARTURE * sizeOf(plain);
+    leastDeparture * sizeOf(plain);
   return {
     passes: sizeOf(plain) > 1e-9 * rig.level,
     // A power of two scales without rounding, and the sign finds a rectifier.
@@ -112,12 +112,12 @@ export function sinePoints(
 
 /** The harmonics of a 1 kHz sine from the second up, against the first; null if that does not pass. */
 export function measureHarmonics(rig: EffectTester, wait: number): number[] | null {
-  const { got } = steadySines(rig, [THD_HZ], wait, 0.25, 0.15)[0]!;
+  const { got } = steadySines(rig, [thdHz], wait, 0.25, 0.15)[0]!;
   const samples = windowed(got);
-  const count = Math.min(MOST_HARMONICS, Math.ceil(rig.sampleRate / 2 / THD_HZ) - 1);
+  const count = Math.min(mostHarmonics, Math.ceil(rig.sampleRate / 2 / thdHz) - 1);
   const [first = 0, ...others] = Array.from(
     { length: count },
-    (_, k) => fourierAt(samples, ((k + 1) * THD_HZ) / rig.sampleRate).size,
+    (_, k) => fourierAt(samples, ((k + 1) * thdHz) / rig.sampleRate).size,
   );
   const passes = first > Math.max(1e-4 * rig.level, 0.01 * rmsOf(got));
   return passes ? others.map((size) => size / first) : null;

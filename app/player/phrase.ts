@@ -1,27 +1,27 @@
-const HZ = 220;
-const HARMONICS = 12;
-const FADE_S = 0.015;
+const hz = 220;
+const harmonics = 12;
+const fadeS = 0.015;
 /** The peak of the sum of those harmonics, each at one over its number. */
-const TONE_PEAK = 1.731;
+const tonePeak = 1.731;
 
 /** The phrase is a burst of noise, then A3 held, then A3 plucked, and silence from here on. */
 export const phraseMs = 1400;
 
 /** 1 between two times and 0 outside, with fades that make no click. */
 function gate(seconds: number, from: number, to: number): number {
-  const inside = Math.min(seconds - from, to - seconds) / FADE_S;
+  const inside = Math.min(seconds - from, to - seconds) / fadeS;
   return inside <= 0 ? 0 : inside >= 1 ? 1 : 0.5 - 0.5 * Math.cos(Math.PI * inside);
 }
 
 function tone(seconds: number, sampleRate: number): number {
-  const phase = 2 * Math.PI * HZ * seconds;
+  const phase = 2 * Math.PI * hz * seconds;
   const twiceCosine = 2 * Math.cos(phase);
   let [before, sine, sum] = [0, Math.sin(phase), 0];
-  for (let k = 1; k <= HARMONICS && k * HZ < sampleRate / 2; k++) {
+  for (let k = 1; k <= harmonics && k * hz < sampleRate / 2; k++) {
     sum += sine / k;
     [before, sine] = [sine, twiceCosine * sine - before];
   }
-  return sum / TONE_PEAK;
+  return sum / tonePeak;
 }
 
 /**

@@ -55,7 +55,7 @@ function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recor
 }
 
 /** Added for each decibel over full scale, so that goals are met without clipping if they can be. */
-const CLIPPING_COST = 0.02;
+const clippingCost = 0.02;
 
 function towardGoals(performance: RenderJob, goals: Goals): Scorer {
   const inputs = buildInputs(performance);
@@ -71,7 +71,7 @@ function towardGoals(performance: RenderJob, goals: Goals): Scorer {
       const heard = hear(candidate);
       if (!heard) return 1;
       const overDb = Math.max(0, measureLevels(heard.audio).peakDbFS);
-      return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + CLIPPING_COST * overDb);
+      return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + clippingCost * overDb);
     },
     differences(candidate) {
       const heard = hear(candidate);
@@ -81,7 +81,7 @@ function towardGoals(performance: RenderJob, goals: Goals): Scorer {
 }
 
 /** Any clean candidate is nearer than this, and any faulty one further. */
-const MOST_CHANGE = 0.1;
+const mostChange = 0.1;
 
 function towardClean(performance: RenderJob): Scorer {
   const first = tryRender(performance);
@@ -104,7 +104,7 @@ function towardClean(performance: RenderJob): Scorer {
       // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
       const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;
       const faded = has('too_quiet') && moved > 0 ? 0.5 : 0;
-      return Math.min(0.99, (100 - score) / 100 + slope + faded + MOST_CHANGE * change);
+      return Math.min(0.99, (100 - score) / 100 + slope + faded + mostChange * change);
     },
     differences: () => [],
   };

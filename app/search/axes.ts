@@ -19,11 +19,11 @@ export interface Axis {
 /** A position on each axis. */
 export type Point = number[];
 
-const MOST_CHOICES = 16;
+const mostChoices = 16;
 /** A search closes in on the end of an axis without reaching it, so its axes run a little further. */
-export const SEARCH_MARGIN = 0.01;
+export const searchMargin = 0.01;
 /** A control this near an end of its travel counts as being there. */
-const NEAR_END = 0.01;
+const nearEnd = 0.01;
 
 export function choiceAxis(path: string, values: number[]): Axis {
   const { length } = values;
@@ -46,7 +46,7 @@ export function controlAxis(control: Control, margin = 0): Axis {
     );
   }
   const length = step > 0 ? Math.round((max - min) / step) + 1 : Infinity;
-  if (length <= MOST_CHOICES) {
+  if (length <= mostChoices) {
     return choiceAxis(
       path,
       Array.from({ length }, (_, i) => snap(control, min + i * step)),
@@ -108,7 +108,7 @@ export function findLimits(controls: Control[], params: Params): ControlAtLimit[
     const { path } = control;
     const position = toPosition(control, params[path]!);
     const isSlider = control.kind !== 'checkbox' && !('options' in control.style);
-    if (!isSlider || (position > NEAR_END && position < 1 - NEAR_END)) return [];
+    if (!isSlider || (position > nearEnd && position < 1 - nearEnd)) return [];
     return [{ path, end: position < 0.5 ? 'min' : 'max', value: params[path]! }];
   });
 }

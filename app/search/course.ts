@@ -1,7 +1,7 @@
 import type { Random } from '../../shared/random';
 import { clamp, median } from '../analysis/audio';
 import type { Axis, Point } from './axes';
-import { type RunStart, type Strategy, WIDE, ranked } from './strategy';
+import { type RunStart, type Strategy, wide, ranked } from './strategy';
 
 interface ScoredPoint {
   point: Point;
@@ -22,15 +22,15 @@ export interface Schedule {
   random: Random;
 }
 
-const SIZES = [24, 32, 48];
-const NEAR = 0.08;
-const SWEEP_POINTS = 6;
+const sizes = [24, 32, 48];
+const near = 0.08;
+const sweepPoints = 6;
 /** Less than this share off a distance is no progress. */
-const GAIN = 0.02;
-const MOST_FRUITLESS_RUNS = 8;
+const gain = 0.02;
+const mostFruitlessRuns = 8;
 
 const nearer = (a: ScoredPoint, b: ScoredPoint) => (b.distance < a.distance ? b : a);
-const gains = (from: number, to: number) => to < (1 - GAIN) * from;
+const gains = (from: number, to: number) => to < (1 - gain) * from;
 
 function bestOf(points: Point[], distances: number[]): ScoredPoint {
   const index = ranked(distances)[0]!;
@@ -59,7 +59,7 @@ function* descend({ strategy, random }: Schedule, outset: RunStart): Phase {
 /** Tries each axis alone across its travel, which crosses ridges that a run cannot. */
 function* sweep({ axes, random }: Schedule, from: ScoredPoint): Phase {
   const points = axes.flatMap(({ choices }, axis) => {
-    const [length, offset] = choices ? [choices, 0.5] : [SWEEP_POINTS, random()];
+    const [length, offset] = choices ? [choices, 0.5] : [sweepPoints, random()];
     return Array.from({ length }, (_, i) => from.point.with(axis, (i + offset) / length));
   });
   return nearer(from, bestOf(points, yield points));
@@ -73,7 +73,7 @@ function* oneAtATime(course: Schedule, from: ScoredPoint): Phase {
     if (!gains(best.distance, swept.distance)) break;
     const axis = swept.point.findIndex((position, i) => position !== best.point[i]);
     best = swept;
-    for (let reach = 1 / SWEEP_POINTS; reach > 0.002; reach /= 4) {
+    for (let reach = 1 / sweepPoints; reach > 0.002; reach /= 4) {
       const { point } = best;
       const points = [-4, -3, -2, -1, 1, 2, 3, 4].map((quarters) =>
         point.with(axis, clamp(point[axis]! + (reach * quarters) / 4, 0, 1)),
@@ -100,23 +100,23 @@ export function* runSchedule(course: Schedule): Phase {
   let centre = inTune(start.point);
   if (tuned) best = nearer(best, bestOf([centre], yield [centre]));
   if (gentle) ({ point: centre } = best = yield* oneAtATime(course, best));
-  let spreads = spreadsOf(gentle ? NEAR : WIDE, true);
-  let size = SIZES[0]!;
+  let spreads = spreadsOf(gentle ? near : wide, true);
+  let size = sizes[0]!;
 
-  for (let fresh = 0, fruitless = 0; fruitless < MOST_FRUITLESS_RUNS; fruitless++) {
+  for (let fresh = 0, fruitless = 0; fruitless < mostFruitlessRuns; fruitless++) {
     const found = yield* descend(course, { centre, spreads, size });
     const swept = yield* sweep(course, found);
     if (gains(best.distance, swept.distance)) fruitless = -1;
     best = nearer(best, swept);
     if (gains(found.distance, swept.distance)) {
-      [centre, spreads, size] = [swept.point, spreadsOf(NEAR, true), SIZES[0]!];
+      [centre, spreads, size] = [swept.point, spreadsOf(near, true), sizes[0]!];
       continue;
     }
     // A measured pitch can be wrong, so every third start does without it.
     const keepsPitch = ++fresh % 3 !== 0;
     const anywhere = axes.map(() => 0.15 + 0.7 * random());
     centre = keepsPitch ? inTune(anywhere) : anywhere;
-    [spreads, size] = [spreadsOf(WIDE, keepsPitch), SIZES[fresh % SIZES.length]!];
+    [spreads, size] = [spreadsOf(wide, keepsPitch), sizes[fresh % sizes.length]!];
   }
   return best;
 }

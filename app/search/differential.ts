@@ -6,8 +6,8 @@ import { type Strategy, drawFrom, gaussian, ranked } from './strategy';
 /** The share of the population toward which the others are drawn. */
 const LEADERS = 0.15;
 /** How fast the usual scale and rate follow those that succeeded, and how widely trials vary them. */
-const LEARNING = 0.1;
-const VARIETY = 0.1;
+const learning = 0.1;
+const variety = 0.1;
 
 /** The length of a trial's move, and the share of its axes that take part. */
 interface MutationRates {
@@ -18,8 +18,8 @@ interface MutationRates {
 function drawRates(usual: MutationRates, random: Random): MutationRates {
   let scale = 0;
   // Cauchy's long tails keep trying long moves.
-  while (scale <= 0) scale = usual.scale + VARIETY * Math.tan(Math.PI * (random() - 0.5));
-  return { scale: Math.min(1, scale), rate: clamp(usual.rate + VARIETY * gaussian(random), 0, 1) };
+  while (scale <= 0) scale = usual.scale + variety * Math.tan(Math.PI * (random() - 0.5));
+  return { scale: Math.min(1, scale), rate: clamp(usual.rate + variety * gaussian(random), 0, 1) };
 }
 
 function learn(usual: MutationRates, successes: MutationRates[]): MutationRates {
@@ -29,8 +29,8 @@ function learn(usual: MutationRates, successes: MutationRates[]): MutationRates 
   const scale = meanOf(scales.map((it) => it * it)) / meanOf(scales);
   const rate = meanOf(successes.map((it) => it.rate));
   return {
-    scale: usual.scale + LEARNING * (scale - usual.scale),
-    rate: usual.rate + LEARNING * (rate - usual.rate),
+    scale: usual.scale + learning * (scale - usual.scale),
+    rate: usual.rate + learning * (rate - usual.rate),
   };
 }
 

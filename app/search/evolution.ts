@@ -26,7 +26,7 @@ export interface EvolutionOptions {
 }
 
 /** A control goes back to where it was unless that adds this share to the distance. */
-const NEGLIGIBLE = 0.005;
+const negligible = 0.005;
 
 /** A search toward the least distance. It can be stopped anywhere by a `measure` that throws. */
 export class Evolution {
@@ -76,7 +76,7 @@ export class Evolution {
   /** Puts back each control whose move did nothing, since a search leaves those anywhere. */
   async restoreUnneeded(measure: Evaluate): Promise<void> {
     const { start, maxEvaluations } = this.#terms;
-    const tolerated = this.best.distance * (1 + NEGLIGIBLE);
+    const tolerated = this.best.distance * (1 + negligible);
     for (const [path, value] of Object.entries(start.params)) {
       if (this.evaluations >= maxEvaluations) return;
       if (this.best.params[path] === value) continue;

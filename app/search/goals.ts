@@ -59,7 +59,7 @@ const rules: Record<Figure, Rule> = {
 };
 
 /** Fainter harmonics are all alike. */
-const FAINTEST_DB = -60;
+const faintestDb = -60;
 
 interface Outcome extends Difference {
   /** Infinity where it could not be measured. */
@@ -68,7 +68,7 @@ interface Outcome extends Difference {
 
 function harmonicsOutcome(measures: Measures, given: number[]): Outcome {
   const floored = (levels: number[]) =>
-    levels.map((db) => round(Math.max(FAINTEST_DB, db - Math.max(...levels)), 1));
+    levels.map((db) => round(Math.max(faintestDb, db - Math.max(...levels)), 1));
   const wanted = floored(given);
   const measured = measures.harmonicsDb(wanted.length);
   const is = measured && floored(measured);

@@ -4,11 +4,11 @@ import { harmonicLevels } from '../analysis/metrics';
 import { fineSpectrum } from '../analysis/partials';
 import { detectPitch } from '../analysis/pitch';
 import type { Playback } from '../analysis/played';
-import { LONGEST_BODY_MS } from '../analysis/report';
+import { longestBodyMs } from '../analysis/report';
 import { reverbTimes } from '../analysis/response/decay';
 import { findBody, measureContour, measureShape } from '../analysis/shape';
 import { centroidHz } from '../analysis/timbre';
-import { MID_OCTAVES_HZ } from '../listen/response';
+import { midOctavesHz } from '../listen/response';
 import type { RenderJob } from '../player/render';
 import { tryRender } from './trial';
 
@@ -24,7 +24,7 @@ export function lazyMeasures(audio: Audio, played: Playback = {}) {
   const contour = once(() => measureContour(samples(), sampleRate));
   const shape = once(() => measureShape(samples(), sampleRate, contour(), played));
   const tone = once(() => {
-    const frames = findBody(contour(), LONGEST_BODY_MS).map((ms) =>
+    const frames = findBody(contour(), longestBodyMs).map((ms) =>
       Math.round((ms * sampleRate) / 1000),
     );
     const body = samples().subarray(...frames);
@@ -48,17 +48,17 @@ export function lazyMeasures(audio: Audio, played: Playback = {}) {
 export type Measures = ReturnType<typeof lazyMeasures> & { rt60S: () => number | null };
 
 /** Smoothed controls have arrived by then. */
-const SETTLE_S = 0.5;
+const settleS = 0.5;
 
 /** An effect's reverb time, as `measure_response` reads it, from a tail that suits `nearS`. */
 export function measureReverbTime(performance: RenderJob, nearS: number): number | null {
   const { sampleRate } = performance.plan;
-  const settled = Math.round(SETTLE_S * sampleRate);
+  const settled = Math.round(settleS * sampleRate);
   const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));
   input[settled] = 0.25;
   const plan = { ...performance.plan, frames: input.length };
   const channels = tryRender({ ...performance, plan }, [input])?.channels ?? [];
   const tails = channels.slice(0, 2).map((channel) => channel.subarray(settled));
-  const times = tails.length > 0 ? reverbTimes(tails, sampleRate, MID_OCTAVES_HZ) : [];
+  const times = tails.length > 0 ? reverbTimes(tails, sampleRate, midOctavesHz) : [];
   return times.length > 0 ? meanOf(times.map(({ rt60S }) => rt60S)) : null;
 }

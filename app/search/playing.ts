@@ -10,7 +10,7 @@ import { type Axis, choiceAxis } from './axes';
  * They go by names that no control can have, since a path starts with a slash.
  */
 
-const SHORTEST_HOLD_MS = 10;
+const shortestHoldMs = 10;
 
 /** The axes for a take of one guessed note or press, with the values that the take has. */
 export function playingAxes(
@@ -21,13 +21,13 @@ export function playingAxes(
   if (!on || more.length > 0) return { axes: [], start: {} };
   const msOf = (frames: number) => (1000 * frames) / plan.sampleRate;
   // The end of the travel holds it throughout.
-  const longest = Math.max(1.1 * lengthMs, 2 * SHORTEST_HOLD_MS);
-  const span = longest - SHORTEST_HOLD_MS;
+  const longest = Math.max(1.1 * lengthMs, 2 * shortestHoldMs);
+  const span = longest - shortestHoldMs;
   const hold: Axis = {
     path: 'holdMs',
     choices: 0,
-    valueAt: (position) => round(SHORTEST_HOLD_MS + position * span, 1),
-    positionOf: (ms) => clamp((ms - SHORTEST_HOLD_MS) / span, 0, 1),
+    valueAt: (position) => round(shortestHoldMs + position * span, 1),
+    positionOf: (ms) => clamp((ms - shortestHoldMs) / span, 0, 1),
   };
   const holdMs = round(msOf((off?.frame ?? plan.frames) - on.frame), 1);
   if (on.type !== 'noteOn') return { axes: [hold], start: { holdMs } };

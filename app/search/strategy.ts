@@ -18,12 +18,12 @@ export const gaussian = (random: Random): number =>
   Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 
 /** A spread that takes in the whole travel. */
-export const WIDE = 0.25;
+export const wide = 0.25;
 
 /** A first point: anywhere along a wide axis, and near the centre along the others. */
 export const drawFrom = ({ centre, spreads }: RunStart, random: Random): Point =>
   spreads.map((spread, i) =>
-    spread >= WIDE ? random() : reflect(centre[i]! + spread * gaussian(random)),
+    spread >= wide ? random() : reflect(centre[i]! + spread * gaussian(random)),
   );
 
 /** The indexes of the distances, nearest first. Equals keep their order. */

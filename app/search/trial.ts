@@ -1,8 +1,8 @@
 import { Failure } from '../../shared/errors';
-import { SILENCE_DB, fromDb } from '../analysis/audio';
+import { silenceDb, fromDb } from '../analysis/audio';
 import { type RenderJob, type Rendered, render } from '../player/render';
 
-const AUDIBLE = fromDb(SILENCE_DB);
+const audible = fromDb(silenceDb);
 
 /** Gives null where the patch traps, which for a candidate is no error. */
 export function unlessTrapped<T>(play: () => T): T | null {
@@ -15,7 +15,7 @@ export function unlessTrapped<T>(play: () => T): T | null {
 }
 
 function isAudible(samples: Float32Array): boolean {
-  for (const sample of samples) if (Math.abs(sample) > AUDIBLE) return true;
+  for (const sample of samples) if (Math.abs(sample) > audible) return true;
   return false;
 }
 

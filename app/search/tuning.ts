@@ -2,7 +2,7 @@ import { clamp } from '../analysis/audio';
 import { centsBetween } from '../analysis/notes';
 import type { Control } from '../player/controls';
 import type { RenderJob } from '../player/render';
-import { SEARCH_MARGIN, controlAxis } from './axes';
+import { searchMargin, controlAxis } from './axes';
 import { lazyMeasures } from './measures';
 import { withCandidate } from './playing';
 import { tryRender } from './trial';
@@ -14,11 +14,11 @@ export interface Tuning {
   semitone: number;
 }
 
-const PITCH_WORDS = /freq|pitch|tun|note|key|transp|semi|oct|f0|fund|root|hz/i;
-const MOST_CONTROLS = 12;
-const MOST_STEPS = 7;
-const IN_TUNE_CENTS = 5;
-const NEAR_CENTS = 50;
+const pitchWords = /freq|pitch|tun|note|key|transp|semi|oct|f0|fund|root|hz/i;
+const mostControls = 12;
+const mostSteps = 7;
+const inTuneCents = 5;
+const nearCents = 50;
 const NUDGE = 0.03;
 
 function measureHz(performance: RenderJob): number | null {
@@ -34,32 +34,32 @@ function tune(
   cents: number,
 ): Tuning | null {
   const { path, min, max, init } = control;
-  const axis = controlAxis(control, SEARCH_MARGIN);
+  const axis = controlAxis(control, searchMargin);
   const from = axis.positionOf(performance.plan.values[path] ?? init);
   const value = axis.valueAt(from);
   // A control that reaches 0 is taken for semitones, and any other for a frequency.
   const guess = min <= 0 && max <= 127 ? value - cents / 100 : value * 2 ** (-cents / 1200);
   const nudge = Math.max(NUDGE, axis.choices && 1 / axis.choices) * (from > 0.5 ? -1 : 1);
-  const isUseful = Math.abs(cents) > NEAR_CENTS && guess >= min && guess <= max;
+  const isUseful = Math.abs(cents) > nearCents && guess >= min && guess <= max;
 
   let last = { position: from, cents };
   let best = last;
   let position = isUseful ? axis.positionOf(guess) : from + nudge;
   let slope = 0;
-  for (let step = 0; step < MOST_STEPS; step++) {
+  for (let step = 0; step < mostSteps; step++) {
     const heard = measureHz(withCandidate(performance, { [path]: axis.valueAt(position) }));
     if (heard === null) {
       position = (position + last.position) / 2;
       continue;
     }
     const now = { position, cents: centsBetween(hz, heard) };
-    if (Math.abs(now.cents - last.cents) < (slope ? 1 : IN_TUNE_CENTS)) break;
+    if (Math.abs(now.cents - last.cents) < (slope ? 1 : inTuneCents)) break;
     slope = (now.cents - last.cents) / (now.position - last.position);
     if (Math.abs(now.cents) < Math.abs(best.cents)) best = now;
-    if (Math.abs(best.cents) < IN_TUNE_CENTS) break;
+    if (Math.abs(best.cents) < inTuneCents) break;
     [last, position] = [now, clamp(position - now.cents / slope, 0, 1)];
   }
-  if (slope === 0 || Math.abs(best.cents) > NEAR_CENTS) return null;
+  if (slope === 0 || Math.abs(best.cents) > nearCents) return null;
   return { path, position: best.position, semitone: Math.abs(100 / slope) };
 }
 
@@ -78,14 +78,14 @@ export function findTuning(
   const hasNotes = performance.plan.events.some(({ type }) => type === 'noteOn');
   // A note that is in tune, or whole octaves off, needs no control.
   const offOctave = Math.abs(cents - 1200 * Math.round(cents / 1200));
-  if (hasNotes && offOctave < NEAR_CENTS) return null;
+  if (hasNotes && offOctave < nearCents) return null;
 
   const likelihood = ({ role, label, unit }: Control) =>
     4 * Number(role === 'freq' || role === 'key') +
-    2 * Number(PITCH_WORDS.test(label)) +
-    Number(PITCH_WORDS.test(unit));
+    2 * Number(pitchWords.test(label)) +
+    Number(pitchWords.test(unit));
   const likeliest = controls.toSorted((a, b) => likelihood(b) - likelihood(a));
-  for (const control of likeliest.slice(0, MOST_CONTROLS)) {
+  for (const control of likeliest.slice(0, mostControls)) {
     const tuning = tune(performance, control, hz, cents);
     if (tuning) return tuning;
   }

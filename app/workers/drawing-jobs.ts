@@ -3,7 +3,7 @@ import { type Audio, clamp, mixToMono } from '../analysis/audio';
 import { heatColour } from '../analysis/picture/raster';
 import { type SpectrogramGrid, spectrogram } from '../analysis/spectrogram';
 
-const RANGE_DB = 90;
+const rangeDb = 90;
 const shades = Uint32Array.from({ length: 256 }, (_, shade) => heatColour(shade / 255));
 
 /** What the studio draws of a sound, so that the page's thread has only to show it. */
@@ -15,7 +15,7 @@ export const drawingJobs = {
     const top = topDb ?? Math.ceil(levels.reduce((most, level) => Math.max(most, level), -40));
     const pixels = new Uint8ClampedArray(4 * columns * rows).fill(255);
     levels.forEach((level, cell) => {
-      const colour = shades[Math.round(255 * clamp(1 + (level - top) / RANGE_DB, 0, 1))] ?? 0;
+      const colour = shades[Math.round(255 * clamp(1 + (level - top) / rangeDb, 0, 1))] ?? 0;
       const at = 4 * ((rows - 1 - (cell % rows)) * columns + Math.floor(cell / rows));
       pixels[at] = colour >> 16;
       pixels[at + 1] = (colour >> 8) & 255;

@@ -1,4 +1,4 @@
-import { SILENCE_DB, firstNonFinite, mixToMono, round } from '../analysis/audio';
+import { silenceDb, firstNonFinite, mixToMono, round } from '../analysis/audio';
 import type { Audio } from '../analysis/audio';
 import { silenceHint } from '../listen/silence';
 import type { RenderJob, Rendered } from '../player/render';
@@ -26,13 +26,13 @@ export function soundWarnings(
   peakDbFS: number,
 ): string[] {
   const firstBad = rendered.finite ? null : firstNonFinite(rendered);
-  const silent = peakDbFS <= SILENCE_DB;
+  const silent = peakDbFS <= silenceDb;
   return [
     firstBad !== null &&
       `The output holds NaN or infinity, first at ${msOf(firstBad, clean)} ms; those samples are now 0. Look for a division by 0, log or sqrt of a value that is not positive, or an unstable filter.`,
     firstBad === null &&
       silent &&
-      `The render is silence: nothing is above ${SILENCE_DB} dBFS. ${silenceHint(performance)}`,
+      `The render is silence: nothing is above ${silenceDb} dBFS. ${silenceHint(performance)}`,
     peakDbFS >= 0 && clipping(clean, peakDbFS),
     !silent &&
       mixToMono(clean).cancels &&

@@ -13,11 +13,11 @@ import type { Playback } from '../played';
 import { sayHz } from '../words';
 
 /** The second render's rate differs by this much, and so does a partial that has folded once. */
-const SHIFT_HZ = 101;
-const LONGEST_MS = 640;
-const SHORTEST_MS = 120;
+const shiftHz = 101;
+const longestMs = 640;
+const shortestMs = 120;
 /** Between Faust's band-limited saw at 3 kHz (−37) and a naive one at 110 Hz (−32). */
-const AUDIBLE_DB = -35;
+const audibleDb = -35;
 
 /** Folded partials high up are masked by the true ones around them, so they count for less. */
 const audibility = (hz: number) => 1 / (1 + (hz / 7000) ** 4);
@@ -30,7 +30,7 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
     ({ hz, power }) =>
       // The tuning of a delay line depends a little on the rate, which is no folding.
       peakPowerNear(other, hz, Math.max(near, 0.003 * hz)) < power / 10 &&
-      [-1, 1, -2, 2].some((folds) => peakPowerNear(other, hz + folds * SHIFT_HZ, near) > power / 2),
+      [-1, 1, -2, 2].some((folds) => peakPowerNear(other, hz + folds * shiftHz, near) > power / 2),
   );
   const heard = moved.map(({ hz, power }) => ({ hz, power: power * audibility(hz) }));
   // This window spreads a partial over twice the resolution.
@@ -46,10 +46,10 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
  * however inharmonic, while a folded one moves by exactly the difference.
  */
 export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { replay }: Playback) {
-  const toMs = Math.min(bodyEndMs, fromMs + LONGEST_MS);
-  if (toMs - fromMs < SHORTEST_MS) return null;
+  const toMs = Math.min(bodyEndMs, fromMs + longestMs);
+  if (toMs - fromMs < shortestMs) return null;
   // Faust's ma.SR stops at 192 kHz.
-  const shift = audio.sampleRate + SHIFT_HZ > 192_000 ? -SHIFT_HZ : SHIFT_HZ;
+  const shift = audio.sampleRate + shiftHz > 192_000 ? -shiftHz : shiftHz;
   const again = replay?.({ durationMs: toMs, sampleRate: audio.sampleRate + shift });
   if (!again) return null;
   const [first, second] = [audio, withoutNonFinite(again)].map((render) => {
@@ -60,7 +60,7 @@ export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { 
   // Where the pitch divides the rate, the folds hide on the harmonics and show only in the second.
   const [here, there] = [folded(first, second), folded(second, first)];
   const shareDb = Math.max(here.shareDb, there.shareDb);
-  if (shareDb < AUDIBLE_DB) return null;
+  if (shareDb < audibleDb) return null;
   const where = here.shareDb > shareDb - 6 ? `, the strongest at ${sayHz(here.strongestHz)}` : '';
   return {
     kind: 'aliasing',

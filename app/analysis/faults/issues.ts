@@ -1,5 +1,5 @@
 import type { Issue } from '../../../shared/tools/report';
-import { type Audio, SILENCE_DB, firstNonFinite, peakOf, round, toDb } from '../audio';
+import { type Audio, silenceDb, firstNonFinite, peakOf, round, toDb } from '../audio';
 import { findClicks } from '../clicks';
 import type { Playback } from '../played';
 import { sayList, sayTime } from '../words';
@@ -18,7 +18,7 @@ export interface Evidence {
   body: [number, number];
 }
 
-const MOST_ISSUES = 8;
+const mostIssues = 8;
 const severities = ['severe', 'warning', 'info'];
 
 /** What is wrong, worst first. What only follows from a worse fault is left out. */
@@ -27,7 +27,7 @@ export function findIssues({ raw, audio, loudnessLufs, body }: Evidence, played:
   const onward = extendLazily(audio, played);
   const broken = [runaway(raw, played, onward), nonFinite(raw)].filter((issue) => issue !== null);
   if (broken.length > 0) return broken;
-  if (toDb(peak) <= SILENCE_DB) return [silence(peak, played)];
+  if (toDb(peak) <= silenceDb) return [silence(peak, played)];
   return [
     clipping(audio, peak),
     stuckNote(audio, played, onward),
@@ -40,7 +40,7 @@ export function findIssues({ raw, audio, loudnessLufs, body }: Evidence, played:
   ]
     .filter((issue) => issue !== null)
     .sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity))
-    .slice(0, MOST_ISSUES);
+    .slice(0, mostIssues);
 }
 
 /** 100, less 50 for the first severe issue and 15 for each other that is more than `info`. */
@@ -57,7 +57,7 @@ function silence(peak: number, { silenceHint }: Playback): Issue {
     message:
       peak === 0
         ? 'It is silent: every sample is 0.'
-        : `It is silent: nothing passes ${SILENCE_DB} dBFS (the peak is ${round(toDb(peak))}).`,
+        : `It is silent: nothing passes ${silenceDb} dBFS (the peak is ${round(toDb(peak))}).`,
     hint: silenceHint ?? 'Check that this is the sound that you meant.',
   };
 }
@@ -83,12 +83,12 @@ const clickHints = {
   none: 'Something jumps: a comparison, select2, a square LFO, a phase reset or a delay time. Smooth it with si.smoo, or crossfade.',
 };
 
-const LONGEST_LATENCY_MS = 50;
+const longestLatencyMs = 50;
 
 /** How the audio begins is no click, also where a limiter's look-ahead makes it begin late. */
 function isLateStart({ channels, sampleRate }: Audio, atMs: number): boolean {
   const before = Math.floor(((atMs - 1) * sampleRate) / 1000);
-  return atMs < LONGEST_LATENCY_MS && channels.every((it) => peakOf(it, 0, before) === 0);
+  return atMs < longestLatencyMs && channels.every((it) => peakOf(it, 0, before) === 0);
 }
 
 function click(audio: Audio, { marks = [] }: Playback): Issue | null {

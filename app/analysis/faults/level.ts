@@ -1,7 +1,7 @@
 import type { Issue } from '../../../shared/tools/report';
 import {
   type Audio,
-  SILENCE_DB,
+  silenceDb,
   distinctChannels,
   framesOf,
   meanOf,
@@ -16,13 +16,13 @@ import { countReaching } from '../spectrum';
 import { sayTime, signed } from '../words';
 
 /** An oscillator at unit gain overshoots by a rounding error, which is no clipping. */
-const BEYOND_FULL_SCALE = 1.001;
+const beyondFullScale = 1.001;
 
 export function clipping(audio: Audio, peak: number): Issue | null {
-  if (peak < BEYOND_FULL_SCALE) return null;
-  const share = countReaching(audio, BEYOND_FULL_SCALE) / framesOf(audio) / audio.channels.length;
+  if (peak < beyondFullScale) return null;
+  const share = countReaching(audio, beyondFullScale) / framesOf(audio) / audio.channels.length;
   const firsts = audio.channels.map((channel) =>
-    channel.findIndex((sample) => Math.abs(sample) >= BEYOND_FULL_SCALE),
+    channel.findIndex((sample) => Math.abs(sample) >= beyondFullScale),
   );
   const percent = share < 0.001 ? 'under 0.1' : round(100 * share, 1);
   return {
@@ -34,10 +34,10 @@ export function clipping(audio: Audio, peak: number): Issue | null {
   };
 }
 
-const DC_WINDOW_S = 0.25;
+const dcWindowS = 0.25;
 /** Windows overlap by half, so this many in a row last about 0.6 s: longer than a kick's thump. */
-const DC_WINDOWS = 4;
-const DC_LEAST = 0.01;
+const dcWindows = 4;
+const dcLeast = 0.01;
 
 function isSteady(means: number[]): boolean {
   const steps = means.slice(1).map((mean, index) => Math.abs(mean - means[index]!));
@@ -46,7 +46,7 @@ function isSteady(means: number[]): boolean {
 
 /** The offset that a channel keeps up for longest, with its first sample. */
 function lastingOffset(samples: Float32Array, sampleRate: number) {
-  const window = hann(Math.min(samples.length, Math.round(DC_WINDOW_S * sampleRate)));
+  const window = hann(Math.min(samples.length, Math.round(dcWindowS * sampleRate)));
   const hop = Math.ceil(window.length / 2);
   const means: number[] = [];
   for (let start = 0; start + window.length <= samples.length; start += hop) {
@@ -54,11 +54,11 @@ function lastingOffset(samples: Float32Array, sampleRate: number) {
     for (let i = 0; i < window.length; i++) sum += window[i]! * samples[start + i]!;
     means.push((2 * sum) / window.length);
   }
-  const needed = Math.min(DC_WINDOWS, means.length);
+  const needed = Math.min(dcWindows, means.length);
   let longest = { offset: 0, at: 0, count: needed - 1 };
   for (let from = 0, to = 0; from < means.length; from = to = Math.max(to, from + 1)) {
     const sign = Math.sign(means[from]!);
-    while (to < means.length && sign * means[to]! > DC_LEAST) to++;
+    while (to < means.length && sign * means[to]! > dcLeast) to++;
     const count = to - from;
     if (count <= longest.count) continue;
     const offset = meanOf(means, from, to);
@@ -100,7 +100,7 @@ export function phaseCancellation({ channels }: Audio): Issue | null {
   for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
   const loudest = Math.max(...channels.map(acRms));
   const lossDb = -toDb(acRms(sum) / 2 / loudest);
-  if (toDb(loudest) <= SILENCE_DB || lossDb < 14) return null;
+  if (toDb(loudest) <= silenceDb || lossDb < 14) return null;
   return {
     kind: 'phase_cancellation',
     severity: 'warning',

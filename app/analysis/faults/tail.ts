@@ -14,14 +14,14 @@ import type { Playback } from '../played';
 import { sayTime, signed } from '../words';
 
 /** How much longer a patch is played where its end leaves a doubt: past any swell or release. */
-const ONWARD_MS = 16_000;
+const onwardMs = 16_000;
 
 /** The same audio played on for longer. It is rendered only if asked for, and only once. */
 export type ExtendedRender = () => Audio | null;
 
 export function extendLazily(audio: Audio, { replay }: Playback): ExtendedRender {
   let onward: Audio | null | undefined;
-  const durationMs = (1000 * framesOf(audio)) / audio.sampleRate + ONWARD_MS;
+  const durationMs = (1000 * framesOf(audio)) / audio.sampleRate + onwardMs;
   return () => (onward === undefined ? (onward = replay?.({ durationMs }) ?? null) : onward);
 }
 
@@ -106,14 +106,14 @@ export function stuckNote(audio: Audio, played: Playback, onward: ExtendedRender
   const longer = onward();
   if (!longer) return null;
   const [midway, last] = [0.5, 1].map((share) => {
-    const toMs = endMs + share * ONWARD_MS;
+    const toMs = endMs + share * onwardMs;
     return levelBetween(withoutNonFinite(longer), toMs - 4000, toMs);
   }) as [number, number];
   if (last < audible || last < 0.8 * midway) return null;
   return {
     kind: 'stuck_note',
     severity: 'warning',
-    message: `The note does not end: ${round((endMs + ONWARD_MS - releasedAtMs) / 1000)} s after note-off it still sounds at ${round(toDb(last))} dBFS.`,
+    message: `The note does not end: ${round((endMs + onwardMs - releasedAtMs) / 1000)} s after note-off it still sounds at ${round(toDb(last))} dBFS.`,
     hint: 'Multiply the whole voice by an envelope that gate drives, such as en.adsr(0.01, 0.1, 0.8, 0.3, gate), and keep any feedback under 1.',
     atMs: round(releasedAtMs),
   };

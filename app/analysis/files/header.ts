@@ -6,17 +6,17 @@ export interface Header {
 }
 
 /** How far a header is sought past the tags. */
-const SOUGHT_BYTES = 8192;
-const MPEG1_RATES = [44_100, 48_000, 32_000];
+const soughtBytes = 8192;
+const mpeg1Rates = [44_100, 48_000, 32_000];
 /** By the two bits of version: MPEG 2.5, reserved, 2 and 1. */
-const MPEG_DIVISORS = [4, 0, 2, 1];
+const mpegDivisors = [4, 0, 2, 1];
 
 function skipTags(file: Uint8Array): Uint8Array {
   let bytes = file;
   while (textAt(bytes, 0, 3) === 'ID3') {
     bytes = bytes.subarray(10 + bytes.subarray(6, 10).reduce((sum, byte) => sum * 128 + byte, 0));
   }
-  return bytes.subarray(0, SOUGHT_BYTES);
+  return bytes.subarray(0, soughtBytes);
 }
 
 /** The rate lies in 20 bits of STREAMINFO, the first block after the mark. */
@@ -38,7 +38,7 @@ function oggHeader(bytes: Uint8Array): Header | null {
 function mp3Header(bytes: Uint8Array): Header | null {
   const at = bytes.findIndex((byte) => byte !== 0);
   const [sync, kind = 0, rates = 0] = bytes.subarray(Math.max(0, at));
-  const [rate, divisor] = [MPEG1_RATES[(rates >> 2) & 3], MPEG_DIVISORS[(kind >> 3) & 3]];
+  const [rate, divisor] = [mpeg1Rates[(rates >> 2) & 3], mpegDivisors[(kind >> 3) & 3]];
   const isLayer3 = sync === 0xff && (kind & 0xe6) === 0xe2;
   return isLayer3 && rate && divisor ? { format: 'MP3', sampleRate: rate / divisor } : null;
 }

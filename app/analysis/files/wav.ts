@@ -12,10 +12,10 @@ export interface Wav {
 
 type Read = (view: DataView, at: number, little: boolean) => number;
 
-const [PCM, FLOAT, A_LAW, MU_LAW, EXTENSIBLE] = [1, 3, 6, 7, 0xfffe];
+const [pcm, float, A_LAW, MU_LAW, extensible] = [1, 3, 6, 7, 0xfffe];
 /** What a writer that cannot seek leaves as a length. */
-const UNKNOWN = 0xffffffff;
-const [LOWEST_RATE, HIGHEST_RATE] = [1000, 768_000];
+const unknown = 0xffffffff;
+const [lowestRate, highestRate] = [1000, 768_000];
 
 /** ITU-T G.711: a sign, three bits of exponent and four of mantissa. */
 const aLaw: Read = (view, at) => {
@@ -36,12 +36,12 @@ const int24: Read = (view, at, little) =>
 
 /** By format tag and bytes a sample. */
 const encodings: Record<string, [name: string, read: Read]> = {
-  [`${PCM} 1`]: ['8-bit', (view, at) => (view.getUint8(at) - 128) / 128],
-  [`${PCM} 2`]: ['16-bit', (view, at, little) => view.getInt16(at, little) / 2 ** 15],
-  [`${PCM} 3`]: ['24-bit', int24],
-  [`${PCM} 4`]: ['32-bit', (view, at, little) => view.getInt32(at, little) / 2 ** 31],
-  [`${FLOAT} 4`]: ['32-bit float', (view, at, little) => view.getFloat32(at, little)],
-  [`${FLOAT} 8`]: ['64-bit float', (view, at, little) => view.getFloat64(at, little)],
+  [`${pcm} 1`]: ['8-bit', (view, at) => (view.getUint8(at) - 128) / 128],
+  [`${pcm} 2`]: ['16-bit', (view, at, little) => view.getInt16(at, little) / 2 ** 15],
+  [`${pcm} 3`]: ['24-bit', int24],
+  [`${pcm} 4`]: ['32-bit', (view, at, little) => view.getInt32(at, little) / 2 ** 31],
+  [`${float} 4`]: ['32-bit float', (view, at, little) => view.getFloat32(at, little)],
+  [`${float} 8`]: ['64-bit float', (view, at, little) => view.getFloat64(at, little)],
   [`${A_LAW} 1`]: ['A-law', aLaw],
   [`${MU_LAW} 1`]: ['mu-law', muLaw],
 };
@@ -62,10 +62,10 @@ function findChunks(bytes: Uint8Array, view: DataView, little: boolean) {
     at += 8;
     const left = bytes.length - at;
     const sizes = chunks.get('ds64');
-    if (name === 'data' && stated === UNKNOWN && sizes && sizes.length >= 16) {
+    if (name === 'data' && stated === unknown && sizes && sizes.length >= 16) {
       stated = Number(view.getBigUint64(sizes.at + 8, true));
     }
-    if (name === 'data' && (stated === UNKNOWN || (stated === 0 && !isChunk(at)))) stated = left;
+    if (name === 'data' && (stated === unknown || (stated === 0 && !isChunk(at)))) stated = left;
     if (['fmt ', 'data', 'ds64'].includes(name) && !chunks.has(name)) {
       chunks.set(name, { at, length: Math.min(stated, left), cutShort: stated > left });
     }
@@ -91,10 +91,10 @@ export function readWav(bytes: Uint8Array, name: string): Wav {
   if (!format || format.length < 16) throw refusal('its format is missing');
 
   const field = (offset: number) => view.getUint16(format.at + offset, little);
-  const tag = field(0) === EXTENSIBLE && format.length >= 26 ? field(24) : field(0);
+  const tag = field(0) === extensible && format.length >= 26 ? field(24) : field(0);
   const [count, sampleRate] = [field(2), view.getUint32(format.at + 4, little)];
   if (count < 1 || count > limits.renderChannels) throw refusal(`it claims ${count} channels`);
-  if (sampleRate < LOWEST_RATE || sampleRate > HIGHEST_RATE) {
+  if (sampleRate < lowestRate || sampleRate > highestRate) {
     throw refusal(`it claims a rate of ${sampleRate} Hz`);
   }
   const width = Math.ceil(field(14) / 8);

@@ -3,14 +3,14 @@ import { type Audio, clamp, framesOf, mixToMono, peakOf, round, withoutNonFinite
 import type { Marker } from '../played';
 import { spectrogram } from '../spectrogram';
 import { issueNames } from '../summary';
-import { type Colour, LETTER_WIDTH, Raster } from './raster';
+import { type Colour, letterWidth, Raster } from './raster';
 
-const [WIDTH, HEIGHT] = [900, 500];
+const [WIDTH, height] = [900, 500];
 const plot = { left: 76, width: 752 };
 const wave = { top: 48, height: 116 };
 const spectrum = { top: 178, height: 294 };
-const LOW_HZ = 20;
-const RANGE_DB = 90;
+const lowHz = 20;
+const rangeDb = 90;
 
 /** A PNG of the waveform over a log-frequency spectrogram, with events in blue and issues in red. */
 export function drawSound(
@@ -20,7 +20,7 @@ export function drawSound(
   const audio = withoutNonFinite(raw);
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate;
   const xOf = (ms: number) => plot.left + Math.min(plot.width - 1, (ms / durationMs) * plot.width);
-  const raster = new Raster(WIDTH, HEIGHT);
+  const raster = new Raster(WIDTH, height);
   drawWave(raster, audio);
   drawSpectrogram(raster, audio);
   drawTimeAxis(raster, durationMs, xOf);
@@ -80,17 +80,17 @@ function drawSpectrogram(raster: Raster, audio: Audio): void {
   const { top, height: rows } = spectrum;
   const columns = plot.width / 2;
   const highHz = Math.min(20_000, audio.sampleRate / 2);
-  const grid = { columns, rows, lowHz: LOW_HZ, highHz };
+  const grid = { columns, rows, lowHz: lowHz, highHz };
   const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
   const loudest = levels.reduce((most, level) => Math.max(most, level), -Infinity);
   const topDb = clamp(10 * Math.ceil(loudest / 10), -40, 20);
   levels.forEach((level, cell) => {
     const x = plot.left + 2 * Math.floor(cell / rows);
-    raster.fill(x, top + rows - 1 - (cell % rows), 2, 1, 1 + (level - topDb) / RANGE_DB);
+    raster.fill(x, top + rows - 1 - (cell % rows), 2, 1, 1 + (level - topDb) / rangeDb);
   });
 
   for (const hz of [50, 100, 200, 500, 1000, 2000, 5000, 10_000].filter((it) => it < highHz)) {
-    const y = top + rows * (1 - Math.log(hz / LOW_HZ) / Math.log(highHz / LOW_HZ));
+    const y = top + rows * (1 - Math.log(hz / lowHz) / Math.log(highHz / lowHz));
     raster.fill(plot.left - 4, y, 4, 1, 'muted');
     raster.text(hz < 1000 ? `${hz}` : `${hz / 1000}k`, plot.left - 8, y, 'muted', 1);
   }
@@ -99,8 +99,8 @@ function drawSpectrogram(raster: Raster, audio: Audio): void {
   const keyX = plot.left + plot.width + 8;
   for (let row = 0; row < rows; row++) raster.fill(keyX, top + row, 8, 1, 1 - row / rows);
   raster.text('dB', keyX + 14, top + rows - 8, 'text');
-  for (let below = 0; below < RANGE_DB - 10; below += 20) {
-    raster.text(`${topDb - below}`, keyX + 14, top + (rows * below) / RANGE_DB, 'muted');
+  for (let below = 0; below < rangeDb - 10; below += 20) {
+    raster.text(`${topDb - below}`, keyX + 14, top + (rows * below) / rangeDb, 'muted');
   }
 }
 
@@ -132,10 +132,10 @@ function drawFlags(
         raster.fill(x, dash + (ink === 'red' ? 5 : 0), ink === 'red' ? 2 : 1, 5, ink);
       }
     }
-    const width = label.length * LETTER_WIDTH;
+    const width = label.length * letterWidth;
     const left = Math.min(x ?? free, WIDTH - width);
     if (left < free && ink !== 'red') continue;
     raster.text(label, Math.max(left, free), y, ink);
-    free = Math.max(left, free) + width + 2 * LETTER_WIDTH;
+    free = Math.max(left, free) + width + 2 * letterWidth;
   }
 }

@@ -1,8 +1,8 @@
 import { zlibSync } from 'fflate';
 
-const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
+const signature = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
 
-const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
+const crcTable = Uint32Array.from({ length: 256 }, (_, byte) => {
   let crc = byte;
   for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
   return crc;
@@ -18,7 +18,7 @@ function concat(parts: ArrayLike<number>[]): Uint8Array<ArrayBuffer> {
 
 function chunk(name: string, data: ArrayLike<number>): Uint8Array {
   const body = concat([Array.from(name, (letter) => letter.charCodeAt(0)), data]);
-  const crc = body.reduce((sum, byte) => CRC_TABLE[(sum ^ byte) & 0xff]! ^ (sum >>> 8), -1);
+  const crc = body.reduce((sum, byte) => crcTable[(sum ^ byte) & 0xff]! ^ (sum >>> 8), -1);
   return concat([bigEndian(data.length), body, bigEndian(~crc)]);
 }
 
@@ -37,7 +37,7 @@ export function encodePng(
   const [depth, indexed] = [8, 3];
   const colours = palette.flatMap((colour) => bigEndian(colour).slice(1));
   return concat([
-    SIGNATURE,
+    signature,
     chunk('IHDR', [...bigEndian(width), ...bigEndian(height), depth, indexed, 0, 0, 0]),
     chunk('PLTE', colours),
     chunk('IDAT', zlibSync(rows, { level: 3 })),

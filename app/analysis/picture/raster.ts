@@ -16,7 +16,7 @@ export type Colour = keyof typeof inks;
 const inkNames = Object.keys(inks);
 
 /** Few enough shades that even noise packs into a small file. */
-const HEAT_SHADES = 32;
+const heatShades = 32;
 const heatStops = [0x0b0c10, 0x251a4d, 0x6b2470, 0xb8404f, 0xf2913a, 0xfff3c4];
 
 /** The colour of a heat from 0 (cold) to 1, as 0xRRGGBB. */
@@ -29,13 +29,13 @@ export function heatColour(share: number): number {
   }, 0);
 }
 
-const heat = Array.from({ length: HEAT_SHADES }, (_, shade) =>
-  heatColour(shade / (HEAT_SHADES - 1)),
+const heat = Array.from({ length: heatShades }, (_, shade) =>
+  heatColour(shade / (heatShades - 1)),
 );
 
 const DOT = 2;
-export const LETTER_WIDTH = 6 * DOT;
-const LETTER_HEIGHT = 7 * DOT;
+export const letterWidth = 6 * DOT;
+const letterHeight = 7 * DOT;
 
 /** A picture to draw on, in the studio's colours. What falls outside it is left out. */
 export class Raster {
@@ -53,7 +53,7 @@ export class Raster {
     const index =
       typeof ink === 'string'
         ? inkNames.indexOf(ink)
-        : inkNames.length + Math.round(Math.max(0, Math.min(1, ink)) * (HEAT_SHADES - 1));
+        : inkNames.length + Math.round(Math.max(0, Math.min(1, ink)) * (heatShades - 1));
     const [left, top] = [Math.round(x), Math.round(y)];
     const right = Math.min(this.width, left + Math.round(width));
     const bottom = Math.min(this.height, top + Math.round(height));
@@ -67,12 +67,12 @@ export class Raster {
   /** `y` is the middle of the capitals. `anchor` is 0 where the text starts at `x`, 1 where it ends. */
   text(text: string, x: number, y: number, ink: Colour, anchor = 0): void {
     const letters = Array.from(text);
-    const left = x - anchor * (letters.length * LETTER_WIDTH - DOT);
+    const left = x - anchor * (letters.length * letterWidth - DOT);
     letters.forEach((letter, place) => {
       glyphOf(letter).forEach((dots, row) => {
         for (let dot = dots.indexOf('#'); dot >= 0; dot = dots.indexOf('#', dot + 1)) {
-          const top = y - LETTER_HEIGHT / 2 + row * DOT;
-          this.fill(left + place * LETTER_WIDTH + dot * DOT, top, DOT, DOT, ink);
+          const top = y - letterHeight / 2 + row * DOT;
+          this.fill(left + place * letterWidth + dot * DOT, top, DOT, DOT, ink);
         }
       });
     });

@@ -1,13 +1,13 @@
 import { powerToDb, round } from '../audio';
 import { OCTAVES_HZ } from '../likeness';
 
-const STEP_S = 0.002;
+const stepS = 0.002;
 /** A tail this far under its octave's whole response, or under the strongest tail, is leakage. */
-const FAINTEST_TAIL = 1e-6;
-const FAINTEST_OCTAVE = 1e-3;
+const faintestTail = 1e-6;
+const faintestOctave = 1e-3;
 /** A single echo is a step, and no slope. */
-const LEAST_FIT = 0.85;
-const BUTTERWORTH_Q = [0.5412, 1.3066];
+const leastFit = 0.85;
+const butterworthQ = [0.5412, 1.3066];
 
 function filter(samples: Float64Array, cycles: number, q: number, pass: 'low' | 'high'): void {
   const [cos, alpha] = [Math.cos(2 * Math.PI * cycles), Math.sin(2 * Math.PI * cycles) / (2 * q)];
@@ -30,7 +30,7 @@ function remainingEnergy(channels: Float32Array[], sampleRate: number, hz: numbe
   const energy = new Float64Array(Math.ceil(channels[0]!.length / step));
   for (const channel of channels) {
     const band = Float64Array.from(channel);
-    for (const q of BUTTERWORTH_Q) {
+    for (const q of butterworthQ) {
       filter(band, hz / Math.SQRT2 / sampleRate, q, 'high');
       filter(band, (hz * Math.SQRT2) / sampleRate, q, 'low');
     }
@@ -54,24 +54,24 @@ function stepsToFall(energy: Float64Array): number | null {
     xx += x * x;
     yy += y * y;
   });
-  return (xy * xy) / (xx * yy) > LEAST_FIT ? (-60 * xx) / xy : null;
+  return (xy * xy) / (xx * yy) > leastFit ? (-60 * xx) / xy : null;
 }
 
 /** The reverb time (T30) of each octave that has a tail, from impulse responses that start at once. */
 export function reverbTimes(channels: Float32Array[], sampleRate: number, octavesHz = OCTAVES_HZ) {
-  const step = Math.round(STEP_S * sampleRate);
+  const step = Math.round(stepS * sampleRate);
   const tails = octavesHz
     .filter((hz) => hz < 0.3 * sampleRate)
     .map((hz) => {
       const energy = remainingEnergy(channels, sampleRate, hz, step);
       // The dry sound, and the octave filter's own ringing, are no part of the tail.
-      const tail = energy.subarray(Math.ceil(Math.max(0.01, 4 / hz) / STEP_S));
+      const tail = energy.subarray(Math.ceil(Math.max(0.01, 4 / hz) / stepS));
       const left = tail[0] ?? 0;
-      return { hz, tail, density: left > FAINTEST_TAIL * energy[0]! ? left / hz : 0 };
+      return { hz, tail, density: left > faintestTail * energy[0]! ? left / hz : 0 };
     });
   const strongest = Math.max(...tails.map(({ density }) => density));
   return tails.flatMap(({ hz, tail, density }) => {
-    const steps = density > FAINTEST_OCTAVE * strongest ? stepsToFall(tail) : null;
+    const steps = density > faintestOctave * strongest ? stepsToFall(tail) : null;
     const rt60S = ((steps ?? 0) * step) / sampleRate;
     return rt60S > Math.max(0.05, 10 / hz) ? { hz, rt60S: round(rt60S, 2) } : [];
   });

@@ -2,9 +2,9 @@ import type { ResponsePoint } from '../../../shared/tools/probe';
 import { type Colour, Raster } from '../picture/raster';
 import type { MeasuredResponse } from './describe';
 
-const [WIDTH, HEIGHT] = [900, 500];
+const [width, HEIGHT] = [900, 500];
 const plot = { left: 76, width: 790 };
-export const HZ_TICKS = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
+export const hzTicks = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
 
 const hzLabel = (hz: number): string => (hz < 1000 ? `${hz}` : `${hz / 1000}k`);
 
@@ -40,7 +40,7 @@ function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = In
   const yOf = (value: number) => top + (height * (high - Math.max(low, value))) / (high - low);
   raster.text(title, plot.left, top - 14, ink);
   raster.fill(plot.left, top, plot.width, height, 'panel');
-  for (const hz of HZ_TICKS) raster.fill(xOf(hz), top, 1, height, 'line');
+  for (const hz of hzTicks) raster.fill(xOf(hz), top, 1, height, 'line');
   for (const tick of ticks) {
     raster.fill(plot.left, yOf(tick), plot.width, 1, 'line');
     raster.text(`${tick}`, plot.left - 8, yOf(tick), 'muted', 1);
@@ -58,7 +58,7 @@ function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = In
 
 /** A PNG of the gain over the phase or, for a reverb, whose phase says nothing, over its time. */
 export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: MeasuredResponse) {
-  const raster = new Raster(WIDTH, HEIGHT);
+  const raster = new Raster(width, HEIGHT);
   draw(raster, {
     title: 'Gain, dB',
     top: 34,
@@ -86,7 +86,7 @@ export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: Mea
           values: rt60ByOctave.map(({ hz, rt60S }) => [hz, rt60S]),
         },
   );
-  for (const hz of HZ_TICKS) raster.text(hzLabel(hz), xOf(hz), HEIGHT - 16, 'muted', 0.5);
+  for (const hz of hzTicks) raster.text(hzLabel(hz), xOf(hz), HEIGHT - 16, 'muted', 0.5);
   raster.text('Hz', 20, HEIGHT - 16, 'text');
   return raster.png();
 }

@@ -2,16 +2,16 @@ import type { ResponsePoint } from '../../../shared/tools/probe';
 import { indexOfMax, meanOf, peakOf, powerToDb, round, toDb } from '../audio';
 import { blackmanHarris, nextPowerOfTwo, transform } from '../fft';
 
-const NOMINAL_THIRDS = [1, 1.25, 1.6, 2, 2.5, 3.15, 4, 5, 6.3, 8];
-const LOW_HZ = 20;
-const POINTS_AN_OCTAVE = 24;
+const nominalThirds = [1, 1.25, 1.6, 2, 2.5, 3.15, 4, 5, 6.3, 8];
+const lowHz = 20;
+const pointsAnOctave = 24;
 
 const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
 
 export const thirdOctaves = (sampleRate: number): number[] =>
   [10, 100, 1000, 10_000]
-    .flatMap((decade) => NOMINAL_THIRDS.map((it) => round(it * decade, 1)))
-    .filter((hz) => hz >= LOW_HZ && hz <= topHz(sampleRate));
+    .flatMap((decade) => nominalThirds.map((it) => round(it * decade, 1)))
+    .filter((hz) => hz >= lowHz && hz <= topHz(sampleRate));
 
 export const wrapDegrees = (degrees: number): number => degrees - 360 * Math.round(degrees / 360);
 
@@ -62,8 +62,8 @@ export function smoothedCurve(
   sampleRate: number,
   octaves: number,
   frequencies = Array.from(
-    { length: 1 + Math.floor(POINTS_AN_OCTAVE * Math.log2(topHz(sampleRate) / LOW_HZ) + 0.9) },
-    (_, i) => Math.min(topHz(sampleRate), LOW_HZ * 2 ** (i / POINTS_AN_OCTAVE)),
+    { length: 1 + Math.floor(pointsAnOctave * Math.log2(topHz(sampleRate) / lowHz) + 0.9) },
+    (_, i) => Math.min(topHz(sampleRate), lowHz * 2 ** (i / pointsAnOctave)),
   ),
 ): ResponsePoint[] {
   const size = Math.min(2 ** 21, nextPowerOfTwo(Math.max(response.length, 2 * sampleRate)));

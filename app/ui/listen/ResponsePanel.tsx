@@ -1,7 +1,7 @@
 import { For, Show } from 'solid-js';
 import type { Take } from '../../../shared/tools/take';
 import { clamp } from '../../analysis/audio';
-import { gainTicks, HZ_TICKS } from '../../analysis/response/plot';
+import { gainTicks, hzTicks } from '../../analysis/response/plot';
 import { measureResponse } from '../../commands/probe';
 import { signed, tickText } from '../scope/axes';
 import { useStudio } from '../studio';
@@ -27,7 +27,7 @@ function Curve(props: CurveProps) {
     clamp((props.ticks[0]! - value) / (props.ticks[0]! - props.ticks.at(-1)!), 0, 1);
   const grid = () =>
     [
-      ...HZ_TICKS.map((hz) => `M${across(hz)} 0V1`),
+      ...hzTicks.map((hz) => `M${across(hz)} 0V1`),
       ...props.ticks.map((tick) => `M0 ${down(tick)}H1`),
     ].join('');
   const line = () =>
@@ -50,7 +50,7 @@ function Curve(props: CurveProps) {
         </For>
       </div>
       <div class="axis" aria-hidden="true">
-        <For each={HZ_TICKS}>
+        <For each={hzTicks}>
           {(hz) => <span style={{ left: percent(across(hz)) }}>{tickText(hz)}</span>}
         </For>
       </div>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { controlAxis, SEARCH_MARGIN, reflect, type Axis } from '../../../app/search/axes';
+import { controlAxis, searchMargin, reflect, type Axis } from '../../../app/search/axes';
 import { Evolution } from '../../../app/search/evolution';
 import { drawVariations } from '../../../app/search/variations';
 
@@ -18,7 +18,7 @@ const unit = (count: number, margin = 0): Axis[] =>
   Array.from({ length: count }, (_, i) => controlAxis(control({ path: `/${i}` }), margin));
 
 async function minimise(count, cost, terms = {}) {
-  const axes = unit(count, SEARCH_MARGIN);
+  const axes = unit(count, searchMargin);
   const params = Object.fromEntries(axes.map(({ path }) => [path, 0.5]));
   const distanceOf = (candidate) => cost(Object.values(candidate));
   const start = { params, distance: distanceOf(params) };
