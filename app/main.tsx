@@ -1,19 +1,19 @@
 import './no-eval';
 import type { JSX } from 'solid-js';
 import { render } from 'solid-js/web';
-import { Failure } from '../shared/errors';
-import { Activity } from './commands/activity';
-import type { Context } from './commands/context';
-import { followPatch } from './commands/current-patch';
-import { followLive } from './commands/follow-live';
-import { markHangs } from './commands/hang-guard';
-import { JobSlot } from './commands/job-slot';
-import { keepDisplacedDrafts } from './commands/keep-drafts';
-import { CommandMemory } from './commands/memory';
-import { withEveryWav } from './commands/recording';
+import { Failure } from '../shared/contract/errors';
+import { Activity } from './services/activity';
+import type { Context } from './services/context';
+import { followPatch } from './services/current-patch';
+import { followLive } from './services/follow-live';
+import { markHangs } from './services/hang-guard';
+import { JobSlot } from './services/jobs';
+import { keepDisplacedDrafts } from './services/keep-drafts';
+import { CommandMemory } from './services/command-memory';
+import { withEveryWav } from './services/open-recording';
 import { asPerson, createRun } from './commands/run';
-import { BridgeClient } from './link/link';
-import { Verdicts } from './commands/verdicts';
+import { BridgeClient } from './bridge-client/client';
+import { Verdicts } from './services/verdicts';
 import { LiveEngine } from './live/engine';
 import { Offline } from './offline/offline';
 import { decodeInBrowser } from './storage/decode';
@@ -22,20 +22,20 @@ import { openProgramCache } from './storage/last-program';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
 import { openPreferences } from './storage/preferences';
-import { shareWriterLock } from './storage/seat';
+import { shareWriterLock } from './storage/writer-lock';
 import { SoundStore } from './storage/sounds';
 import { loadPreferences } from './ui/kit/preference';
 import { shareBase } from './ui/sharing/share-base';
 import { addWelcomePatch } from './ui/shell/first-visit';
-import { CannotStart, Elsewhere } from './ui/shell/Interlude';
+import { CannotStart, Elsewhere } from './ui/shell/StartPages';
 import { Shell } from './ui/shell/Shell';
 import { Editor } from './ui/shell/views';
 import { StudioContext, type Studio } from './ui/studio';
-import { createCompileService } from './workers/compile-service';
-import { startWorkers } from './workers/crew';
+import { createCompileService } from '../shared/engine/workers/compile-service';
+import { startWorkers } from '../shared/engine/workers/search-workers';
 import { createLibraryService } from './workers/library-service';
 import { createLayout } from './workers/layout-service';
-import { createRenderService } from './workers/render-service';
+import { createRenderService } from '../shared/engine/workers/render-service';
 
 let unmount: (() => void) | undefined;
 function show(page: () => JSX.Element): void {
@@ -79,7 +79,7 @@ async function sit(): Promise<() => Promise<void>> {
     jobs: new JobSlot(stored.store, tenure.signal),
     renderFolder: link.renderFolder,
     activity: new Activity(stored.store),
-    formats: () => import('./storage/portable'),
+    formats: () => import('./exchange/formats'),
     shareBase: () => shareBase() || location.href,
     memory: new CommandMemory(),
   };

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
-import { decodeFrame, encodeFrame } from '../shared/protocol';
+import { decodeFrame, encodeFrame } from '../shared/contract/protocol';
 import { log } from './log';
 
 const pingEveryMs = 15_000;

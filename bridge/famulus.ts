@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Failure } from '../shared/errors';
+import { Failure } from '../shared/contract/errors';
 import { version } from './about';
 import { check } from './cli/check';
 import { print, type CliCommand } from './cli/command';

@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Failure } from '../shared/errors';
+import { Failure } from '../shared/contract/errors';
 import { sweepRenders } from './files/renders';
 import { Routes } from './http/routes';
 import type { Options } from './options';

@@ -1,13 +1,13 @@
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
-import { limits } from '../shared/limits';
-import { isLoopback, type McpSettings } from '../shared/protocol';
+import { limits } from '../shared/contract/limits';
+import { isLoopback, type McpSettings } from '../shared/contract/protocol';
 import { programPath } from './about';
 import { findChrome } from './chrome/find.js';
 
 export const tabModes = ['auto', 'open', 'headless', 'none'] as const;
 
-/** How a Famulus runs. docs/cli.md describes each option. */
+/** How a Famulus runs. docs/reference/cli.md describes each option. */
 export interface Options {
   /** 0 takes any free port, for a throwaway Famulus. */
   port: number;

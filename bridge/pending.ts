@@ -1,5 +1,5 @@
-import { Failure } from '../shared/errors';
-import type { CallEvent, CallRequest } from '../shared/protocol';
+import { Failure } from '../shared/contract/errors';
+import type { CallEvent, CallRequest } from '../shared/contract/protocol';
 import type { Command, Reply } from './relay';
 
 interface Waiting {

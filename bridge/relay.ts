@@ -1,4 +1,4 @@
-import type { Progress } from '../shared/protocol';
+import type { Progress } from '../shared/contract/protocol';
 
 export interface Command {
   name: string;

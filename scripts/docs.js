@@ -6,4 +6,4 @@ ensureInstalled();
 const { runnerImport } = await import('vite');
 /** @type {{ module: typeof import('./tool-docs.ts') }} */
 const { module } = await runnerImport(join(root, 'scripts/tool-docs.ts'));
-writeFileSync(join(root, 'docs/tools.md'), module.toolDocs());
+writeFileSync(join(root, 'docs/reference/tools.md'), module.toolDocs());

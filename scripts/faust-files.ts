@@ -13,7 +13,7 @@ const notice = `/*
  */
 `;
 
-/** Each change to Emscripten's loader. `LoaderHooks` in app/faust/emscripten.ts is their other end. */
+/** Each change to Emscripten's loader. `LoaderHooks` in shared/engine/compiler/faust/emscripten.ts is their other end. */
 const changes: [RegExp, string][] = [
   // It loads nothing by itself, so it runs alike in a worker and in Node.
   [

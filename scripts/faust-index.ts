@@ -1,5 +1,5 @@
-import type { LibraryIndex } from '../app/faust/library/library.ts';
-import { readModule } from '../app/faust/library/module.ts';
+import type { LibraryIndex } from '../shared/engine/compiler/library/library.ts';
+import { readModule } from '../shared/engine/compiler/library/module.ts';
 import { standardLibraries } from './faust-files.ts';
 
 /** The index of the bundled compiler's own libraries, so that the two cannot disagree. */

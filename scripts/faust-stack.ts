@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { deepStack } from '../app/faust/emscripten.ts';
-import { WasmBinary, leb128, op } from '../app/player/binary.ts';
+import { deepStack } from '../shared/engine/compiler/faust/emscripten.ts';
+import { WasmBinary, leb128, op } from '../shared/engine/player/wasm-binary.ts';
 
 /**
  * The two functions that recurse once for each number in a `route`, of which a mesh has thousands.
@@ -14,7 +14,7 @@ const constant = (value: number) => [op.i32Const, ...leb128(value)];
 
 /**
  * The compiler's wasm, in which those functions ask their host to call them again on a new stack
- * when they are deep. app/faust/stacks.ts is the other end.
+ * when they are deep. shared/engine/compiler/faust/stacks.ts is the other end.
  */
 export function withDeepStack(wasm: Uint8Array<ArrayBuffer>): Uint8Array {
   if (createHash('sha1').update(wasm).digest('hex') !== expectedSha1) {

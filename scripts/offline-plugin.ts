@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'vite';
-import { appPolicy } from '../shared/csp.ts';
+import { appPolicy } from '../shared/contract/csp.ts';
 
 const workerName = 'sw.js';
 const workerSource = new URL('../app/offline/worker/service-worker.ts', import.meta.url);

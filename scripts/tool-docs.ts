@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { contract } from '../shared/protocol';
-import type { Tool } from '../shared/tools/tool';
+import { contract } from '../shared/contract/protocol';
+import type { Tool } from '../shared/contract/tools/tool';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -78,7 +78,7 @@ const chapter = (title: string, entries: [string, Tool][]) => [
   ...entries.flatMap(section),
 ];
 
-/** The text of docs/tools.md. */
+/** The text of docs/reference/tools.md. */
 export function toolDocs(): string {
   const entries = [...contract];
   const isListed = ([, { listed }]: [string, Tool]) => listed !== 'never';

@@ -1,18 +1,18 @@
-import { Failure } from '../../shared/errors';
-import { limits } from '../../shared/limits';
-import type { Difference, measureTools } from '../../shared/tools/probe';
-import type { Report } from '../../shared/tools/report';
-import type { Take } from '../../shared/tools/take';
-import { framesOf, round, type Audio } from '../analysis/audio';
-import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
-import { takeLikeRecording } from '../listen/imitation';
-import { defaultSampleRate } from '../player/plan';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { startTimeBudget, type TimeBudget } from './allowance';
-import { prepareListen, echoTake } from './hear';
-import { loadPatch } from './patch';
-import { openRecording, type Recording } from './recording';
+import { Failure } from '../../shared/contract/errors';
+import { limits } from '../../shared/contract/limits';
+import type { Difference, measureTools } from '../../shared/contract/tools/measure';
+import type { Report } from '../../shared/contract/tools/report';
+import type { Take } from '../../shared/contract/tools/take';
+import { framesOf, round, type Audio } from '../../shared/engine/analysis/audio';
+import { sayHz, sayList, sayTime, sentence } from '../../shared/engine/analysis/words';
+import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
+import { defaultSampleRate } from '../../shared/engine/player/plan';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { startTimeBudget, type TimeBudget } from '../services/time-budget';
+import { prepareListen, echoTake } from '../services/listening';
+import { loadPatch } from '../services/patch';
+import { openRecording, type Recording } from '../services/open-recording';
 
 /** Two minutes of stereo at 96 kHz. */
 const mostSamples = 23_040_000;

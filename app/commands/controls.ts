@@ -1,16 +1,16 @@
-import { Failure } from '../../shared/errors';
-import { freshSeed, seededRandom } from '../../shared/random';
-import type { controlTools } from '../../shared/tools/controls';
-import type { Params } from '../../shared/tools/fields';
+import { Failure } from '../../shared/contract/errors';
+import { freshSeed, seededRandom } from '../../shared/engine/random';
+import type { controlTools } from '../../shared/contract/tools/controls';
+import type { Params } from '../../shared/contract/tools/fields';
 import type { LivePatch } from '../live/live';
-import { isInstrument, isSwitch, type Control } from '../player/controls';
-import { resolveControl } from '../player/paths';
-import { clamp, fromPosition, snap, toPosition } from '../player/scale';
+import { isInstrument, isSwitch, type Control } from '../../shared/engine/player/controls';
+import { resolveControl } from '../../shared/engine/player/control-paths';
+import { clamp, fromPosition, snap, toPosition } from '../../shared/engine/player/scale';
 import { settingsOf } from '../workspace/state';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { msToLiveFrames, awaitLivePatch, patchForCall, startLivePatch, liveWarningsField } from './live-patch';
-import { isStored, resolveParams, setValues, storeGestures } from './live-values';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { msToLiveFrames, awaitLivePatch, patchForCall, startLivePatch, liveWarningsField } from '../services/live-patch';
+import { isStored, resolveParams, setValues, storeGestures } from '../services/live-values';
 
 function requireButton({ controls }: LivePatch, path: string): string {
   const control = resolveControl(controls, path);

@@ -1,11 +1,11 @@
-import { computeSha1 } from '../../shared/sha1';
-import type { editingTools } from '../../shared/tools/editing';
+import { computeSha1 } from '../../shared/engine/sha1';
+import type { editingTools } from '../../shared/contract/tools/editing';
 import { requireSession, findVersionByText, type SessionQuery } from '../workspace/sessions';
 import { applyEdits } from '../workspace/text';
-import { fileChangedFailure, type Rewrite, type FileState } from './commit-text';
-import type { Context, Handlers } from './context';
+import { fileChangedFailure, type Rewrite, type FileState } from '../services/commit-text';
+import type { Context, Handlers } from '../services/context';
 import { commitAndListen } from './listen';
-import { checkText, compileProblems } from './source';
+import { checkText, compileProblems } from '../services/source';
 
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
 const replaceWith =

@@ -1,9 +1,9 @@
-import type { fileTools } from '../../shared/tools/files';
+import type { fileTools } from '../../shared/contract/tools/files';
 import { deleteFile, duplicateFile, renameFile } from '../workspace/edits';
 import { versionsByFile, freeName, requireSession } from '../workspace/sessions';
-import type { Context, Handlers } from './context';
-import { keepDrafts } from './keep-drafts';
-import { stampNow } from './stamp';
+import type { Context, Handlers } from '../services/context';
+import { keepDrafts } from '../services/keep-drafts';
+import { stampNow } from '../services/stamp';
 
 const draftsIn = ({ drafts }: Context, filename: string) =>
   [...drafts.get().values()].filter((draft) => draft.filename === filename);

@@ -1,5 +1,5 @@
-import type { tools } from '../../shared/tools';
-import type { Handlers } from './context';
+import type { tools } from '../../shared/contract/tools';
+import type { Handlers } from '../services/context';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
@@ -11,7 +11,7 @@ import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
-import { measureHandlers } from './probe';
+import { measureHandlers } from './measure';
 import { renderHandlers } from './render';
 import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';

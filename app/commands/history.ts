@@ -1,10 +1,10 @@
-import type { historyTools } from '../../shared/tools/history';
+import type { historyTools } from '../../shared/contract/tools/history';
 import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
-import type { Context, Handlers } from './context';
-import { keepDisplacedDrafts } from './keep-drafts';
-import { storeGestures } from './live-values';
+import type { Context, Handlers } from '../services/context';
+import { keepDisplacedDrafts } from '../services/keep-drafts';
+import { storeGestures } from '../services/live-values';
 import { describeSelection } from './sessions';
-import { authorName } from './stamp';
+import { authorName } from '../services/stamp';
 
 async function undoOrRedo(app: Context, direction: Direction) {
   // A nudge that has not come to rest yet is the latest step.

@@ -1,5 +1,5 @@
-import { longestWaitMs, type jobTools } from '../../shared/tools/jobs';
-import type { Handlers } from './context';
+import { longestWaitMs, type jobTools } from '../../shared/contract/tools/jobs';
+import type { Handlers } from '../services/context';
 
 export const jobHandlers: Handlers<typeof jobTools> = {
   get_job: async ({ waitMs }, call, { jobs }) => (await jobs.follow(call, waitMs)).reply,

@@ -1,11 +1,11 @@
-import type { libraryTools, SymbolSummary } from '../../shared/tools/library';
-import type { Example, FaustSymbol, UserFiles } from '../faust/library/service';
-import type { Program } from '../player/program';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { guide } from './guide';
-import { recommend } from './recommend';
-import { readSource } from './source';
+import type { libraryTools, SymbolSummary } from '../../shared/contract/tools/library';
+import type { Example, FaustSymbol, UserFiles } from '../../shared/engine/compiler/library/service';
+import type { Program } from '../../shared/engine/player/program';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { guide } from '../../shared/contract/guide';
+import { recommend } from '../../shared/engine/compiler/library/recommend';
+import { readSource } from '../services/source';
 
 /** No further example is compiled after this long, so that a library of heavy ones still answers. */
 const examplesMs = 12_000;

@@ -1,15 +1,15 @@
-import { Failure } from '../../shared/errors';
-import type { Submission } from '../../shared/tools/editing';
-import type { listenTools } from '../../shared/tools/listen';
-import { sayChanges } from '../analysis/changes';
+import { Failure } from '../../shared/contract/errors';
+import type { Submission } from '../../shared/contract/tools/editing';
+import type { listenTools } from '../../shared/contract/tools/listen';
+import { sayChanges } from '../../shared/engine/analysis/changes';
 import { isLibrary, settingsOf } from '../workspace/state';
-import type { Call } from './call';
-import { commitText, type Committed, type TextCommit } from './commit-text';
-import type { Context, Handlers } from './context';
-import type { CurrentPatch } from './current-patch';
-import { listenTo } from './hear';
-import { loadPatch, buildPatch, type Patch } from './patch';
-import { describeSubmission } from './submission';
+import type { Call } from '../services/call';
+import { commitText, type Committed, type TextCommit } from '../services/commit-text';
+import type { Context, Handlers } from '../services/context';
+import type { CurrentPatch } from '../services/current-patch';
+import { listenTo } from '../services/listening';
+import { loadPatch, buildPatch, type Patch } from '../services/patch';
+import { describeSubmission } from '../services/submission';
 
 /** The compile may have taken 30 s of the 50 in which a tool answers. */
 const afterEditMs = 15_000;

@@ -1,8 +1,8 @@
-import type { noteTools, SentNote } from '../../shared/tools/notes';
+import type { noteTools, SentNote } from '../../shared/contract/tools/notes';
 import type { LivePatch } from '../live/live';
-import { takesNotes } from '../player/controls';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
+import { takesNotes } from '../../shared/engine/player/controls';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
 import {
   msToLiveFrames,
   awaitLivePatch,
@@ -10,7 +10,7 @@ import {
   startLivePatch,
   patchForPerson,
   liveWarningsField,
-} from './live-patch';
+} from '../services/live-patch';
 
 export const sentFields = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
 

@@ -1,15 +1,15 @@
-import { Failure } from '../../shared/errors';
-import type { Params } from '../../shared/tools/fields';
-import type { presetTools } from '../../shared/tools/presets';
+import { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { presetTools } from '../../shared/contract/tools/presets';
 import type { LivePatch } from '../live/live';
-import { clamp } from '../player/scale';
+import { clamp } from '../../shared/engine/player/scale';
 import { changeSettings } from '../workspace/edits';
 import { settingsOf, type Settings } from '../workspace/state';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { patchForCall } from './live-patch';
-import { isStored, setValues } from './live-values';
-import { stampNow } from './stamp';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { patchForCall } from '../services/live-patch';
+import { isStored, setValues } from '../services/live-values';
+import { stampNow } from '../services/stamp';
 
 type Presets = Settings['presets'];
 

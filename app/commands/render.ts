@@ -1,9 +1,9 @@
-import { Failure } from '../../shared/errors';
-import type { renderTools } from '../../shared/tools/render';
-import { computeFingerprint, renderName } from '../player/fingerprint';
-import type { RenderFolder } from './call';
-import type { Context, Handlers } from './context';
-import { prepareTake } from './take';
+import { Failure } from '../../shared/contract/errors';
+import type { renderTools } from '../../shared/contract/tools/render';
+import { computeFingerprint, renderName } from '../../shared/engine/player/fingerprint';
+import type { RenderFolder } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { prepareTake } from '../services/take';
 
 export function requireRenderFolder(app: Context): RenderFolder {
   const folder = app.renderFolder();

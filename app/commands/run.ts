@@ -1,11 +1,11 @@
-import { Failure } from '../../shared/errors';
-import { unknownCommand } from '../../shared/protocol';
-import { isToolName, tools, type Args, type Reply, type ToolName } from '../../shared/tools';
+import { Failure } from '../../shared/contract/errors';
+import { unknownCommand } from '../../shared/contract/protocol';
+import { isToolName, tools, type Args, type Reply, type ToolName } from '../../shared/contract/tools';
 import { person } from '../workspace/state';
-import type { Call, RunUnchecked } from './call';
-import type { Context } from './context';
+import type { Call, RunUnchecked } from '../services/call';
+import type { Context } from '../services/context';
 import { handlers } from './handlers';
-import { describeCall, describeFailedCall } from './narrate';
+import { describeCall, describeFailedCall } from '../services/narrate';
 import { validate } from './validate';
 
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;

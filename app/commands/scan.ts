@@ -1,17 +1,17 @@
-import { Failure } from '../../shared/errors';
-import type { Params } from '../../shared/tools/fields';
-import type { measureTools } from '../../shared/tools/probe';
-import { sayList, sentence } from '../analysis/words';
-import { faultVerbs } from '../listen/effects';
-import { describePlayback } from '../listen/gestures';
-import { scanControls, type TrialRunner, type Scan } from '../listen/scan';
-import type { Control } from '../player/controls';
-import { resolveControl } from '../player/paths';
-import type { Plan } from '../player/plan';
-import { startTimeBudget } from './allowance';
-import type { Handlers } from './context';
-import { prepareListen, echoTake } from './hear';
-import { loadPatch } from './patch';
+import { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { measureTools } from '../../shared/contract/tools/measure';
+import { sayList, sentence } from '../../shared/engine/analysis/words';
+import { faultVerbs } from '../../shared/engine/measure/sweep';
+import { describePlayback } from '../../shared/engine/measure/playback';
+import { scanControls, type TrialRunner, type Scan } from '../../shared/engine/measure/scan';
+import type { Control } from '../../shared/engine/player/controls';
+import { resolveControl } from '../../shared/engine/player/control-paths';
+import type { Plan } from '../../shared/engine/player/plan';
+import { startTimeBudget } from '../services/time-budget';
+import type { Handlers } from '../services/context';
+import { prepareListen, echoTake } from '../services/listening';
+import { loadPatch } from '../services/patch';
 
 const mostNamed = 6;
 

@@ -1,8 +1,8 @@
-import { Failure } from '../../shared/errors';
-import { longestWaitMs, type JobReply } from '../../shared/tools/jobs';
-import type { searchTools } from '../../shared/tools/search';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
+import { Failure } from '../../shared/contract/errors';
+import { longestWaitMs, type JobReply } from '../../shared/contract/tools/jobs';
+import type { searchTools } from '../../shared/contract/tools/search';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
 
 /** Starts a job and follows it for as long as a call may. Cancelling the call cancels the job. */
 async function asJob<Reply extends JobReply>(
@@ -28,10 +28,10 @@ async function asJob<Reply extends JobReply>(
 export const searchHandlers: Handlers<typeof searchTools> = {
   mutate: (args, call, app) =>
     asJob(app, call, args.waitMs, async () =>
-      (await import('./mutate')).startMutate(app, args, call),
+      (await import('../services/mutate')).startMutate(app, args, call),
     ),
   evolve: (args, call, app) =>
     asJob(app, call, args.waitMs, async () =>
-      (await import('./evolve')).startEvolve(app, args, call),
+      (await import('../services/evolve')).startEvolve(app, args, call),
     ),
 };

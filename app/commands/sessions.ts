@@ -1,4 +1,4 @@
-import type { sessionTools } from '../../shared/tools/sessions';
+import type { sessionTools } from '../../shared/contract/tools/sessions';
 import { withHead } from '../workspace/changes';
 import { deleteVersion } from '../workspace/edits';
 import { select } from '../workspace/selection';
@@ -10,9 +10,9 @@ import {
   usageOf,
 } from '../workspace/sessions';
 import type { Workspace } from '../workspace/state';
-import type { Context, Handlers } from './context';
-import { keepDisplacedDrafts } from './keep-drafts';
-import { authorName, stampNow } from './stamp';
+import type { Context, Handlers } from '../services/context';
+import { keepDisplacedDrafts } from '../services/keep-drafts';
+import { authorName, stampNow } from '../services/stamp';
 
 export function describeSelection(workspace: Workspace): {
   sha1: string | null;

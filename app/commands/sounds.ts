@@ -1,11 +1,11 @@
-import { Failure } from '../../shared/errors';
-import type { soundTools } from '../../shared/tools/sounds';
+import { Failure } from '../../shared/contract/errors';
+import type { soundTools } from '../../shared/contract/tools/sounds';
 import { withChanges } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import type { Sound } from '../workspace/state';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { stampNow } from './stamp';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { stampNow } from '../services/stamp';
 
 const describeSound = (name: string, { durationMs, channels }: Sound) => ({ name, durationMs, channels });
 

@@ -1,15 +1,15 @@
-import type { SpectrumSummary } from '../../shared/tools/measurements';
-import type { spectrumTools } from '../../shared/tools/spectra';
-import type { Audio } from '../analysis/audio';
-import { maxHold, withDeltas } from '../analysis/series';
-import { resolveControl } from '../player/paths';
-import { clamp } from '../player/scale';
-import type { SeriesFrame } from '../workers/live-jobs';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
+import type { SpectrumSummary } from '../../shared/contract/tools/metrics';
+import type { spectrumTools } from '../../shared/contract/tools/spectra';
+import type { Audio } from '../../shared/engine/analysis/audio';
+import { maxHold, withDeltas } from '../../shared/engine/analysis/series';
+import { resolveControl } from '../../shared/engine/player/control-paths';
+import { clamp } from '../../shared/engine/player/scale';
+import type { SeriesFrame } from '../../shared/engine/workers/live-jobs';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
 import { pressButton } from './controls';
-import { msToLiveFrames, awaitLivePatch, liveWarnings, startLivePatch } from './live-patch';
-import { setValues } from './live-values';
+import { msToLiveFrames, awaitLivePatch, liveWarnings, startLivePatch } from '../services/live-patch';
+import { setValues } from '../services/live-values';
 import { noteWarnings, sentFields } from './notes';
 
 const windowFrames = 2048;

@@ -1,14 +1,14 @@
-import { Failure } from '../../shared/errors';
-import { computeSha1 } from '../../shared/sha1';
-import type { transportTools } from '../../shared/tools/transport';
-import { renderName } from '../player/fingerprint';
+import { Failure } from '../../shared/contract/errors';
+import { computeSha1 } from '../../shared/engine/sha1';
+import type { transportTools } from '../../shared/contract/tools/transport';
+import { renderName } from '../../shared/engine/player/fingerprint';
 import { changeSettings } from '../workspace/edits';
-import type { Call } from './call';
-import type { Context, Handlers } from './context';
-import { awaitPermission, setInput } from './live-input';
-import { awaitLivePatch, startLivePatch, liveWarningsField } from './live-patch';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { awaitPermission, setInput } from '../services/live-input';
+import { awaitLivePatch, startLivePatch, liveWarningsField } from '../services/live-patch';
 import { requireRenderFolder } from './render';
-import { stampNow } from './stamp';
+import { stampNow } from '../services/stamp';
 
 const actions = { on: 'start', off: 'stop', toggle: 'toggle' } as const;
 

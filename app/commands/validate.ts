@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { Failure } from '../../shared/errors';
-import type { Tool } from '../../shared/tools/tool';
+import { Failure } from '../../shared/contract/errors';
+import type { Tool } from '../../shared/contract/tools/tool';
 
 const issuesNamed = 5;
 

@@ -1,10 +1,10 @@
-import { Failure } from '../../shared/errors';
-import type { viewTools } from '../../shared/tools/views';
-import { buildUiTree } from '../player/controls';
+import { Failure } from '../../shared/contract/errors';
+import type { viewTools } from '../../shared/contract/tools/views';
+import { buildUiTree } from '../../shared/engine/player/controls';
 import { withHead } from '../workspace/changes';
 import { activeSession, requireSession } from '../workspace/sessions';
-import type { Handlers } from './context';
-import { loadPatch, readPatchSource } from './patch';
+import type { Handlers } from '../services/context';
+import { loadPatch, readPatchSource } from '../services/patch';
 import { describeSelection } from './sessions';
 import { liveSpectrum } from './spectra';
 

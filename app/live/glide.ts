@@ -1,6 +1,6 @@
-import type { Control } from '../player/controls';
-import { isSwitch } from '../player/controls';
-import { fromPosition, toPosition } from '../player/scale';
+import type { Control } from '../../shared/engine/player/controls';
+import { isSwitch } from '../../shared/engine/player/controls';
+import { fromPosition, toPosition } from '../../shared/engine/player/scale';
 
 /** A control on its way to a value, evenly in its own scale. A switch or a menu is there at once. */
 export class Glide {

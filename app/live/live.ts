@@ -1,9 +1,9 @@
-import type { Watched } from '../../shared/cell';
-import type { Failure } from '../../shared/errors';
-import type { Params } from '../../shared/tools/fields';
-import type { Audio } from '../analysis/audio';
-import type { Control } from '../player/controls';
-import type { Program, UiItem } from '../player/program';
+import type { Watched } from '../../shared/contract/cell';
+import type { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { Audio } from '../../shared/engine/analysis/audio';
+import type { Control } from '../../shared/engine/player/controls';
+import type { Program, UiItem } from '../../shared/engine/player/program';
 
 /** `locked`: sound was asked for, and the browser wants a click first. Any click on Play will do. */
 export type AudioStatus = 'off' | 'on' | 'locked';

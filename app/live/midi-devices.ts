@@ -1,5 +1,5 @@
-import { Cell, type Watched } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
+import { Cell, type Watched } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
 import type { MidiState } from './live';
 
 const firstSystemMessage = 0xf0;

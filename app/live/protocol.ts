@@ -1,7 +1,7 @@
-import type { FailureData } from '../../shared/errors';
-import type { Params } from '../../shared/tools/fields';
-import type { TestSignal } from '../../shared/tools/take';
-import type { Playable, PlayerSetup } from '../player/assemble';
+import type { FailureData } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { TestSignal } from '../../shared/contract/tools/take';
+import type { Playable, PlayerSetup } from '../../shared/engine/player/assemble';
 
 export const processorName = 'famulus';
 

@@ -1,7 +1,7 @@
-import { Cell } from '../../shared/cell';
-import { limits, MiB } from '../../shared/limits';
-import { toChannelCount } from '../player/render';
-import { encodeWav, wavHeader } from '../player/wav';
+import { Cell } from '../../shared/contract/cell';
+import { limits, MiB } from '../../shared/contract/limits';
+import { toChannelCount } from '../../shared/engine/player/render';
+import { encodeWav, wavHeader } from '../../shared/engine/audio-files/wav';
 import type { Recorded } from './live';
 import { liveRate, type WorkletReport } from './protocol';
 

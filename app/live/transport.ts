@@ -1,10 +1,10 @@
-import { Cell, until } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
-import type { Playable, PlayerSetup } from '../player/assemble';
-import type { Program } from '../player/program';
-import type { Sounds } from '../player/soundfiles';
-import type { WorkletClient } from './driver';
-import type { InputRouter } from './feed';
+import { Cell, until } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
+import type { Playable, PlayerSetup } from '../../shared/engine/player/assemble';
+import type { Program } from '../../shared/engine/player/program';
+import type { Sounds } from '../../shared/engine/player/soundfiles';
+import type { WorkletClient } from './worklet-client';
+import type { InputRouter } from './input';
 import type { AudioStatus } from './live';
 import { liveRate } from './protocol';
 import type { LiveValues } from './values';

@@ -1,6 +1,6 @@
-import { Cell, type Watched } from '../../shared/cell';
-import type { Params } from '../../shared/tools/fields';
-import type { Control } from '../player/controls';
+import { Cell, type Watched } from '../../shared/contract/cell';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { Control } from '../../shared/engine/player/controls';
 import { Glide } from './glide';
 
 const restMs = 400;

@@ -1,9 +1,9 @@
-import { Failure } from '../../shared/errors';
-import { createSignal, type Signal } from '../player/signals';
+import { Failure } from '../../shared/contract/errors';
+import { createSignal, type Signal } from '../../shared/engine/player/signals';
 import { previewInput, patchInput, processorName, quantum } from './protocol';
 import type { WorkletReply, WorkletRequest, WorkletReport } from './protocol';
-import { OutputMixer } from './speakers';
-import { Crossfader } from './stage';
+import { OutputMixer } from './output-mixer';
+import { Crossfader } from './crossfader';
 
 // TypeScript has no library for the worklet's scope that can stand beside the DOM's.
 declare const sampleRate: number;

@@ -1,7 +1,7 @@
-import { Cell, until, type Watched } from '../../shared/cell';
-import type { Context } from '../commands/context';
-import type { BridgeState } from '../link/state';
-import type { AppCache, AppCacheState } from './copy';
+import { Cell, until, type Watched } from '../../shared/contract/cell';
+import type { Context } from '../services/context';
+import type { BridgeState } from '../bridge-client/state';
+import type { AppCache, AppCacheState } from './app-cache';
 
 export interface OfflineState extends AppCacheState {
   /** Shows the browser's own dialog. Null unless the browser offers to install the app. */
@@ -68,7 +68,7 @@ export class Offline implements Watched<OfflineState> {
     // The bridge serves a headless tab afresh each time, and the dev server has no build.
     const isWanted = import.meta.env.PROD && this.#link.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
-    this.#copy ??= import('./copy').then(({ Copy: AppCache }) => new Copy((state) => this.#set(state)));
+    this.#copy ??= import('./app-cache').then(({ Copy: AppCache }) => new Copy((state) => this.#set(state)));
     await this.#copy.then(
       (copy) => copy.check(),
       () => this.#set({ cache: 'failed' }),

@@ -1,4 +1,4 @@
-import type { Watched } from '../../shared/cell';
+import type { Watched } from '../../shared/contract/cell';
 
 const restMs = 30_000;
 

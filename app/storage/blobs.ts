@@ -1,9 +1,9 @@
-import { Failure } from '../../shared/errors';
-import { computeSha1 } from '../../shared/sha1';
+import { Failure } from '../../shared/contract/errors';
+import { computeSha1 } from '../../shared/engine/sha1';
 import { TaskQueue } from '../workspace/queue';
 import type { DamageLog } from './damage';
 import type { Bytes } from './disk';
-import type { FileStore } from './shelf';
+import type { FileStore } from './file-store';
 
 /** Content that is stored once, under its SHA-1. */
 export class BlobStore {

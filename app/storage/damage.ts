@@ -1,4 +1,4 @@
-import { Cell } from '../../shared/cell';
+import { Cell } from '../../shared/contract/cell';
 import type { Disk, FolderName } from './disk';
 
 /** Sets aside what cannot be read, and keeps the sentences that tell the person so. */

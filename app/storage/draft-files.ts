@@ -1,9 +1,9 @@
-import { computeSha1 } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/engine/sha1';
 import { Drafts, type Draft } from '../workspace/drafts';
 import { sessionKey } from '../workspace/state';
 import type { DamageLog } from './damage';
-import { readChecksummed, writeChecksummed } from './sealed';
-import type { FileStore } from './shelf';
+import { readChecksummed, writeChecksummed } from './checksummed';
+import type { FileStore } from './file-store';
 
 /** The drafts, one file each. */
 export async function openDrafts(shelf: FileStore, damage: DamageLog): Promise<Drafts> {

@@ -1,8 +1,8 @@
-import { Failure } from '../../shared/errors';
-import { readChecksummed, writeChecksummed } from './sealed';
-import type { FileStore } from './shelf';
+import { Failure } from '../../shared/contract/errors';
+import { readChecksummed, writeChecksummed } from './checksummed';
+import type { FileStore } from './file-store';
 
-/** docs/formats.md specifies it. Raise it, with a migration here, when old code would misread. */
+/** docs/reference/formats.md specifies it. Raise it, with a migration here, when old code would misread. */
 const workspaceFormat = 1;
 
 const fileName = 'format';

@@ -1,4 +1,4 @@
-import type { HangMark } from '../commands/hang-guard';
+import type { HangMark } from '../services/hang-guard';
 
 const key = 'famulus.under-way.v1';
 

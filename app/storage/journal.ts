@@ -1,8 +1,8 @@
 import { changesBetween, withChanges } from '../workspace/changes';
 import { emptyWorkspace, type Workspace } from '../workspace/state';
 import type { JournalEntry } from '../workspace/store';
-import { readChecksummed, writeChecksummed } from './sealed';
-import type { FileStore } from './shelf';
+import { readChecksummed, writeChecksummed } from './checksummed';
+import type { FileStore } from './file-store';
 
 /** Start-up reads at most this many entries after the snapshot. */
 const entriesPerSnapshot = 50;

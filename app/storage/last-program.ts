@@ -1,8 +1,8 @@
 import { createStore, get, set } from 'idb-keyval';
-import type { CacheEntry } from '../faust/cache';
-import type { ProgramStore } from '../faust/cached-service';
-import { compileModule } from '../player/math/inline';
-import type { DspCode, Program } from '../player/program';
+import type { CacheEntry } from '../../shared/engine/compiler/cache';
+import type { ProgramStore } from '../../shared/engine/compiler/cached-service';
+import { compileModule } from '../../shared/engine/player/math/inline';
+import type { DspCode, Program } from '../../shared/engine/player/program';
 
 /** A burst of edits writes only its last program. */
 const restMs = 1000;

@@ -1,4 +1,4 @@
-import type { Watched } from '../../shared/cell';
+import type { Watched } from '../../shared/contract/cell';
 import type { Drafts } from '../workspace/drafts';
 import { Store } from '../workspace/store';
 import { onceIdle } from './at-rest';
@@ -8,8 +8,8 @@ import type { Disk, FolderName } from './disk';
 import { openDrafts } from './draft-files';
 import { checkFormat } from './format';
 import { Journal } from './journal';
-import { FileStore } from './shelf';
-import { recoverUnreferenced, referencedBlobs } from './strays';
+import { FileStore } from './file-store';
+import { recoverUnreferenced, referencedBlobs } from './unreferenced';
 import { TextStore } from './texts';
 
 export interface WorkspaceStorage {

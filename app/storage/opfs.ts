@@ -1,4 +1,4 @@
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import type { Bytes, Disk, Folder, FolderName } from './disk';
 
 const isNamed = (error: unknown, name: string) =>

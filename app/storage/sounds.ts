@@ -1,5 +1,5 @@
-import { Failure } from '../../shared/errors';
-import { formatBytes, limits } from '../../shared/limits';
+import { Failure } from '../../shared/contract/errors';
+import { formatBytes, limits } from '../../shared/contract/limits';
 import type { Sound } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';

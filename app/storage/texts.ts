@@ -1,4 +1,4 @@
-import { MiB } from '../../shared/limits';
+import { MiB } from '../../shared/contract/limits';
 import type { BlobStore } from './blobs';
 import { toBytes, toText } from './disk';
 

@@ -1,8 +1,8 @@
 import { createContext, createSignal, onCleanup, useContext, type Accessor } from 'solid-js';
-import type { Watched } from '../../shared/cell';
-import type { Context } from '../commands/context';
+import type { Watched } from '../../shared/contract/cell';
+import type { Context } from '../services/context';
 import type { Run } from '../commands/run';
-import type { BridgeClient } from '../link/link';
+import type { BridgeClient } from '../bridge-client/client';
 import type { Offline } from '../offline/offline';
 
 /** What the views are handed. They read all of it, but change state only through `run`. */

@@ -1,7 +1,7 @@
 import Play from 'lucide-solid/icons/play';
 import Square from 'lucide-solid/icons/square';
 import { Show } from 'solid-js';
-import type { Watched } from '../../shared/cell';
+import type { Watched } from '../../shared/contract/cell';
 import { playComputerKeys } from '../ui/controls/keys/computer-keys';
 import { Keyboard } from '../ui/controls/keys/Keyboard';
 import { MidiMenu } from '../ui/controls/MidiChooser';

@@ -1,7 +1,7 @@
 import { createSignal, onMount } from 'solid-js';
-import type { LiveInput } from '../../shared/tools/transport';
-import type { InputSource } from '../live/feed';
-import type { Sound } from '../player/soundfiles';
+import type { LiveInput } from '../../shared/contract/tools/transport';
+import type { InputSource } from '../live/input';
+import type { Sound } from '../../shared/engine/player/soundfiles';
 import { InputMenu } from '../ui/controls/InputChooser';
 import { attempt } from '../ui/kit/toasts';
 import { decodeSound, type OpenedPatch } from './open';

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, Show } from 'solid-js';
-import type { Params } from '../../shared/tools/fields';
+import type { Params } from '../../shared/contract/tools/fields';
 import { Button } from '../ui/kit/Button';
 import { Menu } from '../ui/kit/Menu';
 import { watch } from '../ui/studio';

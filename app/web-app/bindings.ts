@@ -1,7 +1,7 @@
 import type { LiveEngine } from '../live/engine';
 import type { NoteEvent } from '../live/protocol';
 import { watchValues } from '../ui/controls/bindings';
-import type { Instrument } from '../ui/controls/keys/hand';
+import type { Instrument } from '../ui/controls/keys/note-tracker';
 import type { ControlSurface } from '../ui/controls/panel/surface';
 import { perform } from '../ui/kit/actions';
 

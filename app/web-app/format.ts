@@ -1,6 +1,6 @@
-import type { Params } from '../../shared/tools/fields';
-import type { TestSignal } from '../../shared/tools/take';
-import type { Precision } from '../player/program';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { TestSignal } from '../../shared/contract/tools/take';
+import type { Precision } from '../../shared/engine/player/program';
 
 export const patchFile = 'patch.json';
 

@@ -1,6 +1,6 @@
 import '../ui/kit/theme';
 import { render } from 'solid-js/web';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { App } from './App';
 import { keepOffline } from './offline';
 import { openPatch } from './open';

@@ -1,4 +1,4 @@
-import { Cell, type Watched } from '../../shared/cell';
+import { Cell, type Watched } from '../../shared/contract/cell';
 import { notify } from '../ui/kit/toasts';
 
 /** A new version waits until it is asked for, so that it never cuts off someone who is playing. */

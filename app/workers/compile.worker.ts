@@ -1,7 +1,7 @@
-import type { CompilerApi } from '../faust/cached-service';
-import { Compiler } from '../faust/compiler';
-import type { Loader } from '../faust/emscripten';
-import { serve } from './port';
+import type { CompilerApi } from '../../shared/engine/compiler/cached-service';
+import { Compiler } from '../../shared/engine/compiler/compiler';
+import type { Loader } from '../../shared/engine/compiler/faust/emscripten';
+import { serve } from '../../shared/engine/workers/port';
 
 let compiler: Compiler;
 

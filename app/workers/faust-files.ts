@@ -1,5 +1,5 @@
 import { folder } from 'virtual:faust-files';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 
 /** The address of one of the compiler's files, wherever the app is hosted. */
 export function faustFileUrl(name: string): string {

@@ -1,6 +1,6 @@
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import type { LayoutApi } from './layout.worker';
-import { Pool } from './pool';
+import { Pool } from '../../shared/engine/workers/pool';
 
 /** Lays out a Graphviz DOT text, and gives its SVG. */
 export type Layout = (dot: string, signal: AbortSignal) => Promise<string>;

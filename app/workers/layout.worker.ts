@@ -1,6 +1,6 @@
 import { instance } from '@viz-js/viz';
-import { Failure } from '../../shared/errors';
-import { serve } from './port';
+import { Failure } from '../../shared/contract/errors';
+import { serve } from '../../shared/engine/workers/port';
 
 const graphviz = instance();
 

@@ -1,9 +1,9 @@
 import { transfer, type Remote } from 'comlink';
 import { standardRanges } from 'virtual:faust-files';
-import type { LibraryService } from '../faust/library/service';
+import type { LibraryService } from '../../shared/engine/compiler/library/service';
 import { fetchFaustFile } from './faust-files';
 import type { LibraryWorker } from './library.worker';
-import { Pool } from './pool';
+import { Pool } from '../../shared/engine/workers/pool';
 
 const deadlineMs = 20_000;
 

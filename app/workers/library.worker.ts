@@ -1,5 +1,5 @@
-import { openLibrary, type Library, type LibraryIndex } from '../faust/library/library';
-import { serve } from './port';
+import { openLibrary, type Library, type LibraryIndex } from '../../shared/engine/compiler/library/library';
+import { serve } from '../../shared/engine/workers/port';
 
 const api = {
   open(json: ArrayBuffer): void {

@@ -1,4 +1,4 @@
-import { serve } from './port';
-import { renderApi } from './render-api';
+import { serve } from '../../shared/engine/workers/port';
+import { renderApi } from '../../shared/engine/workers/render-api';
 
 serve(renderApi);

@@ -1,4 +1,4 @@
-import { Cell, type Watched } from '../../shared/cell';
+import { Cell, type Watched } from '../../shared/contract/cell';
 import { TaskQueue } from './queue';
 import { sessionKey, type Session } from './state';
 

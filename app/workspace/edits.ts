@@ -1,4 +1,4 @@
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { sameJson, withChanges, withHead } from './changes';
 import { recordStep, type Stamp } from './history';
 import { select, withoutStalePointers } from './selection';

@@ -1,6 +1,6 @@
-import { Failure } from '../../shared/errors';
-import { limits } from '../../shared/limits';
-import type { Actor } from '../../shared/tools/fields';
+import { Failure } from '../../shared/contract/errors';
+import { limits } from '../../shared/contract/limits';
+import type { Actor } from '../../shared/contract/tools/fields';
 import { changesBetween, withChanges, withHead } from './changes';
 import { withOrbitsFollowing } from './orbits';
 import { selectFocus, withoutStalePointers } from './selection';

@@ -1,5 +1,5 @@
-import { Failure } from '../../shared/errors';
-import { numberedName } from '../../shared/filenames';
+import { Failure } from '../../shared/contract/errors';
+import { numberedName } from '../../shared/contract/filenames';
 import { isLibrary, sessionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;

@@ -1,5 +1,5 @@
-import type { Actor, Params, SessionOrder, View } from '../../shared/tools/fields';
-import type { OrbitLayout } from '../../shared/tools/orbit';
+import type { Actor, Params, SessionOrder, View } from '../../shared/contract/tools/fields';
+import type { OrbitLayout } from '../../shared/contract/tools/orbit';
 
 /** One text in one file. faustcode's tools call it a session. */
 export interface Session {

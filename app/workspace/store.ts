@@ -1,5 +1,5 @@
-import { Cell, type Watched } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
+import { Cell, type Watched } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
 import { changesBetween } from './changes';
 import { TaskQueue } from './queue';
 import { unversionedTables, type Change, type Head, type Workspace } from './state';

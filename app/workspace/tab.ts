@@ -1,6 +1,6 @@
-import type { JobProgress } from '../../shared/tools/jobs';
-import type { Verdict } from '../../shared/tools/report';
-import type { LiveInput } from '../../shared/tools/transport';
+import type { JobProgress } from '../../shared/contract/tools/jobs';
+import type { Verdict } from '../../shared/contract/tools/report';
+import type { LiveInput } from '../../shared/contract/tools/transport';
 
 /** What belongs to this tab alone. It is neither stored nor undone, but it raises the version. */
 export interface TabState {

@@ -1,5 +1,5 @@
 import { diff3Merge } from 'node-diff3';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 
 export interface TextEdit {
   find: string;

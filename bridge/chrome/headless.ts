@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { log } from '../log';
 import { DevTools } from './devtools';
 import { findChrome, searchPath } from './find.js';

@@ -1,12 +1,12 @@
-import { Failure, type FailureData } from '../../shared/errors';
-import type { Diagnostic } from '../../shared/tools/fields';
-import type { Report } from '../../shared/tools/report';
-import type { Take } from '../../shared/tools/take';
+import { Failure, type FailureData } from '../../shared/contract/errors';
+import type { Diagnostic } from '../../shared/contract/tools/fields';
+import type { Report } from '../../shared/contract/tools/report';
+import type { Take } from '../../shared/contract/tools/take';
 import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
 import { describeDiagnostic, loadSource } from './source';
 import { parseTake } from './take';
-import { withTemporaryTab, type CallTool } from './workshop';
+import { withTemporaryTab, type CallTool } from './temporary-tab';
 
 interface Outcome {
   file: string;

@@ -1,15 +1,15 @@
-import { Failure } from '../../shared/errors';
-import { contractVersion, type McpSettings } from '../../shared/protocol';
-import { claudeCodeCommand, mcpServersJson } from '../../shared/recipes';
+import { Failure } from '../../shared/contract/errors';
+import { contractVersion, type McpSettings } from '../../shared/contract/protocol';
+import { claudeCodeCommand, mcpServersJson } from '../../shared/contract/mcp-setup';
 import { version } from '../about';
 import { findChrome, findProgram } from '../chrome/find.js';
 import { noChrome } from '../chrome/headless';
 import { renderFolder } from '../files/renders';
-import { localUrl, otherVersion, portTaken, identifyServer, wantsToken } from '../join/probe';
+import { localUrl, otherVersion, portTaken, identifyServer, wantsToken } from '../join/identify';
 import { appOrigin, mcpSettings, type Options } from '../options';
 import { isListenedOn } from '../port';
 import { print, type CliCommand, type Invocation } from './command';
-import { withTemporaryTab } from './workshop';
+import { withTemporaryTab } from './temporary-tab';
 
 export const doctor: CliCommand = async (invocation) => {
   const { options, stop } = invocation;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { absolutePath } from '../files/paths';
 import { defaults, isExposed, tabModes, type Options } from '../options';
 

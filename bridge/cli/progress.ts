@@ -1,4 +1,4 @@
-import type { Progress } from '../../shared/protocol';
+import type { Progress } from '../../shared/contract/protocol';
 
 const clearLine = '\r\x1b[K';
 

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
-import { Failure } from '../../shared/errors';
-import type { Note } from '../../shared/tools/take';
+import { Failure } from '../../shared/contract/errors';
+import type { Note } from '../../shared/contract/tools/take';
 import { diskFailure, readLimited, writeAtomically } from '../files/disk';
 import { absolutePath } from '../files/paths';
 import { log } from '../log';
@@ -8,7 +8,7 @@ import { print, type CliCommand } from './command';
 import { UsageError } from './flags';
 import { describeDiagnostic, loadSource } from './source';
 import { parseTake } from './take';
-import { withTemporaryTab } from './workshop';
+import { withTemporaryTab } from './temporary-tab';
 
 const defaultMs = 4_000;
 const tailMs = 2_000;

@@ -1,8 +1,8 @@
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { startHost, type Host } from '../host';
-import { JoinOrHostRelay } from '../join/member';
-import { localUrl, portTaken, identifyServer, wantsToken } from '../join/probe';
+import { JoinOrHostRelay } from '../join/join-or-host';
+import { localUrl, portTaken, identifyServer, wantsToken } from '../join/identify';
 import { log } from '../log';
 import { serveStdio } from '../mcp/server';
 import { appOrigin, appUrl, describeRemoteAccess, isExposed, type Options } from '../options';

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { Failure } from '../../shared/errors';
-import { filename, type Diagnostic } from '../../shared/tools/fields';
+import { Failure } from '../../shared/contract/errors';
+import { filename, type Diagnostic } from '../../shared/contract/tools/fields';
 import { log } from '../log';
-import type { CallTool } from './workshop';
+import type { CallTool } from './temporary-tab';
 
 /** Loads a file and logs what its author should know. Diagnostics name files as they are on disk. */
 export async function loadSource(ask: CallTool, file: string) {

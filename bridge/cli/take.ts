@@ -1,4 +1,4 @@
-import type { Input, Note, Take } from '../../shared/tools/take';
+import type { Input, Note, Take } from '../../shared/contract/tools/take';
 import { badValue, parseDuration, type Flags } from './flags';
 
 /** The take that the flags describe. The tab checks the ranges, as it does for any client. */

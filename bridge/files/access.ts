@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { isWithin, realLocation, type PathUse } from './paths';
 
 /** What one call may reach on disk. */

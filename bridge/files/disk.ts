@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../shared/errors';
-import { formatBytes, limits } from '../../shared/limits';
+import { Failure } from '../../shared/contract/errors';
+import { formatBytes, limits } from '../../shared/contract/limits';
 
 interface Entry {
   name: string;

@@ -1,7 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Tool } from '../../shared/tools/tool';
+import type { Tool } from '../../shared/contract/tools/tool';
 
 export type PathUse = NonNullable<Tool['paths']>[string];
 

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { appendFile, chmod, lstat, mkdir, readdir, rename, rm, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 
 const keepMs = 60 * 60_000;
 const sweepEveryMs = 5 * 60_000;

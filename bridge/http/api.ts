@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Failure } from '../../shared/errors';
-import { contractVersion, type TabStatus } from '../../shared/protocol';
+import { Failure } from '../../shared/contract/errors';
+import { contractVersion, type TabStatus } from '../../shared/contract/protocol';
 import { version } from '../about';
 import { withDeadline } from '../deadline';
 import type { TabRelay } from '../tab/relay';

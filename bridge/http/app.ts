@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import sirv from 'sirv';
-import { Failure } from '../../shared/errors';
-import { isLoopback } from '../../shared/protocol';
+import { Failure } from '../../shared/contract/errors';
+import { isLoopback } from '../../shared/contract/protocol';
 import { appFolder } from '../about';
 import { requireMethod, sendFailure } from './respond';
 

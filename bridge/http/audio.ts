@@ -6,7 +6,7 @@ import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import { findProgram } from '../chrome/find.js';
 import { isRenderName, renderFolder } from '../files/renders';
 import { log } from '../log';

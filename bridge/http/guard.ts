@@ -1,8 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { appPolicy } from '../../shared/csp';
-import { Failure } from '../../shared/errors';
-import { isLoopback } from '../../shared/protocol';
+import { appPolicy } from '../../shared/contract/csp';
+import { Failure } from '../../shared/contract/errors';
+import { isLoopback } from '../../shared/contract/protocol';
 import { appOrigin, urlHost, type Options } from '../options';
 import { HttpFailure } from './respond';
 

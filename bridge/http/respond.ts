@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Failure, type ErrorCode } from '../../shared/errors';
-import { formatBytes, limits } from '../../shared/limits';
+import { Failure, type ErrorCode } from '../../shared/contract/errors';
+import { formatBytes, limits } from '../../shared/contract/limits';
 
 const statusByCode: Record<ErrorCode, number> = {
   invalid_args: 400,

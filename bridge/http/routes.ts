@@ -1,7 +1,7 @@
 import { ServerResponse, type IncomingMessage } from 'node:http';
 import { WebSocketServer } from 'ws';
-import { Failure } from '../../shared/errors';
-import { limits, MiB } from '../../shared/limits';
+import { Failure } from '../../shared/contract/errors';
+import { limits, MiB } from '../../shared/contract/limits';
 import { serveGuest } from '../join/guests';
 import { McpSessions } from '../mcp/http';
 import type { Options } from '../options';

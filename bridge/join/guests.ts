@@ -1,12 +1,12 @@
 import type { WebSocket } from 'ws';
-import { Failure } from '../../shared/errors';
+import { Failure } from '../../shared/contract/errors';
 import {
   fromGuest,
   type CallEvent,
   type CallRequest,
   type FromGuest,
   type Progress,
-} from '../../shared/protocol';
+} from '../../shared/contract/protocol';
 import { Channel } from '../channel';
 import type { Relay } from '../relay';
 

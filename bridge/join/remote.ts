@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { Failure } from '../../shared/errors';
-import { contract, toGuest, type CallEvent, type FromGuest } from '../../shared/protocol';
+import { Failure } from '../../shared/contract/errors';
+import { contract, toGuest, type CallEvent, type FromGuest } from '../../shared/contract/protocol';
 import { Channel } from '../channel';
 import { resolvePaths } from '../files/paths';
 import { PendingCalls } from '../pending';
 import type { Command, Relay, Reply } from '../relay';
-import { bearer } from './probe';
+import { bearer } from './identify';
 
 /** The guest's side of a join: the relay of another Famulus. */
 export class RemoteRelay implements Relay {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { contract } from '../../shared/protocol';
+import { contract } from '../../shared/contract/protocol';
 import type { Options } from '../options';
 
 /** JSON Schema 2020-12, which MCP assumes, without the words that would tell a model nothing. */

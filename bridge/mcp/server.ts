@@ -7,10 +7,10 @@ import {
   McpError,
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Failure } from '../../shared/errors';
-import { instructions } from '../../shared/instructions';
-import { limits } from '../../shared/limits';
-import { contract, type Progress } from '../../shared/protocol';
+import { Failure } from '../../shared/contract/errors';
+import { instructions } from '../../shared/contract/instructions';
+import { limits } from '../../shared/contract/limits';
+import { contract, type Progress } from '../../shared/contract/protocol';
 import { version } from '../about';
 import { commandTooLarge } from '../http/respond';
 import type { Options } from '../options';

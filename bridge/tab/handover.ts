@@ -1,8 +1,8 @@
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { until } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
-import type { Args, Reply } from '../../shared/tools';
+import { until } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
+import type { Args, Reply } from '../../shared/contract/tools';
 import { grantAccess } from '../files/access';
 import { log } from '../log';
 import type { Tab } from './tab';
@@ -43,7 +43,7 @@ export async function handOver(headless: Tab, person: Tab, profile: string): Pro
   } catch (error) {
     tell(
       `The work of the headless tab could not be brought over: ${Failure.from(error).message} ` +
-        'It is still in the headless profile; see "Two workspaces" in docs/assistants.md.',
+        'It is still in the headless profile; see "Two workspaces" in docs/guide/assistants.md.',
     );
   }
 }

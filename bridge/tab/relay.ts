@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
-import { Cell, until } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
-import { contract, unknownCommand, type TabStatus } from '../../shared/protocol';
+import { Cell, until } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
+import { contract, unknownCommand, type TabStatus } from '../../shared/contract/protocol';
 import { withDeadline } from '../deadline';
 import { grantAccess } from '../files/access';
 import { resolvePaths } from '../files/paths';
@@ -17,9 +17,9 @@ import {
 } from '../options';
 import type { Command, Relay, Reply } from '../relay';
 import { handOver } from './handover';
-import { TabRegistry } from './seat';
+import { TabRegistry } from './registry';
 import { Tab } from './tab';
-import { TabLauncher } from './usher';
+import { TabLauncher } from './launcher';
 
 const maxNameLength = 64;
 

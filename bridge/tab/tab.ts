@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { WebSocket } from 'ws';
-import { Cell } from '../../shared/cell';
-import { Failure } from '../../shared/errors';
+import { Cell } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
 import {
   fromTab,
   type FileRequest,
@@ -9,7 +9,7 @@ import {
   type TabStatus,
   type TabKind,
   type ToTab,
-} from '../../shared/protocol';
+} from '../../shared/contract/protocol';
 import { Channel } from '../channel';
 import type { Access } from '../files/access';
 import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';

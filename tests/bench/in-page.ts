@@ -1,2 +1,2 @@
-export { compileModule } from '../../app/player/math/inline';
-export { Player } from '../../app/player/player';
+export { compileModule } from '../../shared/engine/player/math/inline';
+export { Player } from '../../shared/engine/player/player';

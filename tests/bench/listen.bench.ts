@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { audioMetrics } from '../../app/analysis/metrics';
+import { audioMetrics } from '../../shared/engine/analysis/metrics';
 import { test } from '../support/fixtures';
 import { readWav } from '../support/wav';
 import { bareFaust } from './bare';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
-import { readDescription } from '../../app/player/description';
+import { readDescription } from '../../shared/engine/player/description';
 import { assemblyScript } from '../../scripts/assemblyscript';
 import { test } from '../support/fixtures';
 import { bareFaust } from './bare';

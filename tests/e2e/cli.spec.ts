@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import wavefile from 'wavefile';
-import { encodeWav } from '../../app/player/wav';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { root } from '../../scripts/setup.js';
 import { connectAssistant } from '../support/assistant';
 import { expect, test } from '../support/fixtures';

@@ -1,4 +1,4 @@
-import { limits } from '../../shared/limits';
+import { limits } from '../../shared/contract/limits';
 import { expect, test } from '../support/fixtures';
 import { leftOf } from '../support/live';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/fixtures';
 
 test('the worked example goes as its page says', async ({ assistant: { call } }) => {
-  const page = readFileSync(new URL('../../docs/example.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/guide/example.md', import.meta.url), 'utf8');
   const blocks = [...page.matchAll(/^```(\w+) ?(\w*)\n([^]*?)^```/gm)];
   expect(blocks.filter(([, , name]) => name === 'reply')).toHaveLength(7);
 

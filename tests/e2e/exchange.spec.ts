@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { encodeWav } from '../../app/player/wav';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { expect, test } from '../support/fixtures';
 import { amplitudeAt } from '../support/tones';
 import { readWav } from '../support/wav';

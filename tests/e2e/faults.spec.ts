@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KiB } from '../../shared/limits';
-import { seededRandom, type Random } from '../../shared/random';
+import { KiB } from '../../shared/contract/limits';
+import { seededRandom, type Random } from '../../shared/engine/random';
 import { expect, test } from '../support/fixtures';
 import { harmFile } from '../trust/in-page';
-import { EditChecker } from '../trust/ledger';
-import { FaultSetup } from '../trust/rig';
+import { EditChecker } from '../trust/edit-checker';
+import { FaultSetup } from '../trust/fault-setup';
 
 // All the faults strike one workspace, so each meets what the others have left.
 let rig: FaultSetup;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { encodeWav } from '../../app/player/wav';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { http } from '../support/http';
 

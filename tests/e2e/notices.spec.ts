@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { computeSha1 } from '../../shared/sha1';
+import { computeSha1 } from '../../shared/engine/sha1';
 import { expect, test } from '../support/fixtures';
 import { button } from '../support/studio';
 

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
-import { encodeWav } from '../../app/player/wav';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { button, choose, feed, rail, usePalette } from '../support/studio';
 

@@ -1,20 +1,20 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { Failure } from '../../shared/errors';
-import { tools } from '../../shared/tools';
-import { Activity } from '../../app/commands/activity';
-import type { Context } from '../../app/commands/context';
-import { followPatch } from '../../app/commands/current-patch';
-import { followLive } from '../../app/commands/follow-live';
-import { JobSlot } from '../../app/commands/job-slot';
-import { keepDisplacedDrafts } from '../../app/commands/keep-drafts';
-import { CommandMemory } from '../../app/commands/memory';
+import { Failure } from '../../shared/contract/errors';
+import { tools } from '../../shared/contract/tools';
+import { Activity } from '../../app/services/activity';
+import type { Context } from '../../app/services/context';
+import { followPatch } from '../../app/services/current-patch';
+import { followLive } from '../../app/services/follow-live';
+import { JobSlot } from '../../app/services/jobs';
+import { keepDisplacedDrafts } from '../../app/services/keep-drafts';
+import { CommandMemory } from '../../app/services/command-memory';
 import { asPerson, createRun, type Run } from '../../app/commands/run';
-import { Verdicts } from '../../app/commands/verdicts';
+import { Verdicts } from '../../app/services/verdicts';
 import { LiveEngine } from '../../app/live/engine';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { SoundStore, type Decode } from '../../app/storage/sounds';
-import { renderApi } from '../../app/workers/render-api';
+import { renderApi } from '../../shared/engine/workers/render-api';
 import { compileService } from './faust';
 import { libraryService } from './library';
 
@@ -91,7 +91,7 @@ export async function openApp({
     jobs: new JobSlot(stored.store, lifetime.signal),
     renderFolder: () => null,
     activity: new Activity(stored.store),
-    formats: () => import('../../app/storage/portable'),
+    formats: () => import('../../app/exchange/formats'),
     shareBase: () => 'http://localhost:7777/?token=secret',
     memory: new CommandMemory(),
     ...services,

@@ -3,9 +3,9 @@ import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.j
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { expect } from '@playwright/test';
-import { errorCodes, type FailureData } from '../../shared/errors';
-import { contract } from '../../shared/protocol';
-import type { Args, Reply, ToolName } from '../../shared/tools';
+import { errorCodes, type FailureData } from '../../shared/contract/errors';
+import { contract } from '../../shared/contract/protocol';
+import type { Args, Reply, ToolName } from '../../shared/contract/tools';
 import { checkReply } from './schemas';
 
 export type Assistant = Awaited<ReturnType<typeof connectAssistant>>;

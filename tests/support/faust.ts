@@ -1,8 +1,8 @@
-import { cachedService } from '../../app/faust/cached-service';
-import { Compiler } from '../../app/faust/compiler';
-import type { CompilerFiles } from '../../app/faust/emscripten';
-import type { CompileService } from '../../app/faust/service';
-import type { Precision, Program } from '../../app/player/program';
+import { cachedService } from '../../shared/engine/compiler/cached-service';
+import { Compiler } from '../../shared/engine/compiler/compiler';
+import type { CompilerFiles } from '../../shared/engine/compiler/faust/emscripten';
+import type { CompileService } from '../../shared/engine/compiler/service';
+import type { Precision, Program } from '../../shared/engine/player/program';
 import { compilerFiles } from '../../scripts/faust-files';
 
 async function load(): Promise<CompilerFiles> {

@@ -1,5 +1,5 @@
-import { openLibrary } from '../../app/faust/library/library';
-import type { LibraryService } from '../../app/faust/library/service';
+import { openLibrary } from '../../shared/engine/compiler/library/library';
+import type { LibraryService } from '../../shared/engine/compiler/library/service';
 import { standardLibraries } from '../../scripts/faust-files';
 import { libraryIndex } from '../../scripts/faust-index';
 

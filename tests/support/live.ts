@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { encodeWav } from '../../app/player/wav';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import type { Assistant } from './assistant';
 import { expect } from './fixtures';
 

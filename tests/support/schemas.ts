@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import { z } from 'zod';
-import { contract } from '../../shared/protocol';
+import { contract } from '../../shared/contract/protocol';
 
 /** The published contract of faustcode 0.7.1, whose 37 tools Famulus replaces. */
 export const faustcode = JSON.parse(

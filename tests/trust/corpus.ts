@@ -1,8 +1,8 @@
-import { buildExamples } from '../../app/faust/library/examples';
-import { prefixedModules } from '../../app/faust/library/scope';
-import { moduleName, toSymbol } from '../../app/faust/library/symbols';
+import { buildExamples } from '../../shared/engine/compiler/library/examples';
+import { prefixedModules } from '../../shared/engine/compiler/library/scope';
+import { moduleName, toSymbol } from '../../shared/engine/compiler/library/symbols';
 import { libraryIndex } from '../../scripts/faust-index';
-import { seededRandom } from '../../shared/random';
+import { seededRandom } from '../../shared/engine/random';
 
 export interface Program {
   /** The symbol whose documentation it is from, such as `fi.lowpass`. */

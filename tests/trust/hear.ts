@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
-import type { FailureData } from '../../shared/errors';
-import type { Report } from '../../shared/tools/report';
+import type { FailureData } from '../../shared/contract/errors';
+import type { Report } from '../../shared/contract/tools/report';
 import type { Assistant } from '../support/assistant';
 import { checkReply } from '../support/schemas';
 import type { Program } from './corpus';

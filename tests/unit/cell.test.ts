@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Cell, until } from '../../shared/cell';
+import { Cell, until } from '../../shared/contract/cell';
 
 test('a cell announces changes only, and only to those still subscribed', () => {
   const cell = new Cell(0);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { instructions } from '../../shared/instructions';
-import { tools } from '../../shared/tools';
+import { instructions } from '../../shared/contract/instructions';
+import { tools } from '../../shared/contract/tools';
 import { faustcode } from '../support/schemas';
 
 /** Any value that one of faustcode's input schemas allows. */
@@ -56,7 +56,7 @@ const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), '
 
 test('the tools that an assistant is told of exist', () => {
   const descriptions = Object.values(tools).map(({ description }) => description);
-  const told = [instructions, read('app/commands/guide.ts'), ...descriptions].join(' ');
+  const told = [instructions, read('shared/contract/guide.ts'), ...descriptions].join(' ');
   const named = told.match(
     /(?<![.\w])(get|set|list|edit|save|measure|scan|cancel|midi)_[a-z_]*[a-z]\b/g,
   );
@@ -65,7 +65,7 @@ test('the tools that an assistant is told of exist', () => {
 });
 
 test('the table of studio actions names every command that changes something', () => {
-  const page = read('docs/faustcode.md');
+  const page = read('docs/guide/faustcode.md');
   const changing = Object.keys(tools).filter((name) => tools[name].access !== 'reads');
   const missing = changing.filter(
     (name) => !name.endsWith('_and_get_spectrum') && !page.includes(`\`${name}\``),

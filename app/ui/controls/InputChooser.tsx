@@ -1,6 +1,6 @@
 import { createMemo, Show } from 'solid-js';
-import type { LiveInput } from '../../../shared/tools/transport';
-import type { Control } from '../../player/controls';
+import type { LiveInput } from '../../../shared/contract/tools/transport';
+import type { Control } from '../../../shared/engine/player/controls';
 import type { Action } from '../kit/actions';
 import { Menu } from '../kit/Menu';
 import { attempt } from '../kit/toasts';

@@ -1,5 +1,5 @@
 import { Show } from 'solid-js';
-import type { Watched } from '../../../shared/cell';
+import type { Watched } from '../../../shared/contract/cell';
 import type { MidiState } from '../../live/live';
 import type { Action } from '../kit/actions';
 import { Menu } from '../kit/Menu';

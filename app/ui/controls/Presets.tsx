@@ -1,6 +1,6 @@
 import { createMemo, createSignal, For, Show } from 'solid-js';
 import type { LivePatch } from '../../live/live';
-import { clamp } from '../../player/scale';
+import { clamp } from '../../../shared/engine/player/scale';
 import { settingsOf, type Settings } from '../../workspace/state';
 import { offerActions, type Action } from '../kit/actions';
 import { askName } from '../kit/askName';

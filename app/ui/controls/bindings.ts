@@ -1,12 +1,12 @@
 import { createComputed } from 'solid-js';
 import { createStore, reconcile } from 'solid-js/store';
-import type { Watched } from '../../../shared/cell';
-import type { Params } from '../../../shared/tools/fields';
+import type { Watched } from '../../../shared/contract/cell';
+import type { Params } from '../../../shared/contract/tools/fields';
 import type { Live } from '../../live/live';
-import { isMeter } from '../../player/controls';
+import { isMeter } from '../../../shared/engine/player/controls';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
-import type { Instrument } from './keys/hand';
+import type { Instrument } from './keys/note-tracker';
 import type { ControlSurface } from './panel/surface';
 
 /** Each path is a signal of its own, so that one moving control redraws only itself. */

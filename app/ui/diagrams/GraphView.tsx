@@ -1,14 +1,14 @@
 import Download from 'lucide-solid/icons/download';
 import { createMemo, Show, untrack } from 'solid-js';
-import type { Source } from '../../faust/service';
+import type { Source } from '../../../shared/engine/compiler/service';
 import { Button } from '../kit/Button';
 import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { preference } from '../kit/preference';
 import { useStudio } from '../studio';
-import { followDrawing, downloadStem } from './drawn';
+import { followDrawing, downloadStem } from './drawing';
 import { parsePicture } from './picture';
-import { DrawingArea } from './Stage';
+import { DrawingArea } from './DrawingArea';
 import { Viewport } from './Viewport';
 
 const about = {

@@ -1,6 +1,6 @@
 import { For, Index, Show, type JSX } from 'solid-js';
 import { render } from 'solid-js/web';
-import type { FaustSymbol } from '../../faust/library/service';
+import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
 import type { Primitive } from './primitives';
 
 /** The libraries' comments are Markdown, of which only code spans matter here. */

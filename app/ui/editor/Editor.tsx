@@ -11,13 +11,13 @@ import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
 import { warnOfDisplacedTyping } from './displaced';
-import { docsAndDefinitions, goToDefinition } from './explain';
-import { assistantMarks, findAssistantLines, markLines } from './marks';
+import { docsAndDefinitions, goToDefinition } from './hover';
+import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';
-import { EditorDocument } from './sheet';
+import { EditorDocument } from './document';
 import { StatusLine } from './StatusLine';
-import { createNavigation } from './trail';
+import { createNavigation } from './navigation';
 import { followVim, vimCompartment } from './vim';
 import './editor.css';
 

@@ -1,11 +1,11 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
-import type { FailureData } from '../../../shared/errors';
-import { buildPatch } from '../../commands/patch';
+import type { FailureData } from '../../../shared/contract/errors';
+import { buildPatch } from '../../services/patch';
 import { settingsOf } from '../../workspace/state';
 import { formatKeys } from '../kit/keys';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
-import type { ShownText } from './sheet';
+import type { ShownText } from './document';
 
 interface StatusProps {
   shown: ShownText;

@@ -1,11 +1,11 @@
 import { createEffect, createMemo, createSignal, onCleanup, type Accessor } from 'solid-js';
-import { Failure } from '../../../shared/errors';
-import type { Diagnostic } from '../../../shared/tools/fields';
-import { checkText } from '../../commands/source';
-import type { Program } from '../../player/program';
+import { Failure } from '../../../shared/contract/errors';
+import type { Diagnostic } from '../../../shared/contract/tools/fields';
+import { checkText } from '../../services/source';
+import type { Program } from '../../../shared/engine/player/program';
 import { isLibrary } from '../../workspace/state';
 import { watch, type Studio } from '../studio';
-import type { ShownText } from './sheet';
+import type { ShownText } from './document';
 
 /** What the compiler says of the text in the editor. */
 export type Check =

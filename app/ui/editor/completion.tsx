@@ -8,7 +8,7 @@ import {
 } from '@codemirror/autocomplete';
 import { Prec, type Extension } from '@codemirror/state';
 import { keymap } from '@codemirror/view';
-import type { FaustSymbol } from '../../faust/library/service';
+import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
 import { isCommentOrString, type SymbolLookup } from './names';
 import { keywords, primitives, type Primitive } from './primitives';

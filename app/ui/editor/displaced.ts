@@ -1,10 +1,10 @@
 import { onCleanup } from 'solid-js';
-import type { Watched } from '../../../shared/cell';
+import type { Watched } from '../../../shared/contract/cell';
 import { sessionKey } from '../../workspace/state';
 import { mergeTexts } from '../../workspace/text';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
-import type { ShownText } from './sheet';
+import type { ShownText } from './document';
 
 /** Says where a draft went when an assistant's edit took it out of the editor. */
 export function warnOfDisplacedTyping({ store }: Studio, shown: Watched<ShownText>): void {

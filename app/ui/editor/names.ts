@@ -1,6 +1,6 @@
 import { syntaxTree } from '@codemirror/language';
 import type { EditorState } from '@codemirror/state';
-import type { FaustSymbol } from '../../faust/library/service';
+import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
 
 /** What the library service knows, for the file that a view holds. */
 export interface SymbolLookup {

@@ -1,6 +1,6 @@
 import type { Diagnostic as Mark } from '@codemirror/lint';
 import type { Line, Text } from '@codemirror/state';
-import type { Diagnostic } from '../../../shared/tools/fields';
+import type { Diagnostic } from '../../../shared/contract/tools/fields';
 
 const names = /[A-Za-z_][\w.]*\w|[A-Za-z]/g;
 

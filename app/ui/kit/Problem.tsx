@@ -1,5 +1,5 @@
 import { Show } from 'solid-js';
-import type { FailureData } from '../../../shared/errors';
+import type { FailureData } from '../../../shared/contract/errors';
 
 /** A failure with its hint, in the dialog where it happened. */
 export function Problem(props: { failure: FailureData | undefined }) {

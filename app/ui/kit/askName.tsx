@@ -1,5 +1,5 @@
 import { createSignal, onMount } from 'solid-js';
-import { Failure } from '../../../shared/errors';
+import { Failure } from '../../../shared/contract/errors';
 import { Button } from './Button';
 import { Dialog, openDialog } from './Dialog';
 import { Problem } from './Problem';

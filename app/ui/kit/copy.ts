@@ -1,4 +1,4 @@
-import { Failure } from '../../../shared/errors';
+import { Failure } from '../../../shared/contract/errors';
 import { notify } from './toasts';
 
 /** Puts text on the clipboard, and says so. */

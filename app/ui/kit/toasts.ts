@@ -1,5 +1,5 @@
 import { createSignal } from 'solid-js';
-import { Failure } from '../../../shared/errors';
+import { Failure } from '../../../shared/contract/errors';
 import type { Action } from './actions';
 
 export interface Toast {

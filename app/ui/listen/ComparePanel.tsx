@@ -1,11 +1,11 @@
 import { For, Show } from 'solid-js';
-import type { Take } from '../../../shared/tools/take';
+import type { Take } from '../../../shared/contract/tools/take';
 import { compareWith, sayComparison } from '../../commands/analyze';
-import { openRecording } from '../../commands/recording';
+import { openRecording } from '../../services/open-recording';
 import { Button } from '../kit/Button';
 import { useStudio } from '../studio';
-import { PreviewButton } from './Audition';
-import { createLatestResult, useReadyPatch } from './following';
+import { PreviewButton } from './PreviewButton';
+import { createLatestResult, useReadyPatch } from './latest-result';
 import { Outcome } from './Outcome';
 import { Spectrogram } from './Spectrogram';
 

@@ -1,7 +1,7 @@
 import { For, Show } from 'solid-js';
-import type { Report } from '../../../shared/tools/report';
-import { clamp, round } from '../../analysis/audio';
-import { sayHz, sayTime } from '../../analysis/words';
+import type { Report } from '../../../shared/contract/tools/report';
+import { clamp, round } from '../../../shared/engine/analysis/audio';
+import { sayHz, sayTime } from '../../../shared/engine/analysis/words';
 import { Button } from '../kit/Button';
 import { signed } from '../scope/axes';
 import { percent } from './span';

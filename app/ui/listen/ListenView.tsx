@@ -1,5 +1,5 @@
 import { createMemo, createSignal, Match, Show, Switch } from 'solid-js';
-import type { Take } from '../../../shared/tools/take';
+import type { Take } from '../../../shared/contract/tools/take';
 import { settingsOf } from '../../workspace/state';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
@@ -7,7 +7,7 @@ import { addSound, takeFiles } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { ComparePanel } from './ComparePanel';
-import { useReadyPatch } from './following';
+import { useReadyPatch } from './latest-result';
 import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
 import { SoundPanel } from './SoundPanel';

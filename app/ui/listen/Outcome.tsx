@@ -1,5 +1,5 @@
 import { Show, type Accessor, type JSX } from 'solid-js';
-import type { LatestResult } from './following';
+import type { LatestResult } from './latest-result';
 
 interface OutcomeProps<Value> {
   of: LatestResult<Value>;

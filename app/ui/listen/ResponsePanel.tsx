@@ -1,12 +1,12 @@
 import { For, Show } from 'solid-js';
-import type { Take } from '../../../shared/tools/take';
-import { clamp } from '../../analysis/audio';
-import { gainTicks, hzTicks } from '../../analysis/response/plot';
-import { measureResponse } from '../../commands/probe';
+import type { Take } from '../../../shared/contract/tools/take';
+import { clamp } from '../../../shared/engine/analysis/audio';
+import { gainTicks, hzTicks } from '../../../shared/engine/analysis/response/plot';
+import { measureResponse } from '../../commands/measure';
 import { signed, tickText } from '../scope/axes';
 import { useStudio } from '../studio';
 import { Figures } from './Findings';
-import { createLatestResult, useReadyPatch } from './following';
+import { createLatestResult, useReadyPatch } from './latest-result';
 import { Outcome } from './Outcome';
 import { percent } from './span';
 

@@ -1,9 +1,9 @@
 import { createMemo, createSignal, For, Show } from 'solid-js';
-import type { Take } from '../../../shared/tools/take';
+import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
-import { createLatestResult, useReadyPatch } from './following';
+import { createLatestResult, useReadyPatch } from './latest-result';
 import { Outcome } from './Outcome';
 
 /** What each control does. A scan is many renders, so it is made again only when asked for. */

@@ -1,10 +1,10 @@
 import { createMemo, createSignal, Show } from 'solid-js';
-import type { Take } from '../../../shared/tools/take';
-import { listenTo, type ListenOutcome } from '../../commands/hear';
-import { loadPatch } from '../../commands/patch';
+import type { Take } from '../../../shared/contract/tools/take';
+import { listenTo, type ListenOutcome } from '../../services/listening';
+import { loadPatch } from '../../services/patch';
 import { useStudio, watch } from '../studio';
 import { Findings, Measurements } from './Findings';
-import { createLatestResult, useReadyPatch, type LatestResult } from './following';
+import { createLatestResult, useReadyPatch, type LatestResult } from './latest-result';
 import { Outcome } from './Outcome';
 import type { Span } from './span';
 import { Timeline } from './Timeline';

@@ -1,8 +1,8 @@
 import { createEffect, For, Show } from 'solid-js';
-import type { Audio } from '../../analysis/audio';
+import type { Audio } from '../../../shared/engine/analysis/audio';
 import { tickText } from '../scope/axes';
 import { useStudio } from '../studio';
-import { createLatestResult } from './following';
+import { createLatestResult } from './latest-result';
 import { excerpt, overlay, percent, wholeSpan, type Span } from './span';
 import './spectrogram.css';
 

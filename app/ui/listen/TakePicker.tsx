@@ -1,8 +1,8 @@
 import { createEffect, createSignal, For, Show } from 'solid-js';
-import type { Input, Take } from '../../../shared/tools/take';
-import { noteName } from '../../analysis/notes';
-import { listControls, isInstrument } from '../../player/controls';
-import type { Program } from '../../player/program';
+import type { Input, Take } from '../../../shared/contract/tools/take';
+import { noteName } from '../../../shared/engine/analysis/notes';
+import { listControls, isInstrument } from '../../../shared/engine/player/controls';
+import type { Program } from '../../../shared/engine/player/program';
 
 /** Each option's part of the take. The first leaves it to `listen`. */
 type Options = [title: string, part: Take][];

@@ -1,9 +1,9 @@
 import { Show } from 'solid-js';
-import type { Judgement } from '../../commands/verdicts';
+import type { Judgement } from '../../services/verdicts';
 import { attempt } from '../kit/toasts';
 import { showPane } from '../shell/layout';
 import { useStudio, watch } from '../studio';
-import { PreviewButton } from './Audition';
+import { PreviewButton } from './PreviewButton';
 import { Spectrogram } from './Spectrogram';
 import { formatLevel, formatPitch, severityClass } from './words';
 import './verdict.css';

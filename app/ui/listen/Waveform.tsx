@@ -1,8 +1,8 @@
 import { createMemo, Index, Show } from 'solid-js';
-import type { Audio } from '../../analysis/audio';
+import type { Audio } from '../../../shared/engine/analysis/audio';
 import { dbText } from '../scope/axes';
 import { useStudio } from '../studio';
-import { createLatestResult } from './following';
+import { createLatestResult } from './latest-result';
 import { excerpt, overlay, type Span } from './span';
 
 const columns = 720;

@@ -1,4 +1,4 @@
-import { clamp, framesOf, type Audio } from '../../analysis/audio';
+import { clamp, framesOf, type Audio } from '../../../shared/engine/analysis/audio';
 
 /** A stretch of a sound. */
 export interface Span {

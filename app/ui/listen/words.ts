@@ -1,5 +1,5 @@
-import type { Issue, SoundReport } from '../../../shared/tools/report';
-import { sayHz } from '../../analysis/words';
+import type { Issue, SoundReport } from '../../../shared/contract/tools/report';
+import { sayHz } from '../../../shared/engine/analysis/words';
 import { signed } from '../scope/axes';
 
 /** The class that colours a score or an issue. */

@@ -3,7 +3,7 @@ import type { Live } from '../../live/live';
 import { arrowOf } from '../controls/panel/gestures';
 import { isDark } from '../kit/theme';
 import { watch } from '../studio';
-import { selectTrace, type Capture } from './heard';
+import { selectTrace, type Capture } from './trace';
 import type { Cursor, Painter, ScopeSettings, Screen } from './screen';
 import { createSpectrogram } from './spectrogram';
 import { paintSpectrum } from './spectrum';

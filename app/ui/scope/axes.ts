@@ -1,4 +1,4 @@
-import { nearestNote } from '../../analysis/notes';
+import { nearestNote } from '../../../shared/engine/analysis/notes';
 
 export type Spacing = 'log' | 'linear';
 

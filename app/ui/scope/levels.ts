@@ -1,5 +1,5 @@
-import { indexOfMax } from '../../analysis/audio';
-import { blackmanHarris, powerSpectrum, vertex } from '../../analysis/fft';
+import { indexOfMax } from '../../../shared/engine/analysis/audio';
+import { blackmanHarris, powerSpectrum, vertex } from '../../../shared/engine/analysis/fft';
 import type { FrequencyAxis } from './axes';
 
 /** A level in dB for each bin, on which a full-scale sine reads 0. */

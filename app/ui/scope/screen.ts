@@ -1,5 +1,5 @@
 import type { Spacing } from './axes';
-import type { Trace } from './heard';
+import type { Trace } from './trace';
 import type { TriggerSettings } from './trigger';
 
 export interface ScopeSettings {

@@ -1,4 +1,4 @@
-import type { Trace } from './heard';
+import type { Trace } from './trace';
 
 export interface TriggerSettings {
   /** With no crossing, `auto` shows the signal as it comes, and `normal` keeps the last sweep. */

@@ -1,4 +1,4 @@
-import { peakOf, toDb } from '../../analysis/audio';
+import { peakOf, toDb } from '../../../shared/engine/analysis/audio';
 import { dbText, evenTicks, pitchText, signed } from './axes';
 import { markCursor, markX, markY, type Painter } from './screen';
 import { leadShare, Trigger } from './trigger';

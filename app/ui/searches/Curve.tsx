@@ -1,4 +1,4 @@
-import type { GenerationBest } from '../../commands/evolve';
+import type { GenerationBest } from '../../services/evolve';
 
 /** Until then the line grows to the right; after it, it is drawn ever closer. */
 const leastSpan = 500;

@@ -1,11 +1,11 @@
 import { createSignal, For, Show } from 'solid-js';
-import { isEvolveJob } from '../../commands/evolve';
+import { isEvolveJob } from '../../services/evolve';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { addSound, soundTypes } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio } from '../studio';
-import { EvolveResult } from './Fit';
+import { EvolveResult } from './EvolveResult';
 import { Panel, useJob, type PanelProps } from './Panel';
 
 /** A person can stop it when they like, so it has no limit of time. */

@@ -1,12 +1,12 @@
 import Check from 'lucide-solid/icons/check';
 import { createMemo, For, onMount, Show } from 'solid-js';
-import type { Candidate } from '../../../shared/tools/search';
-import { isMutateJob } from '../../commands/mutate';
-import type { RenderJob } from '../../player/render';
+import type { Candidate } from '../../../shared/contract/tools/search';
+import { isMutateJob } from '../../services/mutate';
+import type { RenderJob } from '../../../shared/engine/player/render';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
-import { PreviewButton } from '../listen/Audition';
+import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
 import { Panel, useJob, useCandidateValues, type PanelProps } from './Panel';

@@ -1,7 +1,7 @@
 import X from 'lucide-solid/icons/x';
 import { createMemo, type Accessor, type JSX } from 'solid-js';
-import type { Params } from '../../../shared/tools/fields';
-import type { Job } from '../../commands/job-slot';
+import type { Params } from '../../../shared/contract/tools/fields';
+import type { Job } from '../../services/jobs';
 import type { LivePatch } from '../../live/live';
 import { IconButton } from '../kit/Button';
 import { useStudio, watch } from '../studio';

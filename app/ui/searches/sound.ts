@@ -1,8 +1,8 @@
 import type { Accessor } from 'solid-js';
-import type { Params } from '../../../shared/tools/fields';
-import type { Audio } from '../../analysis/audio';
-import type { RenderJob } from '../../player/render';
-import { createLatestResult } from '../listen/following';
+import type { Params } from '../../../shared/contract/tools/fields';
+import type { Audio } from '../../../shared/engine/analysis/audio';
+import type { RenderJob } from '../../../shared/engine/player/render';
+import { createLatestResult } from '../listen/latest-result';
 import { useStudio } from '../studio';
 
 /** A search finds a new best many times a second, and each render takes time from it. */

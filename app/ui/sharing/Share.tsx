@@ -1,7 +1,7 @@
 import ExternalLink from 'lucide-solid/icons/external-link';
 import { createResource, createSignal, For } from 'solid-js';
-import { Failure } from '../../../shared/errors';
-import { buildPatch, readPatchSource } from '../../commands/patch';
+import { Failure } from '../../../shared/contract/errors';
+import { buildPatch, readPatchSource } from '../../services/patch';
 import { settingsOf } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/copy';

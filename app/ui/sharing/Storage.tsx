@@ -1,5 +1,5 @@
 import { createResource, onMount, Show } from 'solid-js';
-import { formatBytes, MiB } from '../../../shared/limits';
+import { formatBytes, MiB } from '../../../shared/contract/limits';
 import type { OfflineState } from '../../offline/offline';
 import { perform } from '../kit/actions';
 import { Button } from '../kit/Button';

@@ -1,10 +1,10 @@
 import { createSignal, For, onCleanup } from 'solid-js';
-import { Failure } from '../../../shared/errors';
-import { limits } from '../../../shared/limits';
-import type { Take } from '../../../shared/tools/take';
-import { prepareListen } from '../../commands/hear';
-import { loadPatch } from '../../commands/patch';
-import type { WavFormat } from '../../player/wav';
+import { Failure } from '../../../shared/contract/errors';
+import { limits } from '../../../shared/contract/limits';
+import type { Take } from '../../../shared/contract/tools/take';
+import { prepareListen } from '../../services/listening';
+import { loadPatch } from '../../services/patch';
+import type { WavFormat } from '../../../shared/engine/audio-files/wav';
 import { Button } from '../kit/Button';
 import { Dialog, openDialog } from '../kit/Dialog';
 import { Problem } from '../kit/Problem';

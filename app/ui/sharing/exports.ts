@@ -1,10 +1,10 @@
-import { baseName, splitExtension } from '../../../shared/filenames';
+import { baseName, splitExtension } from '../../../shared/contract/filenames';
 import { activePatch, requireSession } from '../../workspace/sessions';
 import { download } from '../kit/download';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { setLastBackup } from './backup';
-import { MemoryFiles } from './memory-files';
+import { MemoryFiles } from '../../exchange/memory-files';
 
 const zipType = 'application/zip';
 

@@ -1,9 +1,9 @@
-import { Failure } from '../../../shared/errors';
-import type { Reply } from '../../../shared/tools';
+import { Failure } from '../../../shared/contract/errors';
+import type { Reply } from '../../../shared/contract/tools';
 import { versionsByFile, freeName } from '../../workspace/sessions';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
-import { MemoryFiles } from './memory-files';
+import { MemoryFiles } from '../../exchange/memory-files';
 
 const mostNamed = 3;
 

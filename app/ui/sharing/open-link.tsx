@@ -1,12 +1,12 @@
-import { Failure } from '../../../shared/errors';
-import type { RemoteCode } from '../../storage/portable/links';
-import { currentText } from '../../workspace/parcel';
+import { Failure } from '../../../shared/contract/errors';
+import type { RemoteCode } from '../../exchange/formats/links';
+import { currentText } from '../../exchange/bundle';
 import { askName } from '../kit/askName';
 import { Button } from '../kit/Button';
 import { Dialog, openDialog } from '../kit/Dialog';
 import { showPane } from '../shell/layout';
 import type { Studio } from '../studio';
-import { fetchCode } from './fetch-code';
+import { fetchCode } from '../../exchange/fetch-code';
 import { announce } from './imports';
 
 /** The part of the page's query that is not about a patch. */

@@ -1,5 +1,5 @@
 import { createMemo, For, Show } from 'solid-js';
-import type { ActivityEntry } from '../../commands/activity';
+import type { ActivityEntry } from '../../services/activity';
 import { doneSteps, nextStep } from '../../workspace/history';
 import type { Step } from '../../workspace/state';
 import { Button } from '../kit/Button';

@@ -1,5 +1,5 @@
 import { ErrorBoundary, type ParentProps } from 'solid-js';
-import { Failure } from '../../../shared/errors';
+import { Failure } from '../../../shared/contract/errors';
 import { Button } from '../kit/Button';
 
 /** Keeps a part that fails, or cannot be loaded, from taking the studio with it. */

@@ -6,7 +6,7 @@ import Redo from 'lucide-solid/icons/redo-2';
 import Search from 'lucide-solid/icons/search';
 import Undo from 'lucide-solid/icons/undo-2';
 import { createEffect, createMemo, Show } from 'solid-js';
-import type { BridgeStatus } from '../../link/state';
+import type { BridgeStatus } from '../../bridge-client/state';
 import { activeSession, versionsOf } from '../../workspace/sessions';
 import { perform, type Action } from '../kit/actions';
 import { Button } from '../kit/Button';

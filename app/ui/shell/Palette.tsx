@@ -4,7 +4,7 @@ import { versionsByFile } from '../../workspace/sessions';
 import { offeredActions, perform, type Action } from '../kit/actions';
 import { Dialog } from '../kit/Dialog';
 import { formatKeys, stepByKey } from '../kit/keys';
-import { isPatchLink } from '../sharing/arrivals';
+import { isPatchLink } from '../sharing/import-events';
 import { useStudio } from '../studio';
 import { listExamples, openExample } from './examples';
 import { openFile } from './file-actions';

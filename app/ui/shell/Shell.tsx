@@ -7,7 +7,7 @@ import { handleShortcut } from '../kit/keys';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { Toaster } from '../kit/Toaster';
-import { listenForImports } from '../sharing/arrivals';
+import { listenForImports } from '../sharing/import-events';
 import { OfflineStatus } from '../sharing/OfflineStatus';
 import { useStudio } from '../studio';
 import { createShellActions } from './actions';

@@ -1,7 +1,7 @@
 import Play from 'lucide-solid/icons/play';
 import Square from 'lucide-solid/icons/square';
 import { createMemo, Index, Show } from 'solid-js';
-import { limits } from '../../../shared/limits';
+import { limits } from '../../../shared/contract/limits';
 import { offerActions, perform, type Action } from '../kit/actions';
 import { askName } from '../kit/askName';
 import { Button } from '../kit/Button';

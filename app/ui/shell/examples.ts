@@ -1,5 +1,5 @@
-import { computeSha1 } from '../../../shared/sha1';
-import { Failure } from '../../../shared/errors';
+import { computeSha1 } from '../../../shared/engine/sha1';
+import { Failure } from '../../../shared/contract/errors';
 import { versionsByFile, freeName } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 

@@ -1,4 +1,4 @@
-import { Failure } from '../../../shared/errors';
+import { Failure } from '../../../shared/contract/errors';
 import { nextStep } from '../../workspace/history';
 import { currentVersion, versionsByFile, freeName } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';

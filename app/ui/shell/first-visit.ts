@@ -1,5 +1,5 @@
-import type { Context } from '../../commands/context';
-import { welcome } from '../../commands/welcome';
+import type { Context } from '../../services/context';
+import { welcome } from '../../services/welcome';
 import { fetchExample } from './examples';
 
 /** A workspace that was never written gets a patch to play. Without one the studio still starts. */

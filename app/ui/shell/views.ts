@@ -1,5 +1,5 @@
 import { createComponent, lazy, type Component } from 'solid-js';
-import type { View } from '../../../shared/tools/fields';
+import type { View } from '../../../shared/contract/tools/fields';
 import { useStudio } from '../studio';
 
 interface ViewEntry {

@@ -1,5 +1,5 @@
-import { reflect } from '../../../app/search/axes';
-import { type Strategy, gaussian, ranked } from '../../../app/search/strategy';
+import { reflect } from '../../../shared/engine/search/axes';
+import { type Strategy, gaussian, ranked } from '../../../shared/engine/search/strategy';
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const squared = (vector: number[]) => sum(vector.map((x) => x * x));

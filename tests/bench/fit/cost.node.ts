@@ -1,7 +1,7 @@
 import { test } from 'vitest';
-import { median } from '../../../app/analysis/audio';
-import { render } from '../../../app/player/render';
-import { withCandidate } from '../../../app/search/playing';
+import { median } from '../../../shared/engine/analysis/audio';
+import { render } from '../../../shared/engine/player/render';
+import { withCandidate } from '../../../shared/engine/search/playing';
 import { printHead, printRow } from './hidden';
 import { setUp } from './in-node';
 import { subjectNamed } from './patches';

@@ -1,6 +1,6 @@
-import { fromPosition, snap } from '../../../app/player/scale';
-import { seededRandom } from '../../../shared/random';
-import type { Args, Reply, ToolName } from '../../../shared/tools';
+import { fromPosition, snap } from '../../../shared/engine/player/scale';
+import { seededRandom } from '../../../shared/engine/random';
+import type { Args, Reply, ToolName } from '../../../shared/contract/tools';
 import { subjects, type Subject } from './patches';
 
 type Call = <Name extends ToolName>(name: Name, args: Args<Name>) => Promise<Reply<Name>>;

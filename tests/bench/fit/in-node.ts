@@ -1,10 +1,10 @@
-import { prepareEvolve } from '../../../app/commands/evolve-aim';
-import { prepareTake } from '../../../app/commands/take';
-import { render } from '../../../app/player/render';
-import { encodeWav } from '../../../app/player/wav';
-import { createScorer } from '../../../app/search/aims';
-import { findTuning } from '../../../app/search/tuning';
-import { tools } from '../../../shared/tools';
+import { prepareEvolve } from '../../../app/services/evolve-setup';
+import { prepareTake } from '../../../app/services/take';
+import { render } from '../../../shared/engine/player/render';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
+import { createScorer } from '../../../shared/engine/search/objectives';
+import { findTuning } from '../../../shared/engine/search/tuning';
+import { tools } from '../../../shared/contract/tools';
 import { openApp } from '../../support/app';
 import { hiddenTake, knownTake } from './hidden';
 import type { Subject } from './patches';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { measureLevels } from '../../../app/analysis/audio';
-import { audioMetrics } from '../../../app/analysis/metrics';
-import { lightSummary } from '../../../app/analysis/spectrum';
+import { measureLevels } from '../../../shared/engine/analysis/audio';
+import { audioMetrics } from '../../../shared/engine/analysis/metrics';
+import { lightSummary } from '../../../shared/engine/analysis/spectrum';
 import readings from '../../fixtures/analysis/faustcode-readings.json';
 import { expectNear } from '../../support/near';
 import { play } from '../player/play';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { audioMetrics } from '../../../app/analysis/metrics';
-import { audioMetrics as schema } from '../../../shared/tools/measurements';
+import { audioMetrics } from '../../../shared/engine/analysis/metrics';
+import { audioMetrics as schema } from '../../../shared/contract/tools/metrics';
 import { expectNear } from '../../support/near';
 import { harmonics, lines, mix, noise, sine, sound, times } from './signals';
 

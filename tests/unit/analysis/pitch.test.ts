@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { centsBetween, nearestNote } from '../../../app/analysis/notes';
-import { detectPitch } from '../../../app/analysis/pitch';
+import { centsBetween, nearestNote } from '../../../shared/engine/analysis/notes';
+import { detectPitch } from '../../../shared/engine/analysis/pitch';
 import { expectNear } from '../../support/near';
 import { hzOf } from '../../support/tones';
 import { harmonics, mix, noise, rate, sawOf, signal, sine } from './signals';

@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
-import { meanFeatures } from '../../../app/analysis/features';
-import { loudnessLufs, truePeakDb } from '../../../app/analysis/loudness';
+import { meanFeatures } from '../../../shared/engine/analysis/features';
+import { loudnessLufs, truePeakDb } from '../../../shared/engine/analysis/loudness';
 import references from '../../fixtures/analysis/references.json';
 import { expectNear } from '../../support/near';
 import { audioOf, lines, mix, noise, sawOf, signal, sine, sound, times } from './signals';

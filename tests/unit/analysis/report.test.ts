@@ -1,10 +1,10 @@
 import { crc32, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { sayChanges } from '../../../app/analysis/changes';
-import { drawSound } from '../../../app/analysis/picture/picture';
-import { analyzeSound } from '../../../app/analysis/report';
-import { spectrogram } from '../../../app/analysis/spectrogram';
-import { soundReport } from '../../../shared/tools/report';
+import { sayChanges } from '../../../shared/engine/analysis/changes';
+import { drawSound } from '../../../shared/engine/analysis/picture/picture';
+import { analyzeSound } from '../../../shared/engine/analysis/report';
+import { spectrogram } from '../../../shared/engine/analysis/spectrogram';
+import { soundReport } from '../../../shared/contract/tools/report';
 import { expectNear } from '../../support/near';
 import {
   audioOf,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { sliceAudio } from '../../../app/analysis/audio';
-import { findClicks } from '../../../app/analysis/clicks';
-import { maxHold, withDeltas } from '../../../app/analysis/series';
-import { lightSummary, spectrumSummary } from '../../../app/analysis/spectrum';
-import { spectrumSummary as schema } from '../../../shared/tools/measurements';
+import { sliceAudio } from '../../../shared/engine/analysis/audio';
+import { findClicks } from '../../../shared/engine/analysis/clicks';
+import { maxHold, withDeltas } from '../../../shared/engine/analysis/series';
+import { lightSummary, spectrumSummary } from '../../../shared/engine/analysis/spectrum';
+import { spectrumSummary as schema } from '../../../shared/contract/tools/metrics';
 import { expectNear } from '../../support/near';
 import {
   audioOf,

@@ -3,13 +3,13 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { listTools } from '../../../bridge/mcp/listing';
 import { toolDocs } from '../../../scripts/tool-docs';
-import { instructions } from '../../../shared/instructions';
-import { contract } from '../../../shared/protocol';
+import { instructions } from '../../../shared/contract/instructions';
+import { contract } from '../../../shared/contract/protocol';
 
 const listing = listTools('full');
 
-test('docs/tools.md is what `npm run docs` makes', () => {
-  const page = readFileSync(new URL('../../../docs/tools.md', import.meta.url), 'utf8');
+test('docs/reference/tools.md is what `npm run docs` makes', () => {
+  const page = readFileSync(new URL('../../../docs/reference/tools.md', import.meta.url), 'utf8');
   expect(page === toolDocs(), 'It has drifted from the contract: run `npm run docs`.').toBe(true);
 });
 

@@ -6,10 +6,10 @@ import { findProgram } from '../../../bridge/chrome/find.js';
 import { grantAccess } from '../../../bridge/files/access';
 import { resolvePaths } from '../../../bridge/files/paths';
 import { putRender, renderFolder, sweepRenders } from '../../../bridge/files/renders';
-import { encodeWav } from '../../../app/player/wav';
-import { contract } from '../../../shared/protocol';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
+import { contract } from '../../../shared/contract/protocol';
 import { http } from '../../support/http';
-import { openHost, connectedTab, tempFolder } from './rig';
+import { openHost, connectedTab, tempFolder } from './support';
 
 const isWindows = process.platform === 'win32';
 

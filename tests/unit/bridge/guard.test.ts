@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { limits } from '../../../shared/limits';
+import { limits } from '../../../shared/contract/limits';
 import { command, http, upgrade } from '../../support/http';
-import { openHost } from './rig';
+import { openHost } from './support';
 
 const routes = ['/', '/api/hello', '/api/state', '/api/command', '/api/audio/a.wav', '/mcp', '/x'];
 const sockets = ['/ws', '/api/join'];

@@ -2,10 +2,10 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { localUrl } from '../../../bridge/join/probe';
+import { localUrl } from '../../../bridge/join/identify';
 import { RemoteRelay } from '../../../bridge/join/remote';
 import { serveMcp } from '../../../bridge/mcp/server';
-import { openHost, connectedTab } from './rig';
+import { openHost, connectedTab } from './support';
 
 async function connect(transport: Parameters<Client['connect']>[0], name: string) {
   const client = new Client({ name, version: '1' });

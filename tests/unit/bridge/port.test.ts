@@ -3,7 +3,7 @@ import { createServer, Server, type AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startHost } from '../../../bridge/host';
 import { defaults } from '../../../bridge/options';
-import { openHost } from './rig';
+import { openHost } from './support';
 
 /** Another program's port, or null where this machine lacks the address. */
 async function stranger(address: string) {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { listControls, type Control } from '../../../app/player/controls';
+import { listControls, type Control } from '../../../shared/engine/player/controls';
 import {
   distance,
   defaultOrbit,
@@ -7,7 +7,7 @@ import {
   valueAt,
   withDot,
 } from '../../../app/ui/controls/orbit/geometry';
-import type { OrbitLayout } from '../../../shared/tools/orbit';
+import type { OrbitLayout } from '../../../shared/contract/tools/orbit';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listControls } from '../../../app/player/controls';
+import { listControls } from '../../../shared/engine/player/controls';
 import { isGroup, layOutPanel, type Item } from '../../../app/ui/controls/panel/layout';
 import { formatValue, nudged, parseValue } from '../../../app/ui/controls/panel/values';
 import { compile } from '../../support/faust';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { loadPatch } from '../../../app/commands/patch';
+import { loadPatch } from '../../../app/services/patch';
 import index from '../../../public/examples/index.json';
 import { openApp } from '../../support/app';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { readArchive, writeArchive } from '../../../app/storage/portable';
+import { readArchive, writeArchive } from '../../../app/exchange/formats';
 import { openWithDisk, tinyWav } from './support';
 
 const sampler = `import("my.lib");\nprocess = 0, 0 : soundfile("s[url:{'hit.wav'}]", 1) : !, !, *(level);`;

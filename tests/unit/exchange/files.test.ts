@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { decodeTextFile, namesForDisk } from '../../../app/storage/portable';
-import { splitPath } from '../../../app/commands/exchange/disk';
-import { followRenames, findReferences } from '../../../app/workspace/references';
+import { decodeTextFile, namesForDisk } from '../../../app/exchange/formats';
+import { splitPath } from '../../../app/exchange/disk';
+import { followRenames, findReferences } from '../../../shared/engine/compiler/syntax/references';
 import { openWithDisk, tinyWav } from './support';
 
 const clean = 'declare name "Café";\n// ü\nprocess = hslider("Fréquence", 1, 0, 2, 1);\n';

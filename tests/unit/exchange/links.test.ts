@@ -1,8 +1,8 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ideLink, readLink, writeFragment } from '../../../app/storage/portable';
-import { singleVersionFile } from '../../../app/workspace/parcel';
+import { ideLink, readLink, writeFragment } from '../../../app/exchange/formats';
+import { singleVersionFile } from '../../../app/exchange/bundle';
 import { openWithDisk } from './support';
 
 const patch = 'import("my.lib"); // 音色\nprocess = level * hslider("gain", 1, 0, 2, 0.1);';

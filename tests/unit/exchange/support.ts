@@ -1,5 +1,5 @@
-import { Failure } from '../../../shared/errors';
-import { encodeWav } from '../../../app/player/wav';
+import { Failure } from '../../../shared/contract/errors';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { changeSettings } from '../../../app/workspace/edits';
 import { person } from '../../../app/workspace/state';
 import { openApp } from '../../support/app';

@@ -6,10 +6,10 @@ import {
   listMeters,
   listSoundNames,
   buildUiTree,
-} from '../../../app/player/controls';
-import { parseMidi, parseSoundNames, parseStyle } from '../../../app/player/metadata';
-import { resolveControl } from '../../../app/player/paths';
-import { clamp, fromPosition, snap, toPosition } from '../../../app/player/scale';
+} from '../../../shared/engine/player/controls';
+import { parseMidi, parseSoundNames, parseStyle } from '../../../shared/engine/player/metadata';
+import { resolveControl } from '../../../shared/engine/player/control-paths';
+import { clamp, fromPosition, snap, toPosition } from '../../../shared/engine/player/scale';
 import { patch } from './play';
 
 const synth = `

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { WasmBinary, readInstructions, op } from '../../../app/player/binary';
-import { mathImports } from '../../../app/player/math/imports';
-import { withInlineMath } from '../../../app/player/math/inline';
-import quick from '../../../app/player/math/quick.as';
-import { Player } from '../../../app/player/player';
+import { WasmBinary, readInstructions, op } from '../../../shared/engine/player/wasm-binary';
+import { mathImports } from '../../../shared/engine/player/math/imports';
+import { withInlineMath } from '../../../shared/engine/player/math/inline';
+import quick from '../../../shared/engine/player/math/quick.as';
+import { Player } from '../../../shared/engine/player/player';
 import { compile } from '../../support/faust';
 
 const rare = [0, -0, 1e-40, 2, 3, 4, 10, 400, -400, 1e7, 1e30, Infinity, -Infinity, NaN];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { mathImports } from '../../../app/player/math/imports';
+import { mathImports } from '../../../shared/engine/player/math/imports';
 
 const math = mathImports();
 const specials = [0, -0, 1, -1, 0.5, -0.5, 2, 1e-40, 1e30, -1e30, Infinity, -Infinity, NaN];

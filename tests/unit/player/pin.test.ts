@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compileForAddress } from '../../../app/player/pin';
-import { Player } from '../../../app/player/player';
+import { compileForAddress } from '../../../shared/engine/player/pin';
+import { Player } from '../../../shared/engine/player/player';
 import { compile } from '../../support/faust';
 
 test.each([

@@ -1,6 +1,6 @@
-import { chooseVoices } from '../../../app/player/notes';
-import { planTake } from '../../../app/player/plan';
-import { noMedia, render } from '../../../app/player/render';
+import { chooseVoices } from '../../../shared/engine/player/notes';
+import { planTake } from '../../../shared/engine/player/plan';
+import { noMedia, render } from '../../../shared/engine/player/render';
 import { compile } from '../../support/faust';
 
 export const rate = 48_000;

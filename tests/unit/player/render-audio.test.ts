@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { encodeWav } from '../../../app/player/wav';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { withChanges } from '../../../app/workspace/changes';
 import { openApp } from '../../support/app';
 import { readWav } from '../../support/wav';

@@ -1,12 +1,12 @@
 import wavefile from 'wavefile';
 import { describe, expect, test, vi } from 'vitest';
-import { computeFingerprint } from '../../../app/player/fingerprint';
-import { chooseVoices } from '../../../app/player/notes';
-import { planTake } from '../../../app/player/plan';
-import { Player } from '../../../app/player/player';
-import { noMedia } from '../../../app/player/render';
-import { createSignal } from '../../../app/player/signals';
-import { encodeWav } from '../../../app/player/wav';
+import { computeFingerprint } from '../../../shared/engine/player/fingerprint';
+import { chooseVoices } from '../../../shared/engine/player/notes';
+import { planTake } from '../../../shared/engine/player/plan';
+import { Player } from '../../../shared/engine/player/player';
+import { noMedia } from '../../../shared/engine/player/render';
+import { createSignal } from '../../../shared/engine/player/signals';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { amplitudeAt } from '../../support/tones';
 import { between, indexesOf, now, patch, peakOf, play, rate, run } from './play';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Player } from '../../../app/player/player';
+import { Player } from '../../../shared/engine/player/player';
 import { amplitudeAt, hzOf } from '../../support/tones';
 import { between, indexesOf, now, patch, peakOf, play, rate, run } from './play';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evenTicks, frequencyAxis, pitchText } from '../../../app/ui/scope/axes';
-import { selectTrace } from '../../../app/ui/scope/heard';
+import { selectTrace } from '../../../app/ui/scope/trace';
 import { levelBetween, measureLevels, findStrongestPartial } from '../../../app/ui/scope/levels';
 import { findCrossings, Trigger, type TriggerSettings } from '../../../app/ui/scope/trigger';
 

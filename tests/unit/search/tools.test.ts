@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { encodeWav } from '../../../app/player/wav';
-import { Failure } from '../../../shared/errors';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
+import { Failure } from '../../../shared/contract/errors';
 import { openApp } from '../../support/app';
 
 const sampleRate = 8000;

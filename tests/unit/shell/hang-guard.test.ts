@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { markHangs } from '../../../app/commands/hang-guard';
-import { Cell, until } from '../../../shared/cell';
-import { Failure } from '../../../shared/errors';
+import { markHangs } from '../../../app/services/hang-guard';
+import { Cell, until } from '../../../shared/contract/cell';
+import { Failure } from '../../../shared/contract/errors';
 import { openApp } from '../../support/app';
 
 afterEach(() => vi.useRealTimers());

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { outline } from '../../../app/faust/syntax/outline';
+import { outline } from '../../../shared/engine/compiler/syntax/outline';
 import { compile } from '../../support/faust';
-import { listenToCode, kindsOf } from '../listen/hear';
+import { listenToCode, kindsOf } from '../measure/listen';
 
 // What the standard library's own examples showed to be wrong.
 

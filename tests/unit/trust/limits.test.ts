@@ -2,15 +2,15 @@ import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readLimited } from '../../../bridge/files/disk';
-import { readLink, writeFragment } from '../../../app/storage/portable';
+import { readLink, writeFragment } from '../../../app/exchange/formats';
 import { SoundStore } from '../../../app/storage/sounds';
-import { createCompileService } from '../../../app/workers/compile-service';
-import { createRenderService } from '../../../app/workers/render-service';
-import { singleVersionFile } from '../../../app/workspace/parcel';
-import { formatBytes, limits } from '../../../shared/limits';
+import { createCompileService } from '../../../shared/engine/workers/compile-service';
+import { createRenderService } from '../../../shared/engine/workers/render-service';
+import { singleVersionFile } from '../../../app/exchange/bundle';
+import { formatBytes, limits } from '../../../shared/contract/limits';
 import { openApp } from '../../support/app';
 import { compile, compileService } from '../../support/faust';
-import { openHost, connectedTab, tempFolder } from '../bridge/rig';
+import { openHost, connectedTab, tempFolder } from '../bridge/support';
 
 // Each limit is tested just under and just over: beside the tests of its code, or else here.
 
@@ -18,8 +18,8 @@ afterEach(() => vi.useRealTimers());
 
 const refusal = (code, limit) => ({ code, message: expect.stringContaining(String(limit)) });
 
-test('docs/limits.md gives each limit, at its value', () => {
-  const page = readFileSync(new URL('../../../docs/limits.md', import.meta.url), 'utf8');
+test('docs/reference/limits.md gives each limit, at its value', () => {
+  const page = readFileSync(new URL('../../../docs/reference/limits.md', import.meta.url), 'utf8');
   const rows = [...page.matchAll(/^\| `(\w+)` +\| (.+?) +\|/gm)];
   const said = (name, value) => {
     if (name.endsWith('Bytes')) return formatBytes(value);

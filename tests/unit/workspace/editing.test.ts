@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findReferences } from '../../../app/workspace/references';
+import { findReferences } from '../../../shared/engine/compiler/syntax/references';
 import { applyEdits, changedLines } from '../../../app/workspace/text';
 import { openApp } from '../../support/app';
 import { compileService } from '../../support/faust';

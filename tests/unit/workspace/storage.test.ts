@@ -3,7 +3,7 @@ import { toBytes } from '../../../app/storage/disk';
 import { openStorage } from '../../../app/storage/open';
 import { addVersion } from '../../../app/workspace/edits';
 import { person } from '../../../app/workspace/state';
-import { computeSha1 } from '../../../shared/sha1';
+import { computeSha1 } from '../../../shared/engine/sha1';
 import { memoryDisk, openApp } from '../../support/app';
 
 const code = (n) => `process = ${n};`;

@@ -1,8 +1,8 @@
 import { createMemo, createSignal, For, onCleanup, onMount, type JSX } from 'solid-js';
-import { noteName } from '../../../analysis/notes';
+import { noteName } from '../../../../shared/engine/analysis/notes';
 import { indexAfterKey } from '../panel/gestures';
 import { noteCodes } from './computer-keys';
-import { createNoteTracker, keyboardSettings, type Instrument } from './hand';
+import { createNoteTracker, keyboardSettings, type Instrument } from './note-tracker';
 import './keys.css';
 
 const whiteKeyPx = 30;

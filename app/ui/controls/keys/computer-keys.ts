@@ -1,5 +1,5 @@
 import { onCleanup } from 'solid-js';
-import { createNoteTracker, keyboardSettings, type Instrument } from './hand';
+import { createNoteTracker, keyboardSettings, type Instrument } from './note-tracker';
 
 /** By physical position, a semitone apart: the home row is white, the row above it black. */
 export const noteCodes = [

@@ -1,5 +1,5 @@
-import type { OrbitPoint } from '../../../../shared/tools/orbit';
-import { isSwitch } from '../../../player/controls';
+import type { OrbitPoint } from '../../../../shared/contract/tools/orbit';
+import { isSwitch } from '../../../../shared/engine/player/controls';
 import { createSliderRole, type PointerOn } from '../panel/gestures';
 import { accessibleName } from '../panel/layout';
 import { setValue, type ControlSurface, type WidgetProps } from '../panel/surface';

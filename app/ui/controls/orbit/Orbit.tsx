@@ -1,6 +1,6 @@
 import { batch, createEffect, createMemo, createSignal, Index, on, onCleanup } from 'solid-js';
-import type { OrbitLayout, OrbitPoint } from '../../../../shared/tools/orbit';
-import type { Control } from '../../../player/controls';
+import type { OrbitLayout, OrbitPoint } from '../../../../shared/contract/tools/orbit';
+import type { Control } from '../../../../shared/engine/player/controls';
 import { arrowOf, createDragging, createKeyGesture, type PointerOn } from '../panel/gestures';
 import type { ControlSurface } from '../panel/surface';
 import { fineShare } from '../panel/values';

@@ -1,6 +1,6 @@
-import type { OrbitLayout, OrbitPoint } from '../../../../shared/tools/orbit';
-import { isSwitch, type Control } from '../../../player/controls';
-import { fromPosition, snap, toPosition } from '../../../player/scale';
+import type { OrbitLayout, OrbitPoint } from '../../../../shared/contract/tools/orbit';
+import { isSwitch, type Control } from '../../../../shared/engine/player/controls';
+import { fromPosition, snap, toPosition } from '../../../../shared/engine/player/scale';
 
 /** The field runs from −1 to 1 both ways. Within it, the inner disc is a control's maximum. */
 export const innerRadius = 0.1;

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
-import { listControls, type DescribedProgram } from '../../../player/controls';
+import { listControls, type DescribedProgram } from '../../../../shared/engine/player/controls';
 import { Menu, Radios } from './Choices';
 import { indexAfterKey } from './gestures';
 import { isGroup, isPlayedByNotes, isUpright, labelOf, layOutPanel, chooseWidget } from './layout';

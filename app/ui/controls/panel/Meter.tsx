@@ -1,5 +1,5 @@
 import { Show } from 'solid-js';
-import { clamp, toPosition } from '../../../player/scale';
+import { clamp, toPosition } from '../../../../shared/engine/player/scale';
 import { labelOf, accessibleName } from './layout';
 import type { WidgetProps } from './surface';
 import { formatValue } from './values';

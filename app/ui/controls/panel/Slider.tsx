@@ -1,5 +1,5 @@
 import { Show } from 'solid-js';
-import { fromPosition, snap, toPosition } from '../../../player/scale';
+import { fromPosition, snap, toPosition } from '../../../../shared/engine/player/scale';
 import { createDragging, createSliderRole, type PointerOn } from './gestures';
 import { isUpright, labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';

@@ -1,5 +1,5 @@
 import { createSignal, type JSX } from 'solid-js';
-import { snap } from '../../../player/scale';
+import { snap } from '../../../../shared/engine/player/scale';
 import { createKeyGesture } from './gestures';
 import { labelOf, accessibleName } from './layout';
 import { setValue, type WidgetProps } from './surface';

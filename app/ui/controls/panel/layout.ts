@@ -1,7 +1,7 @@
-import { listControls, isMeter, listMeters, buildUiTree } from '../../../player/controls';
-import type { Control, DescribedProgram } from '../../../player/controls';
-import { metadataValues } from '../../../player/metadata';
-import type { UiGroup, UiItem } from '../../../player/program';
+import { listControls, isMeter, listMeters, buildUiTree } from '../../../../shared/engine/player/controls';
+import type { Control, DescribedProgram } from '../../../../shared/engine/player/controls';
+import { metadataValues } from '../../../../shared/engine/player/metadata';
+import type { UiGroup, UiItem } from '../../../../shared/engine/player/program';
 
 export interface Group {
   type: UiGroup['type'];

@@ -1,4 +1,4 @@
-import type { Control } from '../../../player/controls';
+import type { Control } from '../../../../shared/engine/player/controls';
 
 /** All that the widgets know of what they play, so that they serve outside the studio too. */
 export interface ControlSurface {

@@ -1,6 +1,6 @@
-import type { Control } from '../../../player/controls';
-import type { Option } from '../../../player/metadata';
-import { fromPosition, snap, toPosition } from '../../../player/scale';
+import type { Control } from '../../../../shared/engine/player/controls';
+import type { Option } from '../../../../shared/engine/player/metadata';
+import { fromPosition, snap, toPosition } from '../../../../shared/engine/player/scale';
 
 const significantDigits = 4;
 

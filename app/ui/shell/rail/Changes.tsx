@@ -2,7 +2,7 @@ import { unifiedMergeView } from '@codemirror/merge';
 import { EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { createResource, onCleanup, Show } from 'solid-js';
-import { Failure } from '../../../../shared/errors';
+import { Failure } from '../../../../shared/contract/errors';
 import { versionsOf } from '../../../workspace/sessions';
 import type { Version } from '../../../workspace/state';
 import { viewingExtensions } from '../../editor/setup';

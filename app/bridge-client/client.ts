@@ -1,0 +1,198 @@
+import { Cell, type Watched } from '../../shared/contract/cell';
+import { closeCodes, contractVersion, type TabStatus } from '../../shared/contract/protocol';
+import type { RenderFolder, RunUnchecked } from '../services/call';
+import type { Store } from '../workspace/store';
+import { findBridgeAddress, askForBridge, rememberBridge, readTabKind } from './address';
+import type { BridgeAddress, LocalBridge } from './address';
+import { Connection, type Announcement } from './connection';
+import { diagnoseConnection } from './diagnose';
+import { statusDetails, type BridgeState, type BridgeStatus } from './state';
+
+const retryMs = 1_000;
+
+/** What the link serves while this tab has the workspace. */
+export interface ServedWorkspace {
+  run: RunUnchecked;
+  store: Store;
+  /** Whether no job runs and no verdict is due. */
+  isSettled: () => boolean;
+  notify: (text: string) => void;
+}
+
+/** The tab's end of the bridge. */
+export class BridgeClient implements Watched<BridgeState> {
+  readonly #state: Cell<BridgeState>;
+  #address: BridgeAddress | null;
+  #restart: (() => void) | undefined;
+  #seated: Connection | null = null;
+  #allowed: boolean | undefined;
+
+  constructor(page: URL) {
+    this.#address = findBridgeAddress(page);
+    this.#state = new Cell<BridgeState>({
+      ...initialFields('connecting'),
+      kind: readTabKind(page),
+      named: namedBridge(this.#address),
+      autoRender: true,
+      settings: null,
+    });
+  }
+
+  get(): BridgeState {
+    return this.#state.get();
+  }
+
+  subscribe(listener: (state: BridgeState) => void): () => void {
+    return this.#state.subscribe(listener);
+  }
+
+  /** Null while this tab does not have the bridge's seat. */
+  readonly renderFolder = (): RenderFolder | null => this.#seated;
+
+  /** Connects, and keeps connecting, until the signal aborts. */
+  serve(served: ServedWorkspace, tenure: AbortSignal): void {
+    let attempt: AbortController | undefined;
+    this.#restart = () => {
+      attempt?.abort();
+      attempt = new AbortController();
+      void this.#follow(served, AbortSignal.any([tenure, attempt.signal]));
+    };
+    tenure.addEventListener('abort', () => this.#update(initialFields('displaced')));
+    this.#restart();
+  }
+
+  /** Turns to a bridge on this computer, now and at later visits; with null, away from it. */
+  choose(bridge: LocalBridge | null): void {
+    const page = rememberBridge(new URL(location.href), bridge);
+    history.replaceState(null, '', page);
+    this.#address = findBridgeAddress(page);
+    this.#update({ named: namedBridge(this.#address), settings: null });
+    this.#restart?.();
+  }
+
+  async #follow(served: ServedWorkspace, signal: AbortSignal): Promise<void> {
+    const show: Show = (status, more) => {
+      if (!signal.aborted) this.#update({ ...initialFields(status), ...more });
+    };
+    const address = this.#address;
+    if (!address) show('standalone', { detail: '?mcp= must be a ws:// or wss:// address.' });
+    else if (isMixedContent(address)) show('blocked');
+    else if (address.needsConsent && !(await this.#askConsent(address, show))) show('standalone');
+    else await this.#keepConnecting(address, served, show, signal);
+  }
+
+  /** The answer holds until the page is reloaded. */
+  async #askConsent({ socket }: BridgeAddress, show: Show): Promise<boolean> {
+    return (this.#allowed ??= await new Promise<boolean>((answer) => {
+      show('asking', { consent: { address: socket.host, answer } });
+    }));
+  }
+
+  async #keepConnecting(address: BridgeAddress, served: ServedWorkspace, show: Show, signal: AbortSignal) {
+    show('connecting');
+    let waits = false;
+    for (;;) {
+      const bridge = address.hello ? await askForBridge(address.hello) : 'there';
+      const obstacle = address.hello || waits ? null : await diagnoseConnection(address.socket);
+      if (signal.aborted) return;
+      if (bridge === 'absent' || bridge === 'locked') {
+        show(bridge === 'absent' ? 'standalone' : 'locked');
+        return;
+      }
+
+      let ending: Ending = 'unseated';
+      if (bridge === 'there') ending = await this.#connect(address.socket, served, waits, signal);
+      // The bridge starts a headless tab when it needs one, so an old one never returns.
+      if (this.get().kind === 'headless') return;
+      waits = ending === 'replaced' || (waits && ending === 'unseated');
+      if (ending === 'replaced' || ending === 'reclaimed') continue;
+
+      show(ending === 'mismatch' ? 'mismatch' : 'offline', ending === 'unseated' ? obstacle : null);
+      // Chrome slows a hidden tab's chained timers to one a minute; this one follows an event.
+      await new Promise((resolve) => setTimeout(resolve, retryMs));
+    }
+  }
+
+  /** One socket's life. A tab that `waits` keeps it open until the bridge frees the seat. */
+  async #connect(url: URL, served: ServedWorkspace, waits: boolean, signal: AbortSignal): Promise<Ending> {
+    let ending: Ending = 'unseated';
+    let stopPulse: (() => void) | undefined;
+    const hear = (news: Announcement) => {
+      if (news.type === 'clients') {
+        this.#update({ clients: news.names });
+        return;
+      }
+      if (news.type === 'notice') {
+        served.notify(news.text);
+        return;
+      }
+      const { autoRender, settings, seenVersion } = news;
+      this.#seated = connection;
+      ending = 'lost';
+      this.#update({ ...initialFields('connected'), autoRender, settings });
+      served.store.raiseVersionPast(seenVersion);
+      stopPulse = reportStatus(connection, served);
+    };
+
+    const connection = new Connection(url, served.run, hear);
+    const close = () => connection.close();
+    const reclaim = () => {
+      ending = 'reclaimed';
+      close();
+    };
+    signal.addEventListener('abort', close);
+    void connection.opened.then(() => {
+      connection.send({ type: 'hello', contract: contractVersion, kind: this.get().kind, waits });
+      if (waits) this.#update({ ...initialFields('displaced'), reclaim });
+    });
+
+    const { code } = await connection.closed;
+    signal.removeEventListener('abort', close);
+    stopPulse?.();
+    if (this.#seated === connection) this.#seated = null;
+    if (code === closeCodes.mismatch) return 'mismatch';
+    return code === closeCodes.replaced ? 'replaced' : ending;
+  }
+
+  /** A retry that ends as the last one did is no change. */
+  #update(fields: Partial<BridgeState>): void {
+    const state = this.get();
+    const isSame = JSON.stringify({ ...state, ...fields }) === JSON.stringify(state);
+    if (!isSame || fields.consent || fields.reclaim) this.#state.set({ ...state, ...fields });
+  }
+}
+
+type Show = (status: BridgeStatus, more?: Partial<BridgeState> | null) => void;
+
+/** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
+type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
+
+/** The browser throws on such a socket. */
+const isMixedContent = ({ socket, needsConsent }: BridgeAddress) =>
+  needsConsent && location.protocol === 'https:' && socket.protocol === 'ws:';
+
+const namedBridge = (address: BridgeAddress | null) => (address && !address.hello ? address.socket : null);
+
+/** The fields that each status starts from. */
+const initialFields = (status: BridgeStatus) => ({
+  status,
+  detail: statusDetails[status],
+  clients: [],
+  consent: null,
+  reclaim: null,
+});
+
+/** Tells the bridge of each change that a long poll could wait for, until the result is called. */
+function reportStatus(connection: Connection, { store, isSettled }: ServedWorkspace): () => void {
+  let last: TabStatus | undefined;
+  const send = () => {
+    const pulse = { version: store.get().version, settled: isSettled() };
+    if (pulse.version === last?.version && pulse.settled === last.settled) return;
+    last = pulse;
+    connection.send({ type: 'pulse', pulse });
+  };
+  // One change may set off another in the same tick, as an edit makes a verdict due.
+  const unsubscribe = store.subscribe(() => queueMicrotask(send));
+  send();
+  return unsubscribe;
+}

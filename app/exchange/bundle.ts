@@ -1,0 +1,68 @@
+import type { Actor } from '../../shared/contract/tools/fields';
+import { followRenames, type Renames } from '../../shared/engine/compiler/syntax/references';
+import type { Head, Rows, Version } from '../workspace/state';
+
+/** Work on its way in or out. Every format is read into a parcel, and written from one. */
+export interface Bundle {
+  files: BundleFile[];
+  sounds: BundleSound[];
+  /** The file to show once it has arrived. */
+  selected: string | null;
+  /** Only a whole workspace carries this. */
+  head?: Pick<Head, 'view' | 'order' | 'lastPatch'> | undefined;
+}
+
+export interface BundleFile {
+  filename: string;
+  /** Oldest first, and never empty. */
+  versions: BundleVersion[];
+  /** The index of the version that the file shows. */
+  current: number;
+  settings?: Rows['settings'] | undefined;
+  orbit?: Rows['orbits'] | undefined;
+}
+
+export interface BundleVersion extends Pick<Version, 'label' | 'compiles'> {
+  text: string;
+  /** Where these are missing, it is the work of whoever brings it in, as of then. */
+  author?: Actor | undefined;
+  createdAt?: number | undefined;
+  draft?: string | undefined;
+  usage?: Omit<Rows['usage'], 'filename'> | undefined;
+}
+
+export interface BundleSound {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** A file with no history, which has yet to be checked. */
+export function singleVersionFile(filename: string, text: string, label = ''): BundleFile {
+  return { filename, versions: [{ text, label, compiles: null }], current: 0 };
+}
+
+export function currentText({ versions, current }: BundleFile): string {
+  return versions[current]?.text ?? '';
+}
+
+/** The parcel under other names, with the imports and soundfiles in it following. */
+export function renameInBundle(parcel: Bundle, files: Renames, sounds: Renames): Bundle {
+  const among = parcel.files.map(({ filename }) => filename);
+  const follow = (text: string) => followRenames(text, { among, files, sounds });
+  const nameOf = (filename: string | null) =>
+    filename === null ? null : (files.get(filename) ?? filename);
+  return {
+    files: parcel.files.map((file) => ({
+      ...file,
+      filename: files.get(file.filename) ?? file.filename,
+      versions: file.versions.map((version) => ({
+        ...version,
+        text: follow(version.text),
+        draft: version.draft && follow(version.draft),
+      })),
+    })),
+    sounds: parcel.sounds.map(({ name, bytes }) => ({ name: sounds.get(name) ?? name, bytes })),
+    selected: nameOf(parcel.selected),
+    head: parcel.head && { ...parcel.head, lastPatch: nameOf(parcel.head.lastPatch) },
+  };
+}

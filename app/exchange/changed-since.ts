@@ -1,0 +1,59 @@
+import { baseName } from '../../shared/contract/filenames';
+import { sameJson } from '../workspace/changes';
+import { currentText, type Bundle, type BundleFile, type BundleSound } from './bundle';
+import { findReferences } from '../../shared/engine/compiler/syntax/references';
+
+/** What somebody made of a file. Using it, or moving its Orbit, is no work. */
+const workIn = ({ versions, current, settings }: BundleFile) => [
+  versions.map(({ text, draft }) => [text, draft]),
+  current,
+  settings,
+];
+
+const sameBytes = (a: Uint8Array, b: Uint8Array) =>
+  a.length === b.length && a.every((byte, at) => byte === b[at]);
+
+const nameOf = (item: BundleFile | BundleSound) => ('name' in item ? item.name : item.filename);
+
+/** Without their folders, since an import may leave those out. */
+function namesIn(texts: string[]): Set<string> {
+  const named = texts.map(findReferences).flatMap(({ files, sounds }) => [...files, ...sounds]);
+  return new Set(named.map(baseName));
+}
+
+/**
+ * The part of a workspace that is new since an earlier copy of it: what has changed, the files that
+ * sound different for it, and whatever those name, so that their imports can follow a renaming.
+ */
+export function findChangedSince(earlier: Bundle, parcel: Bundle): Bundle {
+  const oldFiles = new Map(earlier.files.map((file) => [file.filename, workIn(file)]));
+  const oldSounds = new Map(earlier.sounds.map(({ name, bytes }) => [name, bytes]));
+  const news = new Set([
+    ...parcel.files.filter((file) => !sameJson(oldFiles.get(file.filename), workIn(file))),
+    ...parcel.sounds.filter(
+      ({ name, bytes }) => !sameBytes(oldSounds.get(name) ?? new Uint8Array(), bytes),
+    ),
+  ]);
+
+  const readers = parcel.files.map((file) => ({ file, reads: namesIn([currentText(file)]) }));
+  // A set's iterator also visits what is added on the way.
+  for (const item of news) {
+    for (const { file, reads } of readers) if (reads.has(baseName(nameOf(item)))) news.add(file);
+  }
+  for (const item of news) {
+    const named = namesIn('versions' in item ? item.versions.map(({ text }) => text) : []);
+    for (const other of [...parcel.files, ...parcel.sounds]) {
+      if (named.has(baseName(nameOf(other)))) news.add(other);
+    }
+  }
+
+  const files = parcel.files.filter((file) => news.has(file));
+  const ifNew = (name: string | null) =>
+    files.some((file) => file.filename === name) ? name : null;
+  return {
+    files,
+    sounds: parcel.sounds.filter((sound) => news.has(sound)),
+    selected: ifNew(parcel.selected),
+    head: parcel.head && { ...parcel.head, lastPatch: ifNew(parcel.head.lastPatch) },
+  };
+}

@@ -1,0 +1,43 @@
+import { Failure, type ErrorCode } from '../../shared/contract/errors';
+import type { Call, Files } from '../services/call';
+
+export function requireFiles({ files }: Call): Files {
+  if (files) return files;
+  throw new Failure(
+    'invalid_args',
+    'A path on disk can be reached only in a call that comes through the bridge.',
+    'Drop the file on the studio, or use its Export menu.',
+  );
+}
+
+/** An export overwrites nothing. */
+export async function requireFree(disk: Files, path: string): Promise<void> {
+  if (!(await disk.list(path).then(() => true, nullOn('not_found')))) return;
+  throw new Failure(
+    'conflict',
+    `There is already something at ${path}.`,
+    'Give a name that is free.',
+  );
+}
+
+/** A path's folder, with its closing separator, and its last part. Windows' paths too. */
+export function splitPath(path: string): [folder: string, name: string] {
+  const separator = path.startsWith('/')
+    ? path.lastIndexOf('/')
+    : Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/'));
+  return [path.slice(0, separator + 1), path.slice(separator + 1)];
+}
+
+/** The path with a closing separator of its own kind, so that a name can follow. */
+export function asFolder(path: string): string {
+  const [folder, name] = splitPath(path);
+  return name === '' ? folder : `${path}${folder.at(-1) ?? '/'}`;
+}
+
+/** For a `catch`: null for a failure with one of these codes. Any other goes on. */
+export const nullOn =
+  (...codes: ErrorCode[]) =>
+  (thrown: unknown): null => {
+    if (codes.includes(Failure.from(thrown).code)) return null;
+    throw thrown;
+  };

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { Failure } from '../../../shared/contract/errors';
+import { actor, filename, sessionOrder, view } from '../../../shared/contract/tools/fields';
+import { orbitLayout } from '../../../shared/contract/tools/orbit';
+import { currentText, type Bundle } from '../bundle';
+import { toBytes, toText, type Bytes } from '../../storage/disk';
+import { namesForDisk } from './disk-names';
+import { damaged, distinct, readManifest, settingsSchema, writeManifest } from './manifest';
+import { openZip, packZip } from './zip';
+
+const manifestName = 'famulus-workspace.json';
+
+const version = z.object({
+  text: z.string(),
+  label: z.string(),
+  compiles: z.boolean().nullable(),
+  author: actor.optional(),
+  createdAt: z.number().optional(),
+  draft: z.string().optional(),
+  usage: z.object({ score: z.number(), scoredAt: z.number(), usedAt: z.number() }).optional(),
+});
+
+const file = z
+  .object({
+    filename,
+    versions: z.array(version),
+    current: z.int().min(0),
+    settings: settingsSchema.optional(),
+    orbit: orbitLayout.optional(),
+  })
+  .refine(({ versions, current }) => current < versions.length, 'no such current version');
+
+const format = {
+  type: 'famulus.workspace',
+  version: 1,
+  schema: z.object({
+    files: z
+      .array(file)
+      .refine((files) => distinct(files.map((file) => file.filename)), 'a filename stands twice'),
+    sounds: z
+      .array(z.object({ name: z.string().min(1), entry: z.string() }))
+      .refine(
+        (sounds) =>
+          distinct(sounds.map(({ name }) => name)) && distinct(sounds.map(({ entry }) => entry)),
+        'a sound stands twice',
+      ),
+    selected: z.string().nullable(),
+    head: z.object({ view, order: sessionOrder, lastPatch: z.string().nullable() }).optional(),
+  }),
+};
+
+/** The manifest holds every text. `current/` repeats the current ones for whoever unpacks it. */
+export function writeArchive({ files, sounds, selected, head }: Bundle): Promise<Bytes> {
+  const entryNames = (folder: string, names: string[]) => {
+    const renames = namesForDisk(names);
+    return (name: string) => `${folder}/${renames.get(name) ?? name}`;
+  };
+  const soundEntry = entryNames(
+    'sounds',
+    sounds.map(({ name }) => name),
+  );
+  const textEntry = entryNames(
+    'current',
+    files.map((file) => file.filename),
+  );
+  const listed = sounds.map(({ name }) => ({ name, entry: soundEntry(name) }));
+  return packZip(
+    new Map([
+      [manifestName, toBytes(writeManifest(format, { files, sounds: listed, selected, head }))],
+      ...files.map((file) => [textEntry(file.filename), toBytes(currentText(file))] as const),
+      ...sounds.map(({ name, bytes }) => [soundEntry(name), bytes] as const),
+    ]),
+  );
+}
+
+export async function readArchive(name: string, bytes: Bytes): Promise<Bundle> {
+  const zip = await openZip(name, bytes);
+  // An archive that was unpacked and zipped again has its folder in front.
+  const found = [...zip].find(
+    ([entry]) => entry === manifestName || entry.endsWith(`/${manifestName}`),
+  );
+  if (!found) {
+    throw new Failure(
+      'invalid_args',
+      `${name} is no Famulus workspace: it has no ${manifestName}.`,
+      'Unpack it, and load the .dsp files or the saved folder in it.',
+    );
+  }
+  const root = found[0].slice(0, -manifestName.length);
+  const manifest = readManifest(format, name, toText(await found[1]()));
+  const sounds = [];
+  for (const { name: soundName, entry } of manifest.sounds) {
+    const read = zip.get(root + entry);
+    if (!read) throw damaged(name, `the sound ${soundName.slice(0, 80)} is missing`);
+    sounds.push({ name: soundName, bytes: await read() });
+  }
+  return { ...manifest, sounds };
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { filename } from '../../../shared/contract/tools/fields';
+import { readManifest, settingsSchema, writeManifest } from './manifest';
+
+/** Its presence marks a folder as one that `save` wrote, and so may write again. */
+export const folderManifestName = 'famulus.json';
+
+const format = {
+  type: 'famulus.patch',
+  version: 1,
+  schema: z.object({
+    /** The patch's file in the folder. Its libraries and sounds lie where it names them. */
+    patch: filename,
+    settings: settingsSchema,
+    /** The files that were made from this source. Empty while its audio is still to come. */
+    rendered: z.array(z.string()),
+  }),
+};
+
+export type FolderManifest = z.output<typeof format.schema>;
+
+export const writeFolderManifest = (manifest: FolderManifest): string =>
+  `${writeManifest(format, manifest, 2)}\n`;
+
+export const readFolderManifest = (path: string, json: string): FolderManifest =>
+  readManifest(format, path, json);

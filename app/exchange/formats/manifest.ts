@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { Failure } from '../../../shared/contract/errors';
+import { limits } from '../../../shared/contract/limits';
+import { params } from '../../../shared/contract/tools/fields';
+
+export const settingsSchema = z.object({
+  values: z.record(z.string(), z.object({ value: z.number(), init: z.number() })),
+  voices: z.int().min(0).max(limits.voices).nullable(),
+  presets: z.array(z.object({ name: z.string(), params })).default([]),
+});
+
+/** The check for lists in which a name must mean one thing. */
+export const distinct = (names: string[]): boolean => new Set(names).size === names.length;
+
+export interface Format<Schema extends z.ZodType> {
+  /** The `type` field that marks it. */
+  type: string;
+  /** The newest `version` that this release reads, and the one that it writes. */
+  version: number;
+  schema: Schema;
+}
+
+export function damaged(what: string, why: string): Failure {
+  return new Failure(
+    'invalid_args',
+    `${what} is damaged or cut off: ${why}. Nothing was changed.`,
+    'Get it again from where it came, and check that all of it is copied.',
+  );
+}
+
+export function fromLaterRelease(
+  what: string,
+  version: number,
+  known: number,
+  maker = 'Famulus',
+): Failure {
+  return new Failure(
+    'contract_mismatch',
+    `${what} was made by a newer ${maker} (format ${version}; this one reads up to ${known}). Nothing was changed.`,
+    'Update Famulus, and open it again.',
+  );
+}
+
+export function parseJson(what: string, json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw damaged(what, 'its JSON does not parse');
+  }
+}
+
+export function parseAs<Schema extends z.ZodType>(
+  what: string,
+  schema: Schema,
+  value: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const { path, message } = parsed.error.issues[0] ?? { path: [], message: '' };
+  throw damaged(
+    what,
+    `${path.join('.').slice(0, 80) || 'its content'} is wrong (${message.slice(0, 120)})`,
+  );
+}
+
+export function writeManifest<Schema extends z.ZodType>(
+  { type, version }: Format<Schema>,
+  content: z.input<Schema>,
+  indent = 0,
+): string {
+  return JSON.stringify({ type, version, ...(content as object) }, null, indent);
+}
+
+/** Reads what `writeManifest` wrote. `what` names the thing in messages. */
+export function readManifest<Schema extends z.ZodType>(
+  format: Format<Schema>,
+  what: string,
+  json: string,
+): z.output<Schema> {
+  const value = parseJson(what, json);
+  const { version } = parseAs(
+    what,
+    z.object({ type: z.literal(format.type), version: z.int().min(1) }),
+    value,
+  );
+  if (version > format.version) throw fromLaterRelease(what, version, format.version);
+  return parseAs(what, format.schema, value);
+}

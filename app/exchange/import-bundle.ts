@@ -1,0 +1,198 @@
+import { Failure } from '../../shared/contract/errors';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { withChanges, withHead } from '../workspace/changes';
+import type { Draft } from '../workspace/drafts';
+import { recordStep, type Stamp } from '../workspace/history';
+import { mergeFile, updateFile, type StoredFile } from './merge-history';
+import { currentText, renameInBundle, type Bundle, type BundleFile } from './bundle';
+import { chooseNames } from './placement';
+import { select } from '../workspace/selection';
+import { activeSession, currentVersion, versionsByFile } from '../workspace/sessions';
+import {
+  isLibrary,
+  sessionKey,
+  type Change,
+  type Session,
+  type Workspace,
+} from '../workspace/state';
+import type { Call } from '../services/call';
+import type { Context } from '../services/context';
+import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
+import { checkSourceSize, checkText, type Checked } from '../services/source';
+import { stampNow } from '../services/stamp';
+import type { Incoming } from './incoming';
+import { shadowWarnings } from './shadows';
+
+/** A parcel whose texts and sounds are on disk, though the workspace does not name them yet. */
+interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
+  files: StoredFile[];
+  sounds: Change[];
+}
+
+export interface ImportResult {
+  /** What the parcel shows; for one without code, its first sound. */
+  session: Session | null;
+  checked: Checked;
+  persisted: boolean;
+  names: string[];
+  warnings: string[];
+}
+
+/** Writes at once, as a backup of thousands of versions needs. */
+const writesAtOnce = 32;
+
+async function place(workspace: Workspace, { bundle: parcel, mode: meets }: Incoming) {
+  if (meets === 'update') return { parcel, warnings: [] };
+  const { files, sounds } = await chooseNames(workspace, parcel, meets);
+  const renamed = renameInBundle(parcel, files, sounds);
+  // A version that is here already stays as it is, and needs no twin with other imports.
+  for (const [index, file] of meets === 'kin' ? renamed.files.entries() : []) {
+    for (const [at, version] of parcel.files[index]?.versions.entries() ?? []) {
+      const key = sessionKey({ filename: file.filename, sha1: await computeSha1(version.text) });
+      if (workspace.versions.has(key)) file.versions[at] = version;
+    }
+  }
+  const warnings = [...files, ...sounds].map(
+    ([old, name]) => `${old} came in as ${name}, since its name was taken.`,
+  );
+  return { parcel: renamed, warnings };
+}
+
+async function storeFile(
+  { texts }: Context,
+  file: BundleFile,
+  signal: AbortSignal,
+): Promise<StoredFile> {
+  const versions = [];
+  for (let at = 0; at < file.versions.length; at += writesAtOnce) {
+    signal.throwIfAborted();
+    const batch = file.versions.slice(at, at + writesAtOnce);
+    versions.push(
+      ...(await Promise.all(
+        batch.map(async (version) => ({ ...version, sha1: await texts.put(version.text) })),
+      )),
+    );
+  }
+  return { ...file, versions };
+}
+
+async function store(app: Context, parcel: Bundle, signal: AbortSignal): Promise<StoredBundle> {
+  const stored: StoredBundle = { ...parcel, files: [], sounds: [] };
+  for (const { name, bytes } of parcel.sounds)
+    stored.sounds.push(['sounds', name, await app.sounds.put(name, bytes)]);
+  for (const file of parcel.files) stored.files.push(await storeFile(app, file, signal));
+  return stored;
+}
+
+function withBundle(workspace: Workspace, stored: StoredBundle, { mode: meets }: Incoming, stamp: Stamp): Workspace {
+  const join = meets === 'update' ? updateFile : mergeFile;
+  const withFiles = stored.files.reduce(
+    (next, file) => join(next, file, stamp),
+    withChanges(workspace, stored.sounds),
+  );
+  const shown = stored.selected === null ? undefined : currentVersion(withFiles, stored.selected);
+  if (!stored.head) return shown ? select(withFiles, shown, stamp.at) : withFiles;
+  const { lastPatch } = stored.head;
+  const patchExists =
+    lastPatch !== null && !isLibrary(lastPatch) && versionsByFile(withFiles).has(lastPatch);
+  return withHead(withFiles, {
+    ...stored.head,
+    lastPatch: patchExists ? lastPatch : workspace.head.lastPatch,
+    selected: shown?.filename ?? workspace.head.selected,
+  });
+}
+
+/**
+ * Checks the libraries that came unchecked, since only a sound one may replace another, and then
+ * what the parcel shows. Notes each result in its version, and gives the first that is a fault.
+ */
+async function check(
+  app: Context,
+  call: Call,
+  stored: StoredBundle,
+  trial: () => Workspace,
+): Promise<Checked> {
+  const isUncheckedLibrary = ({ filename, versions }: StoredFile) =>
+    isLibrary(filename) && !stored.head && versions.every(({ compiles }) => compiles === null);
+  const libraries = stored.files.filter(isUncheckedLibrary).reverse();
+  // They may import each other, so each is in force in the trial until it is found wanting.
+  for (const version of libraries.flatMap(({ versions }) => versions)) version.compiles = true;
+  const results: Checked[] = [];
+  for (const file of new Set([
+    ...libraries,
+    ...stored.files.filter(({ filename }) => filename === stored.selected),
+  ])) {
+    const result = await checkText(
+      { ...app, store: { workspace: trial() } },
+      file.filename,
+      currentText(file),
+      call,
+    );
+    const version = file.versions[file.current];
+    if (version && !stored.head) version.compiles = result.ok;
+    results.push(result);
+  }
+  return results.find((result) => !result.ok) ?? results.at(-1) ?? { ok: true };
+}
+
+/** A draft that meets another over the same text is kept as a version. */
+async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
+  const drafts = files.flatMap(({ filename, versions }) =>
+    versions.flatMap(({ sha1, draft }): Draft[] =>
+      draft === undefined ? [] : [{ filename, sha1, text: draft }],
+    ),
+  );
+  for (const draft of drafts) {
+    const ours = app.drafts.textOf(draft) ?? draft.text;
+    await (ours === draft.text ? app.drafts.set(draft, draft.text) : keepDrafts(app, [draft]));
+  }
+}
+
+/** Brings a parcel into the workspace as one undo step, or not at all. */
+export async function importBundle(
+  app: Context,
+  call: Call,
+  arrival: Incoming,
+  persistOnSuccessOnly: boolean,
+): Promise<ImportResult> {
+  for (const { versions } of arrival.bundle.files)
+    for (const { text } of versions) checkSourceSize(text);
+  const { parcel, warnings } = await place(app.store.workspace, arrival);
+  const stored = await store(app, parcel, call.signal);
+  const stamp = stampNow(call);
+
+  const checked = await check(app, call, stored, () =>
+    withBundle(app.store.workspace, stored, arrival, stamp),
+  ).catch((thrown: unknown): Checked => {
+    const { code, message } = Failure.from(thrown);
+    // A backup must open even if the patch that it shows runs away in the compiler.
+    if (!stored.head || code === 'cancelled') throw thrown;
+    return { ok: false, errors: message, diagnostics: [] };
+  });
+  const main = stored.files.find(({ filename }) => filename === stored.selected);
+  const sha1 = main?.versions[main.current]?.sha1;
+  const session = main && sha1 ? { filename: main.filename, sha1 } : null;
+  const outcome = { session, checked, warnings: [...arrival.warnings, ...warnings] };
+  if (!checked.ok && persistOnSuccessOnly) return { ...outcome, persisted: false, names: [] };
+
+  outcome.warnings.push(...(await shadowWarnings(app, parcel)));
+  let before = app.store.workspace;
+  await app.store.commit((workspace) => {
+    call.signal.throwIfAborted();
+    const previous =
+      (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
+    return recordStep((before = workspace), withBundle(workspace, stored, arrival, stamp), {
+      ...stamp,
+      label: `loaded ${arrival.name}`,
+      undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
+      redoFocus: session,
+    });
+  });
+  await keepDisplacedDrafts(app, before);
+  await importDrafts(app, stored.files);
+  const names = [
+    ...parcel.files.map(({ filename }) => filename),
+    ...parcel.sounds.map(({ name }) => name),
+  ];
+  return { ...outcome, persisted: true, names };
+}

@@ -1,0 +1,93 @@
+import { Failure } from '../../shared/contract/errors';
+import type { Bundle } from './bundle';
+import type { NameSharing } from './placement';
+import type { Files } from '../services/call';
+import type { Formats } from '../services/context';
+import { asFolder, splitPath } from './disk';
+import { readPatchFiles, isSourceName } from './read-patch';
+
+/** Work that has been read, and how it is to meet what is here. */
+export interface Incoming {
+  bundle: Bundle;
+  /** `update` makes its files current, as a submit does; the others replace nothing. */
+  mode: 'update' | NameSharing;
+  /** What the undo step calls it. */
+  name: string;
+  warnings: string[];
+}
+
+export async function readFromLink(formats: Formats, link: string): Promise<Incoming> {
+  const parcel = await formats.readLink(link);
+  if ('files' in parcel)
+    return { bundle: parcel, mode: 'same', name: `a link to ${parcel.selected ?? ''}`, warnings: [] };
+  throw new Failure(
+    'forbidden',
+    `The link's code lies at ${parcel.url.slice(0, 300)}, and Famulus fetches that only when the person agrees.`,
+    'Ask the person to paste the link into the studio, or fetch the code yourself and submit it.',
+  );
+}
+
+async function readSavedFolder(
+  disk: Files,
+  formats: Formats,
+  path: string,
+  names: string[],
+): Promise<Incoming> {
+  const folder = asFolder(path);
+  if (!names.includes(formats.folderManifestName)) {
+    const sources = names.filter(isSourceName).slice(0, 8);
+    throw new Failure(
+      'invalid_args',
+      `${path} is a folder that save did not write: it has no ${formats.folderManifestName}.`,
+      sources.length > 0
+        ? `Give the path of one file in it: ${sources.join(', ')}.`
+        : 'Give the path of a .dsp file.',
+    );
+  }
+  const manifestPath = folder + formats.folderManifestName;
+  const { patch, settings } = formats.readFolderManifest(
+    manifestPath,
+    formats.decodeTextFile(await disk.read(manifestPath)),
+  );
+  const { parcel, warnings } = await readPatchFiles(disk, formats, folder, patch);
+  const files = parcel.files.map((file) =>
+    file.filename === parcel.selected ? { ...file, settings } : file,
+  );
+  return { bundle: { ...parcel, files }, mode: 'update', name: patch, warnings };
+}
+
+/** Reads whatever is at a path, by its ending. What has no ending that we know may be a sound. */
+export async function readFromPath(disk: Files, formats: Formats, path: string): Promise<Incoming> {
+  const entries = await disk.list(path);
+  if (entries)
+    return readSavedFolder(
+      disk,
+      formats,
+      path,
+      entries.map((entry) => entry.name),
+    );
+
+  const [folder, name] = splitPath(path);
+  if (name === formats.folderManifestName) return readSavedFolder(disk, formats, folder, [name]);
+  if (isSourceName(name))
+    return { ...(await readPatchFiles(disk, formats, folder, name)), mode: 'update', name };
+
+  const bytes = await disk.read(path);
+  const arrival = (parcel: Bundle, meets: Incoming['mode']) => ({
+    parcel,
+    meets,
+    name,
+    warnings: [],
+  });
+  if (/\.zip$/i.test(name)) return arrival(await formats.readArchive(name, bytes), 'kin');
+  if (/\.json$/i.test(name))
+    return arrival(formats.readFaustcodeSession(name, formats.decodeTextFile(bytes)), 'kin');
+  if (/\.(dsp|lib)\.\w+$|\.(txt|faust)$/i.test(name)) {
+    throw new Failure(
+      'invalid_args',
+      `${name} is neither a .dsp nor a .lib.`,
+      'If it is Faust code, rename it to end in .dsp.',
+    );
+  }
+  return arrival({ files: [], sounds: [{ name, bytes }], selected: null }, 'update');
+}

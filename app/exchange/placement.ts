@@ -1,0 +1,101 @@
+import { baseName, numberedName } from '../../shared/contract/filenames';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { sameJson } from '../workspace/changes';
+import { currentText, type Bundle, type BundleFile } from './bundle';
+import { followRenames, findReferences, type Renames } from '../../shared/engine/compiler/syntax/references';
+import { importedVersion, versionsOf } from '../workspace/sessions';
+import { isLibrary, sessionKey, settingsOf, type Workspace } from '../workspace/state';
+
+/**
+ * When a file may keep a name that is taken. `same`: only if it sounds as the file here does, which
+ * a link needs. `kin`: if the two share their history, as a backup shares it with its workspace.
+ */
+export type NameSharing = 'same' | 'kin';
+
+/** Each file after those that it imports, so that it is compared with their names settled. */
+function importsFirst(files: BundleFile[]): BundleFile[] {
+  const seen = new Set<BundleFile>();
+  const visit = (file: BundleFile): BundleFile[] => {
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const named = findReferences(currentText(file)).files.map(baseName);
+    const imported =
+      named.length > 0 ? files.filter(({ filename }) => named.includes(baseName(filename))) : [];
+    return [...imported.flatMap(visit), file];
+  };
+  return files.flatMap(visit);
+}
+
+async function mayShareName(
+  workspace: Workspace,
+  filename: string,
+  file: BundleFile,
+  kinship: NameSharing,
+  follow: (text: string) => string,
+): Promise<boolean> {
+  if (versionsOf(workspace, filename).length === 0) return true;
+  if (kinship === 'same') {
+    const { values, voices } = settingsOf(workspace, filename);
+    const theirs = file.settings ?? { values, voices };
+    return (
+      importedVersion(workspace, filename)?.sha1 === (await computeSha1(follow(currentText(file)))) &&
+      sameJson([values, voices], [theirs.values, theirs.voices])
+    );
+  }
+  const inForce = isLibrary(filename) && file.versions.findLast(({ compiles }) => compiles);
+  for (const { text } of inForce ? [inForce] : file.versions) {
+    // A library is kin only as it will be read here; a patch, also as it was written.
+    for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
+      if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) }))) return true;
+    }
+  }
+  return false;
+}
+
+/** Moves each name on to its next number until it fits, and tells whether any moved. */
+async function numberUntilFree<Item>(
+  items: [name: string, item: Item][],
+  renames: Map<string, string>,
+  fits: (name: string, item: Item) => Promise<boolean>,
+): Promise<boolean> {
+  const taken = new Set([...items.map(([name]) => name), ...renames.values()]);
+  let moved = false;
+  for (const [wanted, item] of items) {
+    for (let n = 1; !(await fits(renames.get(wanted) ?? wanted, item)); moved = true) {
+      while (taken.has(numberedName(wanted, n))) n++;
+      renames.set(wanted, numberedName(wanted, n));
+      taken.add(numberedName(wanted, n));
+    }
+  }
+  return moved;
+}
+
+/**
+ * New names for whatever in a parcel would replace something else. Placing the same parcel again
+ * finds the same names, so it adds nothing twice.
+ */
+export async function chooseNames(
+  workspace: Workspace,
+  parcel: Bundle,
+  kinship: NameSharing,
+): Promise<{ files: Renames; sounds: Renames }> {
+  const [files, sounds] = [new Map<string, string>(), new Map<string, string>()];
+  await numberUntilFree(
+    parcel.sounds.map(({ name, bytes }) => [name, bytes]),
+    sounds,
+    async (name, bytes) =>
+      !workspace.sounds.has(name) || workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
+  );
+
+  const among = parcel.files.map(({ filename }) => filename);
+  const follow = (text: string) => followRenames(text, { among, files, sounds });
+  const ordered = importsFirst(parcel.files).map((file): [string, BundleFile] => [
+    file.filename,
+    file,
+  ]);
+  // Libraries that import each other need another round, since a new name changes the other's text.
+  while (
+    await numberUntilFree(ordered, files, (name, file) => mayShareName(workspace, name, file, kinship, follow))
+  );
+  return { files, sounds };
+}

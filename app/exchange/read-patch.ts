@@ -1,0 +1,88 @@
+import { Failure } from '../../shared/contract/errors';
+import { baseName } from '../../shared/contract/filenames';
+import { formatBytes, limits } from '../../shared/contract/limits';
+import { filename as filenameField } from '../../shared/contract/tools/fields';
+import { singleVersionFile, renameInBundle, type Bundle, type BundleSound } from './bundle';
+import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
+import type { Files } from '../services/call';
+import type { Formats } from '../services/context';
+
+export const isSourceName = (name: string): boolean => filenameField.safeParse(name).success;
+
+/** UTF-16 takes two bytes for a character that the limit counts as one. */
+const largestSourceFile = 2 * limits.sourceBytes + 2;
+
+function decodeSource(formats: Formats, name: string, bytes: Uint8Array<ArrayBuffer>): string {
+  if (bytes.length > largestSourceFile) {
+    throw new Failure(
+      'too_large',
+      `${name} is ${formatBytes(bytes.length)}; the limit for a source is ${formatBytes(limits.sourceBytes)}.`,
+      'Check that it is Faust code, and split it.',
+    );
+  }
+  const text = formats.decodeTextFile(bytes);
+  if (!text.includes('\0') && !text.startsWith('{\\rtf')) return text;
+  throw new Failure(
+    'invalid_args',
+    `${name} is not plain text.`,
+    'Save it from your editor as plain text, in UTF-8.',
+  );
+}
+
+/**
+ * Reads a source from a folder, with the libraries, components and sounds that it names, and those
+ * that they name. What is not there is left to the workspace and the standard library.
+ */
+export async function readPatchFiles(
+  disk: Files,
+  formats: Formats,
+  folder: string,
+  name: string,
+): Promise<{ parcel: Bundle; warnings: string[] }> {
+  const warnings = new Set<string>();
+  const findFirst = async (names: string[]) => {
+    for (const tried of names) {
+      try {
+        return { found: tried, bytes: await disk.read(folder + tried) };
+      } catch (thrown) {
+        const { code } = Failure.from(thrown);
+        if (code === 'forbidden')
+          warnings.add(
+            `${tried} was not read: load brings only what lies in or under ${folder}. Load it by itself.`,
+          );
+        else if (code !== 'not_found' && code !== 'invalid_args') throw thrown;
+      }
+    }
+    return null;
+  };
+
+  const texts = new Map([[name, decodeSource(formats, name, await disk.read(folder + name))]]);
+  const sounds = new Map<string, BundleSound>();
+  // A map's iterator also visits what is added on the way.
+  for (const [importer, text] of texts) {
+    const references = findReferences(text);
+    for (const named of references.files) {
+      const meanings = importCandidates(named, texts.keys());
+      const file = meanings.some((meant) => texts.has(meant)) ? null : await findFirst(meanings);
+      if (file) texts.set(file.found, decodeSource(formats, file.found, file.bytes));
+    }
+    for (const named of references.sounds.filter((named) => !sounds.has(named))) {
+      const file = await findFirst([...importCandidates(named, [importer]), baseName(named)]);
+      if (file) sounds.set(named, { name: named, bytes: file.bytes });
+    }
+  }
+
+  const files = [...texts].map(([filename, text]) => singleVersionFile(filename, text, 'loaded'));
+  // Faust imports a file of any name, but the workspace tells patches from libraries by ending.
+  const renames = new Map(
+    [...texts.keys()].filter((file) => !isSourceName(file)).map((file) => [file, `${file}.lib`]),
+  );
+  const lowerCased = name.replace(/\.\w+$/, (ending) => ending.toLowerCase());
+  if (lowerCased !== name) renames.set(name, lowerCased);
+  const parcel = renameInBundle(
+    { files, sounds: [...sounds.values()], selected: name },
+    renames,
+    new Map(),
+  );
+  return { parcel, warnings: [...warnings] };
+}

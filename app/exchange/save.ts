@@ -1,0 +1,131 @@
+import { Failure } from '../../shared/contract/errors';
+import type { Args, Reply } from '../../shared/contract/tools';
+import type { Source } from '../../shared/engine/compiler/service';
+import { settingsOf } from '../workspace/state';
+import type { Call } from '../services/call';
+import type { Context } from '../services/context';
+import { prepareListen } from '../services/listening';
+import { buildPatch, readPatchSource, type Patch } from '../services/patch';
+import { asFolder, nullOn, requireFiles } from './disk';
+import { packPatch, packSounds } from './pack';
+import { SavedFolder, utf8 } from './saved-folder';
+
+type Request = Args<'save'>;
+
+/** Plays the take, and gives the files that are made from it, by their endings. */
+async function renderFiles(app: Context, call: Call, patch: Patch, source: Source, request: Request) {
+  const { path, stems: wantsStems, ...asked } = request;
+  const { performance, take, warnings } = await prepareListen(app, patch, asked, call);
+  const extras = { picture: true, wavChannels: Math.max(2, performance.plan.channels) };
+  const { signal } = call;
+  const [{ report, wav, picture }, diagrams, separate] = await Promise.all([
+    app.render.run((worker) => worker.listen(performance, extras), { signal }),
+    app.compiler
+      .diagrams(source, { signal })
+      .catch(nullOn('compile_error', 'timeout', 'too_large')),
+    wantsStems ? app.render.run((worker) => worker.renderStems(performance), { signal }) : null,
+  ]);
+  const diagram = diagrams?.['process.svg'];
+  const files = {
+    '.wav': wav,
+    '.png': picture,
+    '.svg': diagram === undefined ? null : utf8(diagram),
+    '.report.json': utf8(`${JSON.stringify({ ...report, sha1: patch.sha1, take }, null, 2)}\n`),
+    ...Object.fromEntries(separate?.stems.map((stem, i) => [`.out${i + 1}.wav`, stem]) ?? []),
+  };
+  return { files, summary: report.summary, warnings };
+}
+
+/** Writes the patch as it is now. Its `audio` step plays that same source with those same values. */
+async function saveSource(request: Request, call: Call, app: Context) {
+  const { source, ...session } = await readPatchSource(app, request);
+  const compiled = await app.compiler.compile(source, {
+    signal: call.signal,
+    precision: request.precision,
+  });
+  const { workspace } = app.store;
+  const settings = settingsOf(workspace, session.filename);
+  const warnings: string[] = [];
+  const { parcel, soundNames } = packPatch(
+    workspace,
+    source,
+    compiled.ok ? compiled.program : null,
+  );
+  parcel.sounds = await packSounds(app, workspace, soundNames, warnings);
+  const folder = new SavedFolder(
+    requireFiles(call),
+    await app.formats(),
+    request.path,
+    parcel,
+    settings,
+  );
+  await folder.writeSource();
+
+  const reply = (audio: Reply<'save'>['audio']) => ({
+    sha1: session.sha1,
+    files: folder.paths,
+    audio,
+    warnings,
+  });
+  const addAudio = async (call: Call): Promise<Reply<'save'>> => {
+    try {
+      if (!compiled.ok)
+        throw new Failure('compile_error', compiled.errors, 'Mend it and save again.');
+      const made = await renderFiles(
+        app,
+        call,
+        buildPatch(session, compiled.program, settings),
+        source,
+        request,
+      );
+      await folder.writeRendered(made.files);
+      warnings.push(...made.warnings);
+      return { ...reply('written'), summary: made.summary };
+    } catch (thrown) {
+      const { code, message, hint } = Failure.from(thrown);
+      if (code === 'cancelled') throw thrown;
+      warnings.push(`The source is saved, but it has no audio. ${message} ${hint}`);
+      return reply('failed');
+    }
+  };
+  return { session, reply, addAudio };
+}
+
+/** The call has long answered, so the outcome goes to the activity feed. */
+async function finishAfterJob(
+  saved: Awaited<ReturnType<typeof saveSource>>,
+  request: Request,
+  call: Call,
+  app: Context,
+): Promise<void> {
+  const { filename } = saved.session;
+  const failed = (why = '') =>
+    app.activity.add(call.actor, `could not save the audio of ${filename}: ${why}`, true);
+  try {
+    // The job may have moved the values, so the same version is written again, if it still exists.
+    const again = await saveSource({ ...request, ...saved.session }, call, app).catch(
+      nullOn('not_found'),
+    );
+    const { audio, warnings } = await (again ?? saved).addAudio(call);
+    if (audio === 'written') app.activity.add(call.actor, `saved the audio of ${filename}`);
+    else failed(warnings.at(-1));
+  } catch (thrown) {
+    failed(Failure.from(thrown).message);
+  }
+}
+
+export function save(request: Request, call: Call, app: Context): Promise<Reply<'save'>> {
+  const inTurn = <T>(task: () => Promise<T>) => app.memory.saves.run(task, asFolder(request.path));
+  return inTurn(async () => {
+    const saved = await saveSource(request, call, app);
+    if (!app.jobs.running) return saved.addAudio(call);
+
+    const release = requireFiles(call).hold();
+    const afterCall = { ...call, signal: new AbortController().signal };
+    void app.jobs
+      .idle()
+      .then(() => inTurn(() => finishAfterJob(saved, request, afterCall, app)))
+      .finally(release);
+    return saved.reply('pending');
+  });
+}

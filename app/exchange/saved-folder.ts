@@ -1,0 +1,94 @@
+import { Failure } from '../../shared/contract/errors';
+import { baseName, splitExtension } from '../../shared/contract/filenames';
+import { currentText, renameInBundle, type Bundle } from './bundle';
+import type { Settings } from '../workspace/state';
+import type { Files } from '../services/call';
+import type { Formats } from '../services/context';
+import { asFolder } from './disk';
+
+/** What a file manager or git leaves in a folder that a person would call empty. */
+const ignorableNames = /^(\.git.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
+
+export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+
+/** One save into a folder: first the source, then what was made from it. */
+export class SavedFolder {
+  readonly #folder: string;
+  readonly #patch: string;
+  readonly #sources: Map<string, Uint8Array>;
+  #rendered: string[] = [];
+
+  constructor(
+    private readonly disk: Files,
+    private readonly formats: Formats,
+    private readonly path: string,
+    parcel: Bundle,
+    private readonly settings: Settings,
+  ) {
+    const names = [
+      ...parcel.files.map(({ filename }) => filename),
+      ...parcel.sounds.map(({ name }) => name),
+    ];
+    const renames = formats.namesForDisk(names, [formats.folderManifestName]);
+    const { files, sounds, selected } = renameInBundle(parcel, renames, renames);
+    this.#folder = asFolder(path);
+    this.#patch = selected ?? '';
+    this.#sources = new Map([
+      ...files.map((file) => [file.filename, utf8(currentText(file))] as const),
+      ...sounds.map(({ name, bytes }) => [name, bytes] as const),
+    ]);
+  }
+
+  get paths(): string[] {
+    const names = [...this.#sources.keys(), this.formats.folderManifestName, ...this.#rendered];
+    return names.map((name) => this.#folder + name);
+  }
+
+  /** The old audio goes first, so that the folder never holds the audio of another source. */
+  async writeSource(): Promise<void> {
+    for (const name of await this.#renderedEarlier()) await this.disk.remove(this.#folder + name);
+    await this.#write(this.#sources);
+  }
+
+  /** Adds files that are named after the patch, by their endings. */
+  async writeRendered(byEnding: Record<string, Uint8Array | null>): Promise<void> {
+    const [stem] = splitExtension(baseName(this.#patch));
+    const wanted = Object.entries(byEnding).flatMap(([ending, bytes]) =>
+      bytes ? [{ name: stem + ending, bytes }] : [],
+    );
+    const free = this.formats.namesForDisk(
+      wanted.map(({ name }) => name),
+      [...this.#sources.keys()],
+    );
+    const contents = new Map(wanted.map(({ name, bytes }) => [free.get(name) ?? name, bytes]));
+    this.#rendered = [...contents.keys()];
+    await this.#write(contents);
+  }
+
+  /** The manifest goes first, so that a save which is cut short leaves a folder that is ours. */
+  async #write(contents: Map<string, Uint8Array>): Promise<void> {
+    const { folderManifestName, writeFolderManifest } = this.formats;
+    const manifest = { patch: this.#patch, settings: this.settings, rendered: this.#rendered };
+    await this.disk.write(this.#folder + folderManifestName, utf8(writeFolderManifest(manifest)));
+    for (const [name, bytes] of contents) await this.disk.write(this.#folder + name, bytes);
+  }
+
+  /** What an earlier save rendered here. Refuses a folder that is neither ours, new nor empty. */
+  async #renderedEarlier(): Promise<string[]> {
+    const { folderManifestName, readFolderManifest, decodeTextFile } = this.formats;
+    const entries = await this.disk.list(this.path).catch((thrown: unknown) => {
+      if (Failure.from(thrown).code === 'not_found') return [];
+      throw thrown;
+    });
+    if (entries?.every(({ name }) => ignorableNames.test(name))) return [];
+    if (!entries?.some(({ name }) => name === folderManifestName)) {
+      throw new Failure(
+        'conflict',
+        `${this.path} is ${entries ? 'a folder with files that save did not write' : 'a file'}. Nothing was written.`,
+        'Give a new folder, such as one inside it that is named after the patch.',
+      );
+    }
+    const path = this.#folder + folderManifestName;
+    return readFolderManifest(path, decodeTextFile(await this.disk.read(path))).rendered;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Actor } from '../../shared/contract/tools/fields';
+
+/** The bridge's disk, as far as one call may reach it: under the paths that it was given. */
+export interface Files {
+  /** The entries of a folder, or null where the path is a file. */
+  list(path: string): Promise<{ name: string; kind: 'file' | 'folder' }[] | null>;
+  read(path: string): Promise<Uint8Array<ArrayBuffer>>;
+  write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Removes one file, if it is there. */
+  remove(path: string): Promise<void>;
+  /** Keeps those paths open after the call has answered, for its job, until the result is called. */
+  hold(): () => void;
+}
+
+/** The bridge's render folder. The bridge picks the place; a name is never a path. */
+export interface RenderFolder {
+  put(name: string, wav: Uint8Array): Promise<{ path: string; url: string }>;
+}
+
+/** What a handler knows of the call that it serves. */
+export interface Call {
+  actor: Actor;
+  signal: AbortSignal;
+  /** Null when the call did not come through a bridge. */
+  files: Files | null;
+  /** Adds a PNG to the reply of a tool that is declared with `pictures`. */
+  attachPicture: (png: Uint8Array) => void;
+  reportProgress: (progress: { done: number; total: number; message: string }) => void;
+}
+
+/** The one command path. It validates `args`, and rejects only with a `Failure`. */
+export type RunUnchecked = (name: string, args: unknown, call: Call) => Promise<object>;

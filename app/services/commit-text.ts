@@ -1,0 +1,151 @@
+import { Failure } from '../../shared/contract/errors';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { addVersion } from '../workspace/edits';
+import { currentVersion } from '../workspace/sessions';
+import { person, type Session, type Version, type Workspace } from '../workspace/state';
+import { changedLines, mergeTexts } from '../workspace/text';
+import type { Call } from './call';
+import type { Context } from './context';
+import { releaseHeldPatch } from './hang-guard';
+import { keepDrafts, keptLabel } from './keep-drafts';
+import { checkText, type Checked } from './source';
+import { stampNow } from './stamp';
+
+/** A file as an edit finds it when its turn comes. */
+export interface FileState {
+  version: Version | undefined;
+  /** Undefined for a new file, and for a text that is damaged. */
+  text: string | undefined;
+  draft: string | undefined;
+}
+
+export interface Rewrite {
+  code: string;
+  /** The text that `code` was made from. Typing that goes beyond it is carried over. */
+  base: string | undefined;
+  /** The person's draft, to keep as a version first. */
+  keep?: { text: string; compiles: boolean | null } | undefined;
+  /** Refuse if the file no longer shows the version that the edit found. */
+  exclusive?: boolean;
+}
+
+export interface TextCommit {
+  filename: string;
+  label?: string | undefined;
+  persistOnSuccessOnly: boolean;
+  rewrite: (standing: FileState) => Rewrite | Promise<Rewrite>;
+}
+
+export interface Committed extends Session {
+  checked: Checked;
+  persisted: boolean;
+  /** The version that the file showed before. */
+  previous: Session | undefined;
+  keptDraft?: { sha1: string; builtOn: boolean; carriedOver: boolean } | undefined;
+}
+
+export function fileChangedFailure(filename: string, current: Session | undefined): Failure {
+  return new Failure(
+    'conflict',
+    `${filename} has changed: ${current ? `its current text is ${current.sha1}` : 'it was deleted'}. Nothing was edited.`,
+    'Read it again with get_view_content {"view":"dsp"}, and edit that text.',
+  );
+}
+
+async function readFileState({ store, texts, drafts }: Context, filename: string): Promise<FileState> {
+  const version = currentVersion(store.workspace, filename);
+  const text = version && (await texts.get(version.sha1).catch(() => undefined));
+  const draft = version && drafts.textOf(version);
+  return { version, text, draft: draft === text ? undefined : draft };
+}
+
+function stepLabel(
+  { filename, label }: TextCommit,
+  before: string | undefined,
+  code: string,
+): string {
+  const what =
+    before === undefined
+      ? `created ${filename}`
+      : `edited ${filename}, ${changedLines(before, code)}`;
+  return label ? `${what}: ${label}` : what;
+}
+
+/** Moves what is typed over `from` onto the new text. False where that would overwrite any of either. */
+function carryDraft(
+  { drafts }: Context,
+  from: Session,
+  to: Session,
+  { base, code }: Rewrite,
+): boolean {
+  const typed = drafts.textOf(from);
+  if (typed === undefined) return true;
+  if (to.sha1 !== from.sha1 && drafts.textOf(to) !== undefined) return false;
+  const merged = base === undefined ? null : mergeTexts(typed, base, code);
+  if (merged === null) return false;
+  // The editor's next key writes the draft again, and reports a full disk.
+  drafts.set(to, merged === code ? null : merged).catch(() => undefined);
+  return true;
+}
+
+/**
+ * The one way in which a text becomes a version. Edits of a file take turns, each starting from
+ * the result of the one before. One that is refused leaves the workspace and the draft untouched.
+ */
+export function commitText(app: Context, call: Call, commit: TextCommit): Promise<Committed> {
+  const { filename, label = '' } = commit;
+  return app.memory.textEdits.run(async () => {
+    call.signal.throwIfAborted();
+    const { version: previous, text, draft } = await readFileState(app, filename);
+    const rewrite = await commit.rewrite({ version: previous, text, draft });
+    const { code, base, keep } = rewrite;
+    const checked = await checkText(app, filename, code, call);
+    if (!checked.ok && commit.persistOnSuccessOnly) {
+      const sha1 = await computeSha1(code);
+      app.memory.rememberRefused(sha1, filename, code);
+      return { filename, sha1, checked, persisted: false, previous };
+    }
+
+    const session = { filename, sha1: await app.texts.put(code) };
+    releaseHeldPatch(app, session.sha1);
+    const kept = keep && {
+      filename,
+      sha1: await app.texts.put(keep.text),
+      compiles: keep.compiles,
+    };
+    const edit = (workspace: Workspace) => {
+      call.signal.throwIfAborted();
+      const current = currentVersion(workspace, filename);
+      if (rewrite.exclusive && current?.sha1 !== previous?.sha1) throw fileChangedFailure(filename, current);
+      const withDraft = kept
+        ? addVersion(
+            workspace,
+            { ...kept, label: keptLabel },
+            stampNow({ actor: person }),
+            `typed in ${filename}`,
+          )
+        : workspace;
+      const fresh = { ...session, label, compiles: checked.ok };
+      return addVersion(
+        withDraft,
+        fresh,
+        stampNow(call),
+        stepLabel(commit, keep?.text === base ? (base ?? text) : text, code),
+      );
+    };
+
+    let carried = true as boolean;
+    await app.store.commit(edit, () => {
+      if (previous) carried = carryDraft(app, previous, session, rewrite);
+    });
+    const left = previous && app.drafts.textOf(previous);
+    if (previous && left !== undefined && previous.sha1 !== session.sha1) {
+      await (carried
+        ? app.drafts.set(previous, null)
+        : keepDrafts(app, [{ ...previous, text: left }]));
+    }
+    const carriedOver = app.drafts.textOf(session) !== undefined;
+    const keptDraft = kept && { sha1: kept.sha1, builtOn: keep.text === base, carriedOver };
+    return { ...session, checked, persisted: true, previous, keptDraft };
+  }, filename);
+}

@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import type { Watched } from '../../shared/contract/cell';
+import type { Tool } from '../../shared/contract/tools/tool';
+import type { LibraryService } from '../../shared/engine/compiler/library/service';
+import type { CompileService } from '../../shared/engine/compiler/service';
+import type { LiveEngine } from '../live/engine';
+import type { WorkspaceStorage } from '../storage/open';
+import type { SoundStore } from '../storage/sounds';
+import type { StartWorkers } from '../../shared/engine/workers/search-workers';
+import type { Layout } from '../workers/layout-service';
+import type { RenderService } from '../../shared/engine/workers/render-service';
+import type { Activity } from './activity';
+import type { Call, RenderFolder } from './call';
+import type { CurrentPatch } from './current-patch';
+import type { JobSlot } from './jobs';
+import type { CommandMemory } from './command-memory';
+import type { VerdictState } from './verdicts';
+
+export type Formats = typeof import('../exchange/formats');
+
+/** What the commands are handed: storage, workers and audio. */
+export interface Context extends Pick<WorkspaceStorage, 'store' | 'texts' | 'drafts' | 'notices'> {
+  sounds: SoundStore;
+  compiler: CompileService;
+  library: LibraryService;
+  render: RenderService;
+  startWorkers: StartWorkers;
+  layout: Layout;
+  live: LiveEngine;
+  /** The active patch as last compiled, for what follows it. A command calls `loadPatch`. */
+  patch: Watched<CurrentPatch>;
+  verdicts: Watched<VerdictState>;
+  jobs: JobSlot;
+  /** Null while no bridge is connected. */
+  renderFolder: () => RenderFolder | null;
+  activity: Activity;
+  /** Archives, links and saved folders. Their code is loaded when it is first needed. */
+  formats: () => Promise<Formats>;
+  /** The address that share links start with. */
+  shareBase: () => string;
+  memory: CommandMemory;
+}
+
+/** A handler for each tool of a family, typed by the contract. */
+export type Handlers<Family extends Record<string, Tool>> = {
+  [Name in keyof Family]: (
+    args: z.output<Family[Name]['input']>,
+    call: Call,
+    app: Context,
+  ) => z.output<Family[Name]['output']> | Promise<z.output<Family[Name]['output']>>;
+};

@@ -1,0 +1,160 @@
+import type { z } from 'zod';
+import { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { Goals, searchTools } from '../../shared/contract/tools/search';
+import type { Take } from '../../shared/contract/tools/take';
+import { clamp, round } from '../../shared/engine/analysis/audio';
+import { keyOfHz } from '../../shared/engine/analysis/notes';
+import { isBroken } from '../../shared/engine/analysis/summary';
+import { sayTime } from '../../shared/engine/analysis/words';
+import { completeTake } from '../../shared/engine/measure/default-take';
+import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
+import { defaultSampleRate } from '../../shared/engine/player/plan';
+import type { Objective } from '../../shared/engine/search/objectives';
+import { controlAxis, searchMargin, type Axis } from '../../shared/engine/search/axes';
+import { playingAxes } from '../../shared/engine/search/playing';
+import type { Call } from './call';
+import type { Context } from './context';
+import { prepareListen } from './listening';
+import { loadPatch, type Patch } from './patch';
+import { openRecording } from './open-recording';
+import { createSearchSpace, type SearchSpace } from './search-space';
+
+export type EvolveArgs = z.output<typeof searchTools.evolve.input>;
+
+/** What an evolve is after, and what it may move to get there. */
+export interface EvolveSetup {
+  space: SearchSpace;
+  aim: Objective;
+  /** The aim in a few words: `horn.wav`, `the goals`. */
+  name: string;
+  hz: number | null;
+  axes: Axis[];
+  start: Params;
+}
+
+type ResolvedObjective = Pick<EvolveSetup, 'aim' | 'name' | 'hz'> & {
+  take: Take;
+  warnings: string[];
+  /** The recording's length, where how it was played is a guess. */
+  guessedMs?: number;
+};
+
+/** Without durationMs, no more of a recording is compared: each second slows every evaluation. */
+const usualLengthMs = 4000;
+const longestLengthMs = 10_000;
+
+async function recordingObjective(
+  app: Context,
+  patch: Patch,
+  take: Take,
+  args: EvolveArgs,
+  call: Call,
+): Promise<ResolvedObjective> {
+  const recording = await openRecording(
+    app,
+    { path: args.targetPath, sound: args.targetSound },
+    call,
+  );
+  const name = recording.name.replace(/^.*[/\\]/, '');
+  const own = recording.audio.sampleRate;
+  const sampleRate = Math.round(take.sampleRate ?? (own === 44_100 ? own : defaultSampleRate));
+  const whole = await recording.at(sampleRate);
+  const longestMs = Math.min(take.durationMs ?? usualLengthMs, longestLengthMs);
+  const { audio, likeness } = await app.render.run(
+    (worker) => worker.readTarget(whole, longestMs),
+    { signal: call.signal },
+  );
+  const { f0Hz: hz, issues } = likeness.report;
+  if (isBroken(issues.filter(({ kind }) => kind !== 'runaway'))) {
+    const message = `${name} cannot be a target. ${issues[0]?.message ?? ''}`;
+    throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
+  }
+
+  const played = takeLikeRecording(patch.program, { ...take, sampleRate }, likeness);
+  const isGuessed = !take.notes && !take.script;
+  const warnings = [
+    ...recording.warnings,
+    likeness.durationMs >= longestMs &&
+      take.durationMs === undefined &&
+      `Only the first ${sayTime(longestMs)} of ${name} are compared; durationMs allows up to ${sayTime(longestLengthMs)}.`,
+    isGuessed &&
+      played.notes &&
+      hz === null &&
+      `${name} has no one pitch, so the note that is played is a guess. Give notes if you know it.`,
+    played.input &&
+      !take.input &&
+      `The patch is fed the test phrase. Give as input the dry sound from which ${name} was made.`,
+  ].filter((warning) => typeof warning === 'string');
+  const aim = { kind: 'recording', audio, highHz: 0.48 * own } as const;
+  return {
+    aim,
+    name,
+    hz,
+    take: played,
+    warnings,
+    ...(isGuessed && { guessedMs: likeness.durationMs }),
+  };
+}
+
+/** An instrument is played at the pitch that is asked for, and long enough for the times. */
+function goalsObjective({ program }: Patch, take: Take, goals: Goals): ResolvedObjective {
+  if (goals.rt60S !== undefined && program.process.description.inputs === 0) {
+    const message = 'rt60S is a goal for an effect, and the patch has no inputs.';
+    throw new Failure('invalid_args', message, 'For an instrument, give releaseMs.');
+  }
+  const { f0Hz: hz = null, attackMs = 0, releaseMs = 0 } = goals;
+  const played = completeTake(program, take);
+  const [usual] = take.notes ? [] : (played.notes ?? []);
+  const longerHold = take.durationMs ? 0 : Math.max(0, 2 * attackMs - (usual?.holdMs ?? 1000));
+  const longerTail = take.durationMs ? 0 : Math.max(0, 1.5 * releaseMs - 1500);
+  played.durationMs += Math.ceil(longerHold + longerTail);
+  if (usual) {
+    const note = hz === null ? usual.note : round(clamp(keyOfHz(hz), 0, 127), 2);
+    played.notes = [{ ...usual, note, holdMs: (usual.holdMs ?? 0) + longerHold }];
+  }
+  return { aim: { kind: 'goals', goals }, name: 'the goals', hz, take: played, warnings: [] };
+}
+
+function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
+  if ([targetPath, targetSound, goals].filter((it) => it !== undefined).length > 1) {
+    const message = 'evolve takes only one of targetPath, targetSound and goals.';
+    throw new Failure(
+      'invalid_args',
+      message,
+      'Evolve toward the recording first, and then toward goals.',
+    );
+  }
+  if (goals && Object.keys(goals).length === 0) {
+    const hint =
+      'Give a goal, such as {"centroidHz": 1200}, or leave goals out to get a clean verdict.';
+    throw new Failure('invalid_args', 'goals is empty.', hint);
+  }
+}
+
+export async function prepareEvolve(app: Context, args: EvolveArgs, call: Call): Promise<EvolveSetup> {
+  checkObjective(args);
+  const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
+  const { targetPath, targetSound, goals, ...asked } = rest;
+  const patch = await loadPatch(app, asked, { signal: call.signal, precision: asked.precision });
+  let aimed: ResolvedObjective = {
+    aim: { kind: 'clean' },
+    name: 'a clean verdict',
+    hz: null,
+    take: asked,
+    warnings: [],
+  };
+  if (goals) aimed = goalsObjective(patch, asked, goals);
+  if ((targetPath ?? targetSound) !== undefined)
+    aimed = await recordingObjective(app, patch, asked, args, call);
+
+  const { take, warnings, guessedMs, ...aim } = aimed;
+  const ground = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
+  ground.warnings.push(...warnings);
+  const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
+  const axes = [
+    ...ground.free.map((control) => controlAxis(control, searchMargin)),
+    ...(playing?.axes ?? []),
+  ];
+  return { ...aim, space: ground, axes, start: { ...ground.start, ...playing?.start } };
+}

@@ -1,0 +1,62 @@
+import { until } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
+import type { LivePatch } from '../live/live';
+import type { Call } from './call';
+import type { Context } from './context';
+import { loadPatch } from './patch';
+
+type LiveCall = Pick<Call, 'actor' | 'signal'>;
+
+/** The patch that the engine has once the latest edit is compiled: the last good one. */
+export async function awaitLivePatch(app: Context, { signal }: LiveCall): Promise<LivePatch> {
+  if (app.patch.get().status === 'held') app.store.setTab({ heldBack: null });
+  await until(app.patch, ({ status }) => status !== 'compiling', signal);
+  const patch = app.live.patch.get();
+  if (patch) return patch;
+  // Nothing plays, and loading the patch says why in the words that every other tool uses.
+  await loadPatch(app, {}, { signal });
+  throw new Failure('busy', 'The patch changed during the call.', 'Call again.');
+}
+
+/** A person's hands act on what they see and hear now, and do not wait for a compile. */
+export const patchForPerson = ({ live }: Context, { actor }: LiveCall): LivePatch | null =>
+  actor.kind === 'person' ? live.patch.get() : null;
+
+export const patchForCall = async (app: Context, call: LiveCall): Promise<LivePatch> =>
+  patchForPerson(app, call) ?? awaitLivePatch(app, call);
+
+/** Starts audio, and waits until the latest patch alone sounds. */
+export async function startLivePatch(app: Context, call: LiveCall): Promise<LivePatch> {
+  const patch = await awaitLivePatch(app, call);
+  app.live.transport.start();
+  await app.live.transport.loaded(call.signal);
+  return patch;
+}
+
+export const msToLiveFrames = ({ live }: Context, ms: number) =>
+  Math.round((ms * live.sampleRate) / 1000);
+
+/** Why what is heard may not be what a caller without ears expects. */
+export function liveWarnings({ live, patch: current, store }: Context): string[] {
+  const patch = live.patch.get();
+  const mute = live.mute.get();
+  const { status } = current.get();
+  const fed = store.get().tab.input.type !== 'silence';
+  return [
+    mute && `${mute.message} ${mute.hint}`,
+    (status === 'rejected' || status === 'failed') &&
+      patch &&
+      `The active version does not compile, so the last good one is live: ${patch.filename}, ${patch.sha1}.`,
+    patch?.program.effect &&
+      patch.voices === 0 &&
+      'In mono `effect` is left out; set_polyphony with 1 or more voices runs it.',
+    patch && patch.inputs > 0 && !fed && "The patch's inputs are silent; set_input feeds them.",
+    live.load.get() > 1 && 'The patch needs more than real time, so the live sound breaks up.',
+  ].filter((warning) => typeof warning === 'string');
+}
+
+/** The `warnings` of a reply, left out where there are none. */
+export function liveWarningsField(app: Context, ...more: string[]): { warnings?: string[] } {
+  const warnings = [...liveWarnings(app), ...more];
+  return warnings.length > 0 ? { warnings } : {};
+}

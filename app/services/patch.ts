@@ -1,0 +1,77 @@
+import { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { CompileOptions, Source } from '../../shared/engine/compiler/service';
+import { listControls, declaredVoices, type Control } from '../../shared/engine/player/controls';
+import type { Precision, Program } from '../../shared/engine/player/program';
+import { clamp } from '../../shared/engine/player/scale';
+import { activePatch, requireSession, type SessionQuery } from '../workspace/sessions';
+import { isLibrary, settingsOf, type Session, type Settings } from '../workspace/state';
+import type { Context } from './context';
+import { releaseHeldPatch } from './hang-guard';
+import { readSource } from './source';
+
+/** A compiled version of a patch, with what the workspace held for it at that moment. */
+export interface Patch extends Session {
+  program: Program;
+  controls: Control[];
+  /** The stored value of every control, else its default. */
+  values: Params;
+  /** 0 is mono. */
+  voices: number;
+  presets: Settings['presets'];
+}
+
+/** A stored value gives way when the code changes its control's default. */
+export function resolveStoredValues(controls: Control[], { values }: Settings): Params {
+  return Object.fromEntries(
+    controls.map((control) => {
+      const stored = values[control.path];
+      return [
+        control.path,
+        stored?.init === control.init ? clamp(control, stored.value) : control.init,
+      ];
+    }),
+  );
+}
+
+export function buildPatch({ filename, sha1 }: Session, program: Program, settings: Settings): Patch {
+  const controls = listControls(program);
+  const values = resolveStoredValues(controls, settings);
+  const voices = settings.voices ?? declaredVoices(program);
+  return { filename, sha1, program, controls, values, voices, presets: settings.presets };
+}
+
+/** The patch that a call names; by default the active one, or the last while a library is open. */
+export async function readPatchSource(
+  app: Context,
+  query: SessionQuery,
+): Promise<Session & { source: Source }> {
+  const { filename, sha1 } = requireSession(app.store.workspace, query, activePatch);
+  if (isLibrary(filename)) {
+    throw new Failure(
+      'invalid_args',
+      `${filename} is a library, which has no process of its own.`,
+      `Name a patch that has import("${filename}");`,
+    );
+  }
+  releaseHeldPatch(app, sha1);
+  return { filename, sha1, source: await readSource(app, filename, await app.texts.get(sha1)) };
+}
+
+/** Compiles that patch against today's libraries, or fails with `compile_error`. */
+export async function loadPatch(
+  app: Context,
+  query: SessionQuery,
+  options: CompileOptions & { precision?: Precision },
+): Promise<Patch> {
+  const { source, ...session } = await readPatchSource(app, query);
+  const compiled = await app.compiler.compile(source, options);
+  if (!compiled.ok) {
+    throw new Failure(
+      'compile_error',
+      `${session.filename} does not compile: ${compiled.errors}`,
+      compiled.diagnostics[0]?.hint || 'Mend it with edit_code, or undo.',
+    );
+  }
+  return buildPatch(session, compiled.program, settingsOf(app.store.workspace, session.filename));
+}

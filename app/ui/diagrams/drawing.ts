@@ -1,0 +1,69 @@
+import { createEffect, createSignal, onCleanup, type Accessor } from 'solid-js';
+import { Failure } from '../../../shared/contract/errors';
+import { readPatchSource } from '../../services/patch';
+import type { Source } from '../../../shared/engine/compiler/service';
+import { useStudio, watch } from '../studio';
+
+/** What was drawn of the active patch, and how that stands to the patch as it is now. */
+export interface Drawing<T> {
+  filename: string;
+  value?: T | undefined;
+  /** A new drawing is being made. Until it is there, `value` is not to be shown as current. */
+  busy: boolean;
+  /** Why there is no drawing, or only a part. */
+  problem?: string;
+}
+
+/** Yields its result, or a growing one where a first part is ready long before the rest. */
+type Draw<T> = (source: Source, signal: AbortSignal) => AsyncIterable<T>;
+
+const reasons = {
+  none: 'Select a patch to see it drawn.',
+  held: 'This patch hung last time, so it is not drawn until you compile it.',
+  rejected: 'Only code that compiles can be drawn.',
+};
+
+/** Draws the active patch for as long as the caller is mounted, and again whenever it changes. */
+export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
+  const studio = useStudio();
+  const patch = watch(studio.patch);
+  const [drawn, setDrawn] = createSignal<Drawing<T>>({ filename: '', busy: true });
+
+  async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
+    let value: T | undefined;
+    const show = (state: Pick<Drawing<T>, 'busy' | 'problem'>) => {
+      if (!signal.aborted) setDrawn({ filename, value, ...state });
+    };
+    try {
+      const { source } = await readPatchSource(studio, { filename, sha1 });
+      for await (value of draw(source, signal)) show({ busy: true });
+      show({ busy: false });
+    } catch (thrown) {
+      const { message, hint } = Failure.from(thrown);
+      show({ busy: false, problem: `${message} ${hint}` });
+    }
+  }
+
+  createEffect(() => {
+    const now = patch();
+    if (now.status !== 'compiling' && now.status !== 'ready') {
+      const problem = now.status === 'failed' ? now.failure.message : reasons[now.status];
+      setDrawn({ filename: '', busy: false, problem });
+      return;
+    }
+    const { filename, sha1 } = now;
+    setDrawn((old) => ({
+      filename,
+      value: old.filename === filename ? old.value : undefined,
+      busy: true,
+    }));
+    if (now.status === 'compiling') return;
+    const attempt = new AbortController();
+    onCleanup(() => attempt.abort());
+    void redraw(filename, sha1, attempt.signal);
+  });
+  return drawn;
+}
+
+/** `horn` for `horn.dsp`, with which a download's name begins. */
+export const downloadStem = ({ filename }: Drawing<unknown>): string => filename.replace(/\.dsp$/i, '');

@@ -1,0 +1,61 @@
+import type { Extension } from '@codemirror/state';
+import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
+import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
+import { attempt, notify } from '../kit/toasts';
+import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
+import { nameAt, type SymbolLookup } from './names';
+import { keywords, primitives } from './primitives';
+
+/** Shows a definition, having come from an offset in the view. */
+export type ShowDefinition = (symbol: FaustSymbol, from: number) => void;
+
+async function docsAt(lookup: SymbolLookup, visit: ShowDefinition, { state }: EditorView, offset: number) {
+  const name = nameAt(state, offset);
+  if (!name) return null;
+  const primitive = keywords.get(name.text) ?? primitives.get(name.text);
+  const symbol = primitive ? null : await lookup.resolve(state, offset, name.text);
+  const docs = primitive
+    ? () => <PrimitiveDocs primitive={primitive} />
+    : symbol && (() => <SymbolDocs symbol={symbol} open={() => visit(symbol, name.from)} />);
+  return (
+    docs && ({ pos: name.from, end: name.to, create: () => asTooltip(docs) } satisfies Tooltip)
+  );
+}
+
+export async function goToDefinition(
+  lookup: SymbolLookup,
+  visit: ShowDefinition,
+  { state }: EditorView,
+  offset = state.selection.main.head,
+): Promise<void> {
+  const name = nameAt(state, offset);
+  const symbol = name && (await lookup.resolve(state, offset, name.text));
+  if (symbol) visit(symbol, offset);
+  else if (!name) notify('Put the cursor on a name first.');
+  else if (keywords.has(name.text) || primitives.has(name.text))
+    notify(`${name.text} is part of the language, so no file defines it.`);
+  else notify(`Nothing defines ${name.text}.`);
+}
+
+/** Docs on hover, and F12 or Ctrl/Cmd-click to go to a definition. */
+export const docsAndDefinitions = (lookup: SymbolLookup, visit: ShowDefinition): Extension => [
+  hoverTooltip((view, offset) => docsAt(lookup, visit, view, offset), { hideOnChange: true }),
+  keymap.of([
+    {
+      key: 'F12',
+      run(view) {
+        void attempt(goToDefinition(lookup, visit, view));
+        return true;
+      },
+    },
+  ]),
+  EditorView.domEventHandlers({
+    mousedown(event, view) {
+      const asked = event.button === 0 && (event.ctrlKey || event.metaKey);
+      const offset = asked ? view.posAtCoords(event) : null;
+      if (offset === null || !nameAt(view.state, offset)) return false;
+      void attempt(goToDefinition(lookup, visit, view, offset));
+      return true;
+    },
+  }),
+];

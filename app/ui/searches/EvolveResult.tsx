@@ -1,0 +1,135 @@
+import { createMemo, For, Show } from 'solid-js';
+import { framesOf, measureLevels, type Audio } from '../../../shared/engine/analysis/audio';
+import { sayList } from '../../../shared/engine/analysis/words';
+import type { EvolveJob } from '../../services/evolve';
+import { sayEvaluations } from '../../../shared/engine/search/summary';
+import type { LivePatch } from '../../live/live';
+import { Button } from '../kit/Button';
+import { attempt } from '../kit/toasts';
+import { PreviewButton } from '../listen/PreviewButton';
+import { Spectrogram } from '../listen/Spectrogram';
+import { Curve } from './Curve';
+import { useCandidateValues } from './Panel';
+import { createCandidateAudio } from './sound';
+
+function Side(props: { title: string; name: string; audio: Audio | undefined; topDb: number }) {
+  const playable = (audio = props.audio) => audio && (() => audio);
+  return (
+    <figure>
+      <div class="search-picture">
+        <Show when={props.audio}>
+          {(audio) => (
+            <Spectrogram
+              small
+              audio={audio()}
+              topDb={props.topDb}
+              label={`Spectrogram of ${props.name}`}
+            />
+          )}
+        </Show>
+      </div>
+      <figcaption>
+        <PreviewButton label={`Play ${props.name}`} audio={playable()}>
+          Play
+        </PreviewButton>
+        <span class="clipped">{props.title}</span>
+      </figcaption>
+    </figure>
+  );
+}
+
+/** One evolve, as it runs and once it has ended. */
+export function EvolveResult(props: { job: EvolveJob; patch: LivePatch }) {
+  const { keep, isKept } = useCandidateValues(() => props.patch);
+  const reply = () => props.job.reply;
+  const problem = createMemo(() => props.job.problem);
+  const best = createMemo(() => props.job.best);
+  const isRunning = () => reply().status === 'running';
+  const isBetter = () => reply().distanceAfter < reply().distanceBefore;
+
+  const target = createMemo(() => {
+    const { aim } = problem();
+    return aim.kind === 'recording' ? aim.audio : undefined;
+  });
+  const before = createCandidateAudio(() => ({ performance: problem().performance, candidate: {} }));
+  const found = createCandidateAudio(() => {
+    const recording = target();
+    return {
+      performance: problem().performance,
+      candidate: best(),
+      frames: recording && framesOf(recording),
+    };
+  });
+  /** Both pictures have one scale, so that they can be compared. */
+  const topDb = createMemo(() => {
+    const audio = target();
+    return audio ? measureLevels(audio).peakDbFS : 0;
+  });
+
+  const outcome = () => {
+    const { error, preset, params } = reply();
+    if (error) return `${error.message} ${error.hint}`;
+    if (isRunning()) return 'Play and edit meanwhile, if you like.';
+    if (!isBetter()) return 'Nothing came closer than the patch as it is.';
+    if (isKept(params)) return 'The controls are set to it.';
+    return preset
+      ? `The patch changed meanwhile, so this is kept as the preset “${preset}”.`
+      : 'The controls are not set to it.';
+  };
+  const limits = () =>
+    reply().atLimit.map(({ path, end }) => `${path.replace(/^.*\//, '')} is at its ${end}imum`);
+  const notes = () => [
+    ...(limits().length > 0
+      ? [{ message: `${sayList(limits())}.`, hint: 'A wider range may come closer.' }]
+      : []),
+    ...reply().issues.filter(({ severity }) => severity !== 'info'),
+    ...reply().differences,
+  ];
+
+  return (
+    <>
+      <div class="fit-pair">
+        <Side
+          title={target() ? props.job.name : 'Before'}
+          name={target() ? 'the target' : 'the sound before'}
+          audio={target() ?? before()}
+          topDb={topDb()}
+        />
+        <Side
+          title={isRunning() ? 'Best so far' : 'Best'}
+          name="the best"
+          audio={found()}
+          topDb={topDb()}
+        />
+      </div>
+      <div class="fit-figures">
+        <span>
+          Distance <span class="muted">{reply().distanceBefore.toFixed(3)} →</span>{' '}
+          <strong>{reply().distanceAfter.toFixed(3)}</strong>
+        </span>
+        <span class="muted">{sayEvaluations(reply().evaluations)}</span>
+      </div>
+      <Curve samples={props.job.curve} total={props.job.total} />
+      <div class="fit-outcome">
+        <p role="status" classList={{ problem: Boolean(reply().error), muted: isRunning() }}>
+          {outcome()}
+        </p>
+        <Show when={!isRunning() && isBetter() && !isKept(reply().params)}>
+          <Button onClick={() => void attempt(keep(reply().params))}>Set the controls</Button>
+        </Show>
+      </div>
+      <For each={reply().warnings}>{(warning) => <p class="muted">{warning}</p>}</For>
+      <Show when={!isRunning() && notes().length > 0}>
+        <ul class="fit-notes" aria-label="What is left">
+          <For each={notes()}>
+            {({ message, hint }) => (
+              <li>
+                {message} <span class="muted">{hint}</span>
+              </li>
+            )}
+          </For>
+        </ul>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { until } from '../../shared/contract/cell';
+import { Failure } from '../../shared/contract/errors';
+import { launchHeadless, type HeadlessChrome } from '../chrome/headless';
+import { hasDesktop, openInBrowser } from '../chrome/open';
+import { log } from '../log';
+import { appOrigin, appUrl, headlessProfile, type Options } from '../options';
+import type { TabRegistry } from './registry';
+import type { Tab } from './tab';
+
+/** A tab that reloads, or whose bridge was replaced, is back within this time. */
+const returnMs = 3_000;
+const arrivalMs = 30_000;
+/** The Chrome of a bridge that has just died may hold the profile for a moment longer. */
+const launchAttempts = 3;
+
+/** Finds a tab for a call when the seat is free, in the way that `--tab` says. */
+export class TabLauncher {
+  readonly #seat: TabRegistry;
+  readonly #options: Options;
+  readonly #mode: Exclude<Options['tab'], 'auto'>;
+  readonly #closing = new AbortController();
+  #chrome: HeadlessChrome | null = null;
+  #search: Promise<void> | null = null;
+  #expectedUntil = 0;
+
+  constructor(seat: TabRegistry, options: Options) {
+    this.#seat = seat;
+    this.#options = options;
+    this.#mode = options.tab === 'auto' ? (hasDesktop() ? 'open' : 'headless') : options.tab;
+    // A tab that is already open finds a new bridge by itself.
+    if (this.#mode !== 'headless') this.expectTab();
+
+    let seated: Tab | null = null;
+    seat.state.subscribe(({ status }) => {
+      if (status === 'changing' || seat.activeTab === seated) return;
+      if (seated?.kind === 'visible' && !seat.activeTab) this.expectTab();
+      if (seated?.kind === 'headless' || seat.activeTab?.kind === 'visible') void this.#chrome?.close();
+      seated = seat.activeTab;
+    });
+  }
+
+  /** A person's tab is likely on its way, so a call waits a little before it starts another. */
+  expectTab(withinMs = returnMs): void {
+    this.#expectedUntil = Date.now() + withinMs;
+  }
+
+  async requireTab(signal: AbortSignal): Promise<Tab> {
+    for (;;) {
+      const tab = await this.#seat.settled(signal);
+      if (tab) return tab;
+      // Calls share one search, and it goes on when one of them is cancelled.
+      const search = (this.#search ??= this.#find().finally(() => (this.#search = null)));
+      await new Promise((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason as Error));
+        search.then(resolve, reject);
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(
+      new Failure('webapp_disconnected', 'The Famulus that hosts is exiting.', 'Call again.'),
+    );
+    await this.#chrome?.close();
+  }
+
+  async #find(): Promise<void> {
+    if (await this.#arrives(this.#expectedUntil - Date.now())) return;
+    this.#closing.signal.throwIfAborted();
+    // An outdated tab is the person's workspace all the same, so no second one is started.
+    if (this.#seat.refusal) throw this.#seat.refusal;
+    if (this.#mode === 'headless') return this.#startHeadless();
+    if (this.#mode === 'none') throw this.#noTab('No Famulus tab is connected.');
+    await openInBrowser(appUrl(this.#options)).catch((error: unknown) => {
+      throw this.#noTab(`The browser could not be opened: ${String(error)}.`);
+    });
+    if (!(await this.#arrives(arrivalMs))) throw this.#noTab('The browser opened no Famulus tab.');
+  }
+
+  async #startHeadless(): Promise<void> {
+    const profile = headlessProfile(this.#options);
+    const url = appUrl(this.#options);
+    url.searchParams.set('tab', 'headless');
+    for (let attempt = 1; ; attempt++) {
+      await this.#chrome?.close();
+      this.#closing.signal.throwIfAborted();
+      const chrome = (this.#chrome = launchHeadless(url, profile, this.#options.debug));
+      const outcome = await Promise.race([this.#arrives(arrivalMs), chrome.exited]);
+      if (outcome === true) return;
+      await chrome.close();
+      if (outcome === false) throw this.#noTab('The headless tab did not connect in time.');
+      log.debug(`Chrome exited: ${outcome}`);
+      if (attempt === launchAttempts) throw this.#noTab(`Headless Chrome exited: ${outcome}`);
+      if (await this.#arrives(attempt * 500)) return;
+    }
+  }
+
+  #arrives(withinMs: number): Promise<boolean> {
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), Math.max(withinMs, 0)).unref();
+    return until(this.#seat.state, ({ status }) => status !== 'free', late.signal)
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => clearTimeout(timer));
+  }
+
+  #noTab(message: string): Failure {
+    const other = this.#mode === 'headless' ? 'run `famulus doctor`' : 'use --tab headless';
+    const hint = `Open ${appOrigin(this.#options.port)} in Chrome and call again, or ${other}.`;
+    return this.#seat.refusal ?? new Failure('no_webapp', message, hint);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Reply } from './tools';
+import { mistakes } from './mistakes';
+
+const instrument = `declare options "[midi:on][nvoices:8]";
+import("stdfaust.lib");
+freq = hslider("freq", 220, 20, 8000, 0.01);
+gain = hslider("gain", 0.8, 0, 1, 0.01);
+gate = button("gate");
+cutoff = hslider("cutoff[unit:Hz][scale:log]", 1800, 100, 12000, 1);
+process = os.sawtooth(freq) : fi.lowpass(2, cutoff) * en.adsr(0.01, 0.2, 0.6, 0.3, gate) * gain * 0.2;
+effect = _ <: _, _;
+`;
+
+const effect = `import("stdfaust.lib");
+time = hslider("time[unit:s]", 0.3, 0.01, 1, 0.001);
+feedback = hslider("feedback", 0.4, 0, 0.9, 0.01) : si.smoo;
+process = par(i, 2, ef.echo(1, time, feedback));
+`;
+
+export const guide: Reply<'get_onboarding_guide'> = {
+  goals: [
+    'Make the sound that the person asks for, in the patch that you share with them.',
+    'You cannot hear: trust measurements over what the code seems to say, and the person over both.',
+  ],
+  prerequisites: [
+    'None. A tab opens by itself, and rendering needs no live audio.',
+    'If a live tool answers audio_locked, ask the person to click where the hint says.',
+  ],
+  workflow: [
+    'Look: get_state, then get_view_content with view "dsp". The person may have edited since your last call.',
+    'Edit: submit a whole patch under a filename, or edit_code for a small change. One idea at a time, with a label.',
+    'Listen: pass listen: true with the edit. Read summary and issues, and what changed since the last version.',
+    'Undo what got worse, rather than patching over it. get_history says whose the last step is.',
+    'Save: save_preset for values worth keeping, save for files on disk, get_share_link for a link.',
+  ],
+  toolHints: {
+    listen:
+      'A verdict on any patch. Give notes for a chord, input for an effect, paramSetup to try values without changing them.',
+    measure_response: "An effect's gain by frequency, latency, RT60 and distortion.",
+    scan_params: 'What each control does, and the settings at which the patch breaks.',
+    analyze_audio: 'The same report on a recording; with compare, how the patch differs from it.',
+    evolve:
+      'Do not guess numbers: make them sliders and let it fit them to a recording, to goals, or to a clean verdict. Then mend the code by its atLimit and differences, and evolve again.',
+    mutate: 'Random variations of the live values, each described, with the faulty ones dropped.',
+    get_job: 'Waits for a search that answered "running"; cancel_job stops it.',
+    render_audio: 'Raw metrics or a WAV, from default values, the same bytes each time.',
+    get_run_params: 'The paths, ranges and live values of the controls.',
+    set_run_params: 'Moves controls, as one undo step. The person hears it.',
+    midi_note_pulse: "Plays a note on the person's speakers.",
+    load: 'Opens a .dsp, a .lib, a sound or a link.',
+  },
+  qualityThresholds: {
+    issues:
+      'Mend each severe one. A milder one may be the intended sound: ask yourself before you change it.',
+    truePeakDb: 'Under -1, on a chord too: voices add up.',
+    loudnessLufs: 'About -23 to -14 is comfortable.',
+  },
+  policy: [
+    'A person is listening: start quiet, keep feedback under 1, and try risky values with listen before set_run_params.',
+    'Build on their edits and values. Do not delete or undo their work unasked.',
+    'Name controls freq, gain and gate so that notes play them. effect runs once after the voices, and only with voices.',
+    'Code that does not compile is no tool error: diagnostics gives the line and a hint, and the last good sound plays on.',
+    'Say what you measured, and never that you heard it.',
+  ],
+  libraryDiscovery: [
+    'search_faust_lib takes names or plain words; get_faust_symbol gives the order of the arguments.',
+    'get_faust_examples gives whole programs that compile.',
+    'Prefixes: os oscillators, no noises, en envelopes, fi filters, ve analog filters, de delays, re reverbs, ef effects, co compressors, pm physical models, sy synths, ba basics, si signals, ma maths, ro routing, an analyzers.',
+    'Submit a .lib to share code between patches; import it by its filename.',
+  ],
+  starters: { instrument, effect },
+  mistakes,
+};

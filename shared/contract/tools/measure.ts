@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { params } from './fields';
+import { audioMetrics, listedBriefly, metricsOptions } from './metrics';
+import { soundReport } from './report';
+import { takeFields, takePaths } from './take';
+import { defineTool } from './tool';
+
+const warnings = z.array(z.string()).optional();
+const played = z.record(z.string(), z.unknown());
+
+const point = z.object({ hz: z.number(), gainDb: z.number(), phaseDeg: z.number() });
+export type ResponsePoint = z.infer<typeof point>;
+
+const response = z.object({
+  summary: z.string(),
+  points: z.array(point),
+  latencySamples: z.number().nullable().describe('To the first of the impulse response.'),
+  rt60S: z.number().nullable().describe('The mean at 500 Hz and 1 kHz; null with no tail.'),
+  rt60ByOctave: z.array(z.object({ hz: z.number(), rt60S: z.number() })),
+  thdPercent: z.number().nullable().describe('Of a 1 kHz sine at levelDb.'),
+  nonlinear: z.boolean(),
+  timeVarying: z.boolean(),
+  levelDb: z.number(),
+  sampleRate: z.number(),
+});
+export type EffectResponse = z.infer<typeof response>;
+
+const scannedControl = z.object({
+  path: z.string(),
+  effect: z.string(),
+  changes: z.array(z.string()).describe('Such as level, pitch, brightness, length.'),
+});
+export type ScannedControl = z.infer<typeof scannedControl>;
+
+const scanFailure = z.object({
+  kind: z.enum(['dsp_trap', 'non_finite', 'runaway', 'clipping']),
+  params: params.describe('As paramSetup for listen, with the same take, they reproduce it.'),
+  message: z.string(),
+  hint: z.string(),
+});
+export type ScanFailure = z.infer<typeof scanFailure>;
+
+export const difference = z.object({
+  aspect: z.string(),
+  message: z.string(),
+  hint: z.string().describe('What to change in the patch.'),
+});
+export type Difference = z.infer<typeof difference>;
+
+export const measureTools = {
+  measure_response: defineTool({
+    description:
+      'Measures an effect (a patch with inputs): gain and phase by frequency, latency, reverb ' +
+      'time (RT60) and distortion (THD at 1 kHz), with a plot. Use it to check a filter, tune a ' +
+      'reverb or set a drive. It brings its own test signals: of input, only levelDb counts ' +
+      '(default -12). It says when the patch is nonlinear or varies in time, and the curve is ' +
+      'then only indicative. It starts from the live values and changes nothing.',
+    input: z.strictObject({
+      ...takeFields,
+      frequenciesHz: z
+        .array(z.number().positive())
+        .min(1)
+        .max(256)
+        .optional()
+        .describe('Default: third octaves.'),
+      channel: z
+        .int()
+        .min(1)
+        .optional()
+        .describe('The output to read, from 1. Default: their mean.'),
+      image: z.boolean().default(true).describe('False leaves the plot out.'),
+    }),
+    output: response.extend({ sha1: z.string(), warnings }),
+    example: { frequenciesHz: [100, 1000, 10_000] },
+    access: 'reads',
+    pictures: true,
+    paths: takePaths,
+  }),
+
+  scan_params: defineTool({
+    description:
+      'Plays each control across its range, then random corners of all of them, offline. Says ' +
+      'what each control does (level, pitch, brightness, length, or nothing), and gives the ' +
+      'values at which the patch traps, goes non-finite, runs away or clips. Use it to learn a ' +
+      'patch, and before you call one finished. It plays as listen does and changes nothing.',
+    input: z.strictObject({
+      ...takeFields,
+      paths: z.array(z.string()).min(1).optional().describe('Default: every control.'),
+    }),
+    output: z.object({
+      summary: z.string(),
+      controls: z.array(scannedControl),
+      failures: z.array(scanFailure),
+      sha1: z.string(),
+      take: played,
+      warnings,
+    }),
+    example: { paths: ['cutoff', 'feedback'] },
+    access: 'reads',
+    paths: takePaths,
+  }),
+
+  analyze_audio: defineTool({
+    description:
+      "Listens to a recording (WAV, FLAC, MP3 or Ogg; a path, or one of the workspace's sounds) " +
+      'and reports as listen does, with audio_metrics_v2. With compare, it also plays the patch ' +
+      "(an instrument at the recording's note and length, unless the take says otherwise) and " +
+      'gives their distance and their differences, each with what to change in the patch.',
+    input: z.strictObject({
+      path: z.string().optional().describe('A file on disk.'),
+      sound: z.string().optional().describe('Or a name from list_sounds.'),
+      fromMs: z.number().min(0).optional().describe('Where in the recording to start.'),
+      toMs: z.number().positive().optional(),
+      compare: z.boolean().default(false),
+      metricsOptions: listedBriefly(metricsOptions, 'As in render_audio.').optional(),
+      ...takeFields,
+    }),
+    output: soundReport.extend({
+      path: z.string().optional(),
+      file: z.object({
+        format: z.string(),
+        sampleRate: z.number(),
+        channels: z.number(),
+        durationMs: z.number(),
+      }),
+      metrics: listedBriefly(audioMetrics, 'An audio_metrics_v2, as render_audio gives it.'),
+      distance: z.number().optional().describe('From 0, the same, to 1, nothing in common.'),
+      differences: z.array(difference).optional().describe('In the order in which to mend them.'),
+      sha1: z.string().optional(),
+      take: played.optional(),
+      warnings,
+    }),
+    example: { path: '~/samples/horn.wav', compare: true },
+    access: 'reads',
+    paths: { path: 'read', ...takePaths },
+  }),
+};

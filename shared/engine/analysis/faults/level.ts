@@ -1,0 +1,122 @@
+import type { Issue } from '../../../contract/tools/report';
+import {
+  type Audio,
+  silenceDb,
+  distinctChannels,
+  framesOf,
+  meanOf,
+  median,
+  peakOf,
+  rmsOf,
+  round,
+  toDb,
+} from '../audio';
+import { hann } from '../fft';
+import { countReaching } from '../spectrum';
+import { sayTime, signed } from '../words';
+
+/** An oscillator at unit gain overshoots by a rounding error, which is no clipping. */
+const beyondFullScale = 1.001;
+
+export function clipping(audio: Audio, peak: number): Issue | null {
+  if (peak < beyondFullScale) return null;
+  const share = countReaching(audio, beyondFullScale) / framesOf(audio) / audio.channels.length;
+  const firsts = audio.channels.map((channel) =>
+    channel.findIndex((sample) => Math.abs(sample) >= beyondFullScale),
+  );
+  const percent = share < 0.001 ? 'under 0.1' : round(100 * share, 1);
+  return {
+    kind: 'clipping',
+    severity: share > 0.01 ? 'severe' : 'warning',
+    message: `It peaks at ${signed(toDb(peak), peak < 1.02 ? 2 : 1)} dBFS, with ${percent}% of the samples beyond full scale.`,
+    hint: `Scale the output by ${Number((0.85 / peak).toPrecision(2))}, or end with co.limiter_1176_R4_mono or ma.tanh. Voices and :> add up.`,
+    atMs: round((1000 * Math.min(...firsts.filter((at) => at >= 0))) / audio.sampleRate),
+  };
+}
+
+const dcWindowS = 0.25;
+/** Windows overlap by half, so this many in a row last about 0.6 s: longer than a kick's thump. */
+const dcWindows = 4;
+const dcLeast = 0.01;
+
+function isSteady(means: number[]): boolean {
+  const steps = means.slice(1).map((mean, index) => Math.abs(mean - means[index]!));
+  return median(steps) < 0.12 * Math.abs(meanOf(means));
+}
+
+/** The offset that a channel keeps up for longest, with its first sample. */
+function lastingOffset(samples: Float32Array, sampleRate: number) {
+  const window = hann(Math.min(samples.length, Math.round(dcWindowS * sampleRate)));
+  const hop = Math.ceil(window.length / 2);
+  const means: number[] = [];
+  for (let start = 0; start + window.length <= samples.length; start += hop) {
+    let sum = 0;
+    for (let i = 0; i < window.length; i++) sum += window[i]! * samples[start + i]!;
+    means.push((2 * sum) / window.length);
+  }
+  const needed = Math.min(dcWindows, means.length);
+  let longest = { offset: 0, at: 0, count: needed - 1 };
+  for (let from = 0, to = 0; from < means.length; from = to = Math.max(to, from + 1)) {
+    const sign = Math.sign(means[from]!);
+    while (to < means.length && sign * means[to]! > dcLeast) to++;
+    const count = to - from;
+    if (count <= longest.count) continue;
+    const offset = meanOf(means, from, to);
+    // Pink noise wanders to one side for as long, but not far, and it never holds still.
+    const isLarge = Math.abs(offset) > 0.35 * rmsOf(samples, from * hop, (to + 1) * hop);
+    if (isLarge || isSteady(means.slice(from, to))) longest = { offset, at: from * hop, count };
+  }
+  return longest;
+}
+
+export function dcOffset(audio: Audio): Issue | null {
+  const { sampleRate } = audio;
+  if (framesOf(audio) < 0.2 * sampleRate) return null;
+  const { offset, at } = distinctChannels(audio)
+    .map((channel) => lastingOffset(channel, sampleRate))
+    .reduce((a, b) => (Math.abs(b.offset) > Math.abs(a.offset) ? b : a));
+  if (offset === 0) return null;
+  const atMs = round((1000 * at) / sampleRate);
+  // Faust's own sawtooth leans this much at high pitches, which is worth knowing but no fault.
+  const level = peakOf(audio.channels.map((channel) => peakOf(channel)));
+  const slight = Math.abs(offset) < Math.min(0.03, 0.07 * level);
+  return {
+    kind: 'dc_offset',
+    severity: slight ? 'info' : 'warning',
+    message: `It sits ${signed(offset, 3)} off centre (${round(toDb(Math.abs(offset)))} dBFS of DC)${atMs > 0 ? ` from about ${sayTime(atMs)}` : ''}.`,
+    hint: 'End with fi.dcblocker. The usual sources are a 0-to-1 oscillator such as os.lf_sawpos, an uneven pulse, abs and lopsided distortion.',
+    atMs,
+  };
+}
+
+/** The RMS without the offset: nobody hears an offset, whether it cancels or not. */
+function acRms(samples: Float32Array): number {
+  return Math.sqrt(Math.max(0, rmsOf(samples) ** 2 - meanOf(samples) ** 2));
+}
+
+export function phaseCancellation({ channels }: Audio): Issue | null {
+  if (channels.length < 2) return null;
+  const sum = new Float32Array(channels[0]!.length);
+  for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
+  const loudest = Math.max(...channels.map(acRms));
+  const lossDb = -toDb(acRms(sum) / 2 / loudest);
+  if (toDb(loudest) <= silenceDb || lossDb < 14) return null;
+  return {
+    kind: 'phase_cancellation',
+    severity: 'warning',
+    message: `The channels cancel in mono, where it ${lossDb > 60 ? 'is silent' : `loses ${round(lossDb)} dB`}.`,
+    hint: 'One channel is the other inverted, or delayed by half a period. Remove the *(-1), or widen by detuning or filtering the sides differently.',
+  };
+}
+
+export function tooQuiet(loudnessLufs: number, peak: number): Issue | null {
+  // A sparse tick is quiet by this measure, but has no room to be louder.
+  if (loudnessLufs >= -50 || peak > 0.25) return null;
+  const gainDb = Math.min(-20 - loudnessLufs, -3 - toDb(peak));
+  return {
+    kind: 'too_quiet',
+    severity: 'info',
+    message: `It is very quiet: ${round(loudnessLufs)} LUFS.`,
+    hint: `Raise it with *(ba.db2linear(${round(gainDb)})), or look for a gain that is applied twice.`,
+  };
+}

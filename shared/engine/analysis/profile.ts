@@ -1,0 +1,93 @@
+import type { SoundReport } from '../../contract/tools/report';
+import {
+  type Audio,
+  indexOfMax,
+  meanOf,
+  mixToMono,
+  peakOf,
+  powerToDb,
+  sliceAudio,
+  toDb,
+  withoutNonFinite,
+} from './audio';
+import { findOnset } from './distance';
+import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
+import { analyzeSound } from './report';
+import { type Contour, measureContour } from './shape';
+
+export const OCTAVES_HZ = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
+
+/** What is compared of a sound, in terms that a patch can be changed by. */
+export interface SoundProfile {
+  report: SoundReport;
+  /** From its onset. */
+  durationMs: number;
+  /** From the onset until it is for ever 10 and 40 dB under its peak; null if it ends first. */
+  fallMs: number | null;
+  lengthMs: number | null;
+  /** From the onset to where a key seems to have been let go; without that, to the end. */
+  holdMs: number;
+  /** Each octave's share of the energy, in dB. */
+  octavesDb: number[];
+}
+
+/** The part of a sound that is compared: from just before its onset, for at most this long. */
+export function trimToOnset(raw: Audio, longestMs = 10_000): Audio {
+  const audio = withoutNonFinite(raw);
+  const onset = findOnset(mixToMono(audio).samples);
+  const framesIn = (ms: number) => Math.round((ms * audio.sampleRate) / 1000);
+  return sliceAudio(audio, onset - framesIn(1), onset + framesIn(longestMs));
+}
+
+/** Reads what `fromOnset` gave. */
+export function measureProfile(audio: Audio): SoundProfile {
+  const { samples } = mixToMono(audio);
+  const contour = measureContour(samples, audio.sampleRate);
+  const { levels, stepMs } = contour;
+  const timeUnder = (share: number) => {
+    const least = share * peakOf(levels);
+    const last = levels.findLastIndex((level) => level >= least);
+    return last >= levels.length - 2 ? null : last * stepMs;
+  };
+  const durationMs = (1000 * samples.length) / audio.sampleRate;
+  const lengthMs = timeUnder(0.01);
+  return {
+    report: analyzeSound(audio),
+    durationMs,
+    fallMs: timeUnder(0.316),
+    lengthMs,
+    holdMs: (lengthMs === null ? null : findRelease(contour, lengthMs)) ?? durationMs,
+    octavesDb: octaveShares(samples, audio.sampleRate),
+  };
+}
+
+/** Where the level turns from its decay to a steeper one, or null if it has no such knee. */
+function findRelease({ levels, stepMs }: Contour, lengthMs: number): number | null {
+  const [top, end] = [indexOfMax(levels), Math.round(lengthMs / stepMs)];
+  const aboveChord = levels
+    .subarray(top, end)
+    .map((level, i) => toDb(level / levels[top]!) + (40 * i) / (end - top));
+  if (!aboveChord.some((db) => db > 6)) return null;
+  let knee = top + indexOfMax(aboveChord);
+  // A straight release bends late on a scale of decibels, so its start is sought further back.
+  const fall = levels[knee]! / (end - knee);
+  while (knee > top + 4 && levels[knee - 4]! - levels[knee]! > 2 * fall) knee--;
+  return Math.max(knee * stepMs, 20);
+}
+
+function octaveShares(samples: Float32Array, sampleRate: number): number[] {
+  const size = nextPowerOfTwo(sampleRate / 12);
+  const total = new Float64Array(size / 2 + 1);
+  const power = new Float64Array(total.length);
+  const last = Math.max(-size / 2, samples.length - size);
+  for (let start = -size / 2; start <= last; start += size / 2) {
+    powerSpectrum(samples, start, hann(size), size, power);
+    for (let bin = 0; bin < total.length; bin++) total[bin]! += power[bin]!;
+  }
+  const binOf = (hz: number) => Math.min(total.length, Math.round((hz * size) / sampleRate));
+  const sum = (from: number, to: number) => meanOf(total, from, to) * (to - from);
+  const all = sum(binOf(30), total.length) || 1;
+  return OCTAVES_HZ.map((hz) =>
+    powerToDb(sum(binOf(hz / Math.SQRT2), binOf(hz * Math.SQRT2)) / all),
+  );
+}

@@ -1,0 +1,161 @@
+import { MiB } from '../../contract/limits';
+import type { Precision, Program } from '../player/program';
+import { cleanSource } from './syntax/clean';
+import { diagnose } from './diagnostics/diagnose';
+import { toDspCode } from './dsp-code';
+import type { CompilerFiles } from './faust/emscripten';
+import { FaustInstance, FaustError } from './faust/instance';
+import { Imports, type Lookups } from './imports';
+import { readModule, type Module } from './library/module';
+import type { Rejection, Source } from './service';
+import { signalsDot } from './signal-graph';
+import { outline } from './syntax/outline';
+
+/** A result with what it rests on besides the code, so that a cache can tell when it is stale. */
+export type Outcome<T> = { ok: true; value: T; lookups: Lookups } | Rejection;
+
+/** One source in the compiler's hands. */
+interface Compilation {
+  engine: FaustInstance;
+  code: string;
+  imports: Imports;
+  /** Compiles one of its definitions to wasm. */
+  run: (entry: string, flags: string) => Promise<Uint8Array<ArrayBuffer>>;
+}
+
+/** An engine that has grown past this is dropped, since its memory cannot shrink. */
+const keptMemoryBytes = 128 * MiB;
+/** A failure that took longer than this is not run again to find its line. */
+const traceMs = 5000;
+
+/** Turns sources into programs and drawings, one at a time, on the thread that calls it. */
+export class Compiler {
+  readonly #parts: CompilerFiles;
+  readonly #modules = new Map<string, Module>();
+  #engine: Promise<FaustInstance> | undefined;
+
+  constructor(parts: CompilerFiles) {
+    this.#parts = parts;
+  }
+
+  compile(source: Source, precision: Precision): Promise<Outcome<Program>> {
+    return this.#attempt(source, async ({ engine, code, imports, run }) => {
+      const flags = `-ftz 2 -${precision}`;
+      const build = async (entry: string) => toDspCode(await run(entry, flags), code, precision);
+      const process = await build('process');
+      const effect = defines('effect', code, imports) ? await build('effect') : null;
+      const uses = imports.used;
+      const key = await digest([
+        engine.version,
+        flags,
+        code,
+        uses.map((name) => [name, source.files[name]]),
+      ]);
+      return { key, precision, process, effect, uses };
+    });
+  }
+
+  checkLibrary(library: Source): Promise<Outcome<null>> {
+    // An import that leads back to the library must not bring in its old text beside the new.
+    const source = { ...library, files: { ...library.files, [library.filename]: '' } };
+    return this.#attempt(source, async ({ engine, code, imports }) => {
+      await engine.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', imports.read);
+      return null;
+    });
+  }
+
+  diagrams(source: Source): Promise<Outcome<Record<string, string>>> {
+    return this.#attempt(source, async ({ engine, code, imports, run }) => {
+      const draw = async (entry: string) => {
+        await run(entry, '-svg');
+        const svgs = Object.entries(engine.disk.written('.svg'));
+        return svgs.map(([name, svg]): Diagram => [name, removeControlCharacters(svg)]);
+      };
+      const process = await draw('process');
+      const effect = defines('effect', code, imports) ? await draw('effect') : [];
+      return Object.fromEntries([...process, ...renameEffectDiagrams(effect)]);
+    });
+  }
+
+  graph(source: Source, kind: 'signals' | 'tasks'): Promise<Outcome<string>> {
+    return this.#attempt(source, async ({ engine, run }) => {
+      if (kind === 'tasks') {
+        await run('process', '-vec -lv 1 -tg');
+        return Object.values(engine.disk.written('.dot')).join('');
+      }
+      // The compiler ends this dump by throwing.
+      const printed = await run('process', '-norm1').then(
+        () => '',
+        (error: unknown) => {
+          if (error instanceof FaustError && /^SIG = /m.test(error.printed)) return error.printed;
+          throw error;
+        },
+      );
+      return signalsDot(printed);
+    });
+  }
+
+  async #attempt<T>(source: Source, work: (attempt: Compilation) => Promise<T>): Promise<Outcome<T>> {
+    const engine = await (this.#engine ??= FaustInstance.boot(this.#parts));
+    const imports = new Imports(source, (name) => engine.disk.standardNames().includes(name));
+    const code = cleanSource(source.code);
+    const started = performance.now();
+    let entry = 'process';
+    const run: Compilation['run'] = (name, flags) => {
+      entry = name;
+      return engine.compile(code, `${flags} -pn ${name}`, imports.read);
+    };
+    try {
+      const value = await work({ engine, code, imports, run });
+      return { ok: true, value, lookups: imports.lookups };
+    } catch (error) {
+      if (!(error instanceof FaustError)) throw error;
+      const mayTrace = performance.now() - started < traceMs;
+      const standard = (file: string) => this.#module(engine, file);
+      return await diagnose({ error, source, entry, imports, standard, engine, mayTrace });
+    } finally {
+      if (engine.memoryBytes > keptMemoryBytes) this.#engine = undefined;
+    }
+  }
+
+  #module(engine: FaustInstance, file: string): Module | undefined {
+    const text = this.#modules.has(file) ? undefined : engine.disk.standardLibrary(file);
+    if (text !== undefined) this.#modules.set(file, readModule(file, text));
+    return this.#modules.get(file);
+  }
+}
+
+/** Whether the code, or a file of the user's that it imports, has this name at its top level. */
+function defines(name: string, code: string, imports: Imports): boolean {
+  const texts = new Set([code]);
+  for (const text of texts) {
+    const top = outline(text);
+    if (top.definitions.some((definition) => definition.name === name)) return true;
+    for (const file of top.imports) texts.add(imports.read(file) ?? '');
+  }
+  return false;
+}
+
+type Diagram = [name: string, svg: string];
+
+/** The compiler's names hold an address, which a diagram of `process` may have too. The top is first. */
+function renameEffectDiagrams(diagrams: Diagram[]): Diagram[] {
+  const rename = (name: string) => (name === diagrams[0]?.[0] ? 'effect.svg' : `effect-${name}`);
+  return diagrams.map(([name, svg]) => [
+    rename(name),
+    svg.replace(/(?<=<a xlink:href=")[^"]+/g, rename),
+  ]);
+}
+
+/** Faust escapes markup in labels, but not the control characters that XML forbids. */
+function removeControlCharacters(svg: string): string {
+  return svg.replace(/[^\t\n\r -\ufffd]/g, ' ');
+}
+
+async function digest(value: unknown): Promise<string> {
+  const hash = await crypto.subtle.digest(
+    'SHA-256',
+    new TextEncoder().encode(JSON.stringify(value)),
+  );
+  return Array.from(new Uint8Array(hash), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

@@ -1,0 +1,46 @@
+import { cleanSource } from '../syntax/clean';
+import type { Imports } from '../imports';
+import type { Source } from '../service';
+import { tokenize, type Token } from '../syntax/lexer';
+
+/** A line of one of the user's files. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** One of the user's files, as the compiler read it. */
+export interface UserText {
+  file: string;
+  code: string;
+  tokens: Token[];
+}
+
+export interface FoundToken extends Place {
+  text: UserText;
+  /** Its index in the text's tokens. */
+  at: number;
+}
+
+export function userText(file: string, code: string): UserText {
+  const clean = cleanSource(code);
+  return { file, code: clean, tokens: tokenize(clean) };
+}
+
+export function importedTexts({ files }: Source, imports: Imports): UserText[] {
+  return imports.used.map((file) => userText(file, files[file] ?? ''));
+}
+
+/** Every token that passes the test, which may look at its neighbours. */
+export function findTokens(
+  texts: UserText[],
+  test: (token: Token, near: (by: number) => string) => boolean,
+): FoundToken[] {
+  return texts.flatMap((text) =>
+    text.tokens.flatMap((token, at) =>
+      test(token, (by) => text.tokens[at + by]?.text ?? '')
+        ? [{ file: text.file, line: token.line, text, at }]
+        : [],
+    ),
+  );
+}

@@ -1,0 +1,92 @@
+import type { ReadImport } from '../faust/file-system';
+import { FaustError, type FaustInstance } from '../faust/instance';
+import { allDefinitions, outline, type Definition } from '../syntax/outline';
+import { endOf, type Token } from '../syntax/lexer';
+import type { UserText } from './places';
+
+/** A definition's chain from one of its stages on: `a : b : c`, `b : c` or `c`. */
+export interface Stage {
+  file: string;
+  first: Token;
+  /** The operator that joins it to the next. */
+  link: Token | undefined;
+  end: number;
+}
+
+/**
+ * Finds the stage at which an error with no line arises. The compiler reads a file when it
+ * evaluates `library(…)`, so each stage is made to read one as it starts, and another once
+ * its wiring has been checked. The culprit is the last that started and did not finish.
+ */
+export async function findFailingStage(
+  engine: FaustInstance,
+  main: UserText,
+  entry: string,
+  readText: (name: string) => UserText | undefined,
+): Promise<{ culprit: Stage; error: FaustError } | undefined> {
+  const watched: Stage[] = [];
+  const instrument = ({ file, code }: UserText) => {
+    const stages = allDefinitions(outline(code)).flatMap((one) => splitStages(file, one));
+    // Stages end together, and the innermost must be closed first.
+    const insertions = stages.reverse().flatMap((stage) => {
+      const [before, after] = reportingWrapper(watched.push(stage) - 1);
+      return [
+        { at: stage.first.start, text: before },
+        { at: stage.end, text: after },
+      ];
+    });
+    insertions.sort((a, b) => a.at - b.at);
+    const pieces = insertions.map(
+      ({ at, text }, n) => code.slice(insertions[n - 1]?.at, at) + text,
+    );
+    return pieces.join('') + code.slice(insertions.at(-1)?.at);
+  };
+
+  const running = new Set<number>();
+  const importer: ReadImport = (name) => {
+    const [, event, id] = /^famulus-(start|finish)-(\d+)$/.exec(name) ?? [];
+    if (event === 'start') running.add(Number(id));
+    if (event === 'finish') running.delete(Number(id));
+    if (event) return 'one = 1;';
+    const text = readText(name);
+    return text && instrument(text);
+  };
+
+  // The undefined name stops the compiler as soon as the entry has been evaluated.
+  const code = `${instrument(main)}\nfamulus_entry = ${entry}, famulus_stop;`;
+  const error = await engine
+    .compile(code, '-pn famulus_entry', importer)
+    .catch((thrown: unknown) => thrown);
+  const culprit = watched[[...running].at(-1) ?? -1];
+  return culprit && error instanceof FaustError ? { culprit, error } : undefined;
+}
+
+/** What goes before and after an expression so that it reports, and keeps its value. */
+function reportingWrapper(id: number): [string, string] {
+  const read = (event: string) => `library("famulus-${event}-${id}").one`;
+  const checked = `par(famulus_i, 0 * outputs(famulus_x) + ${read('finish')}, famulus_x)`;
+  return [` \\(famulus_s).(\\(famulus_x).(${checked})((`, `)))(${read('start')}) `];
+}
+
+/** The stages of a body up to its `with`, if it wires or applies something and so can be at fault. */
+function splitStages(file: string, { body, blocks }: Definition): Stage[] {
+  const tokens: Token[] = [];
+  const links: number[] = [];
+  let depth = 0;
+  for (const token of body) {
+    depth += Number(token.text === '(') - Number(token.text === ')');
+    if (depth === 0 && /^(?:with|letrec)$/.test(token.text)) break;
+    if (depth === 0 && /^(?::|<:|:>)$/.test(token.text)) links.push(tokens.length);
+    tokens.push(token);
+  }
+  const last = tokens.at(-1);
+  const isOpaque = ({ text }: Token) => /^(?:library|environment|case|\[)$/.test(text);
+  const wires = ({ text }: Token) => /^[:<~(+*/-]/.test(text);
+  if (!last || tokens.some(isOpaque) || !tokens.some(wires)) return [];
+  const trailing = blocks.find(({ opener, start }) => opener === 'waveform' && start > last.start);
+  const end = trailing?.end ?? endOf(last);
+  return [-1, ...links].flatMap((before, at) => {
+    const first = tokens[before + 1];
+    return first ? [{ file, first, link: tokens[links[at] ?? -1], end }] : [];
+  });
+}

@@ -1,0 +1,40 @@
+import type { Diagnostic } from '../../contract/tools/fields';
+import type { Precision, Program } from '../player/program';
+
+/** A text to compile, with what it may import. */
+export interface Source {
+  /** For messages only: every program compiles under the name `dsp`. */
+  filename: string;
+  code: string;
+  /** Every user library, and the patches that are named as components, by filename. */
+  files: Record<string, string>;
+}
+
+export interface Rejection {
+  ok: false;
+  /** The diagnostics as one text. */
+  errors: string;
+  diagnostics: Diagnostic[];
+}
+
+type Compiled = { ok: true; program: Program } | Rejection;
+
+export interface CompileOptions {
+  signal?: AbortSignal;
+  /** The work gives way to any other: checks while typing, verdicts, drawings. */
+  background?: boolean;
+}
+
+/**
+ * The compiler, as commands see it. Code that is wrong is a `Rejection`, not an error; a `Failure`
+ * is thrown for a deadline, a limit or a cancel, and by the drawings for code that is wrong.
+ */
+export interface CompileService {
+  compile(source: Source, options?: CompileOptions & { precision?: Precision }): Promise<Compiled>;
+  /** Checks a `.lib`, which has no `process`, for syntax. */
+  checkLibrary(source: Source, options?: CompileOptions): Promise<{ ok: true } | Rejection>;
+  /** The block diagrams as SVG, by name; the top ones are `process.svg` and any `effect.svg`. */
+  diagrams(source: Source, options?: CompileOptions): Promise<Record<string, string>>;
+  /** A Graphviz DOT text. */
+  graph(source: Source, kind: 'signals' | 'tasks', options?: CompileOptions): Promise<string>;
+}

@@ -1,0 +1,76 @@
+import type { Take } from '../../contract/tools/take';
+import { keyOfHz } from '../analysis/notes';
+import { type Control, listControls, isInstrument } from '../player/controls';
+import { resolveControl } from '../player/control-paths';
+import { phraseMs } from '../player/phrase';
+import type { Program } from '../player/program';
+
+const c4 = 60;
+const startMs = 100;
+/** No round figure, or the release would find every round frequency at a zero crossing. */
+const HOLD_MS = 1207;
+const pressEveryMs = 607;
+const mostPresses = 8;
+export const tailMs = 1700;
+const effectTailMs = 2600;
+const runMs = 2000;
+
+/**
+ * Completes a take with how to play the patch, wherever it does not say: an instrument gets a note,
+ * buttons are pressed in turn, an effect gets the test phrase, and each is given time to ring out.
+ */
+export function completeTake(program: Program, take: Take): Take & { durationMs: number } {
+  const controls = listControls(program);
+  const set = new Map(
+    Object.entries(take.paramSetup ?? {}).map(([path, to]) => [resolveControl(controls, path), to]),
+  );
+  const scripted = (take.script ?? []).map(({ path }) => resolveControl(controls, path));
+  const triggers = controls
+    .filter((it) => it.part === 'process' && (it.role === 'gate' || it.kind === 'button'))
+    .sort((a, b) => Number(b.role === 'gate') - Number(a.role === 'gate'));
+  const isPlayed =
+    take.notes !== undefined || triggers.some((it) => set.has(it) || scripted.includes(it));
+
+  const scriptEndMs = (take.script ?? []).reduce((last, { atMs }) => Math.max(last, atMs), 0);
+  // A short take shrinks the gestures, so that they still end within it.
+  const pace = Math.min(1, (take.durationMs ?? Infinity) / runMs);
+  const atMs = startMs * pace;
+  const holdMs = Math.max(HOLD_MS * pace, take.durationMs ? 0 : scriptEndMs + 300 - atMs);
+  const full = { ...take };
+  if (!isPlayed && isInstrument(controls)) {
+    full.notes = [{ atMs, holdMs, ...noteFor(controls, set) }];
+  } else if (!isPlayed && triggers.length > 0) {
+    const everyMs = triggers.length > 1 ? pressEveryMs * pace : 0;
+    const presses = triggers.slice(0, mostPresses).flatMap(({ path, min, max }, turn) => [
+      { atMs: atMs + turn * everyMs, path, value: max },
+      { atMs: atMs + turn * everyMs + (everyMs ? everyMs - atMs : holdMs), path, value: min },
+    ]);
+    full.script = [...(take.script ?? []), ...presses];
+  }
+  if (program.process.description.inputs > 0) full.input ??= { type: 'phrase' };
+  return { ...full, durationMs: take.durationMs ?? defaultLengthMs(full) };
+}
+
+/** C4, unless the take sets the pitch or the patch's range leaves C4 out. */
+function noteFor(controls: Control[], set: Map<Control, number>) {
+  const pitch = controls.find(({ role }) => role === 'freq' || role === 'key')!;
+  const keyOf = (value: number) => (pitch.role === 'key' ? value : keyOfHz(Math.max(8.2, value)));
+  const usual = keyOf(pitch.min) <= c4 && c4 <= keyOf(pitch.max) ? c4 : keyOf(pitch.init);
+  const note = set.has(pitch) ? keyOf(set.get(pitch)!) : usual;
+  const [strength] = [...set].flatMap(([{ role }, value]) =>
+    role === 'gain' ? value : role === 'velocity' ? value / 127 : [],
+  );
+  return {
+    note: Math.max(0, Math.min(127, note)),
+    ...(strength !== undefined && { velocity: Math.max(1e-6, Math.min(1, strength)) }),
+  };
+}
+
+function defaultLengthMs({ notes = [], script = [], input }: Take): number {
+  const ends = [
+    ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + tailMs),
+    ...script.map(({ atMs }) => atMs + tailMs),
+    input?.type === 'phrase' || input?.type === 'impulse' ? phraseMs + effectTailMs : runMs,
+  ];
+  return 100 * Math.round(ends.reduce((a, b) => Math.max(a, b), runMs) / 100);
+}

@@ -1,0 +1,101 @@
+import { nearestNote, noteName } from '../analysis/notes';
+import type { Marker, Playback } from '../analysis/playback';
+import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
+import { type Control, listControls, isInstrument } from '../player/controls';
+import { phraseMs } from '../player/phrase';
+import type { RenderJob } from '../player/render';
+import { isTrigger, silenceHint } from './silence';
+
+const mostNamed = 6;
+
+/** Long names tend to share their start, so it is the end that is kept. */
+function nameOf({ path }: Control): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return name.length > 24 ? `...${name.slice(-21)}` : name;
+}
+
+function named(names: string[]): string {
+  const more = names.length - mostNamed;
+  return sayList(more > 0 ? [...names.slice(0, mostNamed), `${more} more`] : names);
+}
+
+/** What a performance does to its patch, as the analysis needs to know it. */
+export function describePlayback(performance: RenderJob): Playback {
+  const { program, plan } = performance;
+  const controls = listControls(program);
+  const byPath = new Map(controls.map((control) => [control.path, control]));
+  const pressed = controls.filter((it) => isTrigger(it) && (plan.values[it.path] ?? it.init) > 0);
+  const held = new Set<unknown>(pressed);
+  const marks = plan.events.map((event): Marker => {
+    const atMs = (1000 * event.frame) / plan.sampleRate;
+    const what = event.type === 'set' ? byPath.get(event.path)! : event.note;
+    if (typeof what === 'object' && !isTrigger(what)) {
+      return { atMs, kind: 'set', label: `${nameOf(what)} set` };
+    }
+    const on = event.type === 'set' ? event.value > 0 : event.type === 'noteOn';
+    if (on) held.add(what);
+    else held.delete(what);
+    const name = typeof what === 'object' ? nameOf(what) : noteName(Math.round(what));
+    return { atMs, kind: on ? 'on' : 'off', label: `${name} ${on ? 'on' : 'off'}` };
+  });
+
+  const durationMs = (1000 * plan.frames) / plan.sampleRate;
+  const inputMs = inputLength(performance);
+  if (inputMs !== null && inputMs < durationMs)
+    marks.push({ atMs: inputMs, kind: 'off', label: 'input ends' });
+  marks.sort((a, b) => a.atMs - b.atMs);
+  const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
+  return {
+    description: sayPlayback(performance, marks, durationMs),
+    marks,
+    releasedAtMs: stillDriven ? undefined : marks.findLast(({ kind }) => kind === 'off')?.atMs,
+    isInstrument: isInstrument(controls),
+    silenceHint: silenceHint(performance),
+  };
+}
+
+/** How long the input lasts, or null where the patch is fed nothing. */
+function inputLength({ program, plan, media }: RenderJob): number | null {
+  const { type } = plan.input;
+  if (type === 'silence' || program.process.description.inputs === 0) return null;
+  if (type === 'recording') {
+    return (1000 * (media.recording?.channels[0]?.length ?? 0)) / plan.sampleRate;
+  }
+  return type === 'phrase' ? phraseMs : type === 'impulse' ? 0 : Infinity;
+}
+
+function sayInput({ plan: { input } }: RenderJob): string {
+  const level = input.levelDb === undefined ? '' : ` at ${input.levelDb} dB`;
+  if (input.type === 'phrase') return `the test phrase (a burst of noise, then A3 twice)${level}`;
+  if (input.type === 'sine') {
+    const hz = input.hz ?? 0;
+    return `a sine of ${sayHz(hz)} (${nearestNote(hz).note})${level}`;
+  }
+  const names = { recording: 'the recording', impulse: 'an impulse', sweep: 'a sweep' };
+  return `${input.type === 'noise' || input.type === 'silence' ? input.type : names[input.type]}${level}`;
+}
+
+function sayPlayback(performance: RenderJob, marks: Marker[], durationMs: number): string {
+  const { events, voices } = performance.plan;
+  const namesOf = (kind: Marker['kind']) =>
+    marks.filter((mark) => mark.kind === kind).map(({ label }) => label.replace(/ \w+$/, ''));
+  const [started, moved] = [namesOf('on'), [...new Set(namesOf('set'))]];
+  const [first, last] = [
+    marks.find((it) => it.kind === 'on'),
+    marks.findLast((it) => it.kind === 'off' && it.label !== 'input ends'),
+  ];
+  const span = first
+    ? ` from ${sayTime(first.atMs)} to ${last ? sayTime(last.atMs) : 'the end'}`
+    : '';
+  const verb = events.some(({ type }) => type === 'noteOn') ? 'played' : 'pressed';
+  const done = [
+    started.length > 0 &&
+      `${verb} ${named(started)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
+    moved.length > 0 && `moved ${named(moved)}`,
+    inputLength(performance) !== null && `fed it ${sayInput(performance)}`,
+  ].filter((part) => part !== false);
+  const length = sayTime(durationMs);
+  return sentence(
+    done.length > 0 ? `${sayList(done)}; listened for ${length}` : `let it run for ${length}`,
+  );
+}

@@ -1,0 +1,51 @@
+import type { Take } from '../../contract/tools/take';
+import { round } from '../analysis/audio';
+import type { SoundProfile } from '../analysis/profile';
+import { keyOfHz } from '../analysis/notes';
+import { listControls } from '../player/controls';
+import { resolveControl } from '../player/control-paths';
+import type { Program } from '../player/program';
+import { completeTake } from './default-take';
+
+/** Room for the patch to start later than the recording, and still to last as long. */
+const slackMs = 400;
+
+/**
+ * Completes a take so that it plays a patch as a recording was played, wherever it does not say: an
+ * instrument gets the recording's note, and a key or a button is held for as long.
+ */
+export function takeLikeRecording(
+  program: Program,
+  take: Take,
+  { report, holdMs: held, durationMs: length }: SoundProfile,
+): Take & { durationMs: number } {
+  const full = completeTake(program, take);
+  const holdMs = Math.ceil(held >= length ? length + slackMs : held);
+  const gestures = [...(take.notes ?? []), ...(take.script ?? [])];
+  const starts = gestures.map(({ atMs = 0 }) => atMs);
+  const startMs = starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : 0;
+  const durationMs = take.durationMs ?? Math.ceil(startMs + length + slackMs);
+
+  const added = full.script?.slice(take.script?.length ?? 0) ?? [];
+  const [press, release] = added;
+  if (press && release && added.length === 2) {
+    const timed = [press, { ...release, atMs: press.atMs + holdMs }];
+    const script = [...(take.script ?? []), ...timed.filter(({ atMs }) => atMs < durationMs)];
+    return { ...full, script, durationMs };
+  }
+  const [usual] = take.notes ? [] : (full.notes ?? []);
+  if (!usual) return { ...full, durationMs };
+
+  const controls = listControls(program);
+  const setsPitch = Object.keys(take.paramSetup ?? {}).some((path) =>
+    ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
+  );
+  const note = setsPitch || report.f0Hz === null ? usual.note : keyNear(report.f0Hz);
+  return { ...full, notes: [{ ...usual, note, holdMs }], durationMs };
+}
+
+/** A recording that is out of tune is followed, since its tuning is no fault of the patch. */
+function keyNear(hz: number): number {
+  const key = Math.min(127, keyOfHz(hz));
+  return Math.abs(key - Math.round(key)) < 0.03 ? Math.round(key) : round(key, 2);
+}

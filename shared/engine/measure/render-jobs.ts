@@ -1,0 +1,68 @@
+import { transfer } from 'comlink';
+import type {
+  AudioMetrics,
+  MetricsOptions,
+  SpectrumSummary,
+} from '../../contract/tools/metrics';
+import type { Detail } from '../../contract/tools/render';
+import { measureLevels, withoutNonFinite } from '../analysis/audio';
+import { audioMetrics } from '../analysis/metrics';
+import { lightSummary } from '../analysis/spectrum';
+import { render, toChannelCount } from '../player/render';
+import type { RenderJob } from '../player/render';
+import { encodeWav } from '../audio-files/wav';
+import type { WavFormat } from '../audio-files/wav';
+import { soundWarnings } from './render-warnings';
+
+interface RenderFindings {
+  levels: { peakDbFS: number; rmsDbFS: number };
+  warnings: string[];
+}
+
+/** Renders to this many channels, with 0 for each NaN and infinity. */
+function renderChannels(performance: RenderJob, channels: number) {
+  const rendered = render(performance);
+  const clean = rendered.finite ? rendered : withoutNonFinite(rendered);
+  const audio = { sampleRate: clean.sampleRate, channels: toChannelCount(clean.channels, channels) };
+  // Copies of one channel have its levels.
+  const levels = measureLevels(clean.channels.length === 1 ? clean : audio);
+  const warnings = soundWarnings(performance, rendered, clean, levels.peakDbFS);
+  return { audio, heard: { levels, warnings } };
+}
+
+/** Gives back the samples' memory now. An idle worker would not collect it for a long while. */
+function freeSamples(channels: readonly Float32Array[]): void {
+  for (const buffer of new Set(channels.map(({ buffer }) => buffer))) {
+    (buffer as { transfer?: (bytes: number) => unknown }).transfer?.(0);
+  }
+}
+
+export const renderJobs = {
+  renderMeasured(
+    performance: RenderJob,
+    options: { channels: number; detail: Exclude<Detail, 'wav'>; metrics?: MetricsOptions },
+  ): RenderFindings & { content: SpectrumSummary | AudioMetrics } {
+    const { audio, heard } = renderChannels(performance, options.channels);
+    const content =
+      options.detail === 'light' ? lightSummary(audio) : audioMetrics(audio, options.metrics);
+    return { ...heard, content };
+  },
+
+  renderWav(
+    performance: RenderJob,
+    options: { channels: number; format?: WavFormat },
+  ): RenderFindings & { wav: Uint8Array<ArrayBuffer> } {
+    const { audio, heard } = renderChannels(performance, options.channels);
+    const wav = encodeWav(audio.channels, audio.sampleRate, options.format);
+    freeSamples(audio.channels);
+    return transfer({ ...heard, wav }, [wav.buffer]);
+  },
+
+  /** A 24-bit WAV for each output. */
+  renderStems(performance: RenderJob): RenderFindings & { stems: Uint8Array<ArrayBuffer>[] } {
+    const { audio, heard } = renderChannels(performance, performance.plan.channels);
+    const stems = audio.channels.map((samples) => encodeWav([samples], audio.sampleRate, 'int24'));
+    const buffers = stems.map(({ buffer }) => buffer);
+    return transfer({ ...heard, stems }, buffers);
+  },
+};

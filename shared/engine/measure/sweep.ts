@@ -1,0 +1,102 @@
+import type { ScannedControl } from '../../contract/tools/measure';
+import { indexOfMax, round } from '../analysis/audio';
+import { type Aspect, type Traits, aspects, waveChangeDb } from '../analysis/traits';
+import { sayList, sentence } from '../analysis/words';
+import type { Control } from '../player/controls';
+import type { Fault, Trial } from './trial';
+
+/** A smaller change of the wave is rounding. */
+const leastChangeDb = -70;
+const mostAspects = 3;
+
+/** A control's trials, from its lowest value up. */
+export type Sweep = (Trial & { value: number })[];
+type AudibleTrials = { value: number; traits: Traits }[];
+
+export const faultVerbs: Record<Fault['kind'], string> = {
+  dsp_trap: 'traps',
+  non_finite: 'gives NaN or infinity',
+  runaway: 'runs away',
+  clipping: 'clips',
+};
+
+function sayValue({ style }: Control, value: number): string {
+  const option = 'options' in style && style.options.find((it) => it.value === value);
+  return option ? `${value} (${option.label})` : `${value}`;
+}
+
+function describeChange(control: Control, heard: AudibleTrials, { name, scale, say, words }: Aspect) {
+  const read = heard.flatMap((it) => {
+    const place = scale(it.traits);
+    return place === null ? [] : { ...it, place };
+  });
+  const places = read.map(({ place }) => place);
+  const [low, high] = [indexOfMax(places.map((it) => -it)), indexOfMax(places)];
+  const size = read.length < 2 ? 0 : places[high]! - places[low]!;
+  if (size < 1) return [];
+  const travel = places.at(-1)! - places[0]!;
+  const isSteady = Math.abs(travel) > 0.8 * size && !('options' in control.style);
+  const [a, b] = isSteady ? [read[0]!, read.at(-1)!] : [read[low]!, read[high]!];
+  const at = ({ traits, value }: typeof a) => `${say(traits)} at ${sayValue(control, value)}`;
+  const way = isSteady ? `${words[travel > 0 ? 1 : 0]} as it rises` : 'varies';
+  return { name, size, told: `${name}: ${way}, from ${at(a)} to ${at(b)}` };
+}
+
+const audibleTrials = (sweep: Sweep): AudibleTrials =>
+  sweep.flatMap(({ value, traits }) => (traits ? { value, traits } : []));
+
+const widestChangeDb = (heard: AudibleTrials) =>
+  Math.max(...heard.map(({ traits }) => waveChangeDb(heard[0]!.traits, traits)));
+
+/** Whether every trial of a sweep came out the same. */
+export function isInert(sweep: Sweep): boolean {
+  const heard = audibleTrials(sweep);
+  if (heard.length === 0) return new Set(sweep.map(({ fault }) => fault?.kind)).size === 1;
+  return heard.length === sweep.length && widestChangeDb(heard) < leastChangeDb;
+}
+
+/** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
+export function describeSweep(control: Control, sweep: Sweep, actsElsewhere: boolean): ScannedControl {
+  const { path } = control;
+  if (sweep.length < 2) return { path, effect: 'Not scanned: time ran out.', changes: [] };
+  const heard = audibleTrials(sweep);
+  if (isInert(sweep)) {
+    const effect = actsElsewhere
+      ? 'Nothing at these values, but it acts once other controls have moved.'
+      : heard.length > 0
+        ? 'Nothing: the sound is the same across its range, in this take.'
+        : `Unknown: the patch ${sweep[0]!.fault ? faultVerbs[sweep[0]!.fault.kind] : 'is silent'} across its range.`;
+    return { path, effect, changes: [] };
+  }
+
+  let changes = aspects.flatMap((aspect) => describeChange(control, heard, aspect));
+  const pitch = changes.find(({ name }) => name === 'pitch');
+  // A spectrum that moves with the pitch keeps its timbre.
+  changes = changes.filter(
+    ({ name, size }) =>
+      name !== 'brightness' || size * 0.15 > (1.3 * 8 * (pitch?.size ?? 0)) / 1200,
+  );
+  changes = changes.sort((a, b) => b.size - a.size).slice(0, mostAspects);
+  const names = changes.map(({ name }) => name);
+  const told = changes.map((change) => change.told);
+  const valuesWhere = (test: (trial: Trial) => boolean) =>
+    sayList(sweep.filter(test).map(({ value }) => sayValue(control, value)));
+
+  if (told.length === 0 && heard.length > 1 && widestChangeDb(heard) >= leastChangeDb) {
+    const db = round(widestChangeDb(heard));
+    names.push('detail');
+    told.push(
+      `detail: it changes the wave ${db < -30 ? `faintly (${db} dB)` : 'in its modulation, phase or fine timbre'}, with the rest steady`,
+    );
+  }
+  const silent = valuesWhere(({ traits, fault }) => !traits && !fault);
+  if (silent)
+    told.push(`${names.includes('level') ? 'it is' : 'level: it is'} silent at ${silent}`);
+  if (silent && !names.includes('level')) names.push('level');
+  for (const [kind, verb] of Object.entries(faultVerbs)) {
+    const failing = sweep.filter(({ fault }) => fault?.kind === kind);
+    if (failing.length === 0 || failing.length === sweep.length) continue;
+    told.push(`it ${verb} at ${valuesWhere(({ fault }) => fault?.kind === kind)}`);
+  }
+  return { path, effect: told.map(sentence).join(' '), changes: names };
+}

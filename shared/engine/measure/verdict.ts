@@ -1,0 +1,97 @@
+import { Failure } from '../../contract/errors';
+import { limits } from '../../contract/limits';
+import type { SoundReport } from '../../contract/tools/report';
+import { type Audio, mixToMono, sliceAudio } from '../analysis/audio';
+import { loudnessLufs } from '../analysis/loudness';
+import type { Marker, Playback } from '../analysis/playback';
+import { analyzeSound } from '../analysis/report';
+import { centroidHz } from '../analysis/timbre';
+import type { Plan } from '../player/plan';
+import { type RenderJob, type Rendered, buildInputs, render } from '../player/render';
+import { describePlayback } from './playback';
+
+/** A second render that would take longer than this is not made, and its faults go unjudged. */
+const longestReplayMs = 6000;
+const loadTestS = 0.1;
+
+export interface ReportedRender {
+  /** As the patch gave it, NaN included. */
+  audio: Rendered;
+  marks: Marker[];
+  report: SoundReport;
+}
+
+function timed(work: () => Rendered) {
+  const start = performance.now();
+  const audio = work();
+  const audioMs = (1000 * audio.channels[0]!.length) / audio.sampleRate;
+  return { audio, share: (performance.now() - start) / audioMs };
+}
+
+/** Plays a performance and reports on it, playing it again where a fault needs more evidence. */
+export function renderAndReport(played: RenderJob): ReportedRender {
+  const { plan } = played;
+  const inputs = buildInputs(played);
+  const { audio, share } = timed(() => render(played, inputs));
+  const gestures = describePlayback(played);
+  const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
+  const input = fed
+    ? measureInput(sliceAudio({ ...audio, channels: inputs }, 0, plan.frames))
+    : undefined;
+  const report = analyzeSound(audio, {
+    ...gestures,
+    input,
+    hasQuietInput: input ? input.loudnessLufs < -40 : inputs.length > 0 && !gestures.isInstrument,
+    load: measureLoad(played, share),
+    replay: createReplay(played, share),
+  });
+  return { audio, marks: gestures.marks ?? [], report };
+}
+
+const measureInput = (input: Audio) => ({
+  loudnessLufs: loudnessLufs(input),
+  centroidHz: centroidHz(mixToMono(input).samples, input.sampleRate),
+});
+
+/** `share` is the part of real time that a render of it took. */
+export function createReplay(played: RenderJob, share: number): NonNullable<Playback['replay']> {
+  const { plan } = played;
+  return ({ durationMs, sampleRate = plan.sampleRate }) => {
+    const frames = Math.round((durationMs * sampleRate) / 1000);
+    // A sweep stretches with the render, and a recording is at one rate.
+    const { type } = plan.input;
+    if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
+    const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
+    if (share * durationMs > longestReplayMs || bytes > limits.renderBytes) return null;
+    const events = plan.events.map((event) => ({
+      ...event,
+      frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
+    }));
+    try {
+      return render({ ...played, plan: { ...plan, sampleRate, frames, events } });
+    } catch (thrown) {
+      // A trap outside the take that was asked for is no reason to withhold its report.
+      if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
+      throw thrown;
+    }
+  };
+}
+
+/** Times every voice at once, if the take's own cost suggests that they might be too slow. */
+function measureLoad(played: RenderJob, share: number): Playback['load'] {
+  const { sampleRate, voices } = played.plan;
+  if (share * Math.max(1, voices) < 0.4) return undefined;
+  const plan: Plan = {
+    ...played.plan,
+    frames: Math.round(loadTestS * sampleRate),
+    events: Array.from({ length: voices }, (_, voice) => ({
+      frame: 0,
+      type: 'noteOn',
+      note: 36 + voice,
+      velocity: 0.8,
+    })),
+  };
+  // The best of three, since a pause of the thread is no fault of the patch.
+  const shares = [0, 1, 2].map(() => timed(() => render({ ...played, plan })).share);
+  return { share: Math.min(...shares), voices };
+}

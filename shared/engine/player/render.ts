@@ -1,0 +1,115 @@
+import { MiB } from '../../contract/limits';
+import type { Plan, PlanEvent } from './plan';
+import { Player } from './player';
+import type { Program } from './program';
+import { createSignal } from './signals';
+import type { Sound, Sounds } from './soundfiles';
+
+/** The decoded audio that a render reads. */
+export interface Media {
+  /** Changes when any of the samples do. */
+  key: string;
+  /** For the program's soundfiles. */
+  sounds: Sounds;
+  /** For an input of type `recording`, at the plan's rate. */
+  recording: Sound | null;
+}
+
+export const noMedia: Media = { key: '', sounds: {}, recording: null };
+
+/** All that a render depends on. It can be posted to a worker. */
+export interface RenderJob {
+  program: Program;
+  plan: Plan;
+  media: Media;
+}
+
+export interface Rendered {
+  sampleRate: number;
+  /** As the patch gave them: neither limited nor cleared of NaN. */
+  channels: Float32Array<ArrayBuffer>[];
+  /** False if any sample is NaN or infinite. */
+  finite: boolean;
+}
+
+/** A larger player is not kept for the next render, so that an idle worker stays small. */
+const largestKeptBytes = 64 * MiB;
+
+let kept: { key: string; player: Player } | null = null;
+
+function dropKept(): void {
+  kept?.player.dispose();
+  kept = null;
+}
+
+/** A search plays one program thousands of times, so the last player is kept and reset. */
+function playerFor({ program, plan: { sampleRate, voices }, media }: RenderJob): Player {
+  const key = [program.key, program.precision, sampleRate, voices, media.key].join();
+  if (kept?.key === key) {
+    kept.player.reset();
+  } else {
+    dropKept();
+    const setup = { sampleRate, voices, sounds: media.sounds, offline: true };
+    kept = { key, player: new Player(program, setup) };
+  }
+  return kept.player;
+}
+
+function withPeak(channels: Float32Array[], levelDb: number): Float32Array[] {
+  let peak = 0;
+  for (const samples of channels) for (const x of samples) peak = Math.max(peak, Math.abs(x));
+  const gain = peak > 0 ? 10 ** (levelDb / 20) / peak : 0;
+  return channels.map((samples) => samples.map((x) => x * gain));
+}
+
+/** What the patch's inputs are fed. Where it has more inputs than this has channels, they repeat. */
+export function buildInputs({ program, plan, media }: RenderJob): Float32Array[] {
+  const { input, frames, sampleRate } = plan;
+  if (input.type === 'silence' || program.process.description.inputs === 0) return [];
+  if (input.type === 'recording') {
+    const channels = media.recording?.channels ?? [];
+    return input.levelDb === undefined ? channels : withPeak(channels, input.levelDb);
+  }
+  const samples = new Float32Array(frames);
+  createSignal(input, sampleRate, frames)(samples);
+  return [samples];
+}
+
+function apply(player: Player, event: PlanEvent): void {
+  if (event.type === 'set') player.set(event.path, event.value);
+  else if (event.type === 'noteOn') player.noteOn(event.note, event.velocity);
+  else player.noteOff(event.note);
+}
+
+/** Plays a plan from a fresh state. A caller with a stimulus of its own passes it as `inputs`. */
+export function render(performance: RenderJob, inputs = buildInputs(performance)): Rendered {
+  const { plan } = performance;
+  const player = playerFor(performance);
+  const channels = Array.from({ length: plan.channels }, () => new Float32Array(plan.frames));
+  const rendered = { sampleRate: plan.sampleRate, channels, finite: true };
+  let position = 0;
+  const playUntil = (frame: number) => {
+    if (!player.process(inputs, channels, frame - position, position)) rendered.finite = false;
+    position = frame;
+  };
+
+  try {
+    for (const [path, value] of Object.entries(plan.values)) player.set(path, value);
+    for (const event of plan.events) {
+      if (event.frame >= plan.frames) break;
+      playUntil(event.frame);
+      apply(player, event);
+    }
+    playUntil(plan.frames);
+  } finally {
+    if (player.memoryBytes > largestKeptBytes) dropKept();
+  }
+  return rendered;
+}
+
+/** Exactly this many channels: a single one goes to all of them, and otherwise extras are silent. */
+export function toChannelCount(channels: readonly Float32Array[], count: number): Float32Array[] {
+  const first = channels[0]!;
+  const extra = channels.length > 1 && count > channels.length && new Float32Array(first.length);
+  return Array.from({ length: count }, (_, i) => channels[i] ?? (extra || first));
+}

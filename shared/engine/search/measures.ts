@@ -1,0 +1,64 @@
+import { type Audio, meanOf, mixToMono } from '../analysis/audio';
+import { loudnessLufs } from '../analysis/loudness';
+import { harmonicLevels } from '../analysis/metrics';
+import { fineSpectrum } from '../analysis/partials';
+import { detectPitch } from '../analysis/pitch';
+import type { Playback } from '../analysis/playback';
+import { longestBodyMs } from '../analysis/report';
+import { reverbTimes } from '../analysis/response/decay';
+import { findBody, measureContour, measureShape } from '../analysis/shape';
+import { centroidHz } from '../analysis/timbre';
+import { midOctavesHz } from '../measure/response';
+import type { RenderJob } from '../player/render';
+import { tryRender } from './trial';
+
+function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
+
+/** The figures of a report, each taken only if it is asked for. */
+export function lazyMeasures(audio: Audio, played: Playback = {}) {
+  const { sampleRate } = audio;
+  const samples = once(() => mixToMono(audio).samples);
+  const contour = once(() => measureContour(samples(), sampleRate));
+  const shape = once(() => measureShape(samples(), sampleRate, contour(), played));
+  const tone = once(() => {
+    const frames = findBody(contour(), longestBodyMs).map((ms) =>
+      Math.round((ms * sampleRate) / 1000),
+    );
+    const body = samples().subarray(...frames);
+    const spectrum = fineSpectrum(body, sampleRate);
+    const pitch = detectPitch(body, sampleRate, 24, spectrum);
+    return 'hz' in pitch ? { hz: pitch.hz, spectrum } : null;
+  });
+  return {
+    f0Hz: () => tone()?.hz ?? null,
+    centroidHz: () => centroidHz(samples(), sampleRate),
+    loudnessLufs: () => loudnessLufs(audio),
+    attackMs: () => shape().attackMs,
+    releaseMs: () => shape().releaseMs,
+    harmonicsDb(count: number) {
+      const found = tone();
+      return found && harmonicLevels(found.spectrum, found.hz, count);
+    },
+  };
+}
+
+export type Measures = ReturnType<typeof lazyMeasures> & { rt60S: () => number | null };
+
+/** Smoothed controls have arrived by then. */
+const settleS = 0.5;
+
+/** An effect's reverb time, as `measure_response` reads it, from a tail that suits `nearS`. */
+export function measureReverbTime(performance: RenderJob, nearS: number): number | null {
+  const { sampleRate } = performance.plan;
+  const settled = Math.round(settleS * sampleRate);
+  const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));
+  input[settled] = 0.25;
+  const plan = { ...performance.plan, frames: input.length };
+  const channels = tryRender({ ...performance, plan }, [input])?.channels ?? [];
+  const tails = channels.slice(0, 2).map((channel) => channel.subarray(settled));
+  const times = tails.length > 0 ? reverbTimes(tails, sampleRate, midOctavesHz) : [];
+  return times.length > 0 ? meanOf(times.map(({ rt60S }) => rt60S)) : null;
+}

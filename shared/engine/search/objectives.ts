@@ -1,0 +1,116 @@
+import type { Params } from '../../contract/tools/fields';
+import type { Difference } from '../../contract/tools/measure';
+import type { Goals } from '../../contract/tools/search';
+import { type Audio, clamp, measureLevels, meanOf } from '../analysis/audio';
+import { findDifferences } from '../analysis/differences';
+import { Target } from '../analysis/distance';
+import { trimToOnset, measureProfile } from '../analysis/profile';
+import { isBroken } from '../analysis/summary';
+import { describePlayback } from '../measure/playback';
+import { renderAndReport } from '../measure/verdict';
+import { listControls } from '../player/controls';
+import { type RenderJob, buildInputs } from '../player/render';
+import { toPosition } from '../player/scale';
+import { distanceToGoals, unmetGoals } from './goals';
+import { lazyMeasures, measureReverbTime } from './measures';
+import { withCandidate } from './playing';
+import { tryRender, unlessTrapped } from './trial';
+
+export type Objective =
+  /** `audio` starts at its onset and is at the rate of the performance. */
+  | { kind: 'recording'; audio: Audio; highHz: number }
+  | { kind: 'goals'; goals: Goals }
+  | { kind: 'clean' };
+
+/** All that a worker needs to score candidates. It is posted once. */
+export interface Problem {
+  performance: RenderJob;
+  aim: Objective;
+}
+
+export interface Scorer {
+  /** From 0 to 1. A candidate that traps, goes non-finite or is silent gets 1. */
+  distance(candidate: Params): number;
+  /** What keeps a candidate from the aim, beside its faults. */
+  differences(candidate: Params): Difference[];
+}
+
+function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recording' }): Scorer {
+  const target = new Target(aim.audio, { highHz: aim.highHz });
+  const inputs = buildInputs(performance);
+  const play = (candidate: Params) => tryRender(withCandidate(performance, candidate), inputs);
+  return {
+    distance(candidate) {
+      const audio = play(candidate);
+      return audio ? target.distanceTo(audio) : 1;
+    },
+    differences(candidate) {
+      const audio = play(candidate);
+      const wanted = measureProfile(aim.audio);
+      return audio
+        ? findDifferences(measureProfile(trimToOnset(audio, wanted.durationMs)), wanted)
+        : [];
+    },
+  };
+}
+
+/** Added for each decibel over full scale, so that goals are met without clipping if they can be. */
+const clippingCost = 0.02;
+
+function towardGoals(performance: RenderJob, goals: Goals): Scorer {
+  const inputs = buildInputs(performance);
+  const played = describePlayback(performance);
+  const hear = (candidate: Params) => {
+    const own = withCandidate(performance, candidate);
+    const audio = tryRender(own, inputs);
+    const rt60S = () => measureReverbTime(own, goals.rt60S ?? 0);
+    return audio && { audio, measures: { ...lazyMeasures(audio, played), rt60S } };
+  };
+  return {
+    distance(candidate) {
+      const heard = hear(candidate);
+      if (!heard) return 1;
+      const overDb = Math.max(0, measureLevels(heard.audio).peakDbFS);
+      return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + clippingCost * overDb);
+    },
+    differences(candidate) {
+      const heard = hear(candidate);
+      return heard ? unmetGoals(heard.measures, goals) : [];
+    },
+  };
+}
+
+/** Any clean candidate is nearer than this, and any faulty one further. */
+const mostChange = 0.1;
+
+function towardClean(performance: RenderJob): Scorer {
+  const first = tryRender(performance);
+  const original = first && new Target(first);
+  const controls = listControls(performance.program);
+  const travel = (candidate: Params) =>
+    controls.flatMap((control) => {
+      const [from, to] = [performance.plan.values[control.path], candidate[control.path]];
+      if (to === undefined) return [];
+      return Math.abs(toPosition(control, to) - toPosition(control, from ?? control.init));
+    });
+  return {
+    distance(candidate) {
+      const judged = unlessTrapped(() => renderAndReport(withCandidate(performance, candidate)));
+      if (!judged || isBroken(judged.report.issues)) return 1;
+      const { score, truePeakDb, issues } = judged.report;
+      const moved = meanOf(travel(candidate));
+      const change = moved && (moved + (original?.distanceTo(judged.audio) ?? moved)) / 2;
+      const has = (kind: string) => issues.some((issue) => issue.kind === kind);
+      // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
+      const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;
+      const faded = has('too_quiet') && moved > 0 ? 0.5 : 0;
+      return Math.min(0.99, (100 - score) / 100 + slope + faded + mostChange * change);
+    },
+    differences: () => [],
+  };
+}
+
+export function createScorer({ performance, aim }: Problem): Scorer {
+  if (aim.kind === 'recording') return towardRecording(performance, aim);
+  return aim.kind === 'goals' ? towardGoals(performance, aim.goals) : towardClean(performance);
+}

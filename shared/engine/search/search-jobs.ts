@@ -1,0 +1,69 @@
+import { Failure } from '../../contract/errors';
+import type { Params } from '../../contract/tools/fields';
+import type { ControlAtLimit } from '../../contract/tools/search';
+import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
+import { sayChanges } from '../analysis/changes';
+import { trimToOnset, measureProfile } from '../analysis/profile';
+import { renderAndReport } from '../measure/verdict';
+import type { Control } from '../player/controls';
+import { type RenderJob, render } from '../player/render';
+import { type Problem, type Scorer, createScorer } from './objectives';
+import { controlAxis, findLimits } from './axes';
+import { withCandidate } from './playing';
+import { unlessTrapped } from './trial';
+import { findTuning } from './tuning';
+import { copyToLength } from '../measure/probe-jobs';
+
+/** The search that this worker was hired for. */
+let scorer: Scorer | null = null;
+
+/** How far a control is moved off its end, to see whether the search pressed against it. */
+const INWARD = 0.1;
+
+export const searchJobs = {
+  readTarget(recording: Audio, longestMs: number) {
+    const part = trimToOnset(recording, longestMs);
+    return { audio: copyToLength(part, framesOf(part)), likeness: measureProfile(part) };
+  },
+
+  openSearch(problem: Problem): void {
+    scorer = createScorer(problem);
+  },
+
+  measure(candidates: Params[]): number[] {
+    if (!scorer) throw Failure.from(new Error('This worker was given no search.'));
+    const open = scorer;
+    return candidates.map((candidate) => open.distance(candidate));
+  },
+
+  distanceOf: (problem: Problem, candidate: Params) => createScorer(problem).distance(candidate),
+
+  tuningFor: findTuning,
+
+  /** A candidate's sound, to be heard. With `frames`, just that many, from its onset. */
+  playCandidate(performance: RenderJob, candidate: Params, frames?: number): Audio {
+    const audio = withoutNonFinite(render(withCandidate(performance, candidate)));
+    return frames ? copyToLength(trimToOnset(audio), frames) : audio;
+  },
+
+  /** What is left to mend in a result. */
+  review(problem: Problem, controls: Control[], best: Params) {
+    const own = createScorer(problem);
+    const distance = own.distance(best);
+    const presses = ({ path, end }: ControlAtLimit) => {
+      const axis = controlAxis(controls.find((control) => control.path === path) as Control);
+      const inward = Math.max(INWARD, axis.choices && 1.5 / axis.choices);
+      const value = axis.valueAt(end === 'min' ? inward : 1 - inward);
+      return own.distance({ ...best, [path]: value }) > distance;
+    };
+    const reportOn = (candidate: Params) =>
+      unlessTrapped(() => renderAndReport(withCandidate(problem.performance, candidate)))?.report;
+    const [before, after] = [reportOn({}), reportOn(best)];
+    return {
+      atLimit: findLimits(controls, best).filter(presses),
+      differences: own.differences(best),
+      issues: after?.issues ?? [],
+      ...(before && after && { changes: sayChanges(before, after) }),
+    };
+  },
+};

@@ -1,0 +1,42 @@
+import type { Remote } from 'comlink';
+import { Failure } from '../../contract/errors';
+import { limits } from '../../contract/limits';
+import { Pool } from './pool';
+import type { JobOptions, PoolOptions } from './pool';
+import type { RenderApi } from './render-api';
+
+/** The render workers, as commands see them. */
+export interface RenderService {
+  /** How many tasks run at once. */
+  readonly size: number;
+  /** Gives the task a worker to itself. By default its deadline leaves a call time to answer. */
+  run<T>(
+    task: (worker: Remote<RenderApi>) => Promise<T>,
+    options?: Partial<JobOptions>,
+  ): Promise<T>;
+}
+
+const deadlineMs = limits.callMs - 5000;
+
+const late = (ms: number) =>
+  new Failure(
+    'timeout',
+    `The render was stopped after ${ms / 1000} s: the patch is too heavy for this take.`,
+    'Lower durationMs, sampleRate or the number of notes that sound at once.',
+  );
+
+export const spawnRenderWorker = () =>
+  new Worker(new URL('../../../app/workers/render.worker.ts', import.meta.url), { type: 'module' });
+
+/** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
+export function createRenderService(own: Partial<PoolOptions<RenderApi>> = {}): RenderService {
+  const { size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1)) } = own;
+  const pool = new Pool<RenderApi>({ spawn: spawnRenderWorker, ...own, size });
+  return {
+    size,
+    run(task, options = {}) {
+      const ms = options.deadlineMs ?? deadlineMs;
+      return pool.run(task, { timeoutFailure: late(ms), ...options, deadlineMs: ms });
+    },
+  };
+}

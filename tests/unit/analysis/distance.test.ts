@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { findDifferences } from '../../../shared/engine/analysis/differences';
+import { Target } from '../../../shared/engine/analysis/distance';
+import { trimToOnset, measureProfile } from '../../../shared/engine/analysis/profile';
+
+const sampleRate = 24_000;
+
+/** A tone of eight harmonics that fall as 1/k^slope, in a straight attack and an exponential decay. */
+function tone({ hz = 220, slope = 1, gain = 0.2, attack = 0.005, decay = 0.15, delay = 0 } = {}) {
+  const samples = Float32Array.from({ length: (1 + delay) * sampleRate }, (_, i) => {
+    const t = i / sampleRate - delay;
+    let sum = 0;
+    for (let k = 1; k <= 8; k++) sum += Math.sin(2 * Math.PI * k * hz * t) / k ** slope;
+    return t < 0 ? 0 : gain * sum * Math.min(t / attack, Math.exp((attack - t) / decay));
+  });
+  return { sampleRate, channels: [samples] };
+}
+
+const target = new Target(tone());
+
+test('a sound is at no distance from itself, however late it starts and on however many channels', () => {
+  expect(target.distanceTo(tone())).toBeCloseTo(0, 9);
+  const [late] = tone({ delay: 0.25 }).channels;
+  expect(target.distanceTo({ sampleRate, channels: [late, late] })).toBeCloseTo(0, 5);
+  expect(target.distanceTo({ sampleRate, channels: [late, late.map((x) => -x)] })).toBeCloseTo(
+    0,
+    5,
+  );
+});
+
+test('a level alone costs its own term: half of a tenth at 12 dB', () => {
+  expect(target.distanceTo(tone({ gain: 0.2 * 10 ** (-12 / 20) }))).toBeCloseTo(0.05, 4);
+});
+
+test.each([
+  ['hz', [221, 223, 228, 240]],
+  ['slope', [1.1, 1.4, 2, 3]],
+  ['decay', [0.16, 0.2, 0.3, 1]],
+  ['attack', [0.01, 0.03, 0.1, 0.3]],
+])('the distance rises as %s moves away', (name, values) => {
+  const distances = [0, ...values.map((value) => target.distanceTo(tone({ [name]: value })))];
+  distances.slice(1).forEach((distance, i) => expect(distance).toBeGreaterThan(distances[i]));
+  expect(distances.at(-1)).toBeLessThan(1);
+});
+
+test('silence and NaN are as far as can be, and leave no trace', () => {
+  const broken = tone();
+  broken.channels[0][5000] = NaN;
+  expect(target.distanceTo(broken)).toBe(1);
+  expect(target.distanceTo(tone({ gain: 0 }))).toBe(1);
+  expect(target.distanceTo(tone())).toBeCloseTo(0, 9);
+  expect(
+    new Target({ sampleRate, channels: [Float32Array.of(1)] }).distanceTo(tone()),
+  ).toBeLessThan(1);
+});
+
+const wanted = measureProfile(trimToOnset(tone()));
+const differences = (change) => findDifferences(measureProfile(trimToOnset(tone(change))), wanted);
+
+test('a sound does not differ from itself', () => {
+  expect(differences({ delay: 0.25 })).toEqual([]);
+});
+
+test.each([
+  [{ gain: 0.1 }, 'loudness', /6 dB quieter/, /by 2(\.0\d)?,/],
+  [{ hz: 440 }, 'pitch', /12 semitones higher/, /by 0\.5, to 220 Hz/],
+  [{ slope: 2 }, 'brightness', /darker/, /Raise the cutoff/],
+  [
+    { slope: 2 },
+    'harmonics',
+    /harmonic 5 is too weak \(-28 dB against -14\)/,
+    /1, 0\.5, 0\.33, 0\.25/,
+  ],
+  [{ attack: 0.2 }, 'attack', /slower/, /attack to about 0\.00\d s/],
+  [{ decay: 0.05 }, 'length', /dies sooner/, /Lengthen .* about (2\.[6-9]|3)/],
+  [{ gain: 0 }, 'fault', /patch cannot be compared. It is silent/, /./],
+])('%o is told as %s, with what to change', (change, aspect, message, hint) => {
+  const found = differences(change).find((it) => it.aspect === aspect);
+  expect(found?.message).toMatch(message);
+  expect(found?.hint).toMatch(hint);
+});

@@ -1,0 +1,243 @@
+import { instance } from '@viz-js/viz';
+import { describe, expect, test } from 'vitest';
+import { ResultCache } from '../../../shared/engine/compiler/cache';
+import { Player } from '../../../shared/engine/player/player';
+import { limits } from '../../../shared/contract/limits';
+import { openApp } from '../../support/app';
+import { compile, compileService } from '../../support/faust';
+
+const std = 'import("stdfaust.lib");\n';
+
+/** The first sample of a patch with no inputs. */
+async function valueOf(code: string, files = {}) {
+  const player = new Player(await compile(code, { files }), {
+    sampleRate: 48000,
+    voices: 0,
+    sounds: {},
+  });
+  const output = new Float32Array(1);
+  player.process([], [output], 1);
+  player.dispose();
+  return output[0];
+}
+
+const widgetsOf = async (code: string) => (await compile(code)).process.description.ui[0].items;
+
+describe('effect', () => {
+  test('is compiled when the patch defines it, or imports it', async () => {
+    const effect = 'effect = _ <: _, _;';
+    const files = { 'a.lib': 'import("b.lib");', 'b.lib': effect };
+    for (const code of [effect, 'import("a.lib");']) {
+      const program = await compile(`${code} process = 1;`, { files });
+      expect(program.effect?.description).toMatchObject({ inputs: 1, outputs: 2 });
+    }
+  });
+
+  test.each([
+    'process = 1; // effect = _;',
+    'process = effect with { effect = 1; };',
+    'process = library("b.lib").effect;',
+  ])('is absent from %s', async (code) => {
+    expect((await compile(code, { files: { 'b.lib': 'effect = 1;' } })).effect).toBeNull();
+  });
+});
+
+describe('libraries', () => {
+  test('a change is heard, and changes the key; a change to another file does neither', async () => {
+    const code = 'import("my.lib"); process = hz;';
+    const keyOf = async (files) => (await compile(code, { files })).key;
+    expect(await valueOf(code, { 'my.lib': 'hz = 440;' })).toBe(440);
+    expect(await valueOf(code, { 'my.lib': 'hz = 880;' })).toBe(880);
+    const key = await keyOf({ 'my.lib': 'hz = 440;' });
+    expect(await keyOf({ 'my.lib': 'hz = 880;' })).not.toBe(key);
+    expect(await keyOf({ 'my.lib': 'hz = 440;', 'other.lib': '' })).toBe(key);
+    await expect(compile(code)).rejects.toThrow('unable to open file my.lib');
+  });
+
+  test('one shadows a standard library until it is deleted', async () => {
+    const code = `${std}process = ma.PI;`;
+    expect(await valueOf(code)).toBeCloseTo(Math.PI);
+    expect(await valueOf(code, { 'maths.lib': 'PI = 3;' })).toBe(3);
+    expect(await valueOf(code)).toBeCloseTo(Math.PI);
+  });
+
+  test.each([
+    'a b.lib',
+    "it's é.lib",
+    'x/y/z.lib',
+    'kit/maths.lib',
+    '../../up.lib',
+    '/top.lib',
+    '__proto__',
+    '../usr/share/faust/maths.lib',
+  ])('one may be named %s', async (name) => {
+    const files = { [name]: 'PI = 3;' };
+    const code = `${std}process = library("${name}").PI + 10 * int(ma.PI * 10);`;
+    expect(await valueOf(code, files)).toBe(313);
+    expect((await compile(code, { files })).uses).toEqual([name]);
+  });
+
+  test('one finds its neighbours in a folder, and a patch may be a component', async () => {
+    const files = {
+      'kit/a.lib': 'import("b.lib"); import("../c.lib");',
+      'kit/b.lib': 'b = component("part.dsp");',
+      'c.lib': 'c = 2;',
+      'part.dsp': 'process = 5;',
+    };
+    const code = 'import("kit/a.lib"); process = b * c;';
+    expect(await valueOf(code, files)).toBe(10);
+    expect((await compile(code, { files })).uses).toEqual(Object.keys(files).sort());
+  });
+});
+
+describe('the cache', () => {
+  test('gives the same program again, for each precision its own', async () => {
+    const single = await compile('process = 7;');
+    expect(await compile('process = 7;')).toBe(single);
+    expect((await compile('process = 7;', { precision: 'double' })).key).not.toBe(single.key);
+  });
+
+  test('drops what was used least lately, by count and by size', () => {
+    const cache = new ResultCache<number>({ entries: 2, bytes: 100 }, (size) => size);
+    const source = (code) => ({ filename: 'a.dsp', code, files: {} });
+    const put = (code, size) => cache.set('task', source(code), new Map(), size);
+    const kept = () => [...'abcd'].filter((code) => cache.get('task', source(code)));
+    put('a', 1);
+    put('b', 1);
+    cache.get('task', source('a'));
+    put('c', 1);
+    expect(kept()).toEqual(['a', 'c']);
+    put('d', 98);
+    expect(kept()).toEqual(['d']);
+  });
+});
+
+describe('text', () => {
+  test.each([
+    ['a BOM and CRLF', '\ufeffa = 3;\r\n// note\r\nprocess = a;\r\n'],
+    ['old Mac line ends', '// note\rprocess = 3;'],
+    ['a NUL', 'process = 1 // \0\n + 2;'],
+    ['odd spaces', 'process\u00a0=\u2009\u200b3;'],
+    ['curly quotes', 'process = hslider(“a”, 3, 0, 5, 1);'],
+    ['a dash and a curly prime', 'process = 4 – 1 + 5’;'],
+  ])('with %s compiles as if clean', async (_, code) => {
+    expect(await valueOf(code)).toBe(3);
+    expect(await valueOf('import("a.lib");', { 'a.lib': code })).toBe(3);
+  });
+
+  test('labels keep their accents, apostrophes and markup', async () => {
+    const [widget] = await widgetsOf(
+      `process = nentry("L'été <b>“x”[style:menu{'a':0;'b':1}]", 0, 0, 1, 1);`,
+    );
+    expect(widget).toMatchObject({ label: "L'été <b>“x”", meta: [{ style: "menu{'a':0;'b':1}" }] });
+  });
+
+  test('every declaration of options is kept, and a backslash too', async () => {
+    const code =
+      'declare name "a\\b"; declare options "[midi:on]"; declare options "[nvoices:8]"; process = 1;';
+    const { name, meta } = (await compile(code)).process.description;
+    expect(name).toBe('a\\b');
+    expect(meta.flatMap(({ options }) => options ?? [])).toEqual(['[midi:on]', '[nvoices:8]']);
+  });
+
+  test('a range beyond single precision stays finite', async () => {
+    const [{ max }] = await widgetsOf('process = hslider("a", 0, 0, 1e60, 1);');
+    expect(Number.isFinite(max)).toBe(true);
+  });
+});
+
+describe('limits', () => {
+  test('a source may fill its limit, and no more', async () => {
+    const full = 'process = 1; //'.padEnd(limits.sourceBytes, '.');
+    const { call } = await openApp();
+    expect((await call('submit', { code: full })).errors).toBe('');
+    await expect(call('submit', { code: `${full}.` })).rejects.toMatchObject({ code: 'too_large' });
+  });
+
+  test.each([
+    '_@(2^27)',
+    '_@(2^28)',
+    '_@(2^29)',
+    'rwtable(2^30, 0.0, int(_), _, int(_))',
+    'par(i, 16, _@(2^25))',
+    'par(i, 32, _@(2^24))',
+  ])('%s needs too much memory', async (body) => {
+    await expect(compile(`process = ${body};`)).rejects.toMatchObject({ code: 'too_large' });
+  });
+
+  test('a delay within the memory limit compiles', async () => {
+    const { size } = (await compile('process = _@(2^25);')).process.description;
+    expect(size).toBeGreaterThan(limits.dspMemoryBytes / 2);
+  });
+});
+
+describe('drawings', () => {
+  const source = (code: string) => ({ filename: 'a.dsp', code: std + code, files: {} });
+
+  test('diagrams link to each other, and a label stays text', async () => {
+    const svgs = await compileService.diagrams(
+      source('process = os.osc(hslider("<script>&\x01", 1, 0, 9, 1));'),
+    );
+    const all = Object.values(svgs).join('');
+    expect(all).toContain('&lt;script&gt;&amp;');
+    expect(all).not.toContain('\x01');
+    const links = [...all.matchAll(/xlink:href="(.*?)"/g)].map(([, name]) => name);
+    expect(new Set(links)).toEqual(new Set(Object.keys(svgs)));
+    expect(Object.keys(await compileService.diagrams(source('process = _;')))).toEqual([
+      'process.svg',
+    ]);
+  });
+
+  test('effect has diagrams of its own, which link only to each other', async () => {
+    const svgs = await compileService.diagrams(
+      source('process = os.osc(441); effect = *(os.osc(3)) : fi.lowpass(2, 777);'),
+    );
+    const reachedFrom = (top) => {
+      const names = new Set([top]);
+      for (const name of names) {
+        for (const [, link] of svgs[name].matchAll(/xlink:href="([^"]+)"/g)) names.add(link);
+      }
+      return [...names];
+    };
+    const [process, effect] = ['process.svg', 'effect.svg'].map(reachedFrom);
+    expect([...process, ...effect].sort()).toEqual(Object.keys(svgs).sort());
+    expect(svgs['effect.svg']).toContain('>effect<');
+    const shows777 = (names) => names.some((name) => svgs[name].includes('(777)'));
+    expect([shows777(process), shows777(effect)]).toEqual([false, true]);
+  });
+
+  test('the signal graph closes a feedback loop, and keeps a label whole', async () => {
+    const dot = await compileService.graph(
+      source('process = + ~ *(hslider("ID_0 <a>; &", 0, 0, 1, 0.1));'),
+      'signals',
+    );
+    const { nodes, edges } = await laidOut(dot);
+    expect(nodes.map(({ label }) => label.replace('\\N', 'out')).sort()).toEqual(
+      ['*', '+', 'IN[0]', 'hslider("ID_0 <a>; &amp;",0,0,1,0.1)', 'out', "x'"].sort(),
+    );
+    expect(edges).toHaveLength(6);
+    expect(edges.filter(({ style }) => style === 'dashed')).toHaveLength(1);
+  });
+
+  test('a reverb can be drawn in all three ways', async () => {
+    const reverb = source('process = dm.zita_light;');
+    expect(Object.keys(await compileService.diagrams(reverb)).length).toBeGreaterThan(50);
+    for (const kind of ['signals', 'tasks'] as const) {
+      const { nodes, edges } = await laidOut(await compileService.graph(reverb, kind));
+      expect(nodes.length).toBeGreaterThan(10);
+      expect(edges.length).toBeGreaterThanOrEqual(nodes.length - 1);
+    }
+  });
+
+  test('wrong code cannot be drawn', async () => {
+    await expect(compileService.graph(source('process = ;'), 'signals')).rejects.toMatchObject({
+      code: 'compile_error',
+      message: expect.stringContaining('a.dsp:2'),
+    });
+  });
+});
+
+async function laidOut(dot: string) {
+  const { objects, edges } = (await instance()).renderJSON(dot);
+  return { nodes: objects, edges };
+}

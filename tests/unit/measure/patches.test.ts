@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { listenToCode, kindsOf } from './listen';
+import * as later from './later-patches';
+import * as first from './patches';
+
+const faulty = { ...first.faulty, ...later.faulty };
+const clean = { ...first.clean, ...later.clean };
+
+test('at least 95% of the planted faults are named', async () => {
+  const missed = [];
+  for (const [name, [kind, code]] of Object.entries(faulty)) {
+    const report = await listenToCode(code);
+    if (!kindsOf(report).includes(kind)) missed.push(name);
+    const isSevere = report.issues.some(({ severity }) => severity === 'severe');
+    expect(report.score, name).toBeLessThanOrEqual(isSevere ? 50 : 100);
+  }
+  console.info(`Missed ${missed.length} of ${Object.keys(faulty).length}:`, missed);
+  expect(missed.length / Object.keys(faulty).length).toBeLessThanOrEqual(0.05);
+}, 240_000);
+
+test('at most 3% of the clean patches are blamed', async () => {
+  const blamed = [];
+  for (const [name, code] of Object.entries(clean)) {
+    const report = await listenToCode(code);
+    if (report.score < 100) blamed.push(`${name} (${kindsOf(report)})`);
+  }
+  console.info(`Blamed ${blamed.length} of ${Object.keys(clean).length}:`, blamed);
+  expect(blamed.length / Object.keys(clean).length).toBeLessThanOrEqual(0.03);
+}, 240_000);
