@@ -118,7 +118,10 @@ async function start(): Promise<void> {
   }
   // The editor's script loads while the workspace is read. If it fails, the shell says so.
   Editor.preload().catch(() => undefined);
-  await shareWriterLock({ start: sit, wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />) });
+  await shareWriterLock({
+    start: sit,
+    wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />),
+  });
 }
 
 start().catch((thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />));

@@ -46,7 +46,9 @@ async function buildRuntime(): Promise<Uint8Array> {
     (file) =>
       [file.fileName, Buffer.from(file.type === 'chunk' ? file.code : file.source)] as const,
   );
-  const notices = collectNotices(output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])));
+  const notices = collectNotices(
+    output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])),
+  );
   // A fixed date keeps the zip, and so its name, the same from build to build.
   const options = { mtime: new Date(2000, 0) };
   return zipSync({ ...Object.fromEntries(files), 'licenses.txt': Buffer.from(notices) }, options);

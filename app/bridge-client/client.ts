@@ -88,7 +88,12 @@ export class BridgeClient implements Watched<BridgeState> {
     }));
   }
 
-  async #keepConnecting(address: BridgeAddress, served: ServedWorkspace, show: Show, signal: AbortSignal) {
+  async #keepConnecting(
+    address: BridgeAddress,
+    served: ServedWorkspace,
+    show: Show,
+    signal: AbortSignal,
+  ) {
     show('connecting');
     let waits = false;
     for (;;) {
@@ -114,7 +119,12 @@ export class BridgeClient implements Watched<BridgeState> {
   }
 
   /** One socket's life. A tab that `waits` keeps it open until the bridge frees the seat. */
-  async #connect(url: URL, served: ServedWorkspace, waits: boolean, signal: AbortSignal): Promise<Ending> {
+  async #connect(
+    url: URL,
+    served: ServedWorkspace,
+    waits: boolean,
+    signal: AbortSignal,
+  ): Promise<Ending> {
     let ending: Ending = 'unseated';
     let stopPulse: (() => void) | undefined;
     const hear = (news: Announcement) => {
@@ -171,7 +181,8 @@ type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
 const isMixedContent = ({ socket, needsConsent }: BridgeAddress) =>
   needsConsent && location.protocol === 'https:' && socket.protocol === 'ws:';
 
-const namedBridge = (address: BridgeAddress | null) => (address && !address.hello ? address.socket : null);
+const namedBridge = (address: BridgeAddress | null) =>
+  address && !address.hello ? address.socket : null;
 
 /** The fields that each status starts from. */
 const initialFields = (status: BridgeStatus) => ({

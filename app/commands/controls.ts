@@ -9,7 +9,13 @@ import { clamp, fromPosition, snap, toPosition } from '../../shared/engine/playe
 import { settingsOf } from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { msToLiveFrames, awaitLivePatch, patchForCall, startLivePatch, liveWarningsField } from '../services/live-patch';
+import {
+  msToLiveFrames,
+  awaitLivePatch,
+  patchForCall,
+  startLivePatch,
+  liveWarningsField,
+} from '../services/live-patch';
 import { isStored, resolveParams, setValues, storeGestures } from '../services/live-values';
 
 function requireButton({ controls }: LivePatch, path: string): string {

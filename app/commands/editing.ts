@@ -19,7 +19,9 @@ const replaceWith =
 async function storedOrRefused(app: Context, query: SessionQuery) {
   const { sha1 } = query;
   const refused =
-    sha1 !== undefined && !findVersionByText(app.store.workspace, sha1) && app.memory.refused.get(sha1);
+    sha1 !== undefined &&
+    !findVersionByText(app.store.workspace, sha1) &&
+    app.memory.refused.get(sha1);
   if (refused) return { sha1, ...refused };
   const session = requireSession(app.store.workspace, query);
   return { ...session, code: await app.texts.get(session.sha1) };
@@ -55,7 +57,12 @@ export const editingHandlers: Handlers<typeof editingTools> = {
       const base = keep?.compiles ? keep.text : await app.texts.get(version.sha1);
       return { code: applyEdits(base, edits), base, keep, exclusive: true };
     };
-    return commitAndListen(app, call, { filename, label, persistOnSuccessOnly: true, rewrite }, listen);
+    return commitAndListen(
+      app,
+      call,
+      { filename, label, persistOnSuccessOnly: true, rewrite },
+      listen,
+    );
   },
 
   async get_errors(query, call, app) {

@@ -31,7 +31,12 @@ export const fileHandlers: Handlers<typeof fileTools> = {
   async duplicate_file({ filename, to }, call, { store }) {
     const { workspace } = await store.commit((workspace) => {
       const name = to ?? freeName(filename, (name) => versionsByFile(workspace).has(name));
-      return duplicateFile(workspace, requireSession(workspace, { filename }), name, stampNow(call));
+      return duplicateFile(
+        workspace,
+        requireSession(workspace, { filename }),
+        name,
+        stampNow(call),
+      );
     });
     const copy = requireSession(workspace, {});
     return { sha1: copy.sha1, filename: copy.filename };

@@ -71,7 +71,10 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
   },
 
   async get_faust_symbol(args, _call, app) {
-    const { symbol, alternatives } = await app.library.lookUp(await readLibraries(app), args.symbol);
+    const { symbol, alternatives } = await app.library.lookUp(
+      await readLibraries(app),
+      args.symbol,
+    );
     const { description, params, testCode } = symbol;
     return {
       symbol: { ...summarizeSymbol(symbol), description, params, testCode },

@@ -17,7 +17,10 @@ const afterEditMs = 15_000;
 export const listenHandlers: Handlers<typeof listenTools> = {
   async listen({ image, ...take }, call, app) {
     const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-    const { report, picture } = await listenTo(app, patch, take, call, { wav: true, picture: image });
+    const { report, picture } = await listenTo(app, patch, take, call, {
+      wav: true,
+      picture: image,
+    });
     if (picture) call.attachPicture(picture);
     return report;
   },

@@ -42,7 +42,10 @@ export const noteHandlers: Handlers<typeof noteTools> = {
 
   async midi_note_pulse({ holdMs, ...struck }, call, app) {
     const patch = await startLivePatch(app, call);
-    const { ended } = await app.live.hold({ type: 'noteOn', ...struck }, msToLiveFrames(app, holdMs));
+    const { ended } = await app.live.hold(
+      { type: 'noteOn', ...struck },
+      msToLiveFrames(app, holdMs),
+    );
     await ended;
     const warnings = liveWarningsField(app, ...noteWarnings(patch));
     return { sha1: patch.sha1, ...sentFields({ action: 'pulse', ...struck, holdMs }), ...warnings };

@@ -1,6 +1,12 @@
 import { Failure } from '../../shared/contract/errors';
 import { unknownCommand } from '../../shared/contract/protocol';
-import { isToolName, tools, type Args, type Reply, type ToolName } from '../../shared/contract/tools';
+import {
+  isToolName,
+  tools,
+  type Args,
+  type Reply,
+  type ToolName,
+} from '../../shared/contract/tools';
 import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
 import type { Context } from '../services/context';

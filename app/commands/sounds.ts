@@ -7,7 +7,11 @@ import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { stampNow } from '../services/stamp';
 
-const describeSound = (name: string, { durationMs, channels }: Sound) => ({ name, durationMs, channels });
+const describeSound = (name: string, { durationMs, channels }: Sound) => ({
+  name,
+  durationMs,
+  channels,
+});
 
 function listing({ store }: Context) {
   const sounds = [...store.workspace.sounds].map(([name, row]) => describeSound(name, row));

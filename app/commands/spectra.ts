@@ -8,7 +8,12 @@ import type { SeriesFrame } from '../../shared/engine/workers/live-jobs';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { pressButton } from './controls';
-import { msToLiveFrames, awaitLivePatch, liveWarnings, startLivePatch } from '../services/live-patch';
+import {
+  msToLiveFrames,
+  awaitLivePatch,
+  liveWarnings,
+  startLivePatch,
+} from '../services/live-patch';
 import { setValues } from '../services/live-values';
 import { noteWarnings, sentFields } from './notes';
 
@@ -25,7 +30,10 @@ interface Sampling {
 }
 
 /** Each frame's faults are judged over the sound that leads up to it, so that none is skipped. */
-function planSeriesFrames(app: Context, { captureMs, sampleEveryMs, maxFrames }: Sampling): SeriesFrame[] {
+function planSeriesFrames(
+  app: Context,
+  { captureMs, sampleEveryMs, maxFrames }: Sampling,
+): SeriesFrame[] {
   const span = Math.max(judgedFrames, msToLiveFrames(app, sampleEveryMs));
   const length = Math.min(maxFrames, Math.ceil(captureMs / sampleEveryMs));
   return Array.from({ length }, (_, index) => {
@@ -133,7 +141,10 @@ export const spectrumHandlers: Handlers<typeof spectrumTools> = {
 
   async midi_note_pulse_and_get_spectrum({ note, velocity, holdMs, ...args }, call, app) {
     const warnings = noteWarnings(await startLivePatch(app, call));
-    const held = await app.live.hold({ type: 'noteOn', note, velocity }, msToLiveFrames(app, holdMs));
+    const held = await app.live.hold(
+      { type: 'noteOn', note, velocity },
+      msToLiveFrames(app, holdMs),
+    );
     const measured = await heldSeries(app, held, args, call);
     measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
     return { ...sentFields({ action: 'pulse', note, velocity, holdMs }), ...measured };

@@ -1,7 +1,10 @@
 import type { Playable } from '../../shared/engine/player/assemble';
 
 /** What the patch and the library functions in it declare of their authors and terms. */
-export function collectCredits({ process, effect }: Playable): { text: string; warnings: string[] } {
+export function collectCredits({ process, effect }: Playable): {
+  text: string;
+  warnings: string[];
+} {
   const declared = [process, effect]
     .flatMap((code) => code?.description.meta ?? [])
     .flatMap((entry) => Object.entries(entry))

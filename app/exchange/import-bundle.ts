@@ -84,7 +84,12 @@ async function store(app: Context, parcel: Bundle, signal: AbortSignal): Promise
   return stored;
 }
 
-function withBundle(workspace: Workspace, stored: StoredBundle, { mode: meets }: Incoming, stamp: Stamp): Workspace {
+function withBundle(
+  workspace: Workspace,
+  stored: StoredBundle,
+  { mode: meets }: Incoming,
+  stamp: Stamp,
+): Workspace {
   const join = meets === 'update' ? updateFile : mergeFile;
   const withFiles = stored.files.reduce(
     (next, file) => join(next, file, stamp),

@@ -19,7 +19,12 @@ export interface Incoming {
 export async function readFromLink(formats: Formats, link: string): Promise<Incoming> {
   const parcel = await formats.readLink(link);
   if ('files' in parcel)
-    return { bundle: parcel, mode: 'same', name: `a link to ${parcel.selected ?? ''}`, warnings: [] };
+    return {
+      bundle: parcel,
+      mode: 'same',
+      name: `a link to ${parcel.selected ?? ''}`,
+      warnings: [],
+    };
   throw new Failure(
     'forbidden',
     `The link's code lies at ${parcel.url.slice(0, 300)}, and Famulus fetches that only when the person agrees.`,

@@ -24,7 +24,12 @@ export async function mergeWorkspace(
   const { view, order } = app.store.workspace.head;
   const parcel = { ...news, head: { view, order, lastPatch: news.head?.lastPatch ?? null } };
   const { names, warnings } = await app.memory.loads.run(() =>
-    importBundle(app, call, { bundle: parcel, mode: 'kin', name: "another tab's work", warnings: [] }, false),
+    importBundle(
+      app,
+      call,
+      { bundle: parcel, mode: 'kin', name: "another tab's work", warnings: [] },
+      false,
+    ),
   );
   return { loaded: names, warnings };
 }

@@ -3,12 +3,7 @@ import { baseName } from '../../shared/contract/filenames';
 import type { Source } from '../../shared/engine/compiler/service';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import type { Program } from '../../shared/engine/player/program';
-import {
-  singleVersionFile,
-  type Bundle,
-  type BundleFile,
-  type BundleVersion,
-} from './bundle';
+import { singleVersionFile, type Bundle, type BundleFile, type BundleVersion } from './bundle';
 import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
 import { currentVersion, versionsByFile } from '../workspace/sessions';
 import { settingsOf, type Version, type Workspace } from '../workspace/state';
@@ -20,7 +15,9 @@ function filesUsed({ filename, code, files }: Source, program: Program | null): 
   const used = new Map([[filename, code]]);
   for (const [, text] of used) {
     for (const named of findReferences(text).files) {
-      const name = importCandidates(named, used.keys()).find((meant) => Object.hasOwn(files, meant));
+      const name = importCandidates(named, used.keys()).find((meant) =>
+        Object.hasOwn(files, meant),
+      );
       if (name !== undefined) used.set(name, files[name] ?? '');
     }
   }

@@ -2,7 +2,11 @@ import { baseName, numberedName } from '../../shared/contract/filenames';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { sameJson } from '../workspace/changes';
 import { currentText, type Bundle, type BundleFile } from './bundle';
-import { followRenames, findReferences, type Renames } from '../../shared/engine/compiler/syntax/references';
+import {
+  followRenames,
+  findReferences,
+  type Renames,
+} from '../../shared/engine/compiler/syntax/references';
 import { importedVersion, versionsOf } from '../workspace/sessions';
 import { isLibrary, sessionKey, settingsOf, type Workspace } from '../workspace/state';
 
@@ -38,7 +42,8 @@ async function mayShareName(
     const { values, voices } = settingsOf(workspace, filename);
     const theirs = file.settings ?? { values, voices };
     return (
-      importedVersion(workspace, filename)?.sha1 === (await computeSha1(follow(currentText(file)))) &&
+      importedVersion(workspace, filename)?.sha1 ===
+        (await computeSha1(follow(currentText(file)))) &&
       sameJson([values, voices], [theirs.values, theirs.voices])
     );
   }
@@ -46,7 +51,8 @@ async function mayShareName(
   for (const { text } of inForce ? [inForce] : file.versions) {
     // A library is kin only as it will be read here; a patch, also as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
-      if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) }))) return true;
+      if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) })))
+        return true;
     }
   }
   return false;
@@ -84,7 +90,8 @@ export async function chooseNames(
     parcel.sounds.map(({ name, bytes }) => [name, bytes]),
     sounds,
     async (name, bytes) =>
-      !workspace.sounds.has(name) || workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
+      !workspace.sounds.has(name) ||
+      workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
   );
 
   const among = parcel.files.map(({ filename }) => filename);
@@ -95,7 +102,9 @@ export async function chooseNames(
   ]);
   // Libraries that import each other need another round, since a new name changes the other's text.
   while (
-    await numberUntilFree(ordered, files, (name, file) => mayShareName(workspace, name, file, kinship, follow))
+    await numberUntilFree(ordered, files, (name, file) =>
+      mayShareName(workspace, name, file, kinship, follow),
+    )
   );
   return { files, sounds };
 }

@@ -13,7 +13,13 @@ import { SavedFolder, utf8 } from './saved-folder';
 type Request = Args<'save'>;
 
 /** Plays the take, and gives the files that are made from it, by their endings. */
-async function renderFiles(app: Context, call: Call, patch: Patch, source: Source, request: Request) {
+async function renderFiles(
+  app: Context,
+  call: Call,
+  patch: Patch,
+  source: Source,
+  request: Request,
+) {
   const { path, stems: wantsStems, ...asked } = request;
   const { performance, take, warnings } = await prepareListen(app, patch, asked, call);
   const extras = { picture: true, wavChannels: Math.max(2, performance.plan.channels) };

@@ -1,6 +1,12 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { liveRate, processorName, type WorkletReply, type WorkletRequest, type WorkletReport } from './protocol';
+import {
+  liveRate,
+  processorName,
+  type WorkletReply,
+  type WorkletRequest,
+  type WorkletReport,
+} from './protocol';
 import workletUrl from './worklet.ts?worker&url';
 
 /** The most channels that an AudioBuffer is sure to take. */

@@ -8,7 +8,10 @@ export interface AppCacheState {
 }
 
 /** Resolves once a worker is in none of these states. */
-function untilStateLeft(worker: ServiceWorker | null, ...states: ServiceWorkerState[]): Promise<void> {
+function untilStateLeft(
+  worker: ServiceWorker | null,
+  ...states: ServiceWorkerState[]
+): Promise<void> {
   return new Promise((resolve) => {
     const check = () => {
       if (!worker || !states.includes(worker.state)) resolve();

@@ -68,7 +68,9 @@ export class Offline implements Watched<OfflineState> {
     // The bridge serves a headless tab afresh each time, and the dev server has no build.
     const isWanted = import.meta.env.PROD && this.#link.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
-    this.#copy ??= import('./app-cache').then(({ Copy: AppCache }) => new Copy((state) => this.#set(state)));
+    this.#copy ??= import('./app-cache').then(
+      ({ Copy: AppCache }) => new Copy((state) => this.#set(state)),
+    );
     await this.#copy.then(
       (copy) => copy.check(),
       () => this.#set({ cache: 'failed' }),

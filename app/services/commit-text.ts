@@ -52,7 +52,10 @@ export function fileChangedFailure(filename: string, current: Session | undefine
   );
 }
 
-async function readFileState({ store, texts, drafts }: Context, filename: string): Promise<FileState> {
+async function readFileState(
+  { store, texts, drafts }: Context,
+  filename: string,
+): Promise<FileState> {
   const version = currentVersion(store.workspace, filename);
   const text = version && (await texts.get(version.sha1).catch(() => undefined));
   const draft = version && drafts.textOf(version);
@@ -116,7 +119,8 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const edit = (workspace: Workspace) => {
       call.signal.throwIfAborted();
       const current = currentVersion(workspace, filename);
-      if (rewrite.exclusive && current?.sha1 !== previous?.sha1) throw fileChangedFailure(filename, current);
+      if (rewrite.exclusive && current?.sha1 !== previous?.sha1)
+        throw fileChangedFailure(filename, current);
       const withDraft = kept
         ? addVersion(
             workspace,

@@ -132,7 +132,11 @@ function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
   }
 }
 
-export async function prepareEvolve(app: Context, args: EvolveArgs, call: Call): Promise<EvolveSetup> {
+export async function prepareEvolve(
+  app: Context,
+  args: EvolveArgs,
+  call: Call,
+): Promise<EvolveSetup> {
   checkObjective(args);
   const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
   const { targetPath, targetSound, goals, ...asked } = rest;

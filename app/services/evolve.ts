@@ -11,7 +11,12 @@ import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
 import type { Call } from './call';
 import type { Context } from './context';
 import { prepareEvolve, type EvolveArgs, type EvolveSetup } from './evolve-setup';
-import { sayEvaluations, summarizeEvolve, thinned, type Ending } from '../../shared/engine/search/summary';
+import {
+  sayEvaluations,
+  summarizeEvolve,
+  thinned,
+  type Ending,
+} from '../../shared/engine/search/summary';
 import type { Job, JobContext, JobProgress } from './jobs';
 import { commitResult, usableWorkers, commonReply } from './search-space';
 
@@ -32,7 +37,8 @@ export interface GenerationBest {
   distance: number;
 }
 
-export const isEvolveJob = (job: Job | null): job is Job & EvolveJob => job?.reply.tool === 'evolve';
+export const isEvolveJob = (job: Job | null): job is Job & EvolveJob =>
+  job?.reply.tool === 'evolve';
 
 /** It leaves a call with no options the time to answer `done`. */
 const usualBudgetMs = 38_000;

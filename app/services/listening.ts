@@ -18,7 +18,9 @@ export interface ListenOutcome extends Pick<ListenResult, 'marks' | 'picture' | 
 }
 
 export interface ListenOptions
-  extends Omit<ListenOutputs, 'wavChannels'>, Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
+  extends
+    Omit<ListenOutputs, 'wavChannels'>,
+    Partial<Pick<JobOptions, 'background' | 'deadlineMs'>> {
   /** Puts a WAV in the render folder, where a bridge is connected. */
   wav?: boolean;
 }
@@ -48,7 +50,10 @@ export async function prepareListen(
 }
 
 /** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
-export function echoTake({ take, performance: { plan } }: PreparedTake & { take: Take }): Report['take'] {
+export function echoTake({
+  take,
+  performance: { plan },
+}: PreparedTake & { take: Take }): Report['take'] {
   const { sha1, filename, preset, paramSetup, ...rest } = take;
   const values = Object.keys(plan.values).length > 0 && { paramSetup: plan.values };
   return Object.fromEntries(

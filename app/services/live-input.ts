@@ -8,7 +8,11 @@ import { loadRecording, soundRow } from './media';
 
 const silence = { type: 'silence' } as const;
 
-async function loadInputSource(app: Context, input: LiveInput, files: Call['files']): Promise<InputSource> {
+async function loadInputSource(
+  app: Context,
+  input: LiveInput,
+  files: Call['files'],
+): Promise<InputSource> {
   const { type, levelDb } = input;
   if (type === 'microphone') return { type };
   if (type !== 'file' && type !== 'sound') return { ...input, type };

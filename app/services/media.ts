@@ -85,5 +85,8 @@ export async function loadRecording(
     );
   }
   const bytes = await files.read(path);
-  return { sha1: await computeSha1(bytes), sound: await app.sounds.decode(path, bytes, sampleRate) };
+  return {
+    sha1: await computeSha1(bytes),
+    sound: await app.sounds.decode(path, bytes, sampleRate),
+  };
 }

@@ -15,7 +15,13 @@ import type { Context } from './context';
 import { prepareListen } from './listening';
 import type { Job, JobContext, JobProgress } from './jobs';
 import { loadPatch } from './patch';
-import { commitResult, createSearchSpace, usableWorkers, commonReply, type SearchSpace } from './search-space';
+import {
+  commitResult,
+  createSearchSpace,
+  usableWorkers,
+  commonReply,
+  type SearchSpace,
+} from './search-space';
 
 type Args = z.output<typeof searchTools.mutate.input>;
 
@@ -24,7 +30,8 @@ export interface MutateJob extends JobProgress<MutateReply> {
   performance: RenderJob;
 }
 
-export const isMutateJob = (job: Job | null): job is Job & MutateJob => job?.reply.tool === 'mutate';
+export const isMutateJob = (job: Job | null): job is Job & MutateJob =>
+  job?.reply.tool === 'mutate';
 
 /** The report of a performance, or the trap that it ran into. */
 async function reportOn(workers: RenderService, played: RenderJob, signal: AbortSignal) {
@@ -86,7 +93,10 @@ class MutateRun {
     return { reply, done, total, message, performance: ground.performance };
   }
 
-  async work({ signal, keeps, report }: JobContext<MutateJob>, { actor }: Call): Promise<MutateJob> {
+  async work(
+    { signal, keeps, report }: JobContext<MutateJob>,
+    { actor }: Call,
+  ): Promise<MutateJob> {
     await this.#judgeAll(signal, () => report(this.standing()));
     const standing = this.standing(signal.aborted ? 'cancelled' : 'done');
     const [best] = standing.reply.candidates;
@@ -108,11 +118,7 @@ class MutateRun {
     const waiting = this.#variations.entries();
     const lane = async () => {
       for (const [i, params] of waiting) {
-        const heard = await reportOn(
-          crew,
-          withCandidate(this.ground.performance, params),
-          signal,
-        );
+        const heard = await reportOn(crew, withCandidate(this.ground.performance, params), signal);
         this.#verdicts[i] = verdictOn(params, heard, this.original);
         onVerdict();
       }

@@ -94,8 +94,14 @@ function byName(name: ToolName): string {
 }
 
 /** What the activity log says of a command that made no step; null for nothing. */
-export function describeCall(name: ToolName, actor: Actor, args: unknown, reply: object): string | null {
-  if (gestureTools.has(name) || (actor.kind === 'person' && !loggedForPerson.has(name))) return null;
+export function describeCall(
+  name: ToolName,
+  actor: Actor,
+  args: unknown,
+  reply: object,
+): string | null {
+  if (gestureTools.has(name) || (actor.kind === 'person' && !loggedForPerson.has(name)))
+    return null;
   const phrase = phrases[name] as ((args: unknown, reply: object) => string) | undefined;
   if (phrase) return phrase(args, reply);
   const hasSummary = 'summary' in reply && typeof reply.summary === 'string';
@@ -103,7 +109,11 @@ export function describeCall(name: ToolName, actor: Actor, args: unknown, reply:
 }
 
 /** What it says of one that failed; null for nothing. */
-export function describeFailedCall(name: ToolName, actor: Actor, { code, message }: Failure): string | null {
+export function describeFailedCall(
+  name: ToolName,
+  actor: Actor,
+  { code, message }: Failure,
+): string | null {
   const isIncidental = tools[name].access === 'reads' || code === 'cancelled';
   if (gestureTools.has(name) || (actor.kind === 'person' && isIncidental)) return null;
   return actor.kind === 'person' ? `hit a problem: ${message}` : `tried ${name}: ${message}`;

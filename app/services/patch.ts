@@ -34,7 +34,11 @@ export function resolveStoredValues(controls: Control[], { values }: Settings): 
   );
 }
 
-export function buildPatch({ filename, sha1 }: Session, program: Program, settings: Settings): Patch {
+export function buildPatch(
+  { filename, sha1 }: Session,
+  program: Program,
+  settings: Settings,
+): Patch {
   const controls = listControls(program);
   const values = resolveStoredValues(controls, settings);
   const voices = settings.voices ?? declaredVoices(program);

@@ -59,7 +59,11 @@ export function commonReply(ground: SearchSpace, seed: number, take = ground.tak
 }
 
 /** How many workers to use now. The audio thread and a compile each keep a core. */
-export function usableWorkers({ store, patch }: Context, crew: SearchWorkers, most = Infinity): number {
+export function usableWorkers(
+  { store, patch }: Context,
+  crew: SearchWorkers,
+  most = Infinity,
+): number {
   const taken = Number(store.get().tab.audio === 'on') + Number(patch.get().status === 'compiling');
   return Math.max(1, Math.min(most, crew.size - taken));
 }
@@ -73,7 +77,10 @@ function stillLive(app: Context, { patch, liveKey }: SearchSpace) {
     live.sha1 === patch.sha1 &&
     live.program.key === (liveKey ?? live.program.key);
   if (!isSame) return null;
-  const values = resolveStoredValues(patch.controls, settingsOf(app.store.workspace, patch.filename));
+  const values = resolveStoredValues(
+    patch.controls,
+    settingsOf(app.store.workspace, patch.filename),
+  );
   return patch.controls.every(({ path }) => values[path] === patch.values[path]) ? live : null;
 }
 

@@ -23,6 +23,10 @@ export function startTimeBudget({ signal }: Pick<Call, 'signal'>): TimeBudget {
   );
   return {
     until: end - plannedMarginMs,
-    job: () => ({ signal, timeoutFailure: late, deadlineMs: Math.max(1, end - hardMarginMs - Date.now()) }),
+    job: () => ({
+      signal,
+      timeoutFailure: late,
+      deadlineMs: Math.max(1, end - hardMarginMs - Date.now()),
+    }),
   };
 }

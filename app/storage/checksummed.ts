@@ -8,7 +8,11 @@ const isSealed = async (bytes: Bytes) =>
   toText(bytes.subarray(0, sealLength)) === `${await computeSha1(bytes.subarray(sealLength))}\n`;
 
 /** Writes JSON under a first line with its SHA-1, so that any damage shows. */
-export async function writeChecksummed(shelf: FileStore, name: string, value: unknown): Promise<void> {
+export async function writeChecksummed(
+  shelf: FileStore,
+  name: string,
+  value: unknown,
+): Promise<void> {
   const json = JSON.stringify(value);
   await shelf.write(name, toBytes(`${await computeSha1(json)}\n${json}`));
 }

@@ -16,6 +16,8 @@ export async function openDrafts(shelf: FileStore, damage: DamageLog): Promise<D
   const stored = await Promise.all((await shelf.list()).map(read));
   return new Drafts(stored.flat(), async (session, text) => {
     const name = await computeSha1(sessionKey(session));
-    await (text === null ? shelf.remove(name) : writeChecksummed(shelf, name, { ...session, text }));
+    await (text === null
+      ? shelf.remove(name)
+      : writeChecksummed(shelf, name, { ...session, text }));
   });
 }

@@ -17,7 +17,8 @@ export function Presets(props: { opened: OpenedPatch }) {
     const matches = exported.presets.filter(({ params }) => holds(params));
     return (matches.find(({ name }) => name === lastUsed()) ?? matches[0])?.name;
   });
-  const recall = (params: Params) => engine.values.move(engine.values.withoutUnchangedNoteControls(params));
+  const recall = (params: Params) =>
+    engine.values.move(engine.values.withoutUnchangedNoteControls(params));
   const reset = () => recall(exported.values);
   const items = () => [
     ...exported.presets.map(({ name, params }) => ({

@@ -24,7 +24,8 @@ export function createLayout(): Layout {
   const drawn = new Map<string, string>();
   return async (dot, signal) => {
     const svg =
-      drawn.get(dot) ?? (await pool.run((api) => api.toSvg(dot), { deadlineMs, timeoutFailure: late, signal }));
+      drawn.get(dot) ??
+      (await pool.run((api) => api.toSvg(dot), { deadlineMs, timeoutFailure: late, signal }));
     drawn.delete(dot);
     drawn.set(dot, svg);
     for (const old of [...drawn.keys()].slice(0, -kept)) drawn.delete(old);

@@ -1,4 +1,8 @@
-import { openLibrary, type Library, type LibraryIndex } from '../../shared/engine/compiler/library/library';
+import {
+  openLibrary,
+  type Library,
+  type LibraryIndex,
+} from '../../shared/engine/compiler/library/library';
 import { serve } from '../../shared/engine/workers/port';
 
 const api = {

@@ -2,7 +2,13 @@ import { Failure } from '../../shared/contract/errors';
 import { sameJson, withChanges, withHead } from './changes';
 import { recordStep, type Stamp } from './history';
 import { select, withoutStalePointers } from './selection';
-import { activeSession, currentVersion, versionsByFile, importedVersion, versionsOf } from './sessions';
+import {
+  activeSession,
+  currentVersion,
+  versionsByFile,
+  importedVersion,
+  versionsOf,
+} from './sessions';
 import {
   isLibrary,
   sessionKey,

@@ -13,7 +13,11 @@ import {
 const scoreEveryMs = 700;
 
 /** Counts one use of a session: a selection, or five seconds of playing. */
-export function recordUse(workspace: Workspace, { sha1, filename }: Session, now: number): Workspace {
+export function recordUse(
+  workspace: Workspace,
+  { sha1, filename }: Session,
+  now: number,
+): Workspace {
   const { score = 0, scoredAt = 0 } = workspace.usage.get(sha1) ?? {};
   const scored = now - scoredAt >= scoreEveryMs ? { score: score + 1, scoredAt: now } : {};
   const usage = { score, scoredAt, usedAt: now, filename, ...scored };

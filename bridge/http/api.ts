@@ -25,7 +25,8 @@ export async function serveState(
   const since = numberIn(query, 'since');
   const waitS = Math.min(numberIn(query, 'timeout') ?? defaultWaitS, maxWaitS);
   const settled = !['0', 'false', null].includes(query.get('settled'));
-  const isAwaited = (pulse: TabStatus) => pulse.version > (since ?? -1) && (pulse.settled || !settled);
+  const isAwaited = (pulse: TabStatus) =>
+    pulse.version > (since ?? -1) && (pulse.settled || !settled);
 
   const signal = whileConnected(response);
   const late = new Error('The wait ran out.');

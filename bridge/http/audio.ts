@@ -54,7 +54,12 @@ async function sendFile(response: ServerResponse, path: string, type: string): P
   const range = parseRange(response.req.headers.range, size);
   if (range && range.start > range.end) {
     response.setHeader('Content-Range', `bytes */${size}`);
-    throw new HttpFailure(416, 'invalid_args', `The file has ${size} bytes.`, 'Ask for a range in it.');
+    throw new HttpFailure(
+      416,
+      'invalid_args',
+      `The file has ${size} bytes.`,
+      'Ask for a range in it.',
+    );
   }
   response.writeHead(range ? 206 : 200, {
     'Content-Type': type,

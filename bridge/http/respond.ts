@@ -45,7 +45,11 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 export function sendFailure(response: ServerResponse, thrown: unknown): void {
   if (response.headersSent) return void response.destroy();
   const failure = Failure.from(thrown);
-  sendJson(response, failure instanceof HttpFailure ? failure.status : statusByCode[failure.code], failure);
+  sendJson(
+    response,
+    failure instanceof HttpFailure ? failure.status : statusByCode[failure.code],
+    failure,
+  );
 }
 
 export function requireMethod(response: ServerResponse, ...methods: string[]): void {

@@ -34,7 +34,8 @@ export class TabLauncher {
     seat.state.subscribe(({ status }) => {
       if (status === 'changing' || seat.activeTab === seated) return;
       if (seated?.kind === 'visible' && !seat.activeTab) this.expectTab();
-      if (seated?.kind === 'headless' || seat.activeTab?.kind === 'visible') void this.#chrome?.close();
+      if (seated?.kind === 'headless' || seat.activeTab?.kind === 'visible')
+        void this.#chrome?.close();
       seated = seat.activeTab;
     });
   }

@@ -5,7 +5,14 @@ import { filename } from '../../../shared/contract/tools/fields';
 import { currentText, singleVersionFile, type Bundle } from '../bundle';
 import { toBytes, toText, type Bytes } from '../../storage/disk';
 import { fromBase64, toBase64Url } from './base64';
-import { damaged, distinct, fromLaterRelease, parseAs, parseJson, settingsSchema } from './manifest';
+import {
+  damaged,
+  distinct,
+  fromLaterRelease,
+  parseAs,
+  parseJson,
+  settingsSchema,
+} from './manifest';
 
 const linkFormat = 1;
 const what = 'The link';

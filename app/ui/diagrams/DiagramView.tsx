@@ -74,7 +74,8 @@ export function DiagramView() {
       },
       {
         title: 'All diagrams, linked (ZIP)',
-        run: async () => download(`${stem}-diagrams.zip`, await zipDiagrams(all), 'application/zip'),
+        run: async () =>
+          download(`${stem}-diagrams.zip`, await zipDiagrams(all), 'application/zip'),
       },
     ];
   };

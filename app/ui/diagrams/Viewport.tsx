@@ -58,7 +58,8 @@ export function Viewport(props: ViewportProps) {
   const onPointerMove = (event: PointerEvent) => {
     const { pointerId } = event;
     const [from, to] = [fingers.get(pointerId), pointAt(event)];
-    if (!from || (!frame.hasPointerCapture(pointerId) && apart(from, to) < clickTolerancePx)) return;
+    if (!from || (!frame.hasPointerCapture(pointerId) && apart(from, to) < clickTolerancePx))
+      return;
     // With the capture, the click that ends a drag goes to the frame and opens no box.
     frame.setPointerCapture(pointerId);
     const other = [...fingers].find(([id]) => id !== pointerId)?.[1];

@@ -66,4 +66,5 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
 }
 
 /** `horn` for `horn.dsp`, with which a download's name begins. */
-export const downloadStem = ({ filename }: Drawing<unknown>): string => filename.replace(/\.dsp$/i, '');
+export const downloadStem = ({ filename }: Drawing<unknown>): string =>
+  filename.replace(/\.dsp$/i, '');

@@ -43,7 +43,11 @@ export function StatusLine(props: StatusProps) {
     const { version } = props.shown;
     const program = props.check.status === 'compiles' && props.check.program;
     if (!version || !program) return '';
-    const { voices } = buildPatch(version, program, settingsOf(state().workspace, version.filename));
+    const { voices } = buildPatch(
+      version,
+      program,
+      settingsOf(state().workspace, version.filename),
+    );
     const last = (voices > 0 && program.effect) || program.process;
     return `${program.process.description.inputs} in, ${last.description.outputs} out`;
   };

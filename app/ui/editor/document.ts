@@ -89,7 +89,8 @@ export class EditorDocument {
   }
 
   #onUpdate({ transactions }: ViewUpdate): void {
-    if (transactions.some((tr) => tr.docChanged && !tr.annotation(fromWorkspace))) this.#keepTyping();
+    if (transactions.some((tr) => tr.docChanged && !tr.annotation(fromWorkspace)))
+      this.#keepTyping();
   }
 
   #keepTyping(): void {

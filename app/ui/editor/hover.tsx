@@ -9,7 +9,12 @@ import { keywords, primitives } from './primitives';
 /** Shows a definition, having come from an offset in the view. */
 export type ShowDefinition = (symbol: FaustSymbol, from: number) => void;
 
-async function docsAt(lookup: SymbolLookup, visit: ShowDefinition, { state }: EditorView, offset: number) {
+async function docsAt(
+  lookup: SymbolLookup,
+  visit: ShowDefinition,
+  { state }: EditorView,
+  offset: number,
+) {
   const name = nameAt(state, offset);
   if (!name) return null;
   const primitive = keywords.get(name.text) ?? primitives.get(name.text);

@@ -15,7 +15,10 @@ export function keepUnfiled(text: string): void {
 }
 
 /** Starts a patch from what `typed` gives. What is typed meanwhile becomes that patch's draft. */
-export async function createPatchFromTyping({ store, run }: Studio, typed: () => string): Promise<void> {
+export async function createPatchFromTyping(
+  { store, run }: Studio,
+  typed: () => string,
+): Promise<void> {
   const filename = freeName('untitled.dsp', (name) => versionsByFile(store.workspace).has(name));
   const whole = await run('submit', { filename, code: typed() }).catch(() => null);
   const { sha1 } = whole?.persisted

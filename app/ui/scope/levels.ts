@@ -14,7 +14,12 @@ export const floorDb = -110;
 const windowGain = 0.35875;
 
 /** The spectrum of the `size` samples before `end`. */
-export function measureLevels(samples: Float32Array, end: number, size: number, rate: number): Levels {
+export function measureLevels(
+  samples: Float32Array,
+  end: number,
+  size: number,
+  rate: number,
+): Levels {
   const power = powerSpectrum(samples, end - size, blackmanHarris(size));
   const fullScale = ((size * windowGain) / 2) ** 2;
   const db = new Float32Array(power.length);

@@ -1,5 +1,12 @@
 import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
-import { pixelEdges, floorDb, levelBetween, measureLevels, findStrongestPartial, type Levels } from './levels';
+import {
+  pixelEdges,
+  floorDb,
+  levelBetween,
+  measureLevels,
+  findStrongestPartial,
+  type Levels,
+} from './levels';
 import { markCursor, markX, markY, type Painter } from './screen';
 
 /** 5.9 Hz a bin at 48 kHz, which parts the harmonics of a bass note. */

@@ -51,7 +51,10 @@ export function EvolveResult(props: { job: EvolveJob; patch: LivePatch }) {
     const { aim } = problem();
     return aim.kind === 'recording' ? aim.audio : undefined;
   });
-  const before = createCandidateAudio(() => ({ performance: problem().performance, candidate: {} }));
+  const before = createCandidateAudio(() => ({
+    performance: problem().performance,
+    candidate: {},
+  }));
   const found = createCandidateAudio(() => {
     const recording = target();
     return {

@@ -27,7 +27,10 @@ function isInComment(): boolean {
 }
 
 /** What to do with a paste; null for one that belongs to the editor or a field. */
-function choosePasteAction(event: ClipboardEvent, studio: Studio): ((sharing: Sharing) => unknown) | null {
+function choosePasteAction(
+  event: ClipboardEvent,
+  studio: Studio,
+): ((sharing: Sharing) => unknown) | null {
   const files = Array.from(event.clipboardData?.files ?? []);
   const text = event.clipboardData?.getData('text/plain') ?? '';
   const typing = isTyping(event);

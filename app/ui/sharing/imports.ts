@@ -30,7 +30,9 @@ export async function importFiles(studio: Studio, given: File[]): Promise<void> 
   const manifest = given.find(({ name }) => name === folderManifestName);
   const brought = new Set<File>();
   const replies = [];
-  for (const file of manifest ? [manifest] : given.toSorted((a, b) => importOrder(a) - importOrder(b))) {
+  for (const file of manifest
+    ? [manifest]
+    : given.toSorted((a, b) => importOrder(a) - importOrder(b))) {
     if (brought.has(file)) continue;
     // The file itself stands first, in case another has its name.
     const files = new MemoryFiles([file, ...given]);

@@ -70,7 +70,10 @@ export function fileActions(studio: Studio, filename: string): Action[] {
         askName({ title: `Rename ${filename}`, value: filename, verb: 'Rename', submit: rename }),
     },
     { title: 'Duplicate', run: () => run('duplicate_file', { filename }) },
-    { title: 'Delete', run: () => deleteWithUndo(studio, filename, run('delete_file', { filename })) },
+    {
+      title: 'Delete',
+      run: () => deleteWithUndo(studio, filename, run('delete_file', { filename })),
+    },
   ];
 }
 

@@ -8,7 +8,8 @@ interface ViewEntry {
   component: Component;
 }
 
-const lazyComponent = (load: () => Promise<Component>) => lazy(async () => ({ default: await load() }));
+const lazyComponent = (load: () => Promise<Component>) =>
+  lazy(async () => ({ default: await load() }));
 
 /** A part that keeps the render workers busy, and so is left out where nobody looks. */
 function lazyUnlessHeadless(load: () => Promise<Component>): Component {
@@ -41,7 +42,11 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
     title: 'Diagram',
     component: lazyComponent(async () => (await import('../diagrams/DiagramView')).DiagramView),
   },
-  { id: 'signals', title: 'Signals', component: lazyComponent(async () => (await graphs()).SignalsView) },
+  {
+    id: 'signals',
+    title: 'Signals',
+    component: lazyComponent(async () => (await graphs()).SignalsView),
+  },
   { id: 'tasks', title: 'Tasks', component: lazyComponent(async () => (await graphs()).TasksView) },
 ];
 

@@ -30,7 +30,10 @@ export const spectrumSummary = z.object({
 export type SpectrumSummary = z.infer<typeof spectrumSummary>;
 
 /** An object that is validated in full but listed only by a description, being spelt out elsewhere. */
-export const listedBriefly = <Schema extends z.ZodObject>(schema: Schema, description: string): Schema =>
+export const listedBriefly = <Schema extends z.ZodObject>(
+  schema: Schema,
+  description: string,
+): Schema =>
   schema.meta({
     description,
     properties: undefined,

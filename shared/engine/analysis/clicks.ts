@@ -6,8 +6,8 @@ export interface Click {
   size: number;
 }
 
-const ORDER = 12;
-const BLOCK = 16;
+const predictorOrder = 12;
+const blockFrames = 16;
 /** The edges of any audible saw or square recur within this time, and so vouch for each other. */
 const contextS = 0.055;
 /** A click's own ringing is left out of its context. */
@@ -33,12 +33,12 @@ export function findClicks(audio: Audio): Click[] {
 }
 
 function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
-  const context = Math.ceil((contextS * sampleRate) / BLOCK);
-  const ringing = Math.max(2, Math.ceil((ringingS * sampleRate) / BLOCK));
+  const context = Math.ceil((contextS * sampleRate) / blockFrames);
+  const ringing = Math.max(2, Math.ceil((ringingS * sampleRate) / blockFrames));
   const errors = predictionErrors(samples);
-  const peaks = new Float32Array(Math.ceil(samples.length / BLOCK));
+  const peaks = new Float32Array(Math.ceil(samples.length / blockFrames));
   for (let block = 0; block < peaks.length; block++) {
-    peaks[block] = peakOf(errors, block * BLOCK, (block + 1) * BLOCK);
+    peaks[block] = peakOf(errors, block * blockFrames, (block + 1) * blockFrames);
   }
 
   const standsAlone = (block: number) => {
@@ -57,10 +57,10 @@ function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
   for (let block = ringing; block < peaks.length; block++) {
     const judgeable = block >= context || block + context < peaks.length;
     if (peaks[block]! < smallest || !judgeable || !standsAlone(block)) continue;
-    let at = (block - 1) * BLOCK;
+    let at = (block - 1) * blockFrames;
     while (Math.abs(errors[at]!) < peaks[block]! / 2) at++;
     const size = Math.min(peaks[block]!, sharpestBend(samples, at));
-    const level = peakOf(samples, at - context * BLOCK, at + context * BLOCK);
+    const level = peakOf(samples, at - context * blockFrames, at + context * blockFrames);
     if (size < Math.max(smallest, smallestShareOfLevel * level)) continue;
     if (!isStrike(samples, at, sampleRate)) clicks.push({ atMs: (1000 * at) / sampleRate, size });
   }
@@ -70,7 +70,7 @@ function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
 /** The largest second difference near a sample: the height of a step, but little for a fast fade. */
 function sharpestBend(samples: Float32Array, at: number): number {
   let sharpest = 0;
-  for (let i = Math.max(2, at - BLOCK); i < Math.min(samples.length, at + BLOCK); i++) {
+  for (let i = Math.max(2, at - blockFrames); i < Math.min(samples.length, at + blockFrames); i++) {
     sharpest = Math.max(sharpest, Math.abs(samples[i]! - 2 * samples[i - 1]! + samples[i - 2]!));
   }
   return sharpest;
@@ -93,9 +93,9 @@ function isStrike(samples: Float32Array, at: number, sampleRate: number): boolea
 function predictionErrors(samples: Float32Array): Float32Array {
   const filter = errorFilter(samples);
   const errors = new Float32Array(samples.length);
-  for (let i = ORDER; i < samples.length; i++) {
+  for (let i = predictorOrder; i < samples.length; i++) {
     let error = 0;
-    for (let lag = 0; lag <= ORDER; lag++) error += filter[lag]! * samples[i - lag]!;
+    for (let lag = 0; lag <= predictorOrder; lag++) error += filter[lag]! * samples[i - lag]!;
     errors[i] = error;
   }
   return errors;
@@ -103,11 +103,13 @@ function predictionErrors(samples: Float32Array): Float32Array {
 
 /** The Levinson-Durbin recursion, over a faint noise floor that keeps it stable on pure tones. */
 function errorFilter(samples: Float32Array): Float64Array {
-  const correlation = Array.from({ length: ORDER + 1 }, (_, lag) => correlationAt(samples, lag));
-  let filter = new Float64Array(ORDER + 1);
+  const correlation = Array.from({ length: predictorOrder + 1 }, (_, lag) =>
+    correlationAt(samples, lag),
+  );
+  let filter = new Float64Array(predictorOrder + 1);
   filter[0] = 1;
   let error = correlation[0]! * (1 + 1e-6);
-  for (let order = 1; order <= ORDER && error > 0; order++) {
+  for (let order = 1; order <= predictorOrder && error > 0; order++) {
     let sum = 0;
     for (let lag = 0; lag < order; lag++) sum += filter[lag]! * correlation[order - lag]!;
     const reflection = -sum / error;

@@ -1,6 +1,6 @@
 import type { Difference } from '../../contract/tools/measure';
 import { fromDb, round } from './audio';
-import { type SoundProfile, OCTAVES_HZ } from './profile';
+import { type SoundProfile, octaveCentresHz } from './profile';
 import { centsBetween, keyOfHz } from './notes';
 import { isBroken } from './summary';
 import { sayHz, sayList, sayTime, signed } from './words';
@@ -110,8 +110,10 @@ const balance: Check = (patch, target) => {
   const gaps = largestGaps(patch.octavesDb, target.octavesDb, -35, 5);
   if (gaps.length === 0) return null;
   const worst = gaps.reduce((a, b) => (Math.abs(b.db) > Math.abs(a.db) ? b : a));
-  const hz = OCTAVES_HZ[worst.index]!;
-  const told = gaps.map(({ index, db }) => `${signed(-db)} dB at ${sayHz(OCTAVES_HZ[index]!)}`);
+  const hz = octaveCentresHz[worst.index]!;
+  const told = gaps.map(
+    ({ index, db }) => `${signed(-db)} dB at ${sayHz(octaveCentresHz[index]!)}`,
+  );
   return {
     message: `At the same level, the patch's octaves differ by ${sayList(told)}.`,
     hint:

@@ -8,7 +8,7 @@ const resolutions = [
   { seconds: 0.1707, bands: 128 },
 ];
 /** Hann windows this far apart, as a share of their size, miss nothing that the envelope does not see. */
-const HOP = 0.75;
+const hopShare = 0.75;
 const envelopeStepS = 0.01;
 /** What lies further below the target's loudest band, or its loudest moment, counts as nothing. */
 const spectrumRange = 1e-6;
@@ -130,7 +130,7 @@ export class Target {
   }
 
   #spectrumView(mel: MelBands): View {
-    const hop = HOP * mel.size;
+    const hop = hopShare * mel.size;
     // The first frame is centred on the onset; the last stays inside, or the cut would read as a click.
     const count = Math.max(1, 1 + Math.floor((this.frames - mel.size / 2) / hop));
     const bands = mel.powers.length;

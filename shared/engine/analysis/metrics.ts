@@ -20,7 +20,7 @@ import { type FineSpectrum, fineSpectrum, peakPowerNear, powerBetween } from './
 import { type Pitch, detectPitch } from './pitch';
 
 const frame = 256;
-const HOP = 128;
+const hopFrames = 128;
 const roughnessBands = [
   [5, 20],
   [20, 50],
@@ -33,18 +33,18 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
   const { sampleRate } = audio;
   const finite = withoutNonFinite(audio);
   const { samples, cancels } = mixToMono(finite);
-  const curve = rmsCurve(samples, frame, HOP);
+  const curve = rmsCurve(samples, frame, hopFrames);
   const { onset, sustainStart, sustainEnd, releaseEnd } = findPhases(curve);
-  const msOf = (frames: number) => (1000 * frames * HOP) / sampleRate;
+  const msOf = (frames: number) => (1000 * frames * hopFrames) / sampleRate;
   const transient = (from: number, to: number, offset: number) => {
-    const part = samples.subarray(from * HOP + offset, to * HOP + offset);
+    const part = samples.subarray(from * hopFrames + offset, to * hopFrames + offset);
     const features = meanFeatures(part.length < 512 ? part.subarray(0, 0) : part, sampleRate, 512);
     const spectralFluxDb = round(toDb(features.flux), 1);
     return { durationMs: round(msOf(to - from), 1), ...rounded(features), spectralFluxDb };
   };
   const held = samples.subarray(
-    sustainStart * HOP,
-    curve[sustainStart] ? sustainEnd * HOP + frame : 0,
+    sustainStart * hopFrames,
+    curve[sustainStart] ? sustainEnd * hopFrames + frame : 0,
   );
   const slope = slopeDbPerFrame(curve.subarray(sustainEnd, releaseEnd + 1));
 
@@ -62,7 +62,7 @@ export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioM
       sustainStartMs: round(msOf(sustainStart)),
       sustainEndMs: round(msOf(sustainEnd)),
       releaseMs: round(msOf(releaseEnd - sustainEnd), 1),
-      decaySlopeDbPerS: round((slope * sampleRate) / HOP, 1),
+      decaySlopeDbPerS: round((slope * sampleRate) / hopFrames, 1),
     },
     attack: transient(onset, sustainStart, 0),
     sustain: sustainMetrics(held, sampleRate, options),

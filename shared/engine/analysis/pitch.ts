@@ -1,6 +1,12 @@
 import { meanOf, median, peakOf } from './audio';
 import { centsBetween, keyOfHz } from './notes';
-import { type FineSpectrum, type Partial, fineSpectrum, findPartials, totalPower } from './partials';
+import {
+  type FineSpectrum,
+  type Partial,
+  fineSpectrum,
+  findPartials,
+  totalPower,
+} from './partials';
 import { type Periodicity, findPeriod } from './period';
 
 export type Pitch =
@@ -11,7 +17,7 @@ export type Pitch =
   | { kind: 'inharmonic'; strongestHz: number }
   | { kind: 'none' };
 
-const FRAMES = 5;
+const maxFrames = 5;
 const quickLowestHz = 200;
 /** How far vibrato or detuning may spread a partial, as a share of its frequency. */
 const spread = 0.03;
@@ -80,7 +86,7 @@ type Frame = Periodicity & { samples: Float32Array };
 /** The periods of a few frames spread over the sound. One that does not repeat has 0 Hz. */
 function framePeriods(samples: Float32Array, sampleRate: number, lowestHz: number): Frame[] {
   const length = Math.min(samples.length, Math.round((3 * sampleRate) / lowestHz));
-  const count = Math.min(FRAMES, Math.ceil((2 * samples.length) / Math.max(1, length)) - 1);
+  const count = Math.min(maxFrames, Math.ceil((2 * samples.length) / Math.max(1, length)) - 1);
   const step = (samples.length - length) / Math.max(1, count - 1);
   const audible = 0.03 * peakOf(samples);
   return Array.from({ length: Math.max(0, count) }, (_, index) => Math.floor(index * step))

@@ -15,7 +15,7 @@ import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
 import { analyzeSound } from './report';
 import { type Contour, measureContour } from './shape';
 
-export const OCTAVES_HZ = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
+export const octaveCentresHz = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
 
 /** What is compared of a sound, in terms that a patch can be changed by. */
 export interface SoundProfile {
@@ -87,7 +87,7 @@ function octaveShares(samples: Float32Array, sampleRate: number): number[] {
   const binOf = (hz: number) => Math.min(total.length, Math.round((hz * size) / sampleRate));
   const sum = (from: number, to: number) => meanOf(total, from, to) * (to - from);
   const all = sum(binOf(30), total.length) || 1;
-  return OCTAVES_HZ.map((hz) =>
+  return octaveCentresHz.map((hz) =>
     powerToDb(sum(binOf(hz / Math.SQRT2), binOf(hz * Math.SQRT2)) / all),
   );
 }

@@ -12,7 +12,7 @@ export interface Wav {
 
 type Read = (view: DataView, at: number, little: boolean) => number;
 
-const [pcm, float, A_LAW, MU_LAW, extensible] = [1, 3, 6, 7, 0xfffe];
+const [pcm, float, aLawFormat, muLawFormat, extensible] = [1, 3, 6, 7, 0xfffe];
 /** What a writer that cannot seek leaves as a length. */
 const unknown = 0xffffffff;
 const [lowestRate, highestRate] = [1000, 768_000];
@@ -42,8 +42,8 @@ const encodings: Record<string, [name: string, read: Read]> = {
   [`${pcm} 4`]: ['32-bit', (view, at, little) => view.getInt32(at, little) / 2 ** 31],
   [`${float} 4`]: ['32-bit float', (view, at, little) => view.getFloat32(at, little)],
   [`${float} 8`]: ['64-bit float', (view, at, little) => view.getFloat64(at, little)],
-  [`${A_LAW} 1`]: ['A-law', aLaw],
-  [`${MU_LAW} 1`]: ['mu-law', muLaw],
+  [`${aLawFormat} 1`]: ['A-law', aLaw],
+  [`${muLawFormat} 1`]: ['mu-law', muLaw],
 };
 
 export const textAt = (bytes: Uint8Array, at: number, length = 4): string =>

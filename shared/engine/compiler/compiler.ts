@@ -95,7 +95,10 @@ export class Compiler {
     });
   }
 
-  async #attempt<T>(source: Source, work: (attempt: Compilation) => Promise<T>): Promise<Outcome<T>> {
+  async #attempt<T>(
+    source: Source,
+    work: (attempt: Compilation) => Promise<T>,
+  ): Promise<Outcome<T>> {
     const engine = await (this.#engine ??= FaustInstance.boot(this.#parts));
     const imports = new Imports(source, (name) => engine.disk.standardNames().includes(name));
     const code = cleanSource(source.code);

@@ -8,7 +8,7 @@ import type { Program } from '../player/program';
 const c4 = 60;
 const startMs = 100;
 /** No round figure, or the release would find every round frequency at a zero crossing. */
-const HOLD_MS = 1207;
+const defaultHoldMs = 1207;
 const pressEveryMs = 607;
 const mostPresses = 8;
 export const tailMs = 1700;
@@ -35,7 +35,7 @@ export function completeTake(program: Program, take: Take): Take & { durationMs:
   // A short take shrinks the gestures, so that they still end within it.
   const pace = Math.min(1, (take.durationMs ?? Infinity) / runMs);
   const atMs = startMs * pace;
-  const holdMs = Math.max(HOLD_MS * pace, take.durationMs ? 0 : scriptEndMs + 300 - atMs);
+  const holdMs = Math.max(defaultHoldMs * pace, take.durationMs ? 0 : scriptEndMs + 300 - atMs);
   const full = { ...take };
   if (!isPlayed && isInstrument(controls)) {
     full.notes = [{ atMs, holdMs, ...noteFor(controls, set) }];

@@ -1,9 +1,5 @@
 import { transfer } from 'comlink';
-import type {
-  AudioMetrics,
-  MetricsOptions,
-  SpectrumSummary,
-} from '../../contract/tools/metrics';
+import type { AudioMetrics, MetricsOptions, SpectrumSummary } from '../../contract/tools/metrics';
 import type { Detail } from '../../contract/tools/render';
 import { measureLevels, withoutNonFinite } from '../analysis/audio';
 import { audioMetrics } from '../analysis/metrics';
@@ -23,7 +19,10 @@ interface RenderFindings {
 function renderChannels(performance: RenderJob, channels: number) {
   const rendered = render(performance);
   const clean = rendered.finite ? rendered : withoutNonFinite(rendered);
-  const audio = { sampleRate: clean.sampleRate, channels: toChannelCount(clean.channels, channels) };
+  const audio = {
+    sampleRate: clean.sampleRate,
+    channels: toChannelCount(clean.channels, channels),
+  };
   // Copies of one channel have its levels.
   const levels = measureLevels(clean.channels.length === 1 ? clean : audio);
   const warnings = soundWarnings(performance, rendered, clean, levels.peakDbFS);

@@ -57,7 +57,10 @@ export function measureEffect(played: RenderJob, options: ResponseOptions): Meas
   }
 }
 
-function measure(rig: EffectTester, { frequenciesHz, frames }: ResponseOptions): Partial<MeasuredResponse> {
+function measure(
+  rig: EffectTester,
+  { frequenciesHz, frames }: ResponseOptions,
+): Partial<MeasuredResponse> {
   const { sampleRate } = rig;
   const { audio, channels, ended, grows } = impulseResponse(rig, frames);
   const { samples: whole, cancels } = mixToMono(audio);

@@ -7,7 +7,7 @@ import { type Sweep, describeSweep, faultVerbs, isInert } from './sweep';
 import type { Fault, Trial } from './trial';
 
 const mostOptions = 12;
-const CORNERS = 24;
+const cornerCount = 24;
 const mostFailures = 12;
 
 /** Plays the patch with some values changed. It gives null once time has run out. */
@@ -38,10 +38,10 @@ function valuesToScan(control: Control): number[] {
 /** Every corner where there are few; else the highest, the lowest and a fixed random choice. */
 function chooseCorners(controls: Control[]): Params[] {
   if (controls.length < 2) return [];
-  const isFew = 2 ** controls.length <= CORNERS;
+  const isFew = 2 ** controls.length <= cornerCount;
   let state = 1;
   const toss = () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) | 0) < 0;
-  return Array.from({ length: isFew ? 2 ** controls.length : CORNERS }, (_, corner) =>
+  return Array.from({ length: isFew ? 2 ** controls.length : cornerCount }, (_, corner) =>
     Object.fromEntries(
       controls.map((control, index) => {
         const high = isFew ? (corner >> index) % 2 === 1 : corner < 2 ? corner === 0 : toss();
@@ -61,7 +61,11 @@ function toScanFailure({ kind, message, hint }: Fault, params: Params): ScanFail
 }
 
 /** Puts back each value that the fault does not need. */
-async function narrowFailure(attempt: TrialRunner, corner: Params, found: Fault): Promise<ScanFailure> {
+async function narrowFailure(
+  attempt: TrialRunner,
+  corner: Params,
+  found: Fault,
+): Promise<ScanFailure> {
   let [needed, fault] = [corner, found];
   for (const path of Object.keys(corner)) {
     const fewer = Object.fromEntries(Object.entries(needed).filter(([other]) => other !== path));
@@ -72,7 +76,11 @@ async function narrowFailure(attempt: TrialRunner, corner: Params, found: Fault)
 }
 
 /** Plays each control across its range, then corners. What tells most comes first, should time run out. */
-export async function scanControls(controls: Control[], start: Trial, attempt: TrialRunner): Promise<Scan> {
+export async function scanControls(
+  controls: Control[],
+  start: Trial,
+  attempt: TrialRunner,
+): Promise<Scan> {
   const play = async (control: Control, values: number[], others: Params = {}): Promise<Sweep> => {
     const trials = values.map(async (value) => {
       const trial = await attempt({ ...others, [control.path]: value }, true);
@@ -84,7 +92,9 @@ export async function scanControls(controls: Control[], start: Trial, attempt: T
   const [ends, middles, corners] = await Promise.all([
     Promise.all(controls.map((control) => play(control, endsOf(control)))),
     Promise.all(controls.map((control) => play(control, valuesToScan(control).slice(1, -1)))),
-    Promise.all(chooseCorners(controls).map(async (at) => ({ at, trial: await attempt(at, false) }))),
+    Promise.all(
+      chooseCorners(controls).map(async (at) => ({ at, trial: await attempt(at, false) })),
+    ),
   ]);
   const sweeps = ends.map((two, i) => [...two, ...middles[i]!].sort((a, b) => a.value - b.value));
 

@@ -35,6 +35,7 @@ export function silenceHint({ program, plan }: RenderJob): string {
     const value = plan.values[suspect.path] ?? suspect.init;
     return `${suspect.path} is at ${value}. Give it another default, or set it in paramSetup.`;
   }
-  if (listSoundNames(program).length > 0) return 'Check that the index into its soundfile advances.';
+  if (listSoundNames(program).length > 0)
+    return 'Check that the index into its soundfile advances.';
   return 'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
 }

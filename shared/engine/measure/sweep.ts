@@ -25,7 +25,11 @@ function sayValue({ style }: Control, value: number): string {
   return option ? `${value} (${option.label})` : `${value}`;
 }
 
-function describeChange(control: Control, heard: AudibleTrials, { name, scale, say, words }: Aspect) {
+function describeChange(
+  control: Control,
+  heard: AudibleTrials,
+  { name, scale, say, words }: Aspect,
+) {
   const read = heard.flatMap((it) => {
     const place = scale(it.traits);
     return place === null ? [] : { ...it, place };
@@ -56,7 +60,11 @@ export function isInert(sweep: Sweep): boolean {
 }
 
 /** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
-export function describeSweep(control: Control, sweep: Sweep, actsElsewhere: boolean): ScannedControl {
+export function describeSweep(
+  control: Control,
+  sweep: Sweep,
+  actsElsewhere: boolean,
+): ScannedControl {
   const { path } = control;
   if (sweep.length < 2) return { path, effect: 'Not scanned: time ran out.', changes: [] };
   const heard = audibleTrials(sweep);

@@ -50,5 +50,8 @@ export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean)
     });
   }
   const clipped = clipping(audio, peakOf(audio.channels.map((channel) => peakOf(channel))));
-  return done(clipped && { ...clipped, kind: 'clipping' }, wantsTraits ? measureTraits(audio) : null);
+  return done(
+    clipped && { ...clipped, kind: 'clipping' },
+    wantsTraits ? measureTraits(audio) : null,
+  );
 }

@@ -18,7 +18,12 @@ export function writeInputs(
 }
 
 /** Connects two DSPs as Faust's `<:` and `:>` would: fewer channels repeat, and more are summed. */
-export function connectChannels({ reals }: Heap, from: number[], to: number[], frames: number): void {
+export function connectChannels(
+  { reals }: Heap,
+  from: number[],
+  to: number[],
+  frames: number,
+): void {
   for (let channel = 0; channel < to.length; channel++) {
     const start = to[channel]!;
     const first = from[channel % from.length]!;

@@ -62,8 +62,11 @@ const roles = new Map<string, VoiceRole>([
 
 function flattenWidgets(items: UiItem[], part: Part, inHiddenGroup = false): PlacedWidget[] {
   return items.flatMap((item) => {
-    const hidden = inHiddenGroup || metadataValues(item.meta, 'hidden').some((value) => value !== '0');
-    return 'items' in item ? flattenWidgets(item.items, part, hidden) : [{ widget: item, part, hidden }];
+    const hidden =
+      inHiddenGroup || metadataValues(item.meta, 'hidden').some((value) => value !== '0');
+    return 'items' in item
+      ? flattenWidgets(item.items, part, hidden)
+      : [{ widget: item, part, hidden }];
   });
 }
 
@@ -73,7 +76,8 @@ function withEffectPrefix(item: UiItem): UiItem {
     : { ...item, address: `/effect${item.address}` };
 }
 
-const effectUi = ({ effect }: DescribedProgram) => effect?.description.ui.map(withEffectPrefix) ?? [];
+const effectUi = ({ effect }: DescribedProgram) =>
+  effect?.description.ui.map(withEffectPrefix) ?? [];
 
 const listWidgets = (program: DescribedProgram) => [
   ...flattenWidgets(program.process.description.ui, 'process'),
@@ -155,7 +159,9 @@ export function listSoundNames(program: DescribedProgram): string[] {
 /** The voices that `[nvoices:8]` or `declare nvoices` asks for, up to the limit; else 0, for mono. */
 export function declaredVoices({ process }: DescribedProgram): number {
   const { meta } = process.description;
-  const inOptions = /\[\s*nvoices\s*:\s*(\d+)\s*\]/.exec(metadataValues(meta, 'options').join(''))?.[1];
+  const inOptions = /\[\s*nvoices\s*:\s*(\d+)\s*\]/.exec(
+    metadataValues(meta, 'options').join(''),
+  )?.[1];
   const count = Number.parseInt(inOptions ?? metadataValues(meta, 'nvoices')[0] ?? '', 10);
   return count > 0 ? Math.min(count, limits.voices) : 0;
 }

@@ -91,7 +91,12 @@ function replacedByNotes(controls: Control[], take: Take, { events }: Plan): str
 }
 
 /** What the take asks for that will not be heard. */
-function listUnheardRequests(program: Playable, controls: Control[], take: Take, plan: Plan): string[] {
+function listUnheardRequests(
+  program: Playable,
+  controls: Control[],
+  take: Take,
+  plan: Plan,
+): string[] {
   const { input, sampleRate } = plan;
   const hasInputs = program.process.description.inputs > 0;
   const replaced = replacedByNotes(controls, take, plan);

@@ -43,7 +43,11 @@ export class Player {
     this.#byPath = new Map(this.controls.map((control) => [control.path, control]));
     this.#heap = new Heap(program.precision, setup.image);
     try {
-      ({ process: this.#process, effect: this.#effect } = layOutProgram(this.#heap, program, setup));
+      ({ process: this.#process, effect: this.#effect } = layOutProgram(
+        this.#heap,
+        program,
+        setup,
+      ));
       this.#voicing =
         setup.voices > 0
           ? new Poly(this.#process, this.controls, this.sampleRate)

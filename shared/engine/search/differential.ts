@@ -4,7 +4,7 @@ import type { Point } from './axes';
 import { type Strategy, drawFrom, gaussian, ranked } from './strategy';
 
 /** The share of the population toward which the others are drawn. */
-const LEADERS = 0.15;
+const leaderShare = 0.15;
 /** How fast the usual scale and rate follow those that succeeded, and how widely trials vary them. */
 const learning = 0.1;
 const variety = 0.1;
@@ -48,7 +48,7 @@ export const differentialEvolution: Strategy = function* (outset, random) {
   let usual = { scale: 0.5, rate: 0.5 };
 
   for (;;) {
-    const leaders = ranked(distances).slice(0, Math.ceil(LEADERS * size));
+    const leaders = ranked(distances).slice(0, Math.ceil(leaderShare * size));
     const all = [...points, ...former];
     const trials = points.map((from) => {
       const { scale, rate } = drawRates(usual, random);

@@ -18,7 +18,7 @@ import { copyToLength } from '../measure/probe-jobs';
 let scorer: Scorer | null = null;
 
 /** How far a control is moved off its end, to see whether the search pressed against it. */
-const INWARD = 0.1;
+const inwardStep = 0.1;
 
 export const searchJobs = {
   readTarget(recording: Audio, longestMs: number) {
@@ -52,7 +52,7 @@ export const searchJobs = {
     const distance = own.distance(best);
     const presses = ({ path, end }: ControlAtLimit) => {
       const axis = controlAxis(controls.find((control) => control.path === path) as Control);
-      const inward = Math.max(INWARD, axis.choices && 1.5 / axis.choices);
+      const inward = Math.max(inwardStep, axis.choices && 1.5 / axis.choices);
       const value = axis.valueAt(end === 'min' ? inward : 1 - inward);
       return own.distance({ ...best, [path]: value }) > distance;
     };

@@ -36,7 +36,10 @@ function sayLimits({ atLimit }: EvolveReply): string {
   return `At a limit: ${sayList([...named, ...more])}. A wider range there may come closer.`;
 }
 
-function sayLeft({ differences, issues, distanceAfter }: EvolveReply, { aim }: EvolveSetup): string {
+function sayLeft(
+  { differences, issues, distanceAfter }: EvolveReply,
+  { aim }: EvolveSetup,
+): string {
   const [first, ...others] = differences;
   const faults = issues.filter(({ severity }) => severity !== 'info');
   const fault = faults[0] && `It has a fault, which issues says how to mend: ${faults[0].message}`;

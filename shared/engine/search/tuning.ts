@@ -19,7 +19,7 @@ const mostControls = 12;
 const mostSteps = 7;
 const inTuneCents = 5;
 const nearCents = 50;
-const NUDGE = 0.03;
+const nudgeSize = 0.03;
 
 function measureHz(performance: RenderJob): number | null {
   const audio = tryRender(performance);
@@ -27,19 +27,14 @@ function measureHz(performance: RenderJob): number | null {
 }
 
 /** Follows the secant of the pitch against the control's position, from a first guess. */
-function tune(
-  performance: RenderJob,
-  control: Control,
-  hz: number,
-  cents: number,
-): Tuning | null {
+function tune(performance: RenderJob, control: Control, hz: number, cents: number): Tuning | null {
   const { path, min, max, init } = control;
   const axis = controlAxis(control, searchMargin);
   const from = axis.positionOf(performance.plan.values[path] ?? init);
   const value = axis.valueAt(from);
   // A control that reaches 0 is taken for semitones, and any other for a frequency.
   const guess = min <= 0 && max <= 127 ? value - cents / 100 : value * 2 ** (-cents / 1200);
-  const nudge = Math.max(NUDGE, axis.choices && 1 / axis.choices) * (from > 0.5 ? -1 : 1);
+  const nudge = Math.max(nudgeSize, axis.choices && 1 / axis.choices) * (from > 0.5 ? -1 : 1);
   const isUseful = Math.abs(cents) > nearCents && guess >= min && guess <= max;
 
   let last = { position: from, cents };
@@ -67,11 +62,7 @@ function tune(
  * Finds a control that brings the patch to a pitch, since a spectral distance has no slope toward a
  * far one. Names only say which to try first: a string's length or tension is found too.
  */
-export function findTuning(
-  performance: RenderJob,
-  controls: Control[],
-  hz: number,
-): Tuning | null {
+export function findTuning(performance: RenderJob, controls: Control[], hz: number): Tuning | null {
   const heard = measureHz(performance);
   if (heard === null) return null;
   const cents = centsBetween(hz, heard);

@@ -42,7 +42,10 @@ export function createCompileService(keeper?: ProgramStore): CompileService {
     size: 4,
     backgroundSize: 2,
     crowded: { afterMs: crowdedMs, failure: crowdedOut },
-    spawn: () => new Worker(new URL('../../../app/workers/compile.worker.ts', import.meta.url), { type: 'module' }),
+    spawn: () =>
+      new Worker(new URL('../../../app/workers/compile.worker.ts', import.meta.url), {
+        type: 'module',
+      }),
     prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
   });
 

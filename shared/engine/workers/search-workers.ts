@@ -9,7 +9,9 @@ export interface SearchWorkers extends RenderService {
 }
 
 /** `prepare` readies each worker, and one that replaces it. */
-export type StartWorkers = (prepare?: (worker: Remote<RenderApi>) => Promise<unknown>) => SearchWorkers;
+export type StartWorkers = (
+  prepare?: (worker: Remote<RenderApi>) => Promise<unknown>,
+) => SearchWorkers;
 
 const mostWorkers = 12;
 

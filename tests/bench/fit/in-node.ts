@@ -25,7 +25,13 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
     ...more,
     targetPath: 'target.wav',
   });
-  const { space: ground, aim, axes, start, hz } = await prepareEvolve(app, args, { files } as never);
+  const {
+    space: ground,
+    aim,
+    axes,
+    start,
+    hz,
+  } = await prepareEvolve(app, args, { files } as never);
   const scorer = createScorer({ performance: ground.performance, aim });
   return {
     hidden,

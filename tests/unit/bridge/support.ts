@@ -6,7 +6,12 @@ import { onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { startHost } from '../../../bridge/host';
 import { defaults, type Options } from '../../../bridge/options';
-import { contractVersion, decodeFrame, encodeFrame, toTab } from '../../../shared/contract/protocol';
+import {
+  contractVersion,
+  decodeFrame,
+  encodeFrame,
+  toTab,
+} from '../../../shared/contract/protocol';
 
 /** A folder that stands in as the temporary folder until the test ends. */
 export function tempFolder(): string {

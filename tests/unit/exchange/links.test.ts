@@ -105,7 +105,9 @@ test('any files and values make the round trip', async () => {
     values,
     fc.option(fc.nat(64)),
     async (named, values, voices) => {
-      const files = named.map(([name, text]) => singleVersionFile(`${name}.dsp`, text, 'from a link'));
+      const files = named.map(([name, text]) =>
+        singleVersionFile(`${name}.dsp`, text, 'from a link'),
+      );
       files[0].settings = { values, voices, presets: [] };
       const parcel = { files, sounds: [], selected: files[0].filename };
       expect(await readLink(`https://any.host/path/?q=1#${await writeFragment(parcel)}`)).toEqual(

@@ -13,7 +13,12 @@ async function twoTabs() {
     await theirs.call('export_workspace', { path });
     return ours.call('merge_workspace', { path, since });
   };
-  return { theirs, ours, merge, names: () => [...versionsByFile(ours.store.workspace).keys()].sort() };
+  return {
+    theirs,
+    ours,
+    merge,
+    names: () => [...versionsByFile(ours.store.workspace).keys()].sort(),
+  };
 }
 
 test('a merge leaves the view and the order alone, and an empty one changes nothing', async () => {

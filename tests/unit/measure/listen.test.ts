@@ -53,9 +53,12 @@ describe('measuring', () => {
 
   test('a click is put down to its event, with the hint for that', async () => {
     const script = [{ atMs: 502.5, path: 'level', value: 0.5 }];
-    const { issues } = await listenToCode('process = os.osc(100) * hslider("level", 0.2, 0, 1, 0.01);', {
-      script,
-    });
+    const { issues } = await listenToCode(
+      'process = os.osc(100) * hslider("level", 0.2, 0, 1, 0.01);',
+      {
+        script,
+      },
+    );
     expect(issues[0].message).toContain('(level set)');
     expect(issues[0].hint).toContain('si.smoo');
   });
@@ -63,9 +66,9 @@ describe('measuring', () => {
   test.each([44_100, 48_000, 96_000])(
     'a naive saw aliases at %i Hz, and a bell does not',
     async (sampleRate) => {
-      expect(kindsOf(await listenToCode('process = os.lf_saw(3000) * 0.5;', { sampleRate }))).toContain(
-        'aliasing',
-      );
+      expect(
+        kindsOf(await listenToCode('process = os.lf_saw(3000) * 0.5;', { sampleRate })),
+      ).toContain('aliasing');
       const bell = 'process = sum(i, 8, os.osc(317 * (i + 1) ^ 1.9)) * 0.1;';
       expect(kindsOf(await listenToCode(bell, { sampleRate }))).toEqual([]);
     },
@@ -73,7 +76,11 @@ describe('measuring', () => {
 
   test('a patch that is too slow gets a remark, and keeps its score', async () => {
     const code = `process = sum(i, 60, sin(os.lf_sawpos(freq) * (i + 1)) : ma.tanh : fi.lowpass(2, 900 + freq * env)) : fi.dcblocker : *(env / 99);`;
-    const report = await listenToCode(code, { polyVoices: 64, sampleRate: 192_000, durationMs: 60 });
+    const report = await listenToCode(code, {
+      polyVoices: 64,
+      sampleRate: 192_000,
+      durationMs: 60,
+    });
     expect(report.issues.find(({ kind }) => kind === 'heavy')).toMatchObject({ severity: 'info' });
     expect(report.score).toBe(100);
   });

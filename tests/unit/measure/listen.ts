@@ -16,6 +16,7 @@ async function performanceOf(code, asked = {}) {
   return { program, plan, media: noMedia };
 }
 
-export const listenToCode = async (code, take = {}) => renderAndReport(await performanceOf(code, take)).report;
+export const listenToCode = async (code, take = {}) =>
+  renderAndReport(await performanceOf(code, take)).report;
 
 export const kindsOf = (report) => report.issues.map(({ kind }) => kind);

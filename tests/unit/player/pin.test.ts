@@ -33,7 +33,9 @@ test.each([
 test('pinned code keeps its state at that address, whatever it is called with', async () => {
   const { process } = await compile('process = 1 : + ~ _;');
   const memory = new WebAssembly.Memory({ initial: 1 });
-  const { exports } = new WebAssembly.Instance(compileForAddress(process, 40_000), { env: { memory } });
+  const { exports } = new WebAssembly.Instance(compileForAddress(process, 40_000), {
+    env: { memory },
+  });
   const ints = new Int32Array(memory.buffer);
   ints[20_000 / 4] = 21_000;
   exports.compute(30_000, 7, 0, 20_000);

@@ -76,10 +76,15 @@ test('the axes', () => {
 test('a sine between two bins reads its frequency and level, also within a wide pixel', () => {
   const { samples } = trace((frame) => 0.1 * sine(1234.5)(frame), 16_384);
   const levels = measureLevels(samples, samples.length, 8192, sampleRate);
-  expect(findStrongestPartial(levels)).toEqual({ hz: expect.closeTo(1234.5, 1), db: expect.closeTo(-20, 1) });
+  expect(findStrongestPartial(levels)).toEqual({
+    hz: expect.closeTo(1234.5, 1),
+    db: expect.closeTo(-20, 1),
+  });
   expect(levelBetween(levels, 1000, 2000)).toBeCloseTo(-20, 0);
   expect(levelBetween(levels, 2000, 24_000)).toBeLessThan(-110);
-  expect(findStrongestPartial(measureLevels(new Float32Array(8192), 8192, 8192, sampleRate))).toBeNull();
+  expect(
+    findStrongestPartial(measureLevels(new Float32Array(8192), 8192, 8192, sampleRate)),
+  ).toBeNull();
 });
 
 test('a trace is one channel or their mean, with what is not finite as silence', () => {

@@ -83,7 +83,9 @@ test.each([1, 2, 7, 24, 25, 101])('it never passes %i evaluations', async (maxEv
 });
 
 test('an axis keeps to the scale, the steps and the options of its control', () => {
-  expect(controlAxis(control({ min: 10, max: 1000, step: 1, scale: 'log' })).valueAt(0.5)).toBe(100);
+  expect(controlAxis(control({ min: 10, max: 1000, step: 1, scale: 'log' })).valueAt(0.5)).toBe(
+    100,
+  );
   const menu = controlAxis(
     control({ max: 100, style: { options: [100, 0, 3].map((value) => ({ value })) } }),
   );
@@ -109,5 +111,7 @@ test('variations differ, and stay in range and within the amount', () => {
   );
   fc.assert(property, { seed: 1 });
   const lone = [controlAxis(control({ step: 1 }))];
-  expect(drawVariations(lone, { '/a': 0 }, { seed: 1, amount: 1, count: 5 })).toEqual([{ '/a': 1 }]);
+  expect(drawVariations(lone, { '/a': 0 }, { seed: 1, amount: 1, count: 5 })).toEqual([
+    { '/a': 1 },
+  ]);
 });

@@ -13,7 +13,13 @@ import { parseMidi, parseSoundNames, parseStyle } from '../../../shared/engine/p
 import { followRenames, findReferences } from '../../../shared/engine/compiler/syntax/references';
 import { mergeTexts } from '../../../app/workspace/text';
 import { limits } from '../../../shared/contract/limits';
-import { decodeFrame, encodeFrame, fromGuest, fromTab, toTab } from '../../../shared/contract/protocol';
+import {
+  decodeFrame,
+  encodeFrame,
+  fromGuest,
+  fromTab,
+  toTab,
+} from '../../../shared/contract/protocol';
 
 const seeded = { seed: 1, numRuns: 500 };
 const textOf = (...scraps) =>

@@ -83,7 +83,12 @@ export function Keyboard(props: KeyboardProps) {
   return (
     <div class="keys">
       <div class="keys-bar">
-        <Shifter name="Octave" keys="Z and X" text={`C${keyboardSettings.octave()}`} by={keyboardSettings.shiftOctave} />
+        <Shifter
+          name="Octave"
+          keys="Z and X"
+          text={`C${keyboardSettings.octave()}`}
+          by={keyboardSettings.shiftOctave}
+        />
         <Shifter
           name="Velocity"
           keys="C and V"

@@ -14,8 +14,12 @@ type Rings = Pick<OrbitLayout, 'centre' | 'radius'>;
 const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
 const fits = ([x, y]: OrbitPoint) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
 
-const inField = ([x, y]: OrbitPoint): OrbitPoint => [within(x, -edge, edge), within(y, -edge, edge)];
-export const distance = ([x, y]: OrbitPoint, [u, v]: OrbitPoint): number => Math.hypot(x - u, y - v);
+const inField = ([x, y]: OrbitPoint): OrbitPoint => [
+  within(x, -edge, edge),
+  within(y, -edge, edge),
+];
+export const distance = ([x, y]: OrbitPoint, [u, v]: OrbitPoint): number =>
+  Math.hypot(x - u, y - v);
 
 const angleOf = ([x, y]: OrbitPoint, [u, v]: OrbitPoint) => Math.atan2(v - y, u - x);
 
@@ -62,7 +66,12 @@ function toward([x, y]: OrbitPoint, angle: number, length: number): OrbitPoint {
  * Where a dot is drawn. The value rules: a dot stays where it was left while that still means its
  * value, and otherwise slides along its ray. `share` of a turn places one that was never moved.
  */
-export function placeDot(orbit: OrbitLayout, control: Control, value: number, share: number): OrbitPoint {
+export function placeDot(
+  orbit: OrbitLayout,
+  control: Control,
+  value: number,
+  share: number,
+): OrbitPoint {
   const { centre, radius } = orbit;
   const left = orbit.dots[control.path];
   if (left && (orbit.out.includes(control.path) || valueAt(orbit, control, left) === value)) {

@@ -125,10 +125,16 @@ function GroupView(props: GroupProps) {
 }
 
 /** A patch's widgets. A new version reuses those in place, so focus and open tabs survive it. */
-export function ControlPanel(props: { program: DescribedProgram; voices: number; surface: ControlSurface }) {
+export function ControlPanel(props: {
+  program: DescribedProgram;
+  voices: number;
+  surface: ControlSurface;
+}) {
   const roots = createMemo(() => layOutPanel(props.program, props.voices));
   const played = createMemo(() => {
-    const controls = listControls(props.program).filter((one) => isPlayedByNotes(one, props.voices));
+    const controls = listControls(props.program).filter((one) =>
+      isPlayedByNotes(one, props.voices),
+    );
     return new Intl.ListFormat('en-GB').format(new Set(controls.map(labelOf)));
   });
   return (

@@ -1,4 +1,9 @@
-import { listControls, isMeter, listMeters, buildUiTree } from '../../../../shared/engine/player/controls';
+import {
+  listControls,
+  isMeter,
+  listMeters,
+  buildUiTree,
+} from '../../../../shared/engine/player/controls';
 import type { Control, DescribedProgram } from '../../../../shared/engine/player/controls';
 import { metadataValues } from '../../../../shared/engine/player/metadata';
 import type { UiGroup, UiItem } from '../../../../shared/engine/player/program';

@@ -45,7 +45,11 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
  * Partials folded about Nyquist. At a slightly different rate a true partial stays where it is,
  * however inharmonic, while a folded one moves by exactly the difference.
  */
-export function aliasing(audio: Audio, [fromMs, bodyEndMs]: [number, number], { replay }: Playback) {
+export function aliasing(
+  audio: Audio,
+  [fromMs, bodyEndMs]: [number, number],
+  { replay }: Playback,
+) {
   const toMs = Math.min(bodyEndMs, fromMs + longestMs);
   if (toMs - fromMs < shortestMs) return null;
   // Faust's ma.SR stops at 192 kHz.

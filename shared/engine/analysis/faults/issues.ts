@@ -22,7 +22,10 @@ const mostIssues = 8;
 const severities = ['severe', 'warning', 'info'];
 
 /** What is wrong, worst first. What only follows from a worse fault is left out. */
-export function findIssues({ raw, audio, loudnessLufs, body }: Evidence, played: Playback): Issue[] {
+export function findIssues(
+  { raw, audio, loudnessLufs, body }: Evidence,
+  played: Playback,
+): Issue[] {
   const peak = peakOf(audio.channels.map((channel) => peakOf(channel)));
   const onward = extendLazily(audio, played);
   const broken = [runaway(raw, played, onward), nonFinite(raw)].filter((issue) => issue !== null);

@@ -37,7 +37,10 @@ const climbs = (peaks: number[], factor: number) =>
   peaks.every((peak, part) => part === 0 || peak > factor * peaks[part - 1]!);
 
 /** The last peak of audio whose level grows to its end, or to its overflow; else null. */
-function findGrowth(audio: Audio, { releasedAtMs }: Playback): { peak: number; atMs: number } | null {
+function findGrowth(
+  audio: Audio,
+  { releasedAtMs }: Playback,
+): { peak: number; atMs: number } | null {
   const end = firstNonFinite(audio) ?? framesOf(audio);
   const overflows = end < framesOf(audio);
   const passes = (size: number) =>

@@ -5,7 +5,7 @@ import { spectrogram } from '../spectrogram';
 import { issueNames } from '../summary';
 import { type Colour, letterWidth, Raster } from './raster';
 
-const [WIDTH, height] = [900, 500];
+const [pictureWidth, height] = [900, 500];
 const plot = { left: 76, width: 752 };
 const wave = { top: 48, height: 116 };
 const spectrum = { top: 178, height: 294 };
@@ -20,7 +20,7 @@ export function drawSound(
   const audio = withoutNonFinite(raw);
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate;
   const xOf = (ms: number) => plot.left + Math.min(plot.width - 1, (ms / durationMs) * plot.width);
-  const raster = new Raster(WIDTH, height);
+  const raster = new Raster(pictureWidth, height);
   drawWave(raster, audio);
   drawSpectrogram(raster, audio);
   drawTimeAxis(raster, durationMs, xOf);
@@ -124,7 +124,9 @@ function drawFlags(
 ) {
   let free = plot.left;
   let lastX = -Infinity;
-  for (const { x, label } of flags.toSorted((a, b) => (a.x ?? WIDTH) - (b.x ?? WIDTH))) {
+  for (const { x, label } of flags.toSorted(
+    (a, b) => (a.x ?? pictureWidth) - (b.x ?? pictureWidth),
+  )) {
     // Lines that crowd each other would hide the sound.
     if (x !== null && x - lastX >= 8) {
       lastX = x;
@@ -133,7 +135,7 @@ function drawFlags(
       }
     }
     const width = label.length * letterWidth;
-    const left = Math.min(x ?? free, WIDTH - width);
+    const left = Math.min(x ?? free, pictureWidth - width);
     if (left < free && ink !== 'red') continue;
     raster.text(label, Math.max(left, free), y, ink);
     free = Math.max(left, free) + width + 2 * letterWidth;

@@ -29,13 +29,11 @@ export function heatColour(share: number): number {
   }, 0);
 }
 
-const heat = Array.from({ length: heatShades }, (_, shade) =>
-  heatColour(shade / (heatShades - 1)),
-);
+const heat = Array.from({ length: heatShades }, (_, shade) => heatColour(shade / (heatShades - 1)));
 
-const DOT = 2;
-export const letterWidth = 6 * DOT;
-const letterHeight = 7 * DOT;
+const dotSize = 2;
+export const letterWidth = 6 * dotSize;
+const letterHeight = 7 * dotSize;
 
 /** A picture to draw on, in the studio's colours. What falls outside it is left out. */
 export class Raster {
@@ -67,12 +65,12 @@ export class Raster {
   /** `y` is the middle of the capitals. `anchor` is 0 where the text starts at `x`, 1 where it ends. */
   text(text: string, x: number, y: number, ink: Colour, anchor = 0): void {
     const letters = Array.from(text);
-    const left = x - anchor * (letters.length * letterWidth - DOT);
+    const left = x - anchor * (letters.length * letterWidth - dotSize);
     letters.forEach((letter, place) => {
       glyphOf(letter).forEach((dots, row) => {
         for (let dot = dots.indexOf('#'); dot >= 0; dot = dots.indexOf('#', dot + 1)) {
-          const top = y - letterHeight / 2 + row * DOT;
-          this.fill(left + place * letterWidth + dot * DOT, top, DOT, DOT, ink);
+          const top = y - letterHeight / 2 + row * dotSize;
+          this.fill(left + place * letterWidth + dot * dotSize, top, dotSize, dotSize, ink);
         }
       });
     });

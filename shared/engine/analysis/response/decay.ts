@@ -1,5 +1,5 @@
 import { powerToDb, round } from '../audio';
-import { OCTAVES_HZ } from '../profile';
+import { octaveCentresHz } from '../profile';
 
 const stepS = 0.002;
 /** A tail this far under its octave's whole response, or under the strongest tail, is leakage. */
@@ -58,7 +58,11 @@ function stepsToFall(energy: Float64Array): number | null {
 }
 
 /** The reverb time (T30) of each octave that has a tail, from impulse responses that start at once. */
-export function reverbTimes(channels: Float32Array[], sampleRate: number, octavesHz = OCTAVES_HZ) {
+export function reverbTimes(
+  channels: Float32Array[],
+  sampleRate: number,
+  octavesHz = octaveCentresHz,
+) {
   const step = Math.round(stepS * sampleRate);
   const tails = octavesHz
     .filter((hz) => hz < 0.3 * sampleRate)

@@ -21,7 +21,12 @@ const db = (value: number) => `${signed(value, 1)} dB`;
 const near = (hz: number) => sayHz(Number(hz.toPrecision(3)));
 
 /** Where the curve first falls through a level, going one way from a point. */
-function crossing(curve: ResponsePoint[], from: number, direction: 1 | -1, level: number): number | null {
+function crossing(
+  curve: ResponsePoint[],
+  from: number,
+  direction: 1 | -1,
+  level: number,
+): number | null {
   for (let i = from; curve[i + direction]; i += direction) {
     const [a, b] = [curve[i]!, curve[i + direction]!];
     if (b.gainDb > level) continue;
@@ -109,7 +114,12 @@ function sayCurve(curve: ResponsePoint[]): string {
   return `its gain is ${at(low)} and ${at(high)}${shape ?? ''}`;
 }
 
-function sayLatency({ latencySamples: latency, peakSample: crest, sampleRate, rt60S }: MeasuredResponse): string {
+function sayLatency({
+  latencySamples: latency,
+  peakSample: crest,
+  sampleRate,
+  rt60S,
+}: MeasuredResponse): string {
   if (latency === null) return '';
   const samples = (count: number) =>
     `${count} sample${count === 1 ? '' : 's'} (${round((1000 * count) / sampleRate, 2)} ms)`;

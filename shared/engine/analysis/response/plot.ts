@@ -2,7 +2,7 @@ import type { ResponsePoint } from '../../../contract/tools/measure';
 import { type Colour, Raster } from '../picture/raster';
 import type { MeasuredResponse } from './describe';
 
-const [width, HEIGHT] = [900, 500];
+const [width, plotHeight] = [900, 500];
 const plot = { left: 76, width: 790 };
 export const hzTicks = [20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
 
@@ -58,7 +58,7 @@ function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = In
 
 /** A PNG of the gain over the phase or, for a reverb, whose phase says nothing, over its time. */
 export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: MeasuredResponse) {
-  const raster = new Raster(width, HEIGHT);
+  const raster = new Raster(width, plotHeight);
   draw(raster, {
     title: 'Gain, dB',
     top: 34,
@@ -86,7 +86,7 @@ export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: Mea
           values: rt60ByOctave.map(({ hz, rt60S }) => [hz, rt60S]),
         },
   );
-  for (const hz of hzTicks) raster.text(hzLabel(hz), xOf(hz), HEIGHT - 16, 'muted', 0.5);
-  raster.text('Hz', 20, HEIGHT - 16, 'text');
+  for (const hz of hzTicks) raster.text(hzLabel(hz), xOf(hz), plotHeight - 16, 'muted', 0.5);
+  raster.text('Hz', 20, plotHeight - 16, 'text');
   return raster.png();
 }

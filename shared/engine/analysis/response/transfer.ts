@@ -51,7 +51,8 @@ export function findArrival(response: Float32Array): number {
   return at;
 }
 
-export const findPeakSample = (response: Float32Array): number => indexOfMax(response.map(Math.abs));
+export const findPeakSample = (response: Float32Array): number =>
+  indexOfMax(response.map(Math.abs));
 
 /**
  * An impulse response's gain as a smooth curve: at each frequency, the mean power over `octaves`
@@ -74,6 +75,9 @@ export function smoothedCurve(
     let power = 0;
     for (let i = 2 * from; i <= 2 * to + 1; i++) power += bins[i]! ** 2;
     const radians = Math.atan2(bins[2 * binOf(hz) + 1]!, bins[2 * binOf(hz)]!);
-    return { ...responsePoint(hz, 1, radians), gainDb: round(powerToDb(power / (to - from + 1)), 2) };
+    return {
+      ...responsePoint(hz, 1, radians),
+      gainDb: round(powerToDb(power / (to - from + 1)), 2),
+    };
   });
 }

@@ -178,7 +178,8 @@ const failures: Record<Exclude<FaustError['kind'], 'rejected'>, Cause> = {
 
 /** The cause of an error that is neither of syntax, nor of a name, nor of wiring. */
 export function explainCause(error: FaustError, complaint: string, texts: UserText[]): Cause {
-  if (error.kind === 'network') return { ...failures.network, place: findFirstToken(texts, /^"\w+:\/\//) };
+  if (error.kind === 'network')
+    return { ...failures.network, place: findFirstToken(texts, /^"\w+:\/\//) };
   if (error.kind !== 'rejected') return failures[error.kind];
   const plain = {
     message: complaint,

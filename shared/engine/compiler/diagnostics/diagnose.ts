@@ -33,7 +33,11 @@ export async function diagnose(failed: FailedCompile): Promise<Rejection> {
   const { file, line, message, hint } = await explain(failed);
   const diagnostic = { file, line, message: truncate(message, messageChars), hint };
   const errors = `${file}:${line} : ERROR : ${diagnostic.message}\n${hint}`;
-  return { ok: false, errors: truncate(errors, limits.compilerMessageChars), diagnostics: [diagnostic] };
+  return {
+    ok: false,
+    errors: truncate(errors, limits.compilerMessageChars),
+    diagnostics: [diagnostic],
+  };
 }
 
 async function explain(failed: FailedCompile): Promise<Diagnostic> {
@@ -49,7 +53,8 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const entryLine = outline(main.code).definitions.find(({ name }) => name === entry)?.line;
   const fallback = { file: main.file, line: entryLine ?? 1 };
 
-  if (named && complaint.startsWith('syntax error')) return explainSyntaxError(named, line, complaint);
+  if (named && complaint.startsWith('syntax error'))
+    return explainSyntaxError(named, line, complaint);
 
   const name = /^undefined symbol : (\w+)|^BoxIdent\[(\w+)\] is defined here/
     .exec(complaint)
@@ -120,7 +125,10 @@ function unknownInLibrary(name: string, file: string) {
 
 function missingFile(name: string, texts: UserText[], { source, engine }: FailedCompile) {
   const [use] = findTokens(texts, ({ text }) => text === `"${name}"`);
-  const [similar] = nearestNames(name, [...Object.keys(source.files), ...engine.disk.standardNames()]);
+  const [similar] = nearestNames(name, [
+    ...Object.keys(source.files),
+    ...engine.disk.standardNames(),
+  ]);
   const isUrl = /^\w+:\/\//.test(name);
   return {
     ...(use && { file: use.file, line: use.line }),

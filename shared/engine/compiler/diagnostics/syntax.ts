@@ -70,7 +70,11 @@ function spell(name: string): string {
 }
 
 /** Puts the parser's complaint in plain words, on the line where the fix belongs. */
-export function explainSyntaxError(text: UserText, reported: number, complaint: string): Diagnostic {
+export function explainSyntaxError(
+  text: UserText,
+  reported: number,
+  complaint: string,
+): Diagnostic {
   const [, met = '', expected] = /unexpected (\S+?)(?:, expecting (.*))?$/m.exec(complaint) ?? [];
   const expecting = expected ? `, expecting ${expected.split(' or ').map(spell).join(' or ')}` : '';
   const message = met ? `syntax error: unexpected ${spell(met)}${expecting}` : 'syntax error';

@@ -11,7 +11,10 @@ export function explainWiringError(raw: string): Wiring | undefined {
   const [, kind] = /(sequential|split|merge|recursive) composition/.exec(raw) ?? [];
   if (!kind) return undefined;
   const operator = { sequential: ':', split: '<:', merge: ':>' }[kind] ?? '~';
-  const [left, right] = [readSide(raw, 'Here', 'the left side'), readSide(raw, 'while', 'the right side')];
+  const [left, right] = [
+    readSide(raw, 'Here', 'the left side'),
+    readSide(raw, 'while', 'the right side'),
+  ];
 
   if (operator === '~') {
     const shape = ({ label, inputs, outputs }: typeof left) =>

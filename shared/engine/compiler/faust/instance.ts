@@ -74,7 +74,12 @@ export class FaustInstance {
       invoke: (native, args, finish) =>
         channel.deep ? stacks.run(native, args).then(finish) : finish(native(...args)),
     });
-    return new FaustInstance(new CompilerFileSystem(loaded.FS), new loaded.libFaustWasm(), exports, channel);
+    return new FaustInstance(
+      new CompilerFileSystem(loaded.FS),
+      new loaded.libFaustWasm(),
+      exports,
+      channel,
+    );
   }
 
   /** The size of its memory, which never shrinks. */
@@ -83,7 +88,11 @@ export class FaustInstance {
   }
 
   /** Compiles to wasm that imports its memory. `disk` then holds any file that the flags ask for. */
-  async compile(code: string, flags: string, importer: ReadImport): Promise<Uint8Array<ArrayBuffer>> {
+  async compile(
+    code: string,
+    flags: string,
+    importer: ReadImport,
+  ): Promise<Uint8Array<ArrayBuffer>> {
     this.#restore();
     this.disk.reset(importer);
     this.channel.printed = [];

@@ -36,7 +36,9 @@ export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Ass
             asked.test(word) && named.test(`${name} ${description}`.toLowerCase()),
         ),
     );
-  const calledFor = findPhrases(goal).filter(({ symbols }) => symbols.includes(symbol.qualifiedName));
+  const calledFor = findPhrases(goal).filter(({ symbols }) =>
+    symbols.includes(symbol.qualifiedName),
+  );
   const covered = words.filter(
     (word) =>
       mentions(`${symbol.id} ${symbol.section} ${symbol.description}`, word) ||

@@ -76,7 +76,11 @@ export function openLibrary(index: LibraryIndex): Library {
         return { scope: 'module', file: module.file, examples };
       }
       const symbol = catalog.symbol(name);
-      return { scope: 'symbol', file: symbol.source.file, examples: buildExamples(symbol, standard) };
+      return {
+        scope: 'symbol',
+        file: symbol.source.file,
+        examples: buildExamples(symbol, standard),
+      };
     },
 
     assess(files, name, goal) {
