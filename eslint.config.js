@@ -60,7 +60,7 @@ export default defineConfig(
   },
   {
     // Sample loops index typed arrays within bounds that the loop itself sets.
-    files: ['app/{player,analysis,listen,search,live}/**', 'app/ui/{scope,listen}/**', 'tests/**'],
+    files: ['shared/engine/**', 'app/live/**', 'app/ui/{scope,listen}/**', 'tests/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   { files: ['tests/**', '*.config.{js,ts}'], extends: [ts.configs.disableTypeChecked] },

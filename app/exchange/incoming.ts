@@ -17,17 +17,17 @@ export interface Incoming {
 }
 
 export async function readFromLink(formats: Formats, link: string): Promise<Incoming> {
-  const parcel = await formats.readLink(link);
-  if ('files' in parcel)
+  const bundle = await formats.readLink(link);
+  if ('files' in bundle)
     return {
-      bundle: parcel,
+      bundle: bundle,
       mode: 'same',
-      name: `a link to ${parcel.selected ?? ''}`,
+      name: `a link to ${bundle.selected ?? ''}`,
       warnings: [],
     };
   throw new Failure(
     'forbidden',
-    `The link's code lies at ${parcel.url.slice(0, 300)}, and Famulus fetches that only when the person agrees.`,
+    `The link's code lies at ${bundle.url.slice(0, 300)}, and Famulus fetches that only when the person agrees.`,
     'Ask the person to paste the link into the studio, or fetch the code yourself and submit it.',
   );
 }
@@ -54,11 +54,11 @@ async function readSavedFolder(
     manifestPath,
     formats.decodeTextFile(await disk.read(manifestPath)),
   );
-  const { parcel, warnings } = await readPatchFiles(disk, formats, folder, patch);
-  const files = parcel.files.map((file) =>
-    file.filename === parcel.selected ? { ...file, settings } : file,
+  const { bundle, warnings } = await readPatchFiles(disk, formats, folder, patch);
+  const files = bundle.files.map((file) =>
+    file.filename === bundle.selected ? { ...file, settings } : file,
   );
-  return { bundle: { ...parcel, files }, mode: 'update', name: patch, warnings };
+  return { bundle: { ...bundle, files }, mode: 'update', name: patch, warnings };
 }
 
 /** Reads whatever is at a path, by its ending. What has no ending that we know may be a sound. */
@@ -78,9 +78,9 @@ export async function readFromPath(disk: Files, formats: Formats, path: string):
     return { ...(await readPatchFiles(disk, formats, folder, name)), mode: 'update', name };
 
   const bytes = await disk.read(path);
-  const arrival = (parcel: Bundle, meets: Incoming['mode']) => ({
-    parcel,
-    meets,
+  const arrival = (bundle: Bundle, mode: Incoming['mode']) => ({
+    bundle,
+    mode,
     name,
     warnings: [],
   });

@@ -38,7 +38,7 @@ export async function readPatchFiles(
   formats: Formats,
   folder: string,
   name: string,
-): Promise<{ parcel: Bundle; warnings: string[] }> {
+): Promise<{ bundle: Bundle; warnings: string[] }> {
   const warnings = new Set<string>();
   const findFirst = async (names: string[]) => {
     for (const tried of names) {
@@ -79,10 +79,10 @@ export async function readPatchFiles(
   );
   const lowerCased = name.replace(/\.\w+$/, (ending) => ending.toLowerCase());
   if (lowerCased !== name) renames.set(name, lowerCased);
-  const parcel = renameInBundle(
+  const bundle = renameInBundle(
     { files, sounds: [...sounds.values()], selected: name },
     renames,
     new Map(),
   );
-  return { parcel, warnings: [...warnings] };
+  return { bundle, warnings: [...warnings] };
 }

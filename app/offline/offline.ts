@@ -69,7 +69,7 @@ export class Offline implements Watched<OfflineState> {
     const isWanted = import.meta.env.PROD && this.#link.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
     this.#copy ??= import('./app-cache').then(
-      ({ Copy: AppCache }) => new Copy((state) => this.#set(state)),
+      ({ AppCache: AppCache }) => new AppCache((state) => this.#set(state)),
     );
     await this.#copy.then(
       (copy) => copy.check(),

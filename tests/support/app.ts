@@ -61,7 +61,7 @@ const hire = (prepare) => {
     signal?.throwIfAborted();
     return task(renderApi);
   };
-  return { size: 2, run, dismiss() {} };
+  return { size: 2, run, terminate() {} };
 };
 
 const noDecoder: Decode = () => Promise.reject(new Error('This test gave no decoder.'));

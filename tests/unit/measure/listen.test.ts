@@ -216,7 +216,7 @@ describe('the tools', () => {
 });
 
 test('every library function that a hint names exists', async () => {
-  const sources = import.meta.glob('../../../app/{analysis/faults,listen}/*.ts', {
+  const sources = import.meta.glob('../../../shared/engine/{analysis/faults,measure}/*.ts', {
     query: '?raw',
     import: 'default',
     eager: true,

@@ -168,7 +168,7 @@ test('a crash inside a job frees the slot and changes nothing', async () => {
   const crash = () => Promise.reject(new Failure('internal', 'A worker stopped.', 'Call again.'));
   let dismissed = 0;
   const { call, steps } = await open(drone, {
-    hire: () => ({ size: 2, run: crash, dismiss: () => dismissed++ }),
+    startWorkers: () => ({ size: 2, run: crash, terminate: () => dismissed++ }),
   });
   const before = await steps();
   for (const tool of ['mutate', 'evolve'] as const) {
