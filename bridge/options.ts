@@ -5,6 +5,7 @@ import { isLoopback, type McpSettings } from '../shared/contract/protocol';
 import { programPath } from './about';
 import { findChrome } from './chrome/find.js';
 
+/** The values of `--tab`. */
 export const tabModes = ['auto', 'open', 'headless', 'none'] as const;
 
 /** How a Famulus runs. docs/reference/cli.md describes each option. */
@@ -24,6 +25,7 @@ export interface Options {
   debug: boolean;
 }
 
+/** The options of a Famulus that is given no flags. */
 export const defaults: Options = {
   port: 7777,
   host: null,
@@ -60,10 +62,12 @@ export const appOrigin = (port: number): string => `http://localhost:${port}`;
 export const headlessProfile = ({ dataDir, port }: Options): string =>
   join(dataDir, `headless-${port}`);
 
+/** Tells the person how another machine reaches this Famulus. */
 export const describeRemoteAccess = ({ host, port, token }: Options): string =>
   `Other machines reach the API and MCP at http://${urlHost(host ?? hostname())}:${port} ` +
   `with the token ${token ?? ''}`;
 
+/** The address at which to open the app, with the token. */
 export function appUrl({ port, token }: Options): URL {
   const url = new URL(appOrigin(port));
   if (token !== null) url.searchParams.set('token', token);

@@ -1,5 +1,6 @@
 import type { Progress } from '../shared/contract/protocol';
 
+/** One call of a tool, on its way to the tab. */
 export interface Command {
   name: string;
   /** Unchecked: the tab validates, so that every client is refused in the same words. */
@@ -10,6 +11,7 @@ export interface Command {
   onProgress?: (progress: Progress) => void;
 }
 
+/** A tool's JSON, and the PNGs that go with it. */
 export interface Reply {
   result: Record<string, unknown>;
   pictures: Uint8Array[];

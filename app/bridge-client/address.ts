@@ -8,12 +8,14 @@ export interface BridgeAddress {
   needsConsent: boolean;
 }
 
+/** The bridge marks its headless tab in the address. */
 export const readTabKind = (page: URL): TabKind =>
   page.searchParams.get('tab') === 'headless' ? 'headless' : 'visible';
 
 /** The bridge that the person chose for a hosted copy, as the address of its socket. */
 const chosenKey = 'famulus.bridge.v1';
 
+/** A bridge on this computer, as the person enters it. */
 export interface LocalBridge {
   port: number;
   /** Empty for none. */

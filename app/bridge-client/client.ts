@@ -10,7 +10,7 @@ import { statusDetails, type BridgeState, type BridgeStatus } from './state';
 
 const retryMs = 1_000;
 
-/** What the link serves while this tab has the workspace. */
+/** What the client serves while this tab has the workspace. */
 export interface ServedWorkspace {
   run: RunUnchecked;
   store: Store;
@@ -24,7 +24,7 @@ export class BridgeClient implements Watched<BridgeState> {
   readonly #state: Cell<BridgeState>;
   #address: BridgeAddress | null;
   #restart: (() => void) | undefined;
-  #seated: Connection | null = null;
+  #activeConnection: Connection | null = null;
   #allowed: boolean | undefined;
 
   constructor(page: URL) {
@@ -46,18 +46,18 @@ export class BridgeClient implements Watched<BridgeState> {
     return this.#state.subscribe(listener);
   }
 
-  /** Null while this tab does not have the bridge's seat. */
-  readonly renderFolder = (): RenderFolder | null => this.#seated;
+  /** Null while this tab is not the bridge's active tab. */
+  readonly renderFolder = (): RenderFolder | null => this.#activeConnection;
 
   /** Connects, and keeps connecting, until the signal aborts. */
-  serve(served: ServedWorkspace, tenure: AbortSignal): void {
+  serve(served: ServedWorkspace, lifetime: AbortSignal): void {
     let attempt: AbortController | undefined;
     this.#restart = () => {
       attempt?.abort();
       attempt = new AbortController();
-      void this.#follow(served, AbortSignal.any([tenure, attempt.signal]));
+      void this.#follow(served, AbortSignal.any([lifetime, attempt.signal]));
     };
-    tenure.addEventListener('abort', () => this.#update(initialFields('displaced')));
+    lifetime.addEventListener('abort', () => this.#update(initialFields('displaced')));
     this.#restart();
   }
 
@@ -98,53 +98,53 @@ export class BridgeClient implements Watched<BridgeState> {
     let waits = false;
     for (;;) {
       const bridge = address.hello ? await askForBridge(address.hello) : 'there';
-      const obstacle = address.hello || waits ? null : await diagnoseConnection(address.socket);
+      const problem = address.hello || waits ? null : await diagnoseConnection(address.socket);
       if (signal.aborted) return;
       if (bridge === 'absent' || bridge === 'locked') {
         show(bridge === 'absent' ? 'standalone' : 'locked');
         return;
       }
 
-      let ending: Ending = 'unseated';
+      let ending: Ending = 'neverActive';
       if (bridge === 'there') ending = await this.#connect(address.socket, served, waits, signal);
       // The bridge starts a headless tab when it needs one, so an old one never returns.
       if (this.get().kind === 'headless') return;
-      waits = ending === 'replaced' || (waits && ending === 'unseated');
+      waits = ending === 'replaced' || (waits && ending === 'neverActive');
       if (ending === 'replaced' || ending === 'reclaimed') continue;
 
-      show(ending === 'mismatch' ? 'mismatch' : 'offline', ending === 'unseated' ? obstacle : null);
+      show(ending === 'mismatch' ? 'mismatch' : 'offline', ending === 'neverActive' ? problem : null);
       // Chrome slows a hidden tab's chained timers to one a minute; this one follows an event.
       await new Promise((resolve) => setTimeout(resolve, retryMs));
     }
   }
 
-  /** One socket's life. A tab that `waits` keeps it open until the bridge frees the seat. */
+  /** One socket's life. A tab that `waits` keeps it open until the bridge has no active tab. */
   async #connect(
     url: URL,
     served: ServedWorkspace,
     waits: boolean,
     signal: AbortSignal,
   ): Promise<Ending> {
-    let ending: Ending = 'unseated';
-    let stopPulse: (() => void) | undefined;
-    const hear = (news: Announcement) => {
-      if (news.type === 'clients') {
-        this.#update({ clients: news.names });
+    let ending: Ending = 'neverActive';
+    let stopReporting: (() => void) | undefined;
+    const onAnnouncement = (announcement: Announcement) => {
+      if (announcement.type === 'clients') {
+        this.#update({ clients: announcement.names });
         return;
       }
-      if (news.type === 'notice') {
-        served.notify(news.text);
+      if (announcement.type === 'notice') {
+        served.notify(announcement.text);
         return;
       }
-      const { autoRender, settings, seenVersion } = news;
-      this.#seated = connection;
+      const { autoRender, settings, seenVersion } = announcement;
+      this.#activeConnection = connection;
       ending = 'lost';
       this.#update({ ...initialFields('connected'), autoRender, settings });
       served.store.raiseVersionPast(seenVersion);
-      stopPulse = reportStatus(connection, served);
+      stopReporting = reportStatus(connection, served);
     };
 
-    const connection = new Connection(url, served.run, hear);
+    const connection = new Connection(url, served.run, onAnnouncement);
     const close = () => connection.close();
     const reclaim = () => {
       ending = 'reclaimed';
@@ -158,8 +158,8 @@ export class BridgeClient implements Watched<BridgeState> {
 
     const { code } = await connection.closed;
     signal.removeEventListener('abort', close);
-    stopPulse?.();
-    if (this.#seated === connection) this.#seated = null;
+    stopReporting?.();
+    if (this.#activeConnection === connection) this.#activeConnection = null;
     if (code === closeCodes.mismatch) return 'mismatch';
     return code === closeCodes.replaced ? 'replaced' : ending;
   }
@@ -174,8 +174,8 @@ export class BridgeClient implements Watched<BridgeState> {
 
 type Show = (status: BridgeStatus, more?: Partial<BridgeState> | null) => void;
 
-/** How a connection ended. It is `lost` if it had the seat, and `unseated` if it never got it. */
-type Ending = 'lost' | 'unseated' | 'replaced' | 'reclaimed' | 'mismatch';
+/** How a connection ended. It is `lost` if this was the active tab. */
+type Ending = 'lost' | 'neverActive' | 'replaced' | 'reclaimed' | 'mismatch';
 
 /** The browser throws on such a socket. */
 const isMixedContent = ({ socket, needsConsent }: BridgeAddress) =>
@@ -197,10 +197,10 @@ const initialFields = (status: BridgeStatus) => ({
 function reportStatus(connection: Connection, { store, isSettled }: ServedWorkspace): () => void {
   let last: TabStatus | undefined;
   const send = () => {
-    const pulse = { version: store.get().version, settled: isSettled() };
-    if (pulse.version === last?.version && pulse.settled === last.settled) return;
-    last = pulse;
-    connection.send({ type: 'pulse', pulse });
+    const status = { version: store.get().version, settled: isSettled() };
+    if (status.version === last?.version && status.settled === last.settled) return;
+    last = status;
+    connection.send({ type: 'pulse', pulse: status });
   };
   // One change may set off another in the same tick, as an edit makes a verdict due.
   const unsubscribe = store.subscribe(() => queueMicrotask(send));

@@ -34,10 +34,10 @@ export class Connection implements RenderFolder {
   readonly #socket: WebSocket;
   readonly #run: RunUnchecked;
   readonly #serving = new Map<number, AbortController>();
-  readonly #asking = new Map<number, (answer: Answer | Failure) => void>();
+  readonly #requests = new Map<number, (answer: Answer | Failure) => void>();
   #lastId = 0;
 
-  constructor(url: URL, run: RunUnchecked, hear: (news: Announcement) => void) {
+  constructor(url: URL, run: RunUnchecked, onAnnouncement: (announcement: Announcement) => void) {
     const socket = (this.#socket = new WebSocket(url));
     this.#run = run;
     socket.binaryType = 'arraybuffer';
@@ -48,14 +48,14 @@ export class Connection implements RenderFolder {
       else if (message.type === 'cancel') this.#serving.get(message.id)?.abort();
       else if (message.type === 'resp') {
         const { id, error, result } = message;
-        this.#asking.get(id)?.(error ? Failure.fromData(error) : { result, bytes });
-      } else hear(message);
+        this.#requests.get(id)?.(error ? Failure.fromData(error) : { result, bytes });
+      } else onAnnouncement(message);
     };
     this.opened = new Promise((resolve) => (socket.onopen = resolve));
     this.closed = new Promise((resolve) => (socket.onclose = resolve));
     void this.closed.then(() => {
       for (const call of this.#serving.values()) call.abort();
-      for (const settle of this.#asking.values()) settle(bridgeGone());
+      for (const settle of this.#requests.values()) settle(bridgeGone());
     });
   }
 
@@ -88,7 +88,7 @@ export class Connection implements RenderFolder {
       const result = await this.#run(op, args, {
         actor: { kind: 'assistant', name: client },
         signal: controller.signal,
-        files: this.#filesOf(id),
+        files: this.#filesForCall(id),
         attachPicture: (png) => this.send({ type: 'picture', id }, png),
         reportProgress: (progress) => {
           if (this.#serving.has(id)) this.send({ type: 'progress', id, progress });
@@ -102,7 +102,7 @@ export class Connection implements RenderFolder {
     }
   }
 
-  #filesOf(call: number): Files {
+  #filesForCall(call: number): Files {
     return {
       list: async (path) => {
         const { result } = await this.#ask({ type: 'list', call, path });
@@ -132,8 +132,8 @@ export class Connection implements RenderFolder {
     const id = ++this.#lastId;
     this.send({ ...request, id }, bytes);
     return new Promise((resolve, reject) => {
-      this.#asking.set(id, (answer) => {
-        this.#asking.delete(id);
+      this.#requests.set(id, (answer) => {
+        this.#requests.delete(id);
         if (answer instanceof Failure) reject(answer);
         else resolve(answer);
       });

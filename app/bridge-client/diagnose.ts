@@ -3,6 +3,7 @@ import { isLoopback } from '../../shared/contract/protocol';
 import { askForBridge } from './address';
 import type { BridgeState } from './state';
 
+/** Why a socket cannot open, as the studio shows it. */
 export type ConnectionProblem = Pick<BridgeState, 'status' | 'detail'>;
 
 /** Chrome has had both names. A browser that knows neither asks for no such permission. */

@@ -1,9 +1,10 @@
 import type { McpSettings, TabKind } from '../../shared/contract/protocol';
 
+/** How this tab stands with the bridge. */
 export type BridgeStatus =
   | 'connected'
   | 'connecting'
-  /** The bridge does not answer; the link keeps trying. */
+  /** The bridge does not answer; the client keeps trying. */
   | 'offline'
   /** The page is not served by a bridge and names none, or the person declined. */
   | 'standalone'
@@ -13,11 +14,12 @@ export type BridgeStatus =
   | 'locked'
   /** The browser or the bridge keeps a hosted copy from connecting; `detail` says which. */
   | 'blocked'
-  /** Another tab has the seat. It comes back when that one leaves. */
+  /** Another tab is the active one, until it leaves. */
   | 'displaced'
   /** The app and the bridge have different contracts, so one of them must be updated. */
   | 'mismatch';
 
+/** What the studio shows of the bridge. */
 export interface BridgeState {
   status: BridgeStatus;
   /** The status in a sentence for the person, with what to do about it. */
@@ -33,10 +35,11 @@ export interface BridgeState {
   settings: McpSettings | null;
   /** A bridge on another machine could read and change all the work, so the person is asked. */
   consent: { address: string; answer: (allowed: boolean) => void } | null;
-  /** While displaced by a tab of another browser or profile: takes the seat back now. */
+  /** While displaced by a tab of another browser or profile: makes this the active tab again. */
   reclaim: (() => void) | null;
 }
 
+/** The usual `detail` of each status. */
 export const statusDetails: Record<BridgeStatus, string> = {
   connected: 'Assistants can work in this tab.',
   connecting: 'Looking for the bridge…',

@@ -35,12 +35,14 @@ const flags = [
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
+/** A browser that the bridge has started. */
 export interface HeadlessChrome {
-  /** Gives Chrome's last words on stderr. */
+  /** Resolves with the end of what Chrome wrote to stderr. */
   exited: Promise<string>;
   close(): Promise<void>;
 }
 
+/** Starts a browser on one page. With `debug`, the page's errors are logged. */
 export function launchHeadless(url: URL, profile: string, debug: boolean): HeadlessChrome {
   const program = findChrome();
   if (program === null) throw noChrome();
@@ -51,16 +53,16 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
   });
   log.debug(`started ${program} as process ${chrome.pid ?? 'none'}`);
 
-  let lastWords = '';
-  chrome.stderr?.on('data', (text: Buffer) => (lastWords = (lastWords + String(text)).slice(-400)));
+  let stderrTail = '';
+  chrome.stderr?.on('data', (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-400)));
   const exited = new Promise<string>((resolve) => {
-    chrome.once('exit', () => resolve(lastWords.trim()));
+    chrome.once('exit', () => resolve(stderrTail.trim()));
     chrome.once('error', (error) => resolve(error.message));
   });
 
   const devTools = new DevTools(chrome.stdio[3] as Writable, chrome.stdio[4] as Readable, logFault);
   openPage(devTools, url, debug).catch((error: unknown) => {
-    lastWords = String(error);
+    stderrTail = String(error);
     chrome.kill();
   });
 
@@ -75,6 +77,7 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
   };
 }
 
+/** The failure where no browser can be found. */
 export const noChrome = (): Failure =>
   new Failure(
     'no_webapp',

@@ -27,6 +27,7 @@ export async function listFolder(path: string): Promise<Entry[] | null> {
   );
 }
 
+/** Reads a regular file that is no larger than an archive may be. */
 export async function readLimited(path: string): Promise<Uint8Array> {
   const stats = await stat(path);
   // A pipe or a device might never end.
@@ -46,12 +47,12 @@ export async function writeAtomically(path: string, bytes: Uint8Array): Promise<
   // Renaming would put a file in the place of a device or a pipe.
   if ((await stat(path).catch(() => null))?.isFile() === false) throw notAFile(path);
   await mkdir(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.famulus-${randomUUID()}`);
+  const temporary = join(dirname(path), `.famulus-${randomUUID()}`);
   try {
-    await writeFile(draft, bytes, { flag: 'wx' });
-    await rename(draft, path);
+    await writeFile(temporary, bytes, { flag: 'wx' });
+    await rename(temporary, path);
   } catch (error) {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
     throw error;
   }
 }

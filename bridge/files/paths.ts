@@ -3,12 +3,14 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Tool } from '../../shared/contract/tools/tool';
 
+/** What a tool may do with a path that it is given. */
 export type PathUse = NonNullable<Tool['paths']>[string];
 
 /** Resolves `~` and a relative path, as the shell that started this process would. */
 export const absolutePath = (path: string): string =>
   resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()));
 
+/** Whether a path is that folder or lies under it. Links are not followed. */
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);

@@ -8,6 +8,7 @@ import { Failure } from '../../shared/contract/errors';
 const keepMs = 60 * 60_000;
 const sweepEveryMs = 5 * 60_000;
 
+/** Whether this may name a file in the render folder. No path does. */
 export const isRenderName = (name: string): boolean => /^\w[\w-]{0,127}\.wav$/.test(name);
 
 /**
@@ -54,19 +55,19 @@ export async function putRender(
     );
   }
   const folder = await renderFolder();
-  const [path, draft] = [join(folder, name), join(folder, `.famulus-${upload}`)];
+  const [path, temporary] = [join(folder, name), join(folder, `.famulus-${upload}`)];
   try {
-    await appendFile(draft, piece, { mode: 0o600 });
+    await appendFile(temporary, piece, { mode: 0o600 });
     if (hasMore) return path;
     // Windows refuses to replace a file that a player has open, and the same take gives the same name.
     const there = await hashFile(path).catch(() => null);
-    const isThere = there !== null && there === (await hashFile(draft));
+    const isThere = there !== null && there === (await hashFile(temporary));
     await (isThere
-      ? utimes(path, new Date(), new Date()).then(() => rm(draft))
-      : rename(draft, path));
+      ? utimes(path, new Date(), new Date()).then(() => rm(temporary))
+      : rename(temporary, path));
     return path;
   } catch (error) {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
     throw error;
   }
 }

@@ -9,13 +9,14 @@ import { readJson, requireMethod, sendJson, whileConnected } from './respond';
 const defaultWaitS = 20;
 const maxWaitS = 3_600;
 
+/** Answers /api/hello, by which a client knows a Famulus. */
 export function serveHello(relay: TabRelay, response: ServerResponse): void {
   requireMethod(response, 'GET', 'HEAD');
   const tab = relay.tabs.activeTab?.kind ?? null;
   sendJson(response, 200, { name: 'famulus', version, contract: contractVersion, tab });
 }
 
-/** A wait that runs out is no error: the reply is the state as it is then, with `timedOut`. */
+/** Answers /api/state. A wait that runs out is no error: the reply then has `timedOut`. */
 export async function serveState(
   relay: TabRelay,
   response: ServerResponse,
@@ -25,8 +26,8 @@ export async function serveState(
   const since = numberIn(query, 'since');
   const waitS = Math.min(numberIn(query, 'timeout') ?? defaultWaitS, maxWaitS);
   const settled = !['0', 'false', null].includes(query.get('settled'));
-  const isAwaited = (pulse: TabStatus) =>
-    pulse.version > (since ?? -1) && (pulse.settled || !settled);
+  const isAwaited = (status: TabStatus) =>
+    status.version > (since ?? -1) && (status.settled || !settled);
 
   const signal = whileConnected(response);
   const late = new Error('The wait ran out.');
@@ -43,6 +44,7 @@ export async function serveState(
   sendJson(response, 200, { ...result, timedOut });
 }
 
+/** Answers /api/command: one call, whose pictures come in base64. */
 export async function serveCommand(relay: TabRelay, response: ServerResponse): Promise<void> {
   requireMethod(response, 'POST');
   const signal = whileConnected(response);

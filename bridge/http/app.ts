@@ -16,6 +16,7 @@ const serveFile = sirv(appFolder, {
   },
 });
 
+/** Answers with one of the app's files. */
 export function serveApp(response: ServerResponse, url: URL): void {
   requireMethod(response, 'GET', 'HEAD');
   // Each origin has a store of its own, and the work is in that of localhost.

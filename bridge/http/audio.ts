@@ -18,6 +18,7 @@ const readSize = (path: string) =>
     () => null,
   );
 
+/** Answers /api/audio/NAME with a render, as WAV or MP3. */
 export async function serveAudio(response: ServerResponse, name: string): Promise<void> {
   requireMethod(response, 'GET', 'HEAD');
   const wavName = name.replace(/\.mp3$/, '.wav');
@@ -36,15 +37,15 @@ async function makeMp3(wav: string, signal: AbortSignal): Promise<string | null>
   if ((await readSize(mp3)) !== null) return mp3;
   const ffmpeg = findProgram('ffmpeg');
   if (ffmpeg === null) return null;
-  const draft = `${mp3}.${randomUUID()}`;
+  const temporary = `${mp3}.${randomUUID()}`;
   try {
-    const args = ['-nostdin', '-v', 'error', '-i', wav, '-q:a', '2', '-f', 'mp3', draft];
+    const args = ['-nostdin', '-v', 'error', '-i', wav, '-q:a', '2', '-f', 'mp3', temporary];
     await promisify(execFile)(ffmpeg, args, { signal });
-    await rename(draft, mp3);
+    await rename(temporary, mp3);
     return mp3;
   } catch (error) {
     log.debug(`ffmpeg: ${String(error)}`);
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
     return null;
   }
 }

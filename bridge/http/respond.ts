@@ -32,6 +32,7 @@ export class HttpFailure extends Failure {
   }
 }
 
+/** Ends a response with JSON that is never cached. */
 export function sendJson(response: ServerResponse, status: number, body: object): void {
   const json = `${JSON.stringify(body)}\n`;
   response.writeHead(status, {
@@ -42,6 +43,7 @@ export function sendJson(response: ServerResponse, status: number, body: object)
   response.end(json);
 }
 
+/** Ends a response with a failure, under the status of its code. */
 export function sendFailure(response: ServerResponse, thrown: unknown): void {
   if (response.headersSent) return void response.destroy();
   const failure = Failure.from(thrown);
@@ -52,6 +54,7 @@ export function sendFailure(response: ServerResponse, thrown: unknown): void {
   );
 }
 
+/** Throws a 405 unless the request has one of these methods. */
 export function requireMethod(response: ServerResponse, ...methods: string[]): void {
   if (methods.includes(response.req.method ?? '')) return;
   response.setHeader('Allow', methods.join(', '));
@@ -66,6 +69,7 @@ export function whileConnected(response: ServerResponse): AbortSignal {
   return controller.signal;
 }
 
+/** Reads a request's body, up to the limit of a command. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     const hint = 'Send the header Content-Type: application/json.';
@@ -80,6 +84,7 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
 }
 
+/** The failure of a command past its limit, over HTTP and MCP alike. */
 export const commandTooLarge = (): Failure =>
   new Failure(
     'too_large',

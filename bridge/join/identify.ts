@@ -14,6 +14,7 @@ const hello = z.object({
   tab: z.string().nullish(),
 });
 
+/** What answers at an address. */
 export type ServerIdentity =
   | ({ found: 'famulus' } & z.infer<typeof hello>)
   /** A Famulus that wants a token other than ours. */
@@ -22,8 +23,10 @@ export type ServerIdentity =
   | { found: 'stranger' }
   | { found: 'nothing' };
 
+/** The address of a port on this machine. */
 export const localUrl = (port: number): URL => new URL(`http://127.0.0.1:${port}/`);
 
+/** The headers that carry a token, if there is one. */
 export const bearer = (token: string | null): Record<string, string> =>
   token === null ? {} : { Authorization: `Bearer ${token}` };
 
@@ -33,8 +36,8 @@ export async function identifyServer(
   token: string | null,
   ms = answerWithinMs,
 ): Promise<ServerIdentity> {
-  const finding = await ask(base, null, ms);
-  return finding.found === 'locked' && token !== null ? ask(base, token, ms) : finding;
+  const server = await ask(base, null, ms);
+  return server.found === 'locked' && token !== null ? ask(base, token, ms) : server;
 }
 
 async function ask(base: URL, token: string | null, ms: number): Promise<ServerIdentity> {
@@ -55,6 +58,7 @@ async function ask(base: URL, token: string | null, ms: number): Promise<ServerI
   }
 }
 
+/** The failure where a Famulus does not accept our token. */
 export const wantsToken = (base: URL, token: string | null): Failure =>
   new Failure(
     'forbidden',
@@ -62,6 +66,7 @@ export const wantsToken = (base: URL, token: string | null): Failure =>
     'Pass its token with --token or FAMULUS_TOKEN, or choose another --port.',
   );
 
+/** The failure where another program has the port. */
 export const portTaken = (port: number): Failure =>
   new Failure(
     'no_webapp',
@@ -69,6 +74,7 @@ export const portTaken = (port: number): Failure =>
     'Stop that program, or start Famulus with another --port. Each port has a workspace of its own.',
   );
 
+/** The failure where the Famulus on the port has another contract. */
 export const otherVersion = (base: URL, theirs: string): Failure =>
   new Failure(
     'contract_mismatch',

@@ -47,7 +47,7 @@ export class JoinOrHostRelay implements Relay {
     return (await this.connect()).call(command);
   }
 
-  /** A member has one client, and ends with it. */
+  /** This relay has one client, and ends with it. */
   introduce(client: string): () => void {
     const introduce = (relay?: Relay) => {
       this.#client = client;
@@ -67,13 +67,13 @@ export class JoinOrHostRelay implements Relay {
     const { port, token } = this.#options;
     const base = this.#url ?? localUrl(port);
     for (const ms of identifyTimeoutsMs) {
-      const finding = await identifyServer(base, token, ms);
-      if (finding.found === 'locked') throw wantsToken(base, token);
-      if (finding.found === 'famulus' && finding.contract !== contractVersion) {
-        throw otherVersion(base, finding.version);
+      const server = await identifyServer(base, token, ms);
+      if (server.found === 'locked') throw wantsToken(base, token);
+      if (server.found === 'famulus' && server.contract !== contractVersion) {
+        throw otherVersion(base, server.version);
       }
       const relay =
-        finding.found === 'famulus'
+        server.found === 'famulus'
           ? await this.#join(base)
           : !this.#url && (await this.#hostHere());
       if (relay) return relay;

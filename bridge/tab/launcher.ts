@@ -13,9 +13,9 @@ const arrivalMs = 30_000;
 /** The Chrome of a bridge that has just died may hold the profile for a moment longer. */
 const launchAttempts = 3;
 
-/** Finds a tab for a call when the seat is free, in the way that `--tab` says. */
+/** Finds a tab for a call when none is active, in the way that `--tab` says. */
 export class TabLauncher {
-  readonly #seat: TabRegistry;
+  readonly #tabs: TabRegistry;
   readonly #options: Options;
   readonly #mode: Exclude<Options['tab'], 'auto'>;
   readonly #closing = new AbortController();
@@ -23,20 +23,20 @@ export class TabLauncher {
   #search: Promise<void> | null = null;
   #expectedUntil = 0;
 
-  constructor(seat: TabRegistry, options: Options) {
-    this.#seat = seat;
+  constructor(tabs: TabRegistry, options: Options) {
+    this.#tabs = tabs;
     this.#options = options;
     this.#mode = options.tab === 'auto' ? (hasDesktop() ? 'open' : 'headless') : options.tab;
     // A tab that is already open finds a new bridge by itself.
     if (this.#mode !== 'headless') this.expectTab();
 
-    let seated: Tab | null = null;
-    seat.state.subscribe(({ status }) => {
-      if (status === 'changing' || seat.activeTab === seated) return;
-      if (seated?.kind === 'visible' && !seat.activeTab) this.expectTab();
-      if (seated?.kind === 'headless' || seat.activeTab?.kind === 'visible')
+    let active: Tab | null = null;
+    tabs.state.subscribe(({ status }) => {
+      if (status === 'changing' || tabs.activeTab === active) return;
+      if (active?.kind === 'visible' && !tabs.activeTab) this.expectTab();
+      if (active?.kind === 'headless' || tabs.activeTab?.kind === 'visible')
         void this.#chrome?.close();
-      seated = seat.activeTab;
+      active = tabs.activeTab;
     });
   }
 
@@ -47,7 +47,7 @@ export class TabLauncher {
 
   async requireTab(signal: AbortSignal): Promise<Tab> {
     for (;;) {
-      const tab = await this.#seat.settled(signal);
+      const tab = await this.#tabs.settled(signal);
       if (tab) return tab;
       // Calls share one search, and it goes on when one of them is cancelled.
       const search = (this.#search ??= this.#find().finally(() => (this.#search = null)));
@@ -69,7 +69,7 @@ export class TabLauncher {
     if (await this.#arrives(this.#expectedUntil - Date.now())) return;
     this.#closing.signal.throwIfAborted();
     // An outdated tab is the person's workspace all the same, so no second one is started.
-    if (this.#seat.refusal) throw this.#seat.refusal;
+    if (this.#tabs.refusal) throw this.#tabs.refusal;
     if (this.#mode === 'headless') return this.#startHeadless();
     if (this.#mode === 'none') throw this.#noTab('No Famulus tab is connected.');
     await openInBrowser(appUrl(this.#options)).catch((error: unknown) => {
@@ -99,7 +99,7 @@ export class TabLauncher {
   #arrives(withinMs: number): Promise<boolean> {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), Math.max(withinMs, 0)).unref();
-    return until(this.#seat.state, ({ status }) => status !== 'free', late.signal)
+    return until(this.#tabs.state, ({ status }) => status !== 'free', late.signal)
       .then(
         () => true,
         () => false,
@@ -110,6 +110,6 @@ export class TabLauncher {
   #noTab(message: string): Failure {
     const other = this.#mode === 'headless' ? 'run `famulus doctor`' : 'use --tab headless';
     const hint = `Open ${appOrigin(this.#options.port)} in Chrome and call again, or ${other}.`;
-    return this.#seat.refusal ?? new Failure('no_webapp', message, hint);
+    return this.#tabs.refusal ?? new Failure('no_webapp', message, hint);
   }
 }

@@ -4,6 +4,7 @@ import { closeCodes, contractVersion } from '../../shared/contract/protocol';
 import { log } from '../log';
 import type { Hello, Tab } from './tab';
 
+/** Whether there is an active tab. */
 export type RegistryState =
   | { status: 'taken'; tab: Tab }
   /** Work is on its way from the headless tab to the person's, and calls wait. */
@@ -24,23 +25,23 @@ const hasLeft = (tab: Tab) => !tab.channel.isOpen;
 /** The one tab that answers calls, and the rules by which another takes its place. */
 export class TabRegistry {
   readonly state = new Cell<RegistryState>({ status: 'free' });
-  /** Tabs that gave way and want the seat back, the latest last. They wait on an open socket. */
+  /** Tabs that gave way and want to be active again, the latest last. They wait on an open socket. */
   #waiting: Tab[] = [];
   /** Arrivals and departures are handled one at a time, since a hand-over takes a while. */
-  #turn = Promise.resolve();
+  #queue = Promise.resolve();
   #refused: { failure: Failure; at: number } | null = null;
-  readonly #arrivals: RegistryHooks;
+  readonly #hooks: RegistryHooks;
 
-  constructor(arrivals: RegistryHooks) {
-    this.#arrivals = arrivals;
+  constructor(hooks: RegistryHooks) {
+    this.#hooks = hooks;
   }
 
   get activeTab(): Tab | null {
-    const occupancy = this.state.get();
-    return occupancy.status === 'taken' ? occupancy.tab : null;
+    const state = this.state.get();
+    return state.status === 'taken' ? state.tab : null;
   }
 
-  /** Why a tab that wants the seat cannot have it, if there is one. */
+  /** Why a tab has lately been turned away, if one has. */
   get refusal(): Failure | null {
     return this.#refused && Date.now() - this.#refused.at < refusalMs
       ? this.#refused.failure
@@ -52,41 +53,41 @@ export class TabRegistry {
       this.#refuse(tab, hello.contract);
       return;
     }
-    this.#inTurn(() => this.#admit(tab, hello.waits));
-    void tab.channel.closed.then(() => this.#inTurn(() => this.#leave(tab)));
+    this.#enqueue(() => this.#admit(tab, hello.waits));
+    void tab.channel.closed.then(() => this.#enqueue(() => this.#leave(tab)));
   }
 
-  /** The seated tab, or null if the seat stays free. */
+  /** Waits for a hand-over to end, and gives the active tab, if any. */
   async settled(signal: AbortSignal): Promise<Tab | null> {
     await until(this.state, ({ status }) => status !== 'changing', signal);
     return this.activeTab;
   }
 
-  #inTurn(step: () => Promise<void> | void): void {
-    this.#turn = this.#turn.then(step).catch((error: unknown) => log.info(String(error)));
+  #enqueue(step: () => Promise<void> | void): void {
+    this.#queue = this.#queue.then(step).catch((error: unknown) => log.info(String(error)));
   }
 
   async #admit(tab: Tab, waits: boolean): Promise<void> {
     if (hasLeft(tab)) return;
-    const seated = this.activeTab;
-    if (seated && tab.kind === 'headless') {
+    const active = this.activeTab;
+    if (active && tab.kind === 'headless') {
       tab.dismiss(closeCodes.replaced);
       return;
     }
-    if (seated?.kind === 'visible' && waits) return void this.#waiting.push(tab);
+    if (active?.kind === 'visible' && waits) return void this.#waiting.push(tab);
 
     this.#refused = null;
-    this.#arrivals.welcome(tab);
-    if (seated?.kind === 'headless') {
+    this.#hooks.welcome(tab);
+    if (active?.kind === 'headless') {
       this.state.set({ status: 'changing' });
-      await this.#arrivals.handOver(seated, tab);
+      await this.#hooks.handOver(active, tab);
       // A tab that left meanwhile, as in a reload, may lack the work. The next one will fetch it.
       if (hasLeft(tab)) {
-        this.state.set({ status: 'taken', tab: seated });
+        this.state.set({ status: 'taken', tab: active });
         return;
       }
     }
-    seated?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
+    active?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
     this.state.set({ status: 'taken', tab });
     log.debug(`a ${tab.kind} tab has the seat`);
   }

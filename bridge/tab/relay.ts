@@ -23,7 +23,7 @@ import { TabLauncher } from './launcher';
 
 const maxNameLength = 64;
 
-/** The relay of the Famulus that hosts: every client's call ends here, and goes to the seated tab. */
+/** The relay of the Famulus that hosts: every client's call ends here, and goes to the active tab. */
 export class TabRelay implements Relay {
   readonly tabs = new TabRegistry({
     welcome: (tab) => this.#welcome(tab),
@@ -32,14 +32,14 @@ export class TabRelay implements Relay {
   readonly launcher: TabLauncher;
   readonly #options: Options;
   readonly #clients = new Set<{ name: string }>();
-  readonly #pulse = new Cell<TabStatus | null>(null);
+  readonly #status = new Cell<TabStatus | null>(null);
   #seenVersion = -1;
 
   constructor(options: Options) {
     this.#options = options;
     this.launcher = new TabLauncher(this.tabs, options);
     this.tabs.state.subscribe(() => {
-      this.#passPulse();
+      this.#followStatus();
       this.#announceClients();
     });
   }
@@ -50,7 +50,7 @@ export class TabRelay implements Relay {
       onHello: (from, hello) => this.tabs.register(from, hello),
       audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
     });
-    tab.status.subscribe(() => this.#passPulse());
+    tab.status.subscribe(() => this.#followStatus());
   }
 
   async call(command: Command): Promise<Reply> {
@@ -84,10 +84,10 @@ export class TabRelay implements Relay {
     };
   }
 
-  /** Resolves once the seated tab's state passes the test. */
-  async waitFor(test: (pulse: TabStatus) => boolean, signal: AbortSignal): Promise<void> {
+  /** Resolves once the active tab's state passes the test. */
+  async waitFor(test: (status: TabStatus) => boolean, signal: AbortSignal): Promise<void> {
     await this.launcher.requireTab(signal);
-    await until(this.#pulse, (pulse) => pulse !== null && test(pulse), signal);
+    await until(this.#status, (status) => status !== null && test(status), signal);
   }
 
   #welcome(tab: Tab): void {
@@ -96,10 +96,10 @@ export class TabRelay implements Relay {
     tab.channel.send({ type: 'ready', autoRender, settings, seenVersion: this.#seenVersion });
   }
 
-  #passPulse(): void {
-    const pulse = this.tabs.activeTab?.status.get() ?? null;
-    if (pulse) this.#seenVersion = Math.max(this.#seenVersion, pulse.version);
-    this.#pulse.set(pulse);
+  #followStatus(): void {
+    const status = this.tabs.activeTab?.status.get() ?? null;
+    if (status) this.#seenVersion = Math.max(this.#seenVersion, status.version);
+    this.#status.set(status);
   }
 
   #announceClients(): void {

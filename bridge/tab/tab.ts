@@ -17,6 +17,7 @@ import { putRender } from '../files/renders';
 import { PendingCalls } from '../pending';
 import type { Command, Reply } from '../relay';
 
+/** A tab's first message. */
 export type Hello = Extract<FromTab, { type: 'hello' }>;
 
 interface TabHooks {
@@ -40,10 +41,10 @@ export class Tab {
   readonly #calls = new PendingCalls((message) => this.channel.send(message));
   /** By call. The call itself is one holder; each hold for a job is another. */
   readonly #grants = new Map<number, { access: Access; holders: number }>();
-  readonly #surroundings: TabHooks;
+  readonly #hooks: TabHooks;
 
-  constructor(socket: WebSocket, surroundings: TabHooks) {
-    this.#surroundings = surroundings;
+  constructor(socket: WebSocket, hooks: TabHooks) {
+    this.#hooks = hooks;
     this.channel = new Channel(socket, fromTab, (message, bytes) => this.#receive(message, bytes));
     void this.channel.closed.then(() => this.#calls.end(disconnected()));
   }
@@ -70,7 +71,7 @@ export class Tab {
     switch (message.type) {
       case 'hello': {
         this.kind = message.kind;
-        this.#surroundings.onHello(this, message);
+        this.#hooks.onHello(this, message);
         return;
       }
       case 'pulse': {
@@ -118,7 +119,7 @@ export class Tab {
       const { name } = request;
       return {
         path: await putRender(name, bytes, request),
-        url: this.#surroundings.audioUrl(name),
+        url: this.#hooks.audioUrl(name),
       };
     }
     const access = this.#grants.get(request.call)?.access;

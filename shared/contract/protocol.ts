@@ -9,6 +9,7 @@ const protocolVersion = 1;
 /** The contract by name, for code that treats every tool alike. */
 export const contract: ReadonlyMap<string, Tool> = new Map(Object.entries<Tool>(tools));
 
+/** The failure of a call to a tool that does not exist. */
 export const unknownCommand = (name: string): Failure =>
   new Failure(
     'op_unknown',
@@ -35,13 +36,15 @@ function fnv1a(text: string): string {
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
+/** Why the bridge closed a tab's socket. */
 export const closeCodes = {
-  /** A newer tab took the seat. */
+  /** A newer tab is the active one now. */
   replaced: 4001,
   /** The two ends have different contract versions. */
   mismatch: 4002,
 } as const;
 
+/** Whether a host name or an address means this machine. */
 export const isLoopback = (hostname: string): boolean =>
   /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/.test(hostname);
 
@@ -52,8 +55,8 @@ const progress = z.object({ done: z.number(), total: z.number(), message: z.stri
 export type Progress = z.infer<typeof progress>;
 
 /** What a long poll waits on. `settled` means that no job runs and no verdict is due. */
-const pulse = z.object({ version: z.number(), settled: z.boolean() });
-export type TabStatus = z.infer<typeof pulse>;
+const tabStatus = z.object({ version: z.number(), settled: z.boolean() });
+export type TabStatus = z.infer<typeof tabStatus>;
 
 /** How an MCP client reaches the bridge: by starting this command, or at this URL. */
 const mcpSettings = z.object({
@@ -96,10 +99,11 @@ const fileRequest = z.discriminatedUnion('type', [
 ]);
 export type FileRequest = z.infer<typeof fileRequest>;
 
+/** What a tab sends to the bridge. */
 export const fromTab = z.discriminatedUnion('type', [
-  /** A tab that `waits` takes the seat only when it is free. */
+  /** A tab that `waits` becomes active only when no other is. */
   message('hello', { contract: z.string(), kind: tabKind, waits: z.boolean() }),
-  message('pulse', { pulse }),
+  message('pulse', { pulse: tabStatus }),
   message('hold', { call: id }),
   message('release', { call: id }),
   callEvent,
@@ -107,6 +111,7 @@ export const fromTab = z.discriminatedUnion('type', [
 ]);
 export type FromTab = z.infer<typeof fromTab>;
 
+/** What the bridge sends to a tab. */
 export const toTab = z.discriminatedUnion('type', [
   /** `seenVersion` is the highest that any tab has reported; this tab's must rise past it. */
   message('ready', { autoRender: z.boolean(), settings: mcpSettings, seenVersion: z.number() }),
@@ -126,6 +131,7 @@ export const fromGuest = z.discriminatedUnion('type', [
   cancel,
 ]);
 export type FromGuest = z.infer<typeof fromGuest>;
+/** What a host sends to a guest. */
 export const toGuest = callEvent;
 
 type Bytes = Uint8Array<ArrayBuffer>;

@@ -58,7 +58,7 @@ test('a second tab takes over and gives back, in this browser or another', async
   expect(await call('get_state')).toMatchObject({ sha1 });
 });
 
-test('a foreign Origin or a wrong token is refused, and the tab keeps its seat', async ({
+test('a foreign Origin or a wrong token is refused, and the tab stays active', async ({
   sandbox,
   page,
 }) => {

@@ -96,7 +96,7 @@ export class Sandbox {
     return server;
   }
 
-  /** Opens the app in a page, and waits until that page has the bridge's seat. */
+  /** Opens the app in a page, and waits until that page is the bridge's active tab. */
   async open(page: Page, path = '/'): Promise<void> {
     await page.goto(this.url + path);
     await untilConnected(page);
@@ -125,6 +125,6 @@ export class Sandbox {
   }
 }
 
-/** Waits until a page has the bridge's seat, as after a reload. */
+/** Waits until a page is the bridge's active tab, as after a reload. */
 export const untilConnected = (page: Page) =>
   page.locator('html[data-link=connected]').waitFor({ state: 'attached' });

@@ -7,7 +7,7 @@ import { prepareMischief } from './in-page';
 import { EditChecker } from './edit-checker';
 import { openProxy } from './proxy';
 
-/** A bridge and a person's tab, with a wire between them and a ledger of the work. */
+/** A bridge and a person's tab, with a proxy between them and a checker of the work. */
 export class FaultSetup {
   sandbox: Sandbox;
   bridge: Awaited<ReturnType<Sandbox['mcp']>>;
@@ -37,12 +37,12 @@ export class FaultSetup {
     await expect.poll(this.bridge.log).toContain('hosting at');
   }
 
-  /** Does what costs the tab its seat, and waits until a tab has the seat again. */
+  /** Does what disconnects the tab, and waits until a tab is active again. */
   async reconnecting(action: () => Promise<unknown>): Promise<void> {
-    const seatings = () => this.sandbox.log.split('has the seat').length;
-    const before = seatings();
+    const activations = () => this.sandbox.log.split('has the seat').length;
+    const before = activations();
     await action();
-    await expect.poll(seatings, { intervals: [20] }).toBeGreaterThan(before);
+    await expect.poll(activations, { intervals: [20] }).toBeGreaterThan(before);
   }
 
   /** After this, all that the app knows it has read from the disk. */

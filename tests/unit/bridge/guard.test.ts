@@ -75,7 +75,7 @@ describe('Origin', () => {
     },
   );
 
-  test('another page on this machine may call, but not take the seat', async () => {
+  test('another page on this machine may call, but not be the tab', async () => {
     const { port } = await openHost();
     const origin = 'http://localhost:1';
     expect(await statuses(port, { origin })).toEqual([200, 403]);
@@ -93,14 +93,14 @@ describe('Origin', () => {
     expect(await status('/api/state', { 'sec-fetch-site': 'none' })).toBe(503);
   });
 
-  test('a program may call and join, but not take the seat', async () => {
+  test('a program may call and join, but not be the tab', async () => {
     const { port } = await openHost();
     expect((await http(port, '/api/hello')).status).toBe(200);
     expect((await upgrade(port, '/api/join')).status).toBe(101);
     expect((await upgrade(port, '/ws')).status).toBe(403);
   });
 
-  test('--allow-origin lets exactly that origin take the seat', async () => {
+  test('--allow-origin lets exactly that origin be the tab', async () => {
     const { port } = await openHost({ allowOrigins: ['https://app.example'] });
     expect(await statuses(port, { origin: 'https://app.example' })).toEqual([200, 101]);
     expect(await everywhere(port, { origin: 'http://app.example' })).toEqual([403]);

@@ -28,7 +28,7 @@ test('a call past its deadline, or cancelled, is cancelled in the tab', async ()
   expect(await tab.next('cancel')).toMatchObject({ id: id + 1 });
 });
 
-test('a newer tab takes the seat; one that waits gets it when that leaves', async () => {
+test('a newer tab takes over; one that waits follows when that leaves', async () => {
   const { call, port } = await openHost();
   const first = await connectedTab(port);
   const interrupted = call('get_state').catch((failure) => failure);
