@@ -112,7 +112,10 @@ export class BridgeClient implements Watched<BridgeState> {
       waits = ending === 'replaced' || (waits && ending === 'neverActive');
       if (ending === 'replaced' || ending === 'reclaimed') continue;
 
-      show(ending === 'mismatch' ? 'mismatch' : 'offline', ending === 'neverActive' ? problem : null);
+      show(
+        ending === 'mismatch' ? 'mismatch' : 'offline',
+        ending === 'neverActive' ? problem : null,
+      );
       // Chrome slows a hidden tab's chained timers to one a minute; this one follows an event.
       await new Promise((resolve) => setTimeout(resolve, retryMs));
     }

@@ -54,7 +54,10 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
   log.debug(`started ${program} as process ${chrome.pid ?? 'none'}`);
 
   let stderrTail = '';
-  chrome.stderr?.on('data', (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-400)));
+  chrome.stderr?.on(
+    'data',
+    (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-400)),
+  );
   const exited = new Promise<string>((resolve) => {
     chrome.once('exit', () => resolve(stderrTail.trim()));
     chrome.once('error', (error) => resolve(error.message));

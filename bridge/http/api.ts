@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Failure } from '../../shared/contract/errors';
 import { contractVersion, type TabStatus } from '../../shared/contract/protocol';
 import { version } from '../about';
-import { withDeadline } from '../deadline';
+import { withDeadline } from '../relay';
 import type { TabRelay } from '../tab/relay';
 import { readJson, requireMethod, sendJson, whileConnected } from './respond';
 

@@ -1,11 +1,12 @@
+// Both ends of the socket between a `famulus mcp` and the Famulus that it has joined.
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { Failure } from '../../shared/contract/errors';
-import { contract, toGuest, type CallEvent, type FromGuest } from '../../shared/contract/protocol';
+import { contract, fromGuest, toGuest } from '../../shared/contract/protocol';
+import type { CallEvent, CallRequest, FromGuest, Progress } from '../../shared/contract/protocol';
 import { Channel } from '../channel';
 import { resolvePaths } from '../files/paths';
-import { PendingCalls } from '../pending';
-import type { Command, Relay, Reply } from '../relay';
+import { PendingCalls, type Command, type Relay, type Reply } from '../relay';
 import { bearer } from './identify';
 
 /** The guest's side of a join: the relay of another Famulus. */
@@ -42,4 +43,37 @@ export class RemoteRelay implements Relay {
     this.channel.send({ type: 'introduce', client });
     return () => this.channel.close();
   }
+}
+
+/** The host's side of a join: a guest is one more client of the relay. */
+export function serveGuest(socket: WebSocket, relay: Relay): void {
+  const running = new Map<number, AbortController>();
+  let leave: (() => void) | undefined;
+
+  const channel = new Channel<FromGuest, CallEvent>(socket, fromGuest, (message) => {
+    if (message.type === 'introduce') leave ??= relay.introduce(message.client);
+    else if (message.type === 'cancel') running.get(message.id)?.abort();
+    else void answer(message);
+  });
+
+  async function answer({ id, op: name, args, client }: CallRequest): Promise<void> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const onProgress = (progress: Progress) => channel.send({ type: 'progress', id, progress });
+    running.set(id, controller);
+    try {
+      const { result, pictures } = await relay.call({ name, args, client, signal, onProgress });
+      for (const png of pictures) channel.send({ type: 'picture', id }, png);
+      channel.send({ type: 'resp', id, result });
+    } catch (error) {
+      channel.send({ type: 'resp', id, error: Failure.from(error).toJSON() });
+    } finally {
+      running.delete(id);
+    }
+  }
+
+  void channel.closed.then(() => {
+    leave?.();
+    for (const controller of running.values()) controller.abort();
+  });
 }

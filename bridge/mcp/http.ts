@@ -4,8 +4,54 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { readJson, sendJson } from '../http/respond';
 import type { Options } from '../options';
 import type { Relay } from '../relay';
-import { Presence } from './presence';
 import { serveMcp } from './server';
+
+const lingerMs = 60_000;
+
+/**
+ * Few HTTP clients say goodbye. So one is shown as connected while it has a request or a stream
+ * open, and for a minute after.
+ */
+class Presence implements Relay {
+  readonly call: Relay['call'];
+  readonly #relay: Relay;
+  #client: string | null = null;
+  #open = 0;
+  #leave: (() => void) | null = null;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(relay: Relay) {
+    this.#relay = relay;
+    this.call = (command) => relay.call(command);
+  }
+
+  introduce(client: string): () => void {
+    this.#client = client;
+    this.#show();
+    return () => {
+      this.#client = null;
+      this.#hide();
+    };
+  }
+
+  during(response: ServerResponse): void {
+    this.#open++;
+    clearTimeout(this.#timer);
+    this.#show();
+    response.once('close', () => {
+      if (--this.#open === 0) this.#timer = setTimeout(() => this.#hide(), lingerMs).unref();
+    });
+  }
+
+  #show(): void {
+    if (this.#client !== null) this.#leave ??= this.#relay.introduce(this.#client);
+  }
+
+  #hide(): void {
+    this.#leave?.();
+    this.#leave = null;
+  }
+}
 
 /** Past this many, the session that has been unused for longest is ended. */
 const maxSessions = 256;

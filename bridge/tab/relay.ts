@@ -2,7 +2,6 @@ import type { WebSocket } from 'ws';
 import { Cell, until } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import { contract, unknownCommand, type TabStatus } from '../../shared/contract/protocol';
-import { withDeadline } from '../deadline';
 import { grantAccess } from '../files/access';
 import { resolvePaths } from '../files/paths';
 import { renderFolder } from '../files/renders';
@@ -15,7 +14,7 @@ import {
   urlHost,
   type Options,
 } from '../options';
-import type { Command, Relay, Reply } from '../relay';
+import { withDeadline, type Command, type Relay, type Reply } from '../relay';
 import { handOver } from './handover';
 import { TabRegistry } from './registry';
 import { Tab } from './tab';

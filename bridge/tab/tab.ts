@@ -14,8 +14,7 @@ import { Channel } from '../channel';
 import type { Access } from '../files/access';
 import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';
 import { putRender } from '../files/renders';
-import { PendingCalls } from '../pending';
-import type { Command, Reply } from '../relay';
+import { PendingCalls, type Command, type Reply } from '../relay';
 
 /** A tab's first message. */
 export type Hello = Extract<FromTab, { type: 'hello' }>;

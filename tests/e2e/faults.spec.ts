@@ -30,7 +30,8 @@ async function rounds(
       expect(await checker.submit()).toBeNull();
     });
   }
-  if (count > 2) console.log(`${count} rounds, ${checker.acknowledged - before} edits acknowledged`);
+  if (count > 2)
+    console.log(`${count} rounds, ${checker.acknowledged - before} edits acknowledged`);
 }
 
 /** Kills the bridge at a random moment in a run of edits. */
