@@ -2,40 +2,31 @@ import js from '@eslint/js';
 import solid from 'eslint-plugin-solid/configs/typescript';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
+import { layersRule } from './scripts/eslint-layers.js';
 
-/** The folders of app/ whose values each folder may import. Types may come from any of them. */
+/** Each part of the source, and the parts directly below it. See docs/maintainers/architecture.md. */
 const layers = {
-  player: [],
-  analysis: [],
-  workspace: [],
-  faust: ['player', 'analysis'],
-  listen: ['player', 'analysis'],
-  search: ['listen', 'player', 'analysis'],
-  workers: ['search', 'listen', 'faust', 'player', 'analysis'],
-  live: ['player', 'analysis'],
-  storage: ['workspace', 'player'],
-  commands: ['workspace', 'search', 'listen', 'player', 'analysis'],
-  link: ['commands'],
-  offline: [],
-  ui: ['commands', 'workspace', 'listen', 'player', 'analysis'],
+  'shared/contract': [],
+  'shared/engine': ['shared/contract'],
+  bridge: ['shared/engine'],
+  'app/workspace': ['shared/engine'],
+  'app/live': ['shared/engine'],
+  'app/workers': ['shared/engine'],
+  'app/web-app/format.ts': ['app/workspace'],
+  'app/storage': ['app/workspace'],
+  'app/services': ['app/storage', 'app/live', 'app/workers'],
+  'app/exchange': ['app/services', 'app/web-app/format.ts'],
+  'app/commands': ['app/exchange'],
+  'app/bridge-client': ['app/commands'],
+  'app/offline': ['app/bridge-client'],
+  'app/ui': ['app/offline'],
+  app: ['app/ui'],
 };
 
-const restrict = (files, ...patterns) => ({
+const restrict = (files, pattern) => ({
   files,
-  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [pattern] }] },
 });
-const apart = (folder) => ({
-  regex: `^(\\.\\./)+${folder}/`,
-  message: 'app/ and bridge/ meet only in shared/.',
-});
-const layerRule = ([layer, allowed]) => {
-  const barred = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
-  return restrict([`app/${layer}/**`], apart('bridge'), {
-    regex: `^(\\.\\./)+(${barred.join('|')})/`,
-    allowTypeImports: true,
-    message: `Imports run one way: ${layer}/ may use ${[...allowed, 'shared'].join(', ')}.`,
-  });
-};
 
 export default defineConfig(
   { ignores: ['dist', 'test-results', 'tests/fixtures'] },
@@ -64,16 +55,14 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   { files: ['tests/**', '*.config.{js,ts}'], extends: [ts.configs.disableTypeChecked] },
-  restrict(['app/*.{ts,tsx}'], apart('bridge')),
-  Object.entries(layers).map(layerRule),
-  restrict(['app/web-app/**'], apart('bridge'), {
-    regex: '^(\\.\\./)+(commands|faust|workers|workspace|link)/',
+  {
+    plugins: { famulus: { rules: { layers: layersRule(layers) } } },
+    rules: { 'famulus/layers': 'error' },
+  },
+  restrict(['app/web-app/**'], {
+    regex: '^(\\.\\./)+(commands|services|workspace|bridge-client|shared/engine/compiler)/',
     allowTypeImports: true,
     message: 'An exported patch carries no compiler and no workspace.',
   }),
-  restrict(['bridge/**'], apart('app')),
-  restrict(['shared/**'], apart('app'), apart('bridge'), {
-    regex: '^(?!zod$|\\.)',
-    message: 'shared/ imports only zod.',
-  }),
+  restrict(['shared/contract/**'], { regex: '^(?!zod$|\\.)', message: 'The contract imports only zod.' }),
 );
