@@ -64,5 +64,8 @@ export default defineConfig(
     allowTypeImports: true,
     message: 'An exported patch carries no compiler and no workspace.',
   }),
-  restrict(['shared/contract/**'], { regex: '^(?!zod$|\\.)', message: 'The contract imports only zod.' }),
+  restrict(['shared/contract/**'], {
+    regex: '^(?!zod$|\\.)',
+    message: 'The contract imports only zod.',
+  }),
 );

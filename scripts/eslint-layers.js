@@ -68,11 +68,15 @@ export function layersRule(layers) {
           const { sourceCode } = context;
           const loc = sourceCode.getLocFromIndex(Math.min(at, sourceCode.text.length));
           const targetLayer = layerOf(target);
- if (layer && targetLayer && !usableFrom(layer).includes(targetLayer)) {
-            context.report({ loc, message: `${layer} may not import ${target}, which is not below it.` });
+          if (layer && targetLayer && !usableFrom(layer).includes(targetLayer)) {
+            context.report({
+              loc,
+              message: `${layer} may not import ${target}, which is not below it.`,
+            });
           }
           const circle = findChain(target, file, seen);
-          if (circle) context.report({ loc, message: `Imports run in a circle: ${circle.join(' → ')}.` });
+          if (circle)
+            context.report({ loc, message: `Imports run in a circle: ${circle.join(' → ')}.` });
         }
       },
     }),

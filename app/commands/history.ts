@@ -1,16 +1,21 @@
 import type { historyTools } from '../../shared/contract/tools/history';
 import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
+import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { keepDisplacedDrafts } from '../services/keep-drafts';
 import { storeGestures } from '../services/live-values';
 import { describeSelection } from './sessions';
 import { authorName } from '../services/stamp';
 
-async function undoOrRedo(app: Context, direction: Direction) {
+async function undoOrRedo(app: Context, direction: Direction, call: Call) {
   // A nudge that has not come to rest yet is the latest step.
   await storeGestures(app, { drags: false });
   let before = app.store.workspace;
-  await app.store.commit((workspace) => applyStep((before = workspace), direction, Date.now()));
+  await app.store.commit(
+    (workspace) => applyStep((before = workspace), direction, Date.now()),
+    undefined,
+    call.actor,
+  );
   await keepDisplacedDrafts(app, before);
   const { label, actor } = requireStep(before, direction);
   const { version, workspace } = app.store.get();
@@ -18,8 +23,8 @@ async function undoOrRedo(app: Context, direction: Direction) {
 }
 
 export const historyHandlers: Handlers<typeof historyTools> = {
-  undo: (_args, _call, app) => undoOrRedo(app, 'undo'),
-  redo: (_args, _call, app) => undoOrRedo(app, 'redo'),
+  undo: (_args, call, app) => undoOrRedo(app, 'undo', call),
+  redo: (_args, call, app) => undoOrRedo(app, 'redo', call),
 
   get_history({ limit }, _call, { store: { workspace } }) {
     const done = doneSteps(workspace);

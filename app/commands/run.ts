@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { Failure } from '../../shared/contract/errors';
 import { unknownCommand } from '../../shared/contract/protocol';
 import {
@@ -7,12 +8,78 @@ import {
   type Reply,
   type ToolName,
 } from '../../shared/contract/tools';
+import type { Tool } from '../../shared/contract/tools/tool';
+import { sayClauses } from '../../shared/contract/wording';
 import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
-import type { Context } from '../services/context';
-import { handlers } from './handlers';
+import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
-import { validate } from './validate';
+import { controlHandlers } from './controls';
+import { editingHandlers } from './editing';
+import { exchangeHandlers } from './exchange';
+import { fileHandlers } from './files';
+import { historyHandlers } from './history';
+import { jobHandlers } from './jobs';
+import { libraryHandlers } from './library';
+import { listenHandlers } from './listen';
+import { noteHandlers } from './notes';
+import { presetHandlers } from './presets';
+import { orbitHandlers } from './orbit';
+import { measureHandlers } from './measure';
+import { renderHandlers } from './render';
+import { searchHandlers } from './search';
+import { sessionHandlers } from './sessions';
+import { soundHandlers } from './sounds';
+import { spectrumHandlers } from './spectra';
+import { transportHandlers } from './transport';
+import { viewHandlers } from './views';
+
+const handlers: Handlers<typeof tools> = {
+  ...editingHandlers,
+  ...listenHandlers,
+  ...measureHandlers,
+  ...renderHandlers,
+  ...searchHandlers,
+  ...jobHandlers,
+  ...viewHandlers,
+  ...transportHandlers,
+  ...controlHandlers,
+  ...noteHandlers,
+  ...spectrumHandlers,
+  ...presetHandlers,
+  ...soundHandlers,
+  ...libraryHandlers,
+  ...sessionHandlers,
+  ...historyHandlers,
+  ...exchangeHandlers,
+  ...fileHandlers,
+  ...orbitHandlers,
+};
+
+const issuesNamed = 5;
+
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  const where = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+  const what = message
+    .replace(/^Invalid input: /, '')
+    .replace(/, received undefined$/, ', but it is missing');
+  return path.length > 0 ? `${where.join('').slice(1)}: ${what}` : what;
+}
+
+/** The arguments with their defaults, or an `invalid_args` that shows a call that works. */
+function validate(name: string, { input, example }: Tool, args: unknown): unknown {
+  const parsed = input.safeParse(args ?? {});
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.map((issue) => describeIssue(issue).slice(0, 1000));
+  const names = Object.keys(input.shape);
+  throw new Failure(
+    'invalid_args',
+    `${sayClauses(issues, issuesNamed)}.`,
+    names.length === 0
+      ? `${name} takes no arguments.`
+      : `${name} takes ${names.join(', ')}. For example: ${JSON.stringify(example)}`,
+  );
+}
 
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
 
@@ -27,13 +94,14 @@ export function createRun(app: Context): RunUnchecked {
       const before = activity.get();
       const valid = validate(name, tools[name], args);
       const reply = await (handlers[name] as AnyHandler)(valid, call, app);
-      const told = !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
-      if (told) activity.add(actor, told);
+      const logged =
+        !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
+      if (logged) activity.add(actor, logged);
       return reply;
     } catch (thrown) {
       const failure = Failure.from(thrown);
-      const told = isToolName(name) && describeFailedCall(name, actor, failure);
-      if (told) activity.add(actor, told, true);
+      const logged = isToolName(name) && describeFailedCall(name, actor, failure);
+      if (logged) activity.add(actor, logged, true);
       throw failure;
     }
   };
@@ -46,6 +114,7 @@ export type Run = <Name extends ToolName>(
   call?: Partial<Call>,
 ) => Promise<Reply<Name>>;
 
+/** Runs commands as the person at the page. */
 export function asPerson(run: RunUnchecked): Run {
   const ignore = () => undefined;
   return <Name extends ToolName>(name: Name, args: Args<Name>, call?: Partial<Call>) =>

@@ -1,3 +1,4 @@
+import type { Actor } from '../../shared/contract/tools/fields';
 import type { sessionTools } from '../../shared/contract/tools/sessions';
 import { withHead } from '../workspace/changes';
 import { deleteVersion } from '../workspace/edits';
@@ -14,6 +15,7 @@ import type { Context, Handlers } from '../services/context';
 import { keepDisplacedDrafts } from '../services/keep-drafts';
 import { authorName, stampNow } from '../services/stamp';
 
+/** The active session as a reply gives it. */
 export function describeSelection(workspace: Workspace): {
   sha1: string | null;
   filename: string | null;
@@ -23,17 +25,22 @@ export function describeSelection(workspace: Workspace): {
 }
 
 /** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
-async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1) {
-  const { workspace } = await store.commit((workspace) => {
-    const active = activeSession(workspace);
-    const { sessionCursor: walk } = memory;
-    const goesOn = walk?.over === workspace.versions && active && walk.list[walk.at] === active;
-    const list = goesOn ? walk.list : listSessions(workspace);
-    const from = list.findIndex(({ sha1 }) => sha1 === active?.sha1);
-    const at = Math.min(from < 0 && direction < 0 ? Infinity : from + direction, list.length - 1);
-    memory.sessionCursor = { list, at, over: workspace.versions };
-    return at === from ? workspace : select(workspace, list[at] ?? null, Date.now());
-  });
+async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1, actor: Actor) {
+  const { workspace } = await store.commit(
+    (workspace) => {
+      const active = activeSession(workspace);
+      const { sessionCursor: cursor } = memory;
+      const goesOn =
+        cursor?.over === workspace.versions && active && cursor.list[cursor.at] === active;
+      const list = goesOn ? cursor.list : listSessions(workspace);
+      const from = list.findIndex(({ sha1 }) => sha1 === active?.sha1);
+      const at = Math.min(from < 0 && direction < 0 ? Infinity : from + direction, list.length - 1);
+      memory.sessionCursor = { list, at, over: workspace.versions };
+      return at === from ? workspace : select(workspace, list[at] ?? null, Date.now());
+    },
+    undefined,
+    actor,
+  );
   return describeSelection(workspace);
 }
 
@@ -59,16 +66,18 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
     return { sessions, order: workspace.head.order, total: all.length };
   },
 
-  async set_session(query, _call, { store }) {
-    const { workspace } = await store.commit((workspace) =>
-      select(workspace, requireSession(workspace, query), Date.now()),
+  async set_session(query, { actor }, { store }) {
+    const { workspace } = await store.commit(
+      (workspace) => select(workspace, requireSession(workspace, query), Date.now()),
+      undefined,
+      actor,
     );
     const { sha1, filename } = requireSession(workspace, {});
     return { sha1, filename };
   },
 
-  prev_session: (_args, _call, app) => stepThroughSessions(app, 1),
-  next_session: (_args, _call, app) => stepThroughSessions(app, -1),
+  prev_session: (_args, call, app) => stepThroughSessions(app, 1, call.actor),
+  next_session: (_args, call, app) => stepThroughSessions(app, -1, call.actor),
 
   async delete_session(query, call, app) {
     const { sha1, filename } = requireSession(app.store.workspace, query);

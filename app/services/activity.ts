@@ -4,6 +4,7 @@ import { doneSteps } from '../workspace/history';
 import type { Step } from '../workspace/state';
 import type { Store } from '../workspace/store';
 
+/** One line of the activity feed. */
 export interface ActivityEntry {
   actor: Actor;
   at: number;
@@ -29,14 +30,14 @@ const stepEntry = (step: Step): ActivityEntry => ({
 const sameActor = (a: Actor, b: Actor) => a.kind === b.kind && a.name === b.name;
 
 /**
- * Who did what, newest first. Undo steps tell their own story, whenever they are stored, and are
- * what is left of it after a reload. The command path adds the rest.
+ * Who did what, newest first. Each undo step makes an entry, and only those outlive a reload.
+ * `run` adds the calls that made no step.
  */
 export class Activity implements Watched<readonly ActivityEntry[]> {
-  readonly #deeds: Cell<readonly ActivityEntry[]>;
+  readonly #entries: Cell<readonly ActivityEntry[]>;
 
   constructor(store: Store) {
-    this.#deeds = new Cell<readonly ActivityEntry[]>(
+    this.#entries = new Cell<readonly ActivityEntry[]>(
       doneSteps(store.workspace).slice(0, entriesKept).map(stepEntry),
     );
     let known = store.workspace.steps;
@@ -51,29 +52,30 @@ export class Activity implements Watched<readonly ActivityEntry[]> {
   }
 
   get(): readonly ActivityEntry[] {
-    return this.#deeds.get();
+    return this.#entries.get();
   }
 
-  subscribe(listener: (deeds: readonly ActivityEntry[]) => void): () => void {
-    return this.#deeds.subscribe(listener);
+  subscribe(listener: (entries: readonly ActivityEntry[]) => void): () => void {
+    return this.#entries.subscribe(listener);
   }
 
+  /** Adds an entry, or counts a repeat of the last one. */
   add(actor: Actor, text: string, failed = false): void {
     const [last, ...earlier] = this.get();
-    const deed = { actor, text, failed, at: Date.now(), times: 1 };
+    const entry = { actor, text, failed, at: Date.now(), times: 1 };
     if (last && !last.step && last.text === text && sameActor(last.actor, actor)) {
-      this.#put({ ...deed, times: last.times + 1 }, earlier);
-    } else this.#put(deed, this.get());
+      this.#put({ ...entry, times: last.times + 1 }, earlier);
+    } else this.#put(entry, this.get());
   }
 
   /** Whether this actor has made an undo step since the log was `before`. */
   steppedSince(before: readonly ActivityEntry[], actor: Actor): boolean {
     return this.get().some(
-      (deed) => deed.step && sameActor(deed.actor, actor) && !before.includes(deed),
+      (entry) => entry.step && sameActor(entry.actor, actor) && !before.includes(entry),
     );
   }
 
-  #put(deed: ActivityEntry, earlier: readonly ActivityEntry[]): void {
-    this.#deeds.set([deed, ...earlier.slice(0, entriesKept - 1)]);
+  #put(entry: ActivityEntry, earlier: readonly ActivityEntry[]): void {
+    this.#entries.set([entry, ...earlier.slice(0, entriesKept - 1)]);
   }
 }

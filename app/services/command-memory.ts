@@ -1,7 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { TaskQueue } from '../workspace/queue';
 import type { Version, Workspace } from '../workspace/state';
-
-const refusalsKept = 20;
 
 /** What the commands remember from one call to the next, and can afford to forget. */
 export class CommandMemory {
@@ -19,10 +18,5 @@ export class CommandMemory {
   sessionCursor: { list: Version[]; at: number; over: Workspace['versions'] } | null = null;
 
   /** Code that was refused and not stored, by sha1, so that `get_errors` still knows it. */
-  readonly refused = new Map<string, { filename: string; code: string }>();
-
-  rememberRefused(sha1: string, filename: string, code: string): void {
-    this.refused.set(sha1, { filename, code });
-    for (const old of [...this.refused.keys()].slice(0, -refusalsKept)) this.refused.delete(old);
-  }
+  readonly refused = new LRUCache<string, { filename: string; code: string }>({ max: 20 });
 }

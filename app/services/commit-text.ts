@@ -19,6 +19,7 @@ export interface FileState {
   draft: string | undefined;
 }
 
+/** The new text of a file, and how it relates to the old. */
 export interface Rewrite {
   code: string;
   /** The text that `code` was made from. Typing that goes beyond it is carried over. */
@@ -29,13 +30,15 @@ export interface Rewrite {
   exclusive?: boolean;
 }
 
+/** An edit of one file. `rewrite` is called when its turn comes. */
 export interface TextCommit {
   filename: string;
   label?: string | undefined;
   persistOnSuccessOnly: boolean;
-  rewrite: (standing: FileState) => Rewrite | Promise<Rewrite>;
+  rewrite: (file: FileState) => Rewrite | Promise<Rewrite>;
 }
 
+/** The outcome of `commitText`. */
 export interface Committed extends Session {
   checked: Checked;
   persisted: boolean;
@@ -44,6 +47,7 @@ export interface Committed extends Session {
   keptDraft?: { sha1: string; builtOn: boolean; carriedOver: boolean } | undefined;
 }
 
+/** The `conflict` for an edit of a text that is no longer current. */
 export function fileChangedFailure(filename: string, current: Session | undefined): Failure {
   return new Failure(
     'conflict',
@@ -105,7 +109,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const checked = await checkText(app, filename, code, call);
     if (!checked.ok && commit.persistOnSuccessOnly) {
       const sha1 = await computeSha1(code);
-      app.memory.rememberRefused(sha1, filename, code);
+      app.memory.refused.set(sha1, { filename, code });
       return { filename, sha1, checked, persisted: false, previous };
     }
 
@@ -139,9 +143,13 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     };
 
     let carried = true as boolean;
-    await app.store.commit(edit, () => {
-      if (previous) carried = carryDraft(app, previous, session, rewrite);
-    });
+    await app.store.commit(
+      edit,
+      () => {
+        if (previous) carried = carryDraft(app, previous, session, rewrite);
+      },
+      call.actor,
+    );
     const left = previous && app.drafts.textOf(previous);
     if (previous && left !== undefined && previous.sha1 !== session.sha1) {
       await (carried

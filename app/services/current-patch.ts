@@ -1,13 +1,14 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
-import type { Rejection } from '../../shared/engine/compiler/service';
+import type { CompileService, Rejection } from '../../shared/engine/compiler/service';
 import type { Program } from '../../shared/engine/player/program';
 import { activePatch, versionsByFile, importedVersion } from '../workspace/sessions';
 import type { Session } from '../workspace/state';
 import type { State } from '../workspace/store';
-import type { Context } from './context';
+import type { WorkspaceStorage } from '../storage/open';
 import { readSource } from './source';
 
+/** How the compile of the active patch stands. `held`: it hung last time, and is not tried. */
 export type CurrentPatch =
   | { status: 'none' }
   | (Session & { status: 'held' | 'compiling' })
@@ -15,7 +16,7 @@ export type CurrentPatch =
   | (Session & { status: 'rejected'; rejection: Rejection })
   | (Session & { status: 'failed'; failure: Failure });
 
-type Needs = Pick<Context, 'store' | 'texts' | 'compiler'>;
+type Needs = Pick<WorkspaceStorage, 'store' | 'texts'> & { compiler: CompileService };
 
 /** Changes whenever the active patch's compile could come out differently. */
 function compileInputsKey({ workspace, tab }: State): string {

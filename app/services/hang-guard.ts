@@ -1,12 +1,7 @@
+import type { HangMark } from '../storage/hang-mark';
 import type { Context } from './context';
 
-/** A note that is written at once and outlives a crash: the sha1 of a patch that is under way. */
-export interface HangMark {
-  get(): string | null;
-  set(sha1: string | null): void;
-}
-
-/** Who leaves sooner than this is not fleeing a hang. */
+/** A page that is closed sooner than this after its work began has not hung. */
 const shortestHangMs = 10_000;
 
 /**
@@ -43,7 +38,7 @@ export function markHangs(
   follow();
 }
 
-/** A command that needs a patch is the asking that a held one waits for. */
+/** Lets a patch that was held back compile again, since a command has asked for it. */
 export function releaseHeldPatch({ store }: Pick<Context, 'store'>, sha1: string): void {
   if (store.get().tab.heldBack === sha1) store.setTab({ heldBack: null });
 }

@@ -14,6 +14,7 @@ export interface JobProgress<Reply extends JobReply = JobReply> {
   message: string;
 }
 
+/** Work that outlives the call that started it. */
 export interface Job extends JobProgress {
   /** Counts up from 1 in this tab. */
   id: number;
@@ -27,7 +28,7 @@ export interface JobContext<Own extends JobProgress> {
   signal: AbortSignal;
   /** Whether whoever stopped it wants that best applied. */
   keeps: () => boolean;
-  report: (standing: Own) => void;
+  report: (progress: Own) => void;
 }
 
 /** Progress raises the version and reaches clients no more often than this. */
@@ -41,7 +42,7 @@ export class JobSlot implements Watched<Job | null> {
   readonly #store: Store;
   #stop = new AbortController();
   #keeps = false;
-  #toldAt = 0;
+  #reportedAt = 0;
 
   constructor(store: Store, lifetime: AbortSignal) {
     this.#store = store;
@@ -78,14 +79,14 @@ export class JobSlot implements Watched<Job | null> {
   /** Starts work that outlives the call. Whatever it throws ends the job as `failed`. */
   start<Own extends JobProgress>(
     first: Own & Pick<Job, 'actor' | 'filename'>,
-    work: (shift: JobContext<Own>) => Promise<Own>,
+    work: (context: JobContext<Own>) => Promise<Own>,
   ): void {
     this.requireFree();
     const { signal } = (this.#stop = new AbortController());
     this.#keeps = false;
     let job: Job = { ...first, id: (this.get()?.id ?? 0) + 1 };
-    const report = (standing: JobProgress) => this.#publish((job = { ...job, ...standing }));
-    this.#toldAt = -Infinity;
+    const report = (progress: JobProgress) => this.#publish((job = { ...job, ...progress }));
+    this.#reportedAt = -Infinity;
     report(first);
     work({ signal, keeps: () => this.#keeps, report }).then(report, (thrown: unknown) => {
       const error = Failure.from(thrown).toJSON();
@@ -101,7 +102,7 @@ export class JobSlot implements Watched<Job | null> {
     this.#stop.abort();
   }
 
-  /** The present job once it has ended, or as it stands after the wait. The call hears its progress. */
+  /** The present job once it has ended, or as it stands after the wait. The call gets its progress. */
   async follow(call: Pick<Call, 'signal' | 'reportProgress'>, waitMs: number): Promise<Job> {
     const present = this.get();
     if (!present) {
@@ -109,14 +110,14 @@ export class JobSlot implements Watched<Job | null> {
     }
     if (waitMs <= 0 || !isRunning(present)) return present;
 
-    let [latest, toldAt, toldDone] = [present, -Infinity, -1];
+    let [latest, reportedAt, reportedDone] = [present, -Infinity, -1];
     const hasEnded = (job: Job | null) => {
       if (job) latest = job;
       const { done, total, message } = latest;
-      const isDue = !isRunning(latest) || performance.now() - toldAt >= progressEveryMs;
+      const isDue = !isRunning(latest) || performance.now() - reportedAt >= progressEveryMs;
       // MCP asks that progress rises with each notification.
-      if (isDue && done > toldDone) {
-        [toldAt, toldDone] = [performance.now(), done];
+      if (isDue && done > reportedDone) {
+        [reportedAt, reportedDone] = [performance.now(), done];
         call.reportProgress({ done, total, message });
       }
       return !isRunning(latest);
@@ -129,8 +130,8 @@ export class JobSlot implements Watched<Job | null> {
 
   #publish(job: Job): void {
     this.#job.set(job);
-    if (isRunning(job) && performance.now() - this.#toldAt < progressEveryMs) return;
-    this.#toldAt = performance.now();
+    if (isRunning(job) && performance.now() - this.#reportedAt < progressEveryMs) return;
+    this.#reportedAt = performance.now();
     const { reply, actor, filename, done, total, message } = job;
     const { tool, status } = reply;
     this.#store.setTab({

@@ -7,6 +7,7 @@ import { stampNow } from './stamp';
 
 type Needs = Pick<Context, 'store' | 'texts' | 'drafts'>;
 
+/** The label of a version that was made from a draft. */
 export const keptLabel = 'uncommitted typing';
 
 /** Turns drafts into versions. That is no undo step, so that no later undo can lose them. */

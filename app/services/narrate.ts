@@ -75,7 +75,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   explain_faust_symbol_for_goal: lookedUp,
 };
 
-/** Steps of a gesture. What comes of them is told by their undo step. */
+/** The parts of a gesture are not logged: its undo step is. */
 const gestureTools: ReadonlySet<ToolName> = new Set<ToolName>([
   'set_draft',
   'move_params',
@@ -84,7 +84,7 @@ const gestureTools: ReadonlySet<ToolName> = new Set<ToolName>([
   'all_notes_off',
 ]);
 
-/** Of the person's commands, these matter beside their steps. The rest is looking and playing. */
+/** Of the person's commands that make no undo step, only these are logged. */
 const loggedForPerson: ReadonlySet<ToolName> = new Set<ToolName>(['undo', 'redo', 'record']);
 
 function byName(name: ToolName): string {

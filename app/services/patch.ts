@@ -34,6 +34,7 @@ export function resolveStoredValues(controls: Control[], { values }: Settings): 
   );
 }
 
+/** Joins a compiled program with its patch's stored values, voices and presets. */
 export function buildPatch(
   { filename, sha1 }: Session,
   program: Program,

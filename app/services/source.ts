@@ -1,16 +1,22 @@
 import { Failure } from '../../shared/contract/errors';
 import { baseName } from '../../shared/contract/filenames';
 import { formatBytes, limits } from '../../shared/contract/limits';
-import type { CompileOptions, Rejection, Source } from '../../shared/engine/compiler/service';
+import type {
+  CompileOptions,
+  CompileService,
+  Rejection,
+  Source,
+} from '../../shared/engine/compiler/service';
 import type { Program } from '../../shared/engine/player/program';
 import { findReferences } from '../../shared/engine/compiler/syntax/references';
 import { versionsByFile, importedVersion } from '../workspace/sessions';
-import { isLibrary } from '../workspace/state';
-import type { Context } from './context';
+import { isLibrary, type Workspace } from '../workspace/state';
+import type { WorkspaceStorage } from '../storage/open';
 
 /** The workspace may be one that has not been committed, to try it out. */
-type Reader = Pick<Context, 'texts'> & { store: Pick<Context['store'], 'workspace'> };
+type Reader = Pick<WorkspaceStorage, 'texts'> & { store: { workspace: Workspace } };
 
+/** Fails with `too_large` for a text past the limit. */
 export function checkSourceSize(code: string): void {
   const bytes = new TextEncoder().encode(code).length;
   if (bytes <= limits.sourceBytes) return;
@@ -51,11 +57,12 @@ export async function readSource(
   return { filename, code, files: Object.fromEntries(files) };
 }
 
+/** A patch that compiles has a program; a library has none. */
 export type Checked = { ok: true; program?: Program } | Rejection;
 
 /** Compiles a patch, or checks a library, against the workspace as it is now. */
 export async function checkText(
-  app: Reader & Pick<Context, 'compiler'>,
+  app: Reader & { compiler: CompileService },
   filename: string,
   code: string,
   options: CompileOptions,
@@ -67,6 +74,7 @@ export async function checkText(
     : app.compiler.compile(source, options);
 }
 
+/** The `errors` and `diagnostics` of a reply. */
 export const compileProblems = (checked: Checked): Omit<Rejection, 'ok'> =>
   checked.ok
     ? { errors: '', diagnostics: [] }

@@ -2,6 +2,7 @@ import type { Actor } from '../../shared/contract/tools/fields';
 import type { Stamp } from '../workspace/history';
 import type { Call } from './call';
 
+/** The stamp of an edit that a call's author makes now. */
 export const stampNow = ({ actor }: Pick<Call, 'actor'>): Stamp => ({ actor, at: Date.now() });
 
 /** An author as a reply names them. The studio's "You" would read as the assistant itself. */

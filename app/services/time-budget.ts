@@ -14,6 +14,7 @@ export interface TimeBudget {
   job: () => JobOptions;
 }
 
+/** Starts the clock of a call that runs several jobs in workers. */
 export function startTimeBudget({ signal }: Pick<Call, 'signal'>): TimeBudget {
   const end = Date.now() + limits.callMs;
   const late = new Failure(

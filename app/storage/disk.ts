@@ -12,6 +12,7 @@ export interface Folder {
   remove(name: string): Promise<void>;
 }
 
+/** The workspace's folders: OPFS in a tab, memory in a test. */
 export type Disk = Record<FolderName, Folder>;
 
 export const toBytes = (text: string): Bytes => new TextEncoder().encode(text);

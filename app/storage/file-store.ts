@@ -1,7 +1,36 @@
-import type { DamageLog } from './damage';
-import type { Bytes, Disk, Folder, FolderName } from './disk';
+import { Cell } from '../../shared/contract/cell';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { toBytes, toText, type Bytes, type Disk, type Folder, type FolderName } from './disk';
+
+/** Sets aside what cannot be read, and keeps the sentences that tell the person so. */
+export class DamageLog {
+  readonly notices = new Cell<readonly string[]>([]);
+
+  constructor(private readonly disk: Disk) {}
+
+  report(notice: string): void {
+    if (!this.notices.get().includes(notice)) this.notices.set([...this.notices.get(), notice]);
+  }
+
+  /** Moves a file to `damaged/`. On a full disk it stays where it is. */
+  async setAside(folder: FolderName, name: string): Promise<void> {
+    const bytes = await this.disk[folder].read(name);
+    try {
+      if (bytes?.length) await this.disk.damaged.write(`${Date.now()}-${folder}-${name}`, bytes);
+    } catch {
+      return;
+    }
+    await this.disk[folder].remove(name);
+  }
+}
 
 const copySuffix = '.copy';
+/** Forty hex digits and a newline. */
+const checksumBytes = 41;
+
+const matchesChecksum = async (bytes: Bytes) =>
+  toText(bytes.subarray(0, checksumBytes)) ===
+  `${await computeSha1(bytes.subarray(checksumBytes))}\n`;
 
 /**
  * A folder that gives only whole files. Each is kept twice, so that damage to one file loses
@@ -37,7 +66,7 @@ export class FileStore {
       if (!good) continue;
       // On a full disk the next read tries again.
       await this.#folder.write(file, good).catch(() => undefined);
-      // A crash in mid-write leaves a file missing or empty, which is no news.
+      // A crash in mid-write leaves a file missing or empty, which needs no notice.
       if (!bytes?.length) continue;
       this.damage.report('A damaged file was set aside and restored from its copy, with no loss.');
     }
@@ -53,6 +82,18 @@ export class FileStore {
     // The copy that failed may hold what the file said before.
     const stale = files.find((_, at) => writes[at]?.status === 'rejected');
     if (stale) await this.#folder.remove(stale);
+  }
+
+  /** Writes JSON under a first line with its SHA-1, so that any damage shows. */
+  async writeJson(name: string, value: unknown): Promise<void> {
+    const json = JSON.stringify(value);
+    await this.write(name, toBytes(`${await computeSha1(json)}\n${json}`));
+  }
+
+  /** What `writeJson` wrote, or null where no copy of it is whole. */
+  async readJson<T>(name: string): Promise<T | null> {
+    const bytes = await this.read(name, matchesChecksum);
+    return bytes && (JSON.parse(toText(bytes.subarray(checksumBytes))) as T);
   }
 
   async remove(name: string): Promise<void> {

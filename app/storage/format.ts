@@ -1,5 +1,4 @@
 import { Failure } from '../../shared/contract/errors';
-import { readChecksummed, writeChecksummed } from './checksummed';
 import type { FileStore } from './file-store';
 
 /** docs/reference/formats.md specifies it. Raise it, with a migration here, when old code would misread. */
@@ -9,9 +8,9 @@ const fileName = 'format';
 
 /** Marks a new workspace with its format, and refuses to touch one from a later release. */
 export async function checkFormat(meta: FileStore): Promise<void> {
-  const { format } = (await readChecksummed<{ format: number }>(meta, fileName)) ?? {};
+  const { format } = (await meta.readJson<{ format: number }>(fileName)) ?? {};
   if (!format) {
-    await writeChecksummed(meta, fileName, { format: workspaceFormat });
+    await meta.writeJson(fileName, { format: workspaceFormat });
   } else if (format > workspaceFormat) {
     throw new Failure(
       'contract_mismatch',

@@ -1,4 +1,8 @@
-import type { HangMark } from '../services/hang-guard';
+/** The sha1 of the patch that is being compiled or judged. It outlives a crash. */
+export interface HangMark {
+  get(): string | null;
+  set(sha1: string | null): void;
+}
 
 const key = 'famulus.under-way.v1';
 
@@ -10,7 +14,7 @@ export const hangMark: HangMark = {
       if (sha1 === null) localStorage.removeItem(key);
       else localStorage.setItem(key, sha1);
     } catch {
-      // A full disk costs the guard, and must not cost the compile.
+      // On a full disk the patch is compiled without the mark.
     }
   },
 };

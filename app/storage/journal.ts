@@ -1,7 +1,6 @@
 import { changesBetween, withChanges } from '../workspace/changes';
 import { emptyWorkspace, type Workspace } from '../workspace/state';
 import type { JournalEntry } from '../workspace/store';
-import { readChecksummed, writeChecksummed } from './checksummed';
 import type { FileStore } from './file-store';
 
 /** Start-up reads at most this many entries after the snapshot. */
@@ -12,6 +11,7 @@ type Kind = 'entry' | 'snapshot';
 const nameOf = (number: number, kind: Kind) => `${String(number).padStart(10, '0')}.${kind}`;
 const numberOf = (name: string) => Number.parseInt(name, 10);
 
+/** The workspace that a journal leads to. */
 export interface Replay {
   version: number;
   workspace: Workspace;
@@ -20,7 +20,7 @@ export interface Replay {
 }
 
 /**
- * The workspace on disk: a numbered entry for each swap, so that a write costs what changed, and a
+ * The workspace on disk: a numbered entry for each commit, so that a write costs what changed, and a
  * snapshot now and then. The snapshot before the last is kept with its entries, as a spare
  * for one that a crash or a power cut leaves unfinished.
  */
@@ -29,10 +29,10 @@ export class Journal {
   #snapshot = 0;
   #compacting: Promise<void> | null = null;
 
-  constructor(private readonly shelf: FileStore) {}
+  constructor(private readonly files: FileStore) {}
 
   async replay(): Promise<Replay> {
-    const names = (await this.shelf.list()).sort();
+    const names = (await this.files.list()).sort();
     const numbers = (kind: Kind) => names.filter((name) => name.endsWith(kind)).map(numberOf);
     this.#last = Math.max(0, ...numbers('entry'), ...numbers('snapshot'));
 
@@ -58,7 +58,7 @@ export class Journal {
   }
 
   async append(entry: JournalEntry, workspace: Workspace): Promise<void> {
-    await writeChecksummed(this.shelf, nameOf(this.#last + 1, 'entry'), entry);
+    await this.files.writeJson(nameOf(this.#last + 1, 'entry'), entry);
     this.#last++;
     if (this.#last - this.#snapshot >= entriesPerSnapshot) {
       // The entries already hold everything, so a snapshot that fails is simply tried again.
@@ -73,10 +73,10 @@ export class Journal {
     const [number, spare] = [this.#last, this.#snapshot];
     const changes = changesBetween(emptyWorkspace, workspace);
     const whole: JournalEntry = { version, head: workspace.head, changes };
-    await writeChecksummed(this.shelf, nameOf(number, 'snapshot'), whole);
+    await this.files.writeJson(nameOf(number, 'snapshot'), whole);
     this.#snapshot = number;
     const outdated = (name: string) => name < nameOf(spare, 'snapshot');
-    for (const name of (await this.shelf.list()).filter(outdated)) await this.shelf.remove(name);
+    for (const name of (await this.files.list()).filter(outdated)) await this.files.remove(name);
   }
 
   async settled(): Promise<void> {
@@ -84,6 +84,6 @@ export class Journal {
   }
 
   #read(number: number, kind: Kind): Promise<JournalEntry | null> {
-    return readChecksummed<JournalEntry>(this.shelf, nameOf(number, kind));
+    return this.files.readJson<JournalEntry>(nameOf(number, kind));
   }
 }

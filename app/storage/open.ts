@@ -1,17 +1,17 @@
 import type { Watched } from '../../shared/contract/cell';
-import type { Drafts } from '../workspace/drafts';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { Drafts, type Draft } from '../workspace/drafts';
+import { sessionKey } from '../workspace/state';
 import { Store } from '../workspace/store';
-import { onceIdle } from './at-rest';
 import { BlobStore } from './blobs';
-import { DamageLog } from './damage';
 import type { Disk, FolderName } from './disk';
-import { openDrafts } from './draft-files';
 import { checkFormat } from './format';
 import { Journal } from './journal';
-import { FileStore } from './file-store';
+import { DamageLog, FileStore } from './file-store';
 import { recoverUnreferenced, referencedBlobs } from './unreferenced';
 import { TextStore } from './texts';
 
+/** The stored workspace, open for reading and writing. */
 export interface WorkspaceStorage {
   store: Store;
   texts: TextStore;
@@ -25,17 +25,54 @@ export interface WorkspaceStorage {
   close: () => Promise<void>;
 }
 
-/** Opens the workspace, for the tab that holds the seat. It reads no version's text. */
+const idleMs = 30_000;
+
+/** Runs a task once nothing has changed for a while. The result cancels it, or waits for its end. */
+function onceIdle(state: Watched<unknown>, task: () => Promise<void>) {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let done = Promise.resolve();
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      stop();
+      done = task().catch(() => undefined);
+    }, idleMs);
+  };
+  const stop = state.subscribe(wait);
+  wait();
+  return (): Promise<void> => {
+    stop();
+    clearTimeout(timer);
+    return done;
+  };
+}
+
+/** Reads the drafts, which are stored one to a file. */
+async function openDrafts(files: FileStore, damage: DamageLog): Promise<Drafts> {
+  const read = async (name: string) => {
+    const draft = await files.readJson<Draft>(name);
+    if (draft) return [draft];
+    damage.report('Some uncommitted typing could not be read, and was set aside.');
+    return [];
+  };
+  const stored = await Promise.all((await files.list()).map(read));
+  return new Drafts(stored.flat(), async (session, text) => {
+    const name = await computeSha1(sessionKey(session));
+    await (text === null ? files.remove(name) : files.writeJson(name, { ...session, text }));
+  });
+}
+
+/** Opens the workspace, for the tab that holds the writer lock. It reads no version's text. */
 export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
   const damage = new DamageLog(disk);
-  const shelf = (name: FolderName) => new FileStore(disk, name, damage);
-  await checkFormat(shelf('meta'));
-  const journal = new Journal(shelf('log'));
-  const texts = new BlobStore(shelf('texts'), damage);
-  const sounds = new BlobStore(shelf('sounds'), damage);
+  const folder = (name: FolderName) => new FileStore(disk, name, damage);
+  await checkFormat(folder('meta'));
+  const journal = new Journal(folder('log'));
+  const texts = new BlobStore(folder('texts'), damage);
+  const sounds = new BlobStore(folder('sounds'), damage);
   const [stored, drafts] = await Promise.all([
     journal.replay(),
-    openDrafts(shelf('drafts'), damage),
+    openDrafts(folder('drafts'), damage),
   ]);
 
   if (!stored.whole) {
@@ -43,12 +80,12 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
     // On a full disk the gap in the journal stays, and the next start mends it again.
     await journal.snapshot(stored.version, stored.workspace).catch(() => undefined);
   }
-  const named = referencedBlobs(stored.workspace);
-  const soundsSwept = sounds.removeUnreferenced(named).catch(() => undefined);
+  const referenced = referencedBlobs(stored.workspace);
+  const soundsRemoved = sounds.removeUnreferenced(referenced).catch(() => undefined);
 
   const store = new Store(stored, (entry, workspace) => journal.append(entry, workspace));
   // While Chrome lists a folder it serves no other file: half a second for 5,000 texts.
-  const stopSweeping = onceIdle(store, () => texts.removeUnreferenced(named));
+  const stopCleanUp = onceIdle(store, () => texts.removeUnreferenced(referenced));
   return {
     store,
     texts: new TextStore(texts),
@@ -57,7 +94,7 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
     notices: damage.notices,
     notify: (notice) => damage.report(notice),
     close: async () => {
-      await Promise.all([store.close(), soundsSwept, stopSweeping()]);
+      await Promise.all([store.close(), soundsRemoved, stopCleanUp()]);
       await Promise.all([drafts.written(), journal.settled()]);
     },
   };

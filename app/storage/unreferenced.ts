@@ -4,7 +4,7 @@ import { versionsByFile, freeName } from '../workspace/sessions';
 import { changesBetween } from '../workspace/changes';
 import { emptyWorkspace, person, undoableTables, type Workspace } from '../workspace/state';
 import type { BlobStore } from './blobs';
-import type { DamageLog } from './damage';
+import type { DamageLog } from './file-store';
 
 /** The SHA-1 of every text and sound that the work or its undo history names. */
 export function referencedBlobs(workspace: Workspace): Set<string> {
@@ -30,14 +30,14 @@ export async function recoverUnreferenced(
   const named = referencedBlobs(workspace);
   for (const sha1 of await sounds.listUnreferenced(named)) await damage.setAside('sounds', sha1);
 
-  const strays = await texts.listUnreferenced(named);
+  const lost = await texts.listUnreferenced(named);
   const filename = freeName('recovered.dsp', (name) => versionsByFile(workspace).has(name));
   damage.report(
     'A record of recent changes could not be read, and was set aside. ' +
-      (strays.length > 0 ? `The code that it named is in ${filename}.` : 'No code was lost.'),
+      (lost.length > 0 ? `The code that it named is in ${filename}.` : 'No code was lost.'),
   );
   const stamp = { actor: person, at: Date.now() };
-  return strays.reduce(
+  return lost.reduce(
     (mended, sha1) =>
       withVersion(mended, { filename, sha1, label: 'recovered', compiles: null }, stamp),
     withoutStalePointers(workspace),

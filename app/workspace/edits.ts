@@ -79,6 +79,7 @@ export function changeSettings(
 
 const removal = (version: Version): Change => ['versions', sessionKey(version), null];
 
+/** Deletes a file with its versions and settings, as one step. */
 export function deleteFile(workspace: Workspace, filename: string, stamp: Stamp): Workspace {
   const emptied = withChanges(workspace, [
     ...versionsOf(workspace, filename).map(removal),
@@ -118,6 +119,7 @@ function requireFreeName(workspace: Workspace, from: string, to: string): void {
   }
 }
 
+/** Renames a file with its versions and settings, as one step. */
 export function renameFile(
   workspace: Workspace,
   from: string,

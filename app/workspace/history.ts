@@ -2,7 +2,7 @@ import { Failure } from '../../shared/contract/errors';
 import { limits } from '../../shared/contract/limits';
 import type { Actor } from '../../shared/contract/tools/fields';
 import { changesBetween, withChanges, withHead } from './changes';
-import { withOrbitsFollowing } from './orbits';
+import { versionsByFile } from './sessions';
 import { selectFocus, withoutStalePointers } from './selection';
 import { undoableTables, type Change, type Focus, type Step, type Workspace } from './state';
 
@@ -12,12 +12,30 @@ export interface Stamp {
   at: number;
 }
 
+/** What a step holds beside its changes. */
 export interface StepDetails extends Stamp {
   /** What was done, in the past tense and without its author: "set gain to 0.5". */
   label: string;
   /** What to show once it is undone, and once it is redone. */
   undoFocus?: Focus;
   redoFocus?: Focus;
+}
+
+/**
+ * Undo does not cover Orbit positions, so they are kept in step with the files here. They go with
+ * a file that is gone, unless another came in the same step: that is a rename, done or undone.
+ */
+function withOrbitsFollowing(before: Workspace, after: Workspace): Workspace {
+  if (after.versions === before.versions) return after;
+  const [was, is] = [versionsByFile(before), versionsByFile(after)];
+  const [arrived, ...others] = [...is.keys()].filter((filename) => !was.has(filename));
+  const changes = [...after.orbits]
+    .filter(([filename]) => !is.has(filename))
+    .flatMap(([filename, orbit]): Change[] => [
+      ['orbits', filename, null],
+      ...(arrived && others.length === 0 ? [['orbits', arrived, orbit] satisfies Change] : []),
+    ]);
+  return changes.length > 0 ? withChanges(after, changes) : after;
 }
 
 /** `after`, with its changes to the work recorded as one undo step. No change makes no step. */
@@ -47,6 +65,7 @@ export function nextStep(workspace: Workspace, direction: Direction): Step | und
   return workspace.steps.get(String(workspace.head.step + (direction === 'redo' ? 1 : 0)));
 }
 
+/** That step, or a `not_found`. */
 export function requireStep(workspace: Workspace, direction: Direction): Step {
   const step = nextStep(workspace, direction);
   if (step) return step;
@@ -59,6 +78,7 @@ export function requireStep(workspace: Workspace, direction: Direction): Step {
   );
 }
 
+/** Undoes or redoes one step, and selects what it changed. */
 export function applyStep(workspace: Workspace, direction: Direction, now: number): Workspace {
   const { changes, focus } = requireStep(workspace, direction)[direction];
   const step = workspace.head.step + (direction === 'redo' ? 1 : -1);

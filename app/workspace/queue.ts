@@ -1,4 +1,4 @@
-/** Runs tasks one after another for each key; a task's failure is its caller's alone. */
+/** Runs tasks one after another for each key; one that fails does not stop the next. */
 export class TaskQueue {
   readonly #tails = new Map<string, Promise<unknown>>();
 

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { numberedName } from '../../shared/contract/filenames';
-import { isLibrary, sessionKey, type Version, type Workspace } from './state';
+import { isLibrary, sessionKey, type Session, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
 const indexes = new WeakMap<Workspace['versions'], Files>();
@@ -19,8 +19,14 @@ export function versionsByFile({ versions }: Workspace): Files {
   return files;
 }
 
+/** A file's versions, oldest first; none where there is no such file. */
 export function versionsOf(workspace: Workspace, filename: string): readonly Version[] {
   return versionsByFile(workspace).get(filename) ?? [];
+}
+
+/** The version of a file that holds a text. */
+export function findVersion(workspace: Workspace, session: Session): Version | undefined {
+  return workspace.versions.get(sessionKey(session));
 }
 
 /** The version that a file shows and that an edit builds on. */
@@ -37,6 +43,7 @@ export function importedVersion(workspace: Workspace, filename: string): Version
     : currentVersion(workspace, filename);
 }
 
+/** The current version of the selected file. */
 export function activeSession(workspace: Workspace): Version | undefined {
   const { selected } = workspace.head;
   return selected === null ? undefined : currentVersion(workspace, selected);
@@ -58,6 +65,7 @@ export function findVersionByText(workspace: Workspace, sha1: string): Version |
   );
 }
 
+/** The arguments by which a call names a session. */
 export interface SessionQuery {
   sha1?: string | undefined;
   filename?: string | undefined;
@@ -115,6 +123,7 @@ export function listSessions(workspace: Workspace, onlyIn?: string): Version[] {
   return [...byText.values()].sort(workspace.head.order === 'usage' ? byUsage : byTime);
 }
 
+/** How much a version's text has been used, and when last. */
 export function usageOf(workspace: Workspace, version: Version): { score: number; usedAt: number } {
   return workspace.usage.get(version.sha1) ?? { score: 0, usedAt: version.createdAt };
 }

@@ -7,6 +7,7 @@ export interface Session {
   sha1: string;
 }
 
+/** A text as it was committed to a file. */
 export interface Version extends Session {
   label: string;
   author: Actor;
@@ -25,6 +26,7 @@ export interface Settings {
   presets: { name: string; params: Params }[];
 }
 
+/** A sound file of the workspace. */
 export interface Sound {
   /** Of the file's bytes, which are stored as they came. */
   sha1: string;
@@ -43,6 +45,7 @@ interface Usage {
 /** What an undo or a redo brings to the front. Without a `sha1`, the file's current text. */
 export type Focus = { filename: string; sha1?: string } | null;
 
+/** One entry of the undo history. */
 export interface Step {
   label: string;
   actor: Actor;
@@ -74,6 +77,7 @@ export type TableName = keyof Rows;
 /** A row set, or removed (null). */
 export type Change = { [T in TableName]: [table: T, key: string, row: Rows[T] | null] }[TableName];
 
+/** What the workspace holds beside its tables. */
 export interface Head {
   /** The selected file; null is the empty slot. */
   selected: string | null;
@@ -90,7 +94,7 @@ export type Workspace = { readonly head: Readonly<Head> } & {
   readonly [T in TableName]: ReadonlyMap<string, Rows[T]>;
 };
 
-/** The work proper: what undo covers. */
+/** The tables that undo covers. */
 export const undoableTables = ['versions', 'settings', 'sounds'] as const;
 /** A change to these alone raises no version. */
 export const unversionedTables = ['usage', 'orbits'] as const;
@@ -107,12 +111,15 @@ export const emptyWorkspace: Workspace = {
   orbits: new Map(),
 };
 
+/** The author of whatever is done in the studio. */
 export const person: Actor = { kind: 'person', name: 'You' };
 
+/** A string that stands for a session in maps. */
 export const sessionKey = ({ sha1, filename }: Session): string => `${sha1} ${filename}`;
 
 export const isLibrary = (filename: string): boolean => /\.lib$/i.test(filename);
 
+/** A patch's settings; empty ones where nothing was set. */
 export function settingsOf(workspace: Workspace, filename: string): Settings {
   return workspace.settings.get(filename) ?? { values: {}, voices: null, presets: [] };
 }

@@ -1,18 +1,46 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
+import type { JobProgress } from '../../shared/contract/tools/jobs';
+import type { Verdict } from '../../shared/contract/tools/report';
+import type { LiveInput } from '../../shared/contract/tools/transport';
+import type { Actor } from '../../shared/contract/tools/fields';
 import { changesBetween } from './changes';
 import { TaskQueue } from './queue';
 import { unversionedTables, type Change, type Head, type Workspace } from './state';
-import { initialTabState, type TabState } from './tab';
 
+/** What belongs to this tab alone. It is neither stored nor undone, but it raises the version. */
+export interface TabState {
+  kind: 'visible' | 'headless';
+  audio: 'on' | 'off';
+  input: LiveInput;
+  /** The sha1 of a patch that hung last time, and so is not compiled until someone asks. */
+  heldBack: string | null;
+  /** The latest, which may be of an earlier version while the next is due. */
+  verdict: Verdict | null;
+  /** The running job, or else the last. */
+  job: JobProgress | null;
+}
+
+const initialTabState: TabState = {
+  kind: 'visible',
+  audio: 'off',
+  input: { type: 'silence' },
+  heldBack: null,
+  verdict: null,
+  job: null,
+};
+
+/** All that a tab holds at one moment. */
 export interface State {
   /** Rises with every change that a client could be waiting for, across reloads and tabs. */
   version: number;
   workspace: Workspace;
   tab: TabState;
+  /** Who last selected a file. It is a new object each time, even for the same file. */
+  selectedBy?: { actor: Actor };
 }
 
-/** One swap, as it is written. */
+/** One commit, as it is stored. */
 export interface JournalEntry {
   version: number;
   head: Head;
@@ -28,7 +56,7 @@ export type Persist = (entry: JournalEntry, workspace: Workspace) => Promise<voi
  */
 const versionGap = 100;
 
-const isQuiet = ([table]: Change) => unversionedTables.some((quiet) => quiet === table);
+const isUnversioned = ([table]: Change) => unversionedTables.some((name) => name === table);
 
 /** Holds the one state. A change becomes visible only after it is stored. */
 export class Store implements Watched<State> {
@@ -61,22 +89,35 @@ export class Store implements Watched<State> {
   /**
    * Applies an edit to the latest workspace, stores the result and swaps it in. An edit that throws
    * or cannot be stored leaves everything as it was. `beforeSwap` runs in the swap's own tick.
+   * An edit that selects a file gives its author as `selector`.
    */
-  commit(edit: (workspace: Workspace) => Workspace, beforeSwap?: () => void): Promise<State> {
+  commit(
+    edit: (workspace: Workspace) => Workspace,
+    beforeSwap?: () => void,
+    selector?: Actor,
+  ): Promise<State> {
     return this.#write(async () => {
       const before = this.workspace;
       const workspace = edit(before);
       const changes = changesBetween(before, workspace);
-      const rise = workspace.head !== before.head || !changes.every(isQuiet) ? 1 : 0;
+      const rise = workspace.head !== before.head || !changes.every(isUnversioned) ? 1 : 0;
       const changed = rise > 0 || changes.length > 0;
       if (changed) await this.#store(workspace, changes, this.get().version + rise);
       beforeSwap?.();
-      if (changed)
-        this.#state.set({ ...this.get(), workspace, version: this.get().version + rise });
+      const selectedBy = selector && { selectedBy: { actor: selector } };
+      if (changed) {
+        this.#state.set({
+          ...this.get(),
+          workspace,
+          version: this.get().version + rise,
+          ...selectedBy,
+        });
+      }
       return this.get();
     });
   }
 
+  /** Changes what belongs to this tab alone, at once. */
   setTab(fields: Partial<TabState>): void {
     const { version, tab } = this.get();
     const keys = Object.keys(fields) as (keyof TabState)[];

@@ -1,6 +1,7 @@
 import { diff3Merge } from 'node-diff3';
 import { Failure } from '../../shared/contract/errors';
 
+/** One replacement, as `edit_code` takes it. */
 export interface TextEdit {
   find: string;
   replace: string;
