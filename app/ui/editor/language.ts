@@ -5,11 +5,12 @@ import {
   type StringStream,
 } from '@codemirror/language';
 import { tags } from '@lezer/highlight';
+import { lexemeAt } from '../../../shared/engine/compiler/syntax/lexer';
 import { keywords, primitives } from './primitives';
 
 interface State {
-  /** The text that closes the comment, string or documentation block under way. */
-  until: '*/' | '"' | '</mdoc>' | null;
+  /** What opened the comment or string that goes on from the line before, if one does. */
+  opener: string;
   /** How many brackets are open. */
   depth: number;
   /** The bracket depth of each block that is open, `with { … }` and the like. */
@@ -18,16 +19,8 @@ interface State {
   inStatement: boolean;
 }
 
-function restOfSpan(stream: StringStream, state: State, until: NonNullable<State['until']>) {
-  if (stream.skipTo(until)) {
-    stream.match(until);
-    state.until = null;
-  } else {
-    stream.skipToEnd();
-    state.until = until;
-  }
-  return until === '"' ? 'string' : 'comment';
-}
+/** A comment or a string that is still open at the end of its line. */
+const unclosed = /^(?:\/\*(?!.*\*\/)|<mdoc>(?!.*<\/mdoc>)|"(?!.*"))/s;
 
 function nameToken(name: string, beginsStatement: boolean): string {
   if (keywords.has(name)) return 'keyword';
@@ -37,21 +30,24 @@ function nameToken(name: string, beginsStatement: boolean): string {
 }
 
 function token(stream: StringStream, state: State): string | null {
-  if (state.until) return restOfSpan(stream, state, state.until);
-  if (stream.eatSpace()) return null;
-  if (stream.match(/^\/\/.*/)) return 'comment';
-  if (stream.match('/*')) return restOfSpan(stream, state, '*/');
-  if (stream.match('<mdoc>')) return restOfSpan(stream, state, '</mdoc>');
+  const rest = state.opener + stream.string.slice(stream.pos);
+  const { kind, text: sign } = lexemeAt(rest, 0);
+  stream.pos += sign.length - state.opener.length;
+  state.opener = unclosed.exec(sign)?.[0] ?? '';
+  if (state.opener) stream.skipToEnd();
+  if (kind === 'space') return null;
+  if (kind === 'comment') return kind;
 
   const beginsStatement = !state.inStatement;
   state.inStatement = true;
-  if (stream.eat('"')) return restOfSpan(stream, state, '"');
-  if (stream.match(/^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?f?/)) return 'number';
-  if (stream.match(/^_*[A-Za-z]\w*(\._*[A-Za-z]\w*)*/))
+  if (kind === 'string' || sign === '"') return 'string';
+  if (kind === 'number') return kind;
+  if (kind === 'name' && sign !== '_') {
+    stream.match(/^(\._*[A-Za-z]\w*)*/);
     return nameToken(stream.current(), beginsStatement);
-  if (stream.match(/^(<:|:>|\+>|[:~])/)) return 'controlOperator';
+  }
+  if (/^(?:<:|:>|\+>|[:~])$/.test(sign)) return 'controlOperator';
 
-  const sign = stream.next();
   if (sign === '(' || sign === '[') state.depth++;
   else if (sign === ')' || sign === ']') state.depth = Math.max(0, state.depth - 1);
   else if (sign === '{') state.blocks.push(state.depth);
@@ -64,11 +60,11 @@ function token(stream: StringStream, state: State): string | null {
 
 const language = StreamLanguage.define<State>({
   name: 'faust',
-  startState: () => ({ until: null, depth: 0, blocks: [], inStatement: false }),
+  startState: () => ({ opener: '', depth: 0, blocks: [], inStatement: false }),
   token,
-  indent({ until, depth, blocks, inStatement }, textAfter, { unit }) {
+  indent({ opener, depth, blocks, inStatement }, textAfter, { unit }) {
     // Within a statement, the line above is the best guide to how its author aligns it.
-    if (until || (inStatement && depth === 0 && !textAfter.startsWith('}'))) return null;
+    if (opener || (inStatement && depth === 0 && !textAfter.startsWith('}'))) return null;
     const closing = /^[)}\]]/.test(textAfter) ? 1 : 0;
     return Math.max(0, blocks.length + depth - closing) * unit;
   },

@@ -1,7 +1,7 @@
 import type { ReadImport } from '../faust/file-system';
 import { FaustError, type FaustInstance } from '../faust/instance';
 import { allDefinitions, outline, type Definition } from '../syntax/outline';
-import { endOf, type Token } from '../syntax/lexer';
+import { endOf, splice, type Token } from '../syntax/lexer';
 import type { UserText } from './places';
 
 /** A definition's chain from one of its stages on: `a : b : c`, `b : c` or `c`. */
@@ -31,15 +31,11 @@ export async function findFailingStage(
     const insertions = stages.reverse().flatMap((stage) => {
       const [before, after] = reportingWrapper(watched.push(stage) - 1);
       return [
-        { at: stage.first.start, text: before },
-        { at: stage.end, text: after },
+        { start: stage.first.start, end: stage.first.start, text: before },
+        { start: stage.end, end: stage.end, text: after },
       ];
     });
-    insertions.sort((a, b) => a.at - b.at);
-    const pieces = insertions.map(
-      ({ at, text }, n) => code.slice(insertions[n - 1]?.at, at) + text,
-    );
-    return pieces.join('') + code.slice(insertions.at(-1)?.at);
+    return splice(code, insertions);
   };
 
   const running = new Set<number>();

@@ -1,42 +1,59 @@
 import { folderOf, normalizeName } from '../../../contract/filenames';
+import { isSkipped, lex, splice, unquoted } from './lexer';
 
-/** Comments, and strings with the primitive that they are the first argument of, if any. */
-const tokens =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|(?:\b(import|library|component|soundfile)\s*\(\s*)?"([^"]*)"/g;
+/** A filename in a text: a `source` in `import`, `library` or `component`, or a soundfile's `sound`. */
+export interface WrittenName {
+  kind: 'source' | 'sound';
+  name: string;
+  /** Its offset in the text. */
+  start: number;
+}
 
-const urlList = /(?<=\[ ?url ?:)[^[\]]*/g;
-
-type Rename = (name: string) => string;
-
-function mapSounds(label: string, sound: Rename, isSoundfile: boolean): string {
-  // A soundfile with no url plays the sound that its label names.
-  if (isSoundfile && !label.includes('[')) return sound(label);
-  return label.replace(urlList, (list) =>
-    list.includes("'")
-      ? list.replace(/'([^']*)'/g, (_, name: string) => `'${sound(name)}'`)
-      : list.replace(list.trim(), (name) => sound(name)),
+/** The sounds that a label names in `[url:…]`: one name, or a list of quoted ones. */
+function soundsInLabel(label: string, start: number): WrittenName[] {
+  return [...label.matchAll(/(?<=\[ ?url ?:)[^[\]]*/g)].flatMap(({ 0: list, index }) =>
+    [...list.matchAll(list.includes("'") ? /'([^']*)'/g : /(\S(?:.*\S)?)/g)].map((match) => {
+      const [whole, name = ''] = match;
+      const quote = Number(whole !== name);
+      return { kind: 'sound', name, start: start + index + match.index + quote };
+    }),
   );
 }
 
-/** Passes each name of a file or a sound in the text, comments aside, through a function. */
-function mapReferences(code: string, file: Rename, sound: Rename): string {
-  return code.replace(tokens, (token, primitive: string | undefined, text: string | undefined) => {
-    if (text === undefined) return token;
-    const namesFile = primitive !== undefined && primitive !== 'soundfile';
-    const mapped = namesFile ? file(text) : mapSounds(text, sound, primitive === 'soundfile');
-    return `${token.slice(0, -text.length - 1)}${mapped}"`;
-  });
+/** Every filename that a text gives outside its comments, in order. */
+export function locateNames(code: string): WrittenName[] {
+  const names: WrittenName[][] = [];
+  let [beforeLast, last] = ['', ''];
+  for (const lexeme of lex(code)) {
+    if (isSkipped(lexeme)) continue;
+    const primitive = last === '(' ? beforeLast : '';
+    [beforeLast, last] = [last, lexeme.text];
+    if (lexeme.kind !== 'string') continue;
+    const [name, start] = [unquoted(lexeme), lexeme.start + 1];
+    if (/^(?:import|library|component)$/.test(primitive)) names.push([{ kind: 'source', name, start }]);
+    // A soundfile with no url plays the sound that its label names.
+    else if (primitive === 'soundfile' && !name.includes('[')) names.push([{ kind: 'sound', name, start }]);
+    else names.push(soundsInLabel(name, start));
+  }
+  return names.flat();
 }
 
-/** What a text names in `import`, `library` and `component`, and in soundfiles. */
+/** The text with each filename replaced by what `rename` gives for it. */
+export function replaceNames(code: string, rename: (written: WrittenName) => string): string {
+  const splices = locateNames(code).map((written) => {
+    const { name, start } = written;
+    return { start, end: start + name.length, text: rename(written) };
+  });
+  return splice(code, splices);
+}
+
+/** The distinct sources and sounds that a text names. */
 export function findReferences(code: string): { files: string[]; sounds: string[] } {
-  const [files, sounds] = [new Set<string>(), new Set<string>()];
-  const noteIn = (names: Set<string>) => (name: string) => {
-    names.add(name);
-    return name;
-  };
-  mapReferences(code, noteIn(files), noteIn(sounds));
-  return { files: [...files], sounds: [...sounds] };
+  const names = locateNames(code);
+  const distinct = (wanted: WrittenName['kind']) => [
+    ...new Set(names.filter(({ kind }) => kind === wanted).map(({ name }) => name)),
+  ];
+  return { files: distinct('source'), sounds: distinct('sound') };
 }
 
 /** The names that an import may mean, as the compiler tries them: at the top, then beside files. */
@@ -60,9 +77,8 @@ export function followRenames(code: string, { among, files, sounds }: Renaming):
   if (files.size === 0 && sounds.size === 0) return code;
   const meant = (name: string) =>
     importCandidates(name, among).find((file) => among.includes(file)) ?? name;
-  return mapReferences(
+  return replaceNames(
     code,
-    (name) => files.get(meant(name)) ?? name,
-    (name) => sounds.get(name) ?? name,
+    ({ kind, name }) => (kind === 'sound' ? sounds.get(name) : files.get(meant(name))) ?? name,
   );
 }
