@@ -1,6 +1,5 @@
 import { createStore, get, set } from 'idb-keyval';
-import type { CacheEntry } from '../../shared/engine/compiler/cache';
-import type { ProgramStore } from '../../shared/engine/compiler/cached-service';
+import type { CacheEntry, ProgramStore } from '../../shared/engine/compiler/cached-service';
 import { compileModule } from '../../shared/engine/player/math/inline';
 import type { DspCode, Program } from '../../shared/engine/player/program';
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Failure } from '../../shared/contract/errors';
 import { formatBytes, limits } from '../../shared/contract/limits';
 import type { Sound } from '../workspace/state';
@@ -28,8 +29,7 @@ function checkSize(bytes: number, what: string): void {
 
 /** The workspace's sounds: stored as the files they came as, and decoded when they are played. */
 export class SoundStore {
-  /** Least recently used first. */
-  readonly #decoded = new Map<string, DecodedSound>();
+  readonly #decoded = new LRUCache<string, DecodedSound>({ maxSize: limits.soundBytes, sizeCalculation: (sound) => sizeOf(sound) || 1 });
 
   constructor(
     private readonly files: BlobStore,
@@ -66,13 +66,7 @@ export class SoundStore {
     const key = `${sound.sha1} ${sampleRate}`;
     const decoded =
       this.#decoded.get(key) ?? (await this.decode(name, await this.bytes(sound), sampleRate));
-    this.#decoded.delete(key);
     this.#decoded.set(key, decoded);
-    let total = 0;
-    for (const [key, cached] of [...this.#decoded].reverse()) {
-      total += sizeOf(cached);
-      if (total > limits.soundBytes) this.#decoded.delete(key);
-    }
     return decoded;
   }
 }

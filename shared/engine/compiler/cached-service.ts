@@ -1,10 +1,13 @@
+import { LRUCache } from 'lru-cache';
 import { Failure } from '../../contract/errors';
+import { folderOf } from '../../contract/filenames';
 import { MiB } from '../../contract/limits';
 import type { Program } from '../player/program';
-import { ResultCache, type CacheEntry } from './cache';
 import type { Compiler, Outcome } from './compiler';
+import { fileText, type Lookups } from './imports';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
 
+/** What a compiler offers across a worker's port. */
 export type CompilerApi = Pick<Compiler, 'compile' | 'checkLibrary' | 'diagrams' | 'graph'>;
 
 /** Runs a task on a compiler that has no other, in a worker or in this process. */
@@ -13,63 +16,70 @@ export type Runner = <T>(
   options: CompileOptions,
 ) => Promise<T>;
 
+/** A result with its key. It serves only while the files that it rests on are as they were. */
+export interface CacheEntry<T> {
+  key: string;
+  lookups: Lookups;
+  value: T;
+}
+
 /** Holds one program from one start of the app to the next. */
 export interface ProgramStore {
   stored: Promise<CacheEntry<Program> | undefined>;
   save(entry: CacheEntry<Program>): void;
 }
 
-/** Puts the caches in front of wherever the compiler runs. */
-export function cachedService(run: Runner, keeper?: ProgramStore): CompileService {
-  const programs = new ResultCache<Program>(
-    { entries: 48, bytes: 32 * MiB },
-    ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
-  );
-  const diagrams = new ResultCache<Record<string, string>>(
-    { entries: 4, bytes: 32 * MiB },
-    (svgs) => Object.values(svgs).reduce((sum, svg) => sum + svg.length, 0),
-  );
-  const graphs = new ResultCache<string>({ entries: 8, bytes: 16 * MiB }, (dot) => dot.length);
-  const seeded = keeper?.stored.then((entry) => entry && programs.add(entry));
+/** Gives the function that answers a task from a cache of this many results, or else runs it. */
+function resultCache<T>(max: number, sizeOf: (value: T) => number, stored?: Promise<CacheEntry<T> | undefined>) {
+  const cache = new LRUCache<string, CacheEntry<T>>({
+    max,
+    maxSize: 32 * MiB,
+    sizeCalculation: ({ key, lookups, value }) =>
+      [key, ...lookups.values()].reduce((sum, text) => sum + (text?.length ?? 0), sizeOf(value)),
+  });
+  const seeded = stored?.then((entry) => entry && cache.set(entry.key, entry));
+  return async (task: string, source: Source, work: () => Promise<Outcome<T>>) => {
+    await seeded;
+    const key = JSON.stringify([task, folderOf(source.filename)]) + source.code;
+    const known = cache.get(key);
+    if (known && [...known.lookups].every(([name, text]) => fileText(source.files, name) === text)) {
+      return { ok: true as const, ...known };
+    }
+    const outcome = await work();
+    if (!outcome.ok) return outcome;
+    cache.set(key, { ...outcome, key });
+    return { ...outcome, key };
+  };
+}
 
-  async function through<T>(
-    cache: ResultCache<T>,
-    name: string,
-    source: Source,
-    options: CompileOptions,
-    task: (compiler: CompilerApi) => Promise<Outcome<T>>,
-  ): Promise<{ ok: true; value: T } | Rejection> {
-    const value = cache.get(name, source);
-    if (value !== undefined) return { ok: true, value };
-    const outcome = await run(task, options);
-    if (outcome.ok) cache.set(name, source, outcome.lookups, outcome.value);
-    return outcome;
-  }
+/** Puts the caches in front of wherever the compiler runs. */
+export function cachedService(run: Runner, store?: ProgramStore): CompileService {
+  const programs = resultCache<Program>(
+    48,
+    ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
+    store?.stored,
+  );
+  const diagrams = resultCache<Record<string, string>>(4, (svgs) => Object.values(svgs).join('').length);
+  const graphs = resultCache<string>(8, (dot) => dot.length);
 
   return {
     async compile(source, { precision = 'single', ...options } = {}) {
-      await seeded;
-      const outcome = await through(programs, precision, source, options, (compiler) =>
-        compiler.compile(source, precision),
+      const outcome = await programs(precision, source, () =>
+        run((compiler) => compiler.compile(source, precision), options),
       );
       if (!outcome.ok) return outcome;
-      const { newest } = programs;
       // Drafts are compiled in the background, and a start plays in single precision.
-      if (newest?.task === 'single' && !options.background) keeper?.save(newest);
+      if (precision === 'single' && !options.background) store?.save(outcome);
       return { ok: true, program: outcome.value };
     },
     async checkLibrary(source, options = {}) {
       const outcome = await run((compiler) => compiler.checkLibrary(source), options);
       return outcome.ok ? { ok: true } : outcome;
     },
-    diagrams: (source, options = {}) =>
-      through(diagrams, 'svg', source, options, (compiler) => compiler.diagrams(source)).then(
-        requireDrawing,
-      ),
-    graph: (source, kind, options = {}) =>
-      through(graphs, kind, source, options, (compiler) => compiler.graph(source, kind)).then(
-        requireDrawing,
-      ),
+    diagrams: async (source, options = {}) =>
+      requireDrawing(await diagrams('svg', source, () => run((it) => it.diagrams(source), options))),
+    graph: async (source, kind, options = {}) =>
+      requireDrawing(await graphs(kind, source, () => run((it) => it.graph(source, kind), options))),
   };
 }
 

@@ -1,6 +1,5 @@
 import { instance } from '@viz-js/viz';
 import { describe, expect, test } from 'vitest';
-import { ResultCache } from '../../../shared/engine/compiler/cache';
 import { Player } from '../../../shared/engine/player/player';
 import { limits } from '../../../shared/contract/limits';
 import { openApp } from '../../support/app';
@@ -97,18 +96,12 @@ describe('the cache', () => {
     expect((await compile('process = 7;', { precision: 'double' })).key).not.toBe(single.key);
   });
 
-  test('drops what was used least lately, by count and by size', () => {
-    const cache = new ResultCache<number>({ entries: 2, bytes: 100 }, (size) => size);
-    const source = (code) => ({ filename: 'a.dsp', code, files: {} });
-    const put = (code, size) => cache.set('task', source(code), new Map(), size);
-    const kept = () => [...'abcd'].filter((code) => cache.get('task', source(code)));
-    put('a', 1);
-    put('b', 1);
-    cache.get('task', source('a'));
-    put('c', 1);
-    expect(kept()).toEqual(['a', 'c']);
-    put('d', 98);
-    expect(kept()).toEqual(['d']);
+  test('drops the program that was used least lately', async () => {
+    const [kept, dropped] = [await compile('process = 1001;'), await compile('process = 1002;')];
+    await compile('process = 1001;');
+    for (let n = 0; n < 47; n++) await compile(`process = ${2000 + n};`);
+    expect(await compile('process = 1001;')).toBe(kept);
+    expect(await compile('process = 1002;')).not.toBe(dropped);
   });
 });
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { assess } from './assess';
 import { Catalog } from './catalog';
 import { buildExamples } from './examples';
@@ -22,12 +23,11 @@ export function openLibrary(index: LibraryIndex): Library {
   const modules = new Map(index.map((module) => [module.file, module]));
   const standard = (file: string) => modules.get(file);
 
-  let last: { key: string; catalog: Catalog } | undefined;
-  function catalogOf(files: UserFiles): Catalog {
-    const key = JSON.stringify(files);
-    if (last?.key !== key) last = { key, catalog: new Catalog(standard, files) };
-    return last.catalog;
-  }
+  const catalogs = new LRUCache<string, Catalog, UserFiles>({
+    max: 1,
+    memoMethod: (_key, _stale, { context }) => new Catalog(standard, context),
+  });
+  const catalogOf = (files: UserFiles) => catalogs.memo(JSON.stringify(files), { context: files });
 
   return {
     complete: (source, offset, qualifier) =>
