@@ -1,6 +1,5 @@
 import { buildExamples } from '../../shared/engine/compiler/library/examples';
-import { prefixedModules } from '../../shared/engine/compiler/library/scope';
-import { moduleName, toSymbol } from '../../shared/engine/compiler/library/symbols';
+import { moduleName, prefixedModules, toSymbol } from '../../shared/engine/compiler/library/scope';
 import { libraryIndex } from '../../scripts/faust-index';
 import { seededRandom } from '../../shared/engine/random';
 

@@ -11,42 +11,42 @@ import type { Rejection, Source } from './service';
 import { signalsDot } from './signal-graph';
 import { outline } from './syntax/outline';
 
-/** A result with what it rests on besides the code, so that a cache can tell when it is stale. */
+/** A result with the files that it depends on, so that a cache can tell when it is stale. */
 export type Outcome<T> = { ok: true; value: T; lookups: Lookups } | Rejection;
 
-/** One source in the compiler's hands. */
+/** One source, ready to be compiled. */
 interface Compilation {
-  engine: FaustInstance;
+  faust: FaustInstance;
   code: string;
   imports: Imports;
   /** Compiles one of its definitions to wasm. */
   run: (entry: string, flags: string) => Promise<Uint8Array<ArrayBuffer>>;
 }
 
-/** An engine that has grown past this is dropped, since its memory cannot shrink. */
+/** An instance that has grown past this is dropped, since its memory cannot shrink. */
 const keptMemoryBytes = 128 * MiB;
 /** A failure that took longer than this is not run again to find its line. */
 const traceMs = 5000;
 
 /** Turns sources into programs and drawings, one at a time, on the thread that calls it. */
 export class Compiler {
-  readonly #parts: CompilerFiles;
+  readonly #files: CompilerFiles;
   readonly #modules = new Map<string, Module>();
-  #engine: Promise<FaustInstance> | undefined;
+  #faust: Promise<FaustInstance> | undefined;
 
-  constructor(parts: CompilerFiles) {
-    this.#parts = parts;
+  constructor(files: CompilerFiles) {
+    this.#files = files;
   }
 
   compile(source: Source, precision: Precision): Promise<Outcome<Program>> {
-    return this.#attempt(source, async ({ engine, code, imports, run }) => {
+    return this.#attempt(source, async ({ faust, code, imports, run }) => {
       const flags = `-ftz 2 -${precision}`;
       const build = async (entry: string) => toDspCode(await run(entry, flags), code, precision);
       const process = await build('process');
       const effect = defines('effect', code, imports) ? await build('effect') : null;
       const uses = imports.used;
       const key = await digest([
-        engine.version,
+        faust.version,
         flags,
         code,
         uses.map((name) => [name, source.files[name]]),
@@ -58,17 +58,17 @@ export class Compiler {
   checkLibrary(library: Source): Promise<Outcome<null>> {
     // An import that leads back to the library must not bring in its old text beside the new.
     const source = { ...library, files: { ...library.files, [library.filename]: '' } };
-    return this.#attempt(source, async ({ engine, code, imports }) => {
-      await engine.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', imports.read);
+    return this.#attempt(source, async ({ faust, code, imports }) => {
+      await faust.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', imports.read);
       return null;
     });
   }
 
   diagrams(source: Source): Promise<Outcome<Record<string, string>>> {
-    return this.#attempt(source, async ({ engine, code, imports, run }) => {
+    return this.#attempt(source, async ({ faust, code, imports, run }) => {
       const draw = async (entry: string) => {
         await run(entry, '-svg');
-        const svgs = Object.entries(engine.disk.written('.svg'));
+        const svgs = Object.entries(faust.files.written('.svg'));
         return svgs.map(([name, svg]): Diagram => [name, removeControlCharacters(svg)]);
       };
       const process = await draw('process');
@@ -78,10 +78,10 @@ export class Compiler {
   }
 
   graph(source: Source, kind: 'signals' | 'tasks'): Promise<Outcome<string>> {
-    return this.#attempt(source, async ({ engine, run }) => {
+    return this.#attempt(source, async ({ faust, run }) => {
       if (kind === 'tasks') {
         await run('process', '-vec -lv 1 -tg');
-        return Object.values(engine.disk.written('.dot')).join('');
+        return Object.values(faust.files.written('.dot')).join('');
       }
       // The compiler ends this dump by throwing.
       const printed = await run('process', '-norm1').then(
@@ -97,32 +97,32 @@ export class Compiler {
 
   async #attempt<T>(
     source: Source,
-    work: (attempt: Compilation) => Promise<T>,
+    work: (compilation: Compilation) => Promise<T>,
   ): Promise<Outcome<T>> {
-    const engine = await (this.#engine ??= FaustInstance.boot(this.#parts));
-    const imports = new Imports(source, (name) => engine.disk.standardNames().includes(name));
+    const faust = await (this.#faust ??= FaustInstance.boot(this.#files));
+    const imports = new Imports(source, (name) => faust.files.standardNames().includes(name));
     const code = cleanSource(source.code);
     const started = performance.now();
     let entry = 'process';
     const run: Compilation['run'] = (name, flags) => {
       entry = name;
-      return engine.compile(code, `${flags} -pn ${name}`, imports.read);
+      return faust.compile(code, `${flags} -pn ${name}`, imports.read);
     };
     try {
-      const value = await work({ engine, code, imports, run });
+      const value = await work({ faust, code, imports, run });
       return { ok: true, value, lookups: imports.lookups };
     } catch (error) {
       if (!(error instanceof FaustError)) throw error;
       const mayTrace = performance.now() - started < traceMs;
-      const standard = (file: string) => this.#module(engine, file);
-      return await diagnose({ error, source, entry, imports, standard, engine, mayTrace });
+      const standard = (file: string) => this.#module(faust, file);
+      return await diagnose({ error, source, entry, imports, standard, faust, mayTrace });
     } finally {
-      if (engine.memoryBytes > keptMemoryBytes) this.#engine = undefined;
+      if (faust.memoryBytes > keptMemoryBytes) this.#faust = undefined;
     }
   }
 
-  #module(engine: FaustInstance, file: string): Module | undefined {
-    const text = this.#modules.has(file) ? undefined : engine.disk.standardLibrary(file);
+  #module(faust: FaustInstance, file: string): Module | undefined {
+    const text = this.#modules.has(file) ? undefined : faust.files.standardLibrary(file);
     if (text !== undefined) this.#modules.set(file, readModule(file, text));
     return this.#modules.get(file);
   }

@@ -10,6 +10,7 @@ export interface Source {
   files: Record<string, string>;
 }
 
+/** The compiler's answer to code that is wrong. */
 export interface Rejection {
   ok: false;
   /** The diagnostics as one text. */
@@ -21,7 +22,7 @@ type Compiled = { ok: true; program: Program } | Rejection;
 
 export interface CompileOptions {
   signal?: AbortSignal;
-  /** The work gives way to any other: checks while typing, verdicts, drawings. */
+  /** The work waits for any other: checks while typing, verdicts, drawings. */
   background?: boolean;
 }
 

@@ -1,6 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { foreignNames } from '../../../shared/engine/compiler/library/guesses';
-import { vocabularySymbols } from '../../../shared/engine/compiler/library/vocabulary';
+import { foreignNames, vocabularySymbols } from '../../../shared/engine/compiler/library/vocabulary';
 import { instructions } from '../../../shared/contract/instructions';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';

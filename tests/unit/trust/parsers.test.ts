@@ -40,7 +40,7 @@ function diagnosisOf(message, code = 'a = "b";\nprocess = a;') {
     entry: 'process',
     imports: new Imports(source, () => false),
     standard: () => undefined,
-    engine: { disk: { standardNames: () => [] } },
+    faust: { files: { standardNames: () => [] } },
     mayTrace: false,
   });
 }

@@ -2,10 +2,11 @@ import type { FaustError } from '../faust/instance';
 import { outline, type Block } from '../syntax/outline';
 import { findTokens, type Place, type UserText } from './places';
 
+/** What went wrong, and how to mend it. */
 export interface Cause {
   message: string;
   hint: string;
-  /** Where it is, if the message gives that away. */
+  /** Where it is, if the message tells. */
   place?: Place | undefined;
 }
 

@@ -21,7 +21,7 @@ export interface FailedCompile {
   entry: string;
   imports: Imports;
   standard: StandardModules;
-  engine: FaustInstance;
+  faust: FaustInstance;
   /** Whether the program may be run again to find the line. */
   mayTrace: boolean;
 }
@@ -72,7 +72,7 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const cause = wiring ?? explainCause(error, complaint, texts);
   let place = ('place' in cause ? cause.place : undefined) ?? reported;
   if (!place && failed.mayTrace) {
-    const traced = await findFailingStage(failed.engine, main, entry, textOf);
+    const traced = await findFailingStage(failed.faust, main, entry, textOf);
     if (traced && errorSignature(traced.error) === errorSignature(error))
       place = locateStage(traced.culprit, wiring?.operator);
   }
@@ -123,11 +123,11 @@ function unknownInLibrary(name: string, file: string) {
   };
 }
 
-function missingFile(name: string, texts: UserText[], { source, engine }: FailedCompile) {
+function missingFile(name: string, texts: UserText[], { source, faust }: FailedCompile) {
   const [use] = findTokens(texts, ({ text }) => text === `"${name}"`);
   const [similar] = nearestNames(name, [
     ...Object.keys(source.files),
-    ...engine.disk.standardNames(),
+    ...faust.files.standardNames(),
   ]);
   const isUrl = /^\w+:\/\//.test(name);
   return {

@@ -1,6 +1,6 @@
 import { nearestNames } from '../../../contract/nearest';
 import type { Diagnostic } from '../../../contract/tools/fields';
-import { foreignNames } from '../library/guesses';
+import { foreignNames } from '../library/vocabulary';
 import { prefixedModules, Scope, type StandardModules } from '../library/scope';
 import type { Source } from '../service';
 import { findTokens, type FoundToken, type Place, type UserText } from './places';

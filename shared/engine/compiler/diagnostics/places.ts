@@ -16,17 +16,20 @@ export interface UserText {
   tokens: Token[];
 }
 
+/** Where a token is. */
 export interface FoundToken extends Place {
   text: UserText;
   /** Its index in the text's tokens. */
   at: number;
 }
 
+/** Cleans a file's text and splits it into tokens. */
 export function userText(file: string, code: string): UserText {
   const clean = cleanSource(code);
   return { file, code: clean, tokens: tokenize(clean) };
 }
 
+/** The user's files that the compiler read, besides the patch. */
 export function importedTexts({ files }: Source, imports: Imports): UserText[] {
   return imports.used.map((file) => userText(file, files[file] ?? ''));
 }

@@ -19,7 +19,7 @@ export interface Stage {
  * its wiring has been checked. The culprit is the last that started and did not finish.
  */
 export async function findFailingStage(
-  engine: FaustInstance,
+  faust: FaustInstance,
   main: UserText,
   entry: string,
   readText: (name: string) => UserText | undefined,
@@ -50,7 +50,7 @@ export async function findFailingStage(
 
   // The undefined name stops the compiler as soon as the entry has been evaluated.
   const code = `${instrument(main)}\nfamulus_entry = ${entry}, famulus_stop;`;
-  const error = await engine
+  const error = await faust
     .compile(code, '-pn famulus_entry', importer)
     .catch((thrown: unknown) => thrown);
   const culprit = watched[[...running].at(-1) ?? -1];

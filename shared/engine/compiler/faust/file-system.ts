@@ -9,7 +9,7 @@ export type ReadImport = (name: string) => string | undefined;
 
 /**
  * The files that the compiler sees. A user's filename is never a path here: the compiler's request
- * for a file goes to the importer first, so any name is safe and shadowing leaves no trace.
+ * for a file goes to the importer first, so any name is safe and a library that hides a standard one overwrites nothing.
  */
 export class CompilerFileSystem {
   readonly #fs: FileSystem;

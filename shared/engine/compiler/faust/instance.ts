@@ -23,7 +23,7 @@ export class FaustError extends Error {
   }
 }
 
-/** What the loader's hooks and the engine both touch. */
+/** What the loader's hooks and the instance both touch. */
 interface HookState {
   deep: boolean;
   printed: string[];
@@ -38,22 +38,22 @@ export class FaustInstance {
   readonly #restore: () => void;
 
   private constructor(
-    readonly disk: CompilerFileSystem,
+    readonly files: CompilerFileSystem,
     private readonly lib: LibFaust,
     private readonly exports: Exports,
-    private readonly channel: HookState,
+    private readonly hooks: HookState,
   ) {
     this.version = lib.version();
     this.#restore = snapshot(exports);
   }
 
   static async boot({ loader, module, data }: CompilerFiles): Promise<FaustInstance> {
-    const channel: HookState = { deep: false, printed: [] };
+    const hooks: HookState = { deep: false, printed: [] };
     let exports!: Exports;
     let stacks!: DeepStacks;
     const loaded = await loader({
       getPreloadedPackage: () => data,
-      log: (line) => channel.printed.push(line),
+      log: (line) => hooks.printed.push(line),
       async instantiate(imports) {
         Object.assign(imports.env ?? {}, {
           __cxa_throw: stop('rejected'),
@@ -72,13 +72,13 @@ export class FaustInstance {
         return { instance };
       },
       invoke: (native, args, finish) =>
-        channel.deep ? stacks.run(native, args).then(finish) : finish(native(...args)),
+        hooks.deep ? stacks.run(native, args).then(finish) : finish(native(...args)),
     });
     return new FaustInstance(
       new CompilerFileSystem(loaded.FS),
       new loaded.libFaustWasm(),
       exports,
-      channel,
+      hooks,
     );
   }
 
@@ -87,38 +87,38 @@ export class FaustInstance {
     return this.exports.memory.buffer.byteLength;
   }
 
-  /** Compiles to wasm that imports its memory. `disk` then holds any file that the flags ask for. */
+  /** Compiles to wasm that imports its memory. `files` then holds any file that the flags ask for. */
   async compile(
     code: string,
     flags: string,
     importer: ReadImport,
   ): Promise<Uint8Array<ArrayBuffer>> {
     this.#restore();
-    this.disk.reset(importer);
-    this.channel.printed = [];
+    this.files.reset(importer);
+    this.hooks.printed = [];
     try {
       // An empty text would give empty wasm, and no error.
       const text = code || ' ';
       return this.#bytes(
-        await this.#deeply(() => this.lib.createDSPFactory(programName, text, flags, false)),
+        await this.#onOwnStack(() => this.lib.createDSPFactory(programName, text, flags, false)),
       );
     } catch (thrown) {
       throw this.#explain(thrown);
     }
   }
 
-  #deeply<T>(call: () => T): T {
-    this.channel.deep = true;
+  #onOwnStack<T>(call: () => T): T {
+    this.hooks.deep = true;
     try {
       return call();
     } finally {
-      this.channel.deep = false;
+      this.hooks.deep = false;
     }
   }
 
   #explain(thrown: unknown): FaustError {
     if (thrown instanceof RangeError) return new FaustError('stack');
-    const printed = this.channel.printed.join('\n');
+    const printed = this.hooks.printed.join('\n');
     if (thrown instanceof FaustError) {
       if (thrown.kind !== 'rejected') return thrown;
       const message = this.lib.getErrorAfterException();

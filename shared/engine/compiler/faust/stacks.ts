@@ -5,7 +5,7 @@ const { promising } = WebAssembly as {
   promising?: (native: NativeFunction) => (...args: number[]) => Promise<unknown>;
 };
 
-/** Of the C stack. In as many bytes, a deep function takes about a third of one of the browser's stacks. */
+/** A deep function that uses this much C stack uses about a third of one of the browser's stacks. */
 const segmentBytes = 256 * 1024;
 
 /** Gives the compiler deeper stacks than its thread has, where the browser can. */

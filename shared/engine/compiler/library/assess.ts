@@ -20,7 +20,7 @@ const qualities: [RegExp, RegExp][] = [
 
 const rankedMatches = 50;
 
-/** Sets a symbol's documentation against a goal, and against the rest of the libraries. */
+/** Rates how well a symbol's documentation matches a goal, beside the other symbols. */
 export function assess(catalog: Catalog, symbol: FaustSymbol, goal: string): Assessment {
   const words = [...new Set(splitWords(goal))]
     .filter((word) => !isFiller(word) && !/^\d|^.$/.test(word))

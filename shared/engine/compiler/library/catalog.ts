@@ -1,12 +1,11 @@
 import { Failure } from '../../../contract/errors';
 import { nearestNames } from '../../../contract/nearest';
 import { cleanSource } from '../syntax/clean';
-import { foreignNames } from './guesses';
+import { foreignNames } from './vocabulary';
 import { readModule, type Module } from './module';
-import { prefixedModules, type StandardModules } from './scope';
+import { moduleName, prefixedModules, toSymbol, type StandardModules } from './scope';
 import { SymbolSearch } from './search';
 import type { FaustSymbol, ModuleListing, UserFiles } from './service';
-import { moduleName, toSymbol } from './symbols';
 
 /** Standard libraries that have no prefix. The others without one are obsolete or internal. */
 const unprefixed = ['instruments.lib', 'maxmsp.lib', 'tonestacks.lib', 'tubes.lib'];

@@ -3,9 +3,8 @@ import { assess } from './assess';
 import { Catalog } from './catalog';
 import { buildExamples } from './examples';
 import type { Module } from './module';
-import { Scope } from './scope';
+import { Scope, toSymbol } from './scope';
 import type { LibraryService, UserFiles } from './service';
-import { toSymbol } from './symbols';
 
 /** The standard libraries, as the build reads them. */
 export type LibraryIndex = Module[];
@@ -19,6 +18,7 @@ type Synchronous<Service> = {
 /** The service's answers, on the thread that asks. */
 export type Library = Synchronous<Omit<LibraryService, 'text'>>;
 
+/** Answers questions about the standard libraries of this index, and the user's. */
 export function openLibrary(index: LibraryIndex): Library {
   const modules = new Map(index.map((module) => [module.file, module]));
   const standard = (file: string) => modules.get(file);

@@ -74,6 +74,7 @@ export function entryReader(file: string, code: string): (block: Block) => Entry
   return entries;
 }
 
+/** The imports and the documented definitions of a text. */
 export function readModule(file: string, code: string): Module {
   const block = outline(code);
   return { file, imports: block.imports, entries: entryReader(file, code)(block) };

@@ -12,15 +12,15 @@ const introduce = ({ qualifiedName, summary }: FaustSymbol) =>
 
 /** An assessment in a few sentences, each of which is there only if it has something to say. */
 export function recommend(assessment: Assessment, example: Program | undefined): string {
-  const { symbol, relevantParams: levers } = assessment;
+  const { symbol, relevantParams } = assessment;
   const fixed = symbol.params.filter(({ description }) =>
     /constant numerical|compile.time/i.test(description),
   );
   const toSet = symbol.params
-    .filter(({ name }) => levers.includes(name))
+    .filter(({ name }) => relevantParams.includes(name))
     .map(({ name, description }) => `${name} (${phrase(description)})`);
   return [
-    ...fit(assessment),
+    ...describeFit(assessment),
     toSet.length > 0 && `For this goal, set ${toSet.join('; ')}.`,
     fixed.length > 0 &&
       `Give ${fixed.map(({ name }) => name).join(' and ')} as a number, never a slider.`,
@@ -32,7 +32,7 @@ export function recommend(assessment: Assessment, example: Program | undefined):
     .join(' ');
 }
 
-function fit({ symbol, rank, covered, missed, others }: Assessment): string[] {
+function describeFit({ symbol, rank, covered, missed, others }: Assessment): string[] {
   const it = introduce(symbol);
   const list = others.map(introduce).join('; ');
   if (covered.length + missed.length === 0)

@@ -2,7 +2,9 @@ import { Imports } from '../imports';
 import type { Source } from '../service';
 import { outline, type Block, type Definition } from '../syntax/outline';
 import { entryReader, readModule, type Entry, type Module } from './module';
+import type { FaustSymbol } from './service';
 
+/** Gives a standard library by its filename. */
 export type StandardModules = (file: string) => Module | undefined;
 
 /** An entry as some code sees it. */
@@ -109,4 +111,28 @@ export function prefixedModules(standard: StandardModules): { prefix: string; mo
     const module = library === undefined || library === 'all.lib' ? undefined : standard(library);
     return module ? [{ prefix: name, module }] : [];
   });
+}
+
+/** A library's filename without its extension. */
+export const moduleName = (file: string) => file.replace(/\.lib$/i, '');
+
+/** An entry as it is reached through the qualifier, such as `os`; `''` if it needs none. */
+export function toSymbol(entry: VisibleEntry, qualifier: string): FaustSymbol {
+  const { name, file, line, signature, library, members, parameter, usage, summary, ...rest } =
+    entry;
+  const qualifiedName = qualifier ? `${qualifier}.${name}` : name;
+  const holdsNames = library !== undefined || members !== undefined;
+  const callable = signature.length > 0 ? 'function' : 'value';
+  return {
+    id: `${moduleName(file)}.${name}`,
+    name,
+    qualifiedName,
+    summary: summary || (library ?? ''),
+    usage:
+      usage || (signature.length > 0 ? `${qualifiedName}(${signature.join(', ')})` : qualifiedName),
+    ...rest,
+    signature,
+    kind: parameter ? 'parameter' : holdsNames ? 'library' : callable,
+    source: { file, line },
+  };
 }

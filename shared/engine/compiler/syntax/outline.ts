@@ -10,6 +10,7 @@ export interface Block {
   definitions: Definition[];
 }
 
+/** One rule, `name(parameters) = body;`, with its offsets in the text. */
 export interface Definition {
   name: string;
   line: number;
