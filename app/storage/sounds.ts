@@ -29,7 +29,10 @@ function checkSize(bytes: number, what: string): void {
 
 /** The workspace's sounds: stored as the files they came as, and decoded when they are played. */
 export class SoundStore {
-  readonly #decoded = new LRUCache<string, DecodedSound>({ maxSize: limits.soundBytes, sizeCalculation: (sound) => sizeOf(sound) || 1 });
+  readonly #decoded = new LRUCache<string, DecodedSound>({
+    maxSize: limits.soundBytes,
+    sizeCalculation: (sound) => sizeOf(sound) || 1,
+  });
 
   constructor(
     private readonly files: BlobStore,

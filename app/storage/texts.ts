@@ -5,7 +5,10 @@ import { toBytes, toText } from './disk';
 
 /** The text of every version, read when it is first needed. */
 export class TextStore {
-  readonly #cache = new LRUCache<string, string>({ maxSize: 8 * MiB, sizeCalculation: (text) => text.length + 1 });
+  readonly #cache = new LRUCache<string, string>({
+    maxSize: 8 * MiB,
+    sizeCalculation: (text) => text.length + 1,
+  });
 
   constructor(private readonly blobs: BlobStore) {}
 

@@ -70,20 +70,6 @@ test('a start plays the last program without the compiler, unless its library ha
   expect(await pitch()).toBe(880);
 });
 
-test('the compiler refuses what it cannot do, and then compiles the next patch', async ({
-  assistant,
-}) => {
-  const { call, fail, sandbox } = assistant;
-  const errorsOf = async (code: string) => (await call('submit', { code })).errors;
-  expect(await errorsOf('f(x) = f(x + 1); process = f(0);')).toContain('ran out of stack');
-  expect(await errorsOf(`import("${sandbox.url}/a.lib"); process = 1;`)).toContain('from a URL');
-  expect((await fail('submit', { code: 'process = _@(2^28);' })).code).toBe('too_large');
-  expect(
-    (await call('submit', { code: `${std}\nprocess = os.oscc(440);` })).diagnostics,
-  ).toMatchObject([{ line: 3, hint: expect.stringContaining('Did you mean os.osc?') }]);
-  expect(await errorsOf(sine)).toBe('');
-});
-
 test('finite-difference models compile, though they overflow any one stack', async ({
   studio: { call, page },
 }) => {
@@ -109,20 +95,6 @@ test('finite-difference models compile, though they overflow any one stack', asy
   expect([...leftOf(path).subarray(0, 8)]).toEqual([0, 0, 0, 0, 0, 0, 0, 35 / 4 ** 7]);
 });
 
-test('a search leads to an example that plays', async ({ assistant: { call } }) => {
-  const { results } = await call('search_faust_lib', { query: 'pink noise' });
-  const symbol = results[0].qualifiedName;
-  expect(symbol).toBe('no.pink_noise');
-  await call('get_onboarding_guide');
-  await call('get_faust_symbol', { symbol });
-  await call('list_faust_module', { module: 'no' });
-  await call('explain_faust_symbol_for_goal', { symbol, goal: 'wind' });
-  const { examples } = await call('get_faust_examples', { symbolOrModule: symbol });
-  expect((await call('submit', { code: examples[0].code })).errors).toBe('');
-  const { render } = await call('render_audio', { detail: 'wav', durationMs: 200 });
-  expect(render.rmsDbFS).toBeGreaterThan(-60);
-});
-
 test('the compiler and the index load from under any path, with the licence', async ({
   sandbox,
   page,
@@ -140,6 +112,8 @@ test('the compiler and the index load from under any path, with the licence', as
   await context.grantPermissions(['local-network-access']);
   await sandbox.open(page, `/deep/down/?mcp=ws://localhost:${sandbox.port}/ws`);
 
+  const fromUrl = `import("${sandbox.url}/a.lib"); process = 1;`;
+  expect((await call('submit', { code: fromUrl })).errors).toContain('from a URL');
   expect((await call('submit', { code: sine })).errors).toBe('');
   expect((await call('search_faust_lib', { query: 'sine' })).results).not.toEqual([]);
   const files = fetched.filter((path) => path.includes('/assets/faust-'));

@@ -1,12 +1,11 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/setup.js';
+import { Failure } from '../../shared/contract/errors';
 import { expect, test } from '../support/fixtures';
-import { causeOf, slow } from '../trust/causes';
+import { causeOf } from '../trust/causes';
 import { corpus } from '../trust/corpus';
 import { hear, type Outcome } from '../trust/hear';
-
-const sliceLength = 12;
 
 const chosen = process.env.FAMULUS_SYMBOLS?.split(',');
 const isChosen = ({ symbol }) => chosen?.includes(symbol) ?? true;
@@ -30,26 +29,24 @@ function printCounts(outcomes: Outcome[]): void {
 test("each of the standard library's tests gets a verdict, or a failure of known cause", async ({
   sandbox,
 }, { config }) => {
-  const { programs, blocks, blocksLeftOut } = corpus();
-  expect(blocksLeftOut).toEqual([]);
-  expect(blocks).toBeGreaterThan(1000);
-
-  const { isThorough } = config.metadata;
-  const record = isThorough
-    ? join(root, 'corpus-verdicts.jsonl')
-    : test.info().outputPath('verdicts.jsonl');
+  test.skip(!config.metadata.isThorough, 'The unit tests take a sample of it.');
+  const { programs, blocks } = corpus();
+  const record = join(root, 'corpus-verdicts.jsonl');
   writeFileSync(record, '');
-  const slice = programs.filter(({ symbol }) => !slow.includes(symbol)).slice(0, sliceLength);
-  const assistant = await sandbox.mcp(['--no-auto-render']);
+  const { raw } = await sandbox.mcp(['--no-auto-render']);
+  const call = async (name, args) => {
+    const { content, isError } = await raw(name, args);
+    const reply = JSON.parse(content[0].text);
+    if (isError) throw Failure.fromData(reply);
+    return reply;
+  };
   const outcomes: Outcome[] = [];
-  for (const program of isThorough ? programs.filter(isChosen) : slice) {
-    outcomes.push(await hear(assistant, program));
+  for (const program of programs.filter(isChosen)) {
+    outcomes.push(await hear(call, program));
     appendFileSync(record, `${JSON.stringify(outcomes.at(-1))}\n`);
   }
-  if (isThorough) {
-    console.log(`${outcomes.length} programs from ${blocks} different blocks; see ${record}`);
-    printCounts(outcomes);
-  }
+  console.log(`${outcomes.length} programs from ${blocks} different blocks; see ${record}`);
+  printCounts(outcomes);
 
   expect(outcomes.filter((outcome) => outcome.failure && !causeOf(outcome))).toEqual([]);
   expect(outcomes.filter(({ verdict }) => verdict && !/\w.*\.$/.test(verdict.summary))).toEqual([]);

@@ -1,7 +1,6 @@
 import { rm } from 'node:fs/promises';
-import type { FailureData } from '../../shared/contract/errors';
+import { Failure, type FailureData } from '../../shared/contract/errors';
 import type { Report } from '../../shared/contract/tools/report';
-import type { Assistant } from '../support/assistant';
 import { checkReply } from '../support/schemas';
 import type { Program } from './corpus';
 
@@ -12,14 +11,14 @@ export type Outcome = Program & {
 };
 
 /** Takes a program through compile, render and verdict, as an assistant would. */
-export async function hear({ raw }: Assistant, program: Program): Promise<Outcome> {
+export async function hear(call, program: Program): Promise<Outcome> {
   const started = Date.now();
   const outcome = (fields) => ({ ...program, ms: Date.now() - started, ...fields });
   const ask = async (name, args) => {
-    const { content, isError } = await raw(name, args);
-    const reply = JSON.parse(content[0].text);
-    if (!isError) checkReply(name, reply);
-    return isError ? { failure: reply } : { reply };
+    const reply = await call(name, args).catch((thrown) => Failure.from(thrown));
+    if (reply instanceof Failure) return { failure: reply.toJSON() };
+    checkReply(name, reply);
+    return { reply };
   };
 
   const submitted = await ask('submit', { code: program.code });

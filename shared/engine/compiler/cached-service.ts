@@ -30,7 +30,11 @@ export interface ProgramStore {
 }
 
 /** Gives the function that answers a task from a cache of this many results, or else runs it. */
-function resultCache<T>(max: number, sizeOf: (value: T) => number, stored?: Promise<CacheEntry<T> | undefined>) {
+function resultCache<T>(
+  max: number,
+  sizeOf: (value: T) => number,
+  stored?: Promise<CacheEntry<T> | undefined>,
+) {
   const cache = new LRUCache<string, CacheEntry<T>>({
     max,
     maxSize: 32 * MiB,
@@ -42,7 +46,10 @@ function resultCache<T>(max: number, sizeOf: (value: T) => number, stored?: Prom
     await seeded;
     const key = JSON.stringify([task, folderOf(source.filename)]) + source.code;
     const known = cache.get(key);
-    if (known && [...known.lookups].every(([name, text]) => fileText(source.files, name) === text)) {
+    if (
+      known &&
+      [...known.lookups].every(([name, text]) => fileText(source.files, name) === text)
+    ) {
       return { ok: true as const, ...known };
     }
     const outcome = await work();
@@ -59,7 +66,10 @@ export function cachedService(run: Runner, store?: ProgramStore): CompileService
     ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
     store?.stored,
   );
-  const diagrams = resultCache<Record<string, string>>(4, (svgs) => Object.values(svgs).join('').length);
+  const diagrams = resultCache<Record<string, string>>(
+    4,
+    (svgs) => Object.values(svgs).join('').length,
+  );
   const graphs = resultCache<string>(8, (dot) => dot.length);
 
   return {
@@ -77,9 +87,13 @@ export function cachedService(run: Runner, store?: ProgramStore): CompileService
       return outcome.ok ? { ok: true } : outcome;
     },
     diagrams: async (source, options = {}) =>
-      requireDrawing(await diagrams('svg', source, () => run((it) => it.diagrams(source), options))),
+      requireDrawing(
+        await diagrams('svg', source, () => run((it) => it.diagrams(source), options)),
+      ),
     graph: async (source, kind, options = {}) =>
-      requireDrawing(await graphs(kind, source, () => run((it) => it.graph(source, kind), options))),
+      requireDrawing(
+        await graphs(kind, source, () => run((it) => it.graph(source, kind), options)),
+      ),
   };
 }
 

@@ -158,6 +158,17 @@ describe('limits', () => {
     await expect(compile(`process = ${body};`)).rejects.toMatchObject({ code: 'too_large' });
   });
 
+  test('the compiler refuses what it cannot do, and then compiles the next patch', async () => {
+    const { call } = await openApp();
+    const errorsOf = async (code) => (await call('submit', { code })).errors;
+    expect(await errorsOf('f(x) = f(x + 1); process = f(0);')).toContain('ran out of stack');
+    await expect(errorsOf('process = _@(2^28);')).rejects.toMatchObject({ code: 'too_large' });
+    expect(await errorsOf(`${std}\nprocess = os.oscc(440);`)).toMatch(
+      /:3 .*\nDid you mean os.osc\?/,
+    );
+    expect(await errorsOf(`${std}process = os.osc(440) * 0.5;`)).toBe('');
+  });
+
   test('a delay within the memory limit compiles', async () => {
     const { size } = (await compile('process = _@(2^25);')).process.description;
     expect(size).toBeGreaterThan(limits.dspMemoryBytes / 2);

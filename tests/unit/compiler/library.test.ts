@@ -1,5 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { foreignNames, vocabularySymbols } from '../../../shared/engine/compiler/library/vocabulary';
+import {
+  foreignNames,
+  vocabularySymbols,
+} from '../../../shared/engine/compiler/library/vocabulary';
 import { instructions } from '../../../shared/contract/instructions';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
@@ -129,6 +132,14 @@ test('examples are whole programs that compile', async () => {
     expect(code).toContain(symbol);
     expect((await compile(code)).process.description.outputs).toBeGreaterThan(0);
   }
+});
+
+test('a search leads to an example that plays', async () => {
+  const [symbol] = await search('pink noise');
+  expect(symbol).toBe('no.pink_noise');
+  const { examples } = await call('get_faust_examples', { symbolOrModule: symbol });
+  expect((await call('submit', { code: examples[0].code })).errors).toBe('');
+  expect((await call('listen', { image: false })).loudnessLufs).toBeGreaterThan(-60);
 });
 
 test('an explanation depends on the goal', async () => {

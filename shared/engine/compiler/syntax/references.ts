@@ -30,9 +30,11 @@ export function locateNames(code: string): WrittenName[] {
     [beforeLast, last] = [last, lexeme.text];
     if (lexeme.kind !== 'string') continue;
     const [name, start] = [unquoted(lexeme), lexeme.start + 1];
-    if (/^(?:import|library|component)$/.test(primitive)) names.push([{ kind: 'source', name, start }]);
+    if (/^(?:import|library|component)$/.test(primitive))
+      names.push([{ kind: 'source', name, start }]);
     // A soundfile with no url plays the sound that its label names.
-    else if (primitive === 'soundfile' && !name.includes('[')) names.push([{ kind: 'sound', name, start }]);
+    else if (primitive === 'soundfile' && !name.includes('['))
+      names.push([{ kind: 'sound', name, start }]);
     else names.push(soundsInLabel(name, start));
   }
   return names.flat();
