@@ -32,7 +32,8 @@ import { Shell } from './ui/shell/Shell';
 import { Editor } from './ui/shell/views';
 import { StudioContext, type Studio } from './ui/studio';
 import { createCompileService } from '../shared/engine/workers/compile-service';
-import { startWorkers } from '../shared/engine/workers/search-workers';
+import { searchWorkersOn } from '../shared/engine/workers/search-workers';
+import { browserHost } from './workers/browser-host';
 import { createLibraryService } from './workers/library-service';
 import { createLayout } from './workers/layout-service';
 import { createRenderService } from '../shared/engine/workers/render-service';
@@ -45,12 +46,12 @@ function show(page: () => JSX.Element): void {
 
 /** A built script's address holds a hash of the whole app. The development server's does not. */
 const build = import.meta.env.DEV ? String(Date.now()) : import.meta.url;
-const compiler = createCompileService(openProgramCache(build));
+const compiler = createCompileService(browserHost, { store: openProgramCache(build) });
 const library = createLibraryService();
-const renderService = createRenderService();
+const renderService = createRenderService(browserHost);
 const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
-const liveWorkers = createRenderService();
+const liveWorkers = createRenderService(browserHost);
 const link = new BridgeClient(new URL(location.href));
 link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
 const offline = new Offline(link);
@@ -71,7 +72,7 @@ async function sit(): Promise<() => Promise<void>> {
     compiler,
     library,
     render: renderService,
-    startWorkers,
+    startWorkers: searchWorkersOn(browserHost),
     layout,
     live: new LiveEngine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
     patch: followPatch({ ...stored, compiler }, tenure.signal),

@@ -1,7 +1,7 @@
 import { transfer, type Remote } from 'comlink';
 import { standardRanges } from 'virtual:faust-files';
 import type { LibraryService } from '../../shared/engine/compiler/library/service';
-import { fetchFaustFile } from './faust-files';
+import { browserHost } from './browser-host';
 import type { LibraryWorker } from './library.worker';
 import { Pool } from '../../shared/engine/workers/pool';
 
@@ -13,7 +13,7 @@ export function createLibraryService(): LibraryService {
     size: 1,
     spawn: () => new Worker(new URL('./library.worker.ts', import.meta.url), { type: 'module' }),
     async prepare(worker) {
-      const json = await fetchFaustFile('index.json');
+      const json = await browserHost.readCompilerFile('index.json');
       await worker.open(transfer(json, [json]));
     },
   });
@@ -31,7 +31,7 @@ export function createLibraryService(): LibraryService {
     async text(file) {
       const range = standardRanges.find((one) => one.file === file);
       if (!range) return null;
-      const data = await fetchFaustFile('libfaust-wasm.data');
+      const data = await browserHost.readCompilerFile('libfaust-wasm.data');
       return new TextDecoder().decode(data.slice(range.start, range.end));
     },
   };

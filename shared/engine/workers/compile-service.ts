@@ -2,18 +2,12 @@ import { Failure } from '../../contract/errors';
 import { limits } from '../../contract/limits';
 import { cachedService, type ProgramStore, type Runner } from '../compiler/cached-service';
 import type { CompileService } from '../compiler/service';
-import type { CompileWorker } from '../../../app/workers/compile.worker';
-import { faustFileUrl, fetchFaustFile } from '../../../app/workers/faust-files';
+import type { CompileWorker } from './compile-api';
+import type { WorkerHost } from './host';
 import { Pool } from './pool';
 
 const runawayHint =
   'Look for a very large count in par, seq, sum or prod, or a recursion that branches.';
-
-const late = new Failure(
-  'timeout',
-  `The compiler was stopped after ${limits.compileMs / 1000} s, the limit for a compile.`,
-  runawayHint,
-);
 
 const crowdedMs = 10_000;
 const crowdedOut = new Failure(
@@ -22,44 +16,53 @@ const crowdedOut = new Failure(
   `${runawayHint} If there is none, send it again by itself.`,
 );
 
-/** A start that needs no compiler draws the page first, and then readies one for the first edit. */
-const settleMs = 1000;
+/** A start that has its program stored draws the page first, and starts a worker this much later. */
+const idleStartMs = 1000;
+
+interface CompileServiceOptions {
+  /** Keeps the last program from one start to the next. */
+  store?: ProgramStore;
+  /** The most compiles at once. */
+  size?: number;
+  deadlineMs?: number;
+}
 
 /** The compiler, in workers. */
-export function createCompileService(keeper?: ProgramStore): CompileService {
-  // The workers share one module, so what the browser optimises for one serves them all.
+export function createCompileService(
+  host: WorkerHost,
+  { store, size = 4, deadlineMs = limits.compileMs }: CompileServiceOptions = {},
+): CompileService {
+  // The workers share one module, so what the runtime optimises for one serves them all.
   let parts: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;
   const load = () =>
     (parts ??= Promise.all([
-      fetchFaustFile('libfaust-wasm.wasm').then((bytes) => WebAssembly.compile(bytes)),
-      fetchFaustFile('libfaust-wasm.data'),
+      host.readCompilerFile('libfaust-wasm.wasm').then((bytes) => WebAssembly.compile(bytes)),
+      host.readCompilerFile('libfaust-wasm.data'),
     ]).catch((error: unknown) => {
       parts = undefined;
       throw error;
     }));
 
   const pool = new Pool<CompileWorker>({
-    size: 4,
+    size,
     backgroundSize: 2,
     crowded: { afterMs: crowdedMs, failure: crowdedOut },
-    spawn: () =>
-      new Worker(new URL('../../../app/workers/compile.worker.ts', import.meta.url), {
-        type: 'module',
-      }),
-    prepare: async (worker) => worker.boot(faustFileUrl('libfaust-wasm.js'), ...(await load())),
+    spawn: () => host.spawn('compile'),
+    prepare: async (worker) =>
+      worker.boot(host.compilerFileUrl('libfaust-wasm.js'), ...(await load())),
   });
+  void store?.stored.then((entry) => setTimeout(() => pool.warm(), entry ? idleStartMs : 0));
 
-  void keeper?.stored.then((entry) => setTimeout(() => pool.warm(), entry ? settleMs : 0));
-
+  const timeoutFailure = new Failure(
+    'timeout',
+    `The compiler was stopped after ${deadlineMs / 1000} s, the limit for a compile.`,
+    runawayHint,
+  );
   const run: Runner = (task, options) => {
-    const result = pool.run((worker) => task(worker), {
-      ...options,
-      deadlineMs: limits.compileMs,
-      timeoutFailure: late,
-    });
+    const result = pool.run((worker) => task(worker), { ...options, deadlineMs, timeoutFailure });
     // A spare worker stands ready, so that background work never holds up a compile.
     if (options.background) pool.warm();
     return result;
   };
-  return cachedService(run, keeper);
+  return cachedService(run, store);
 }

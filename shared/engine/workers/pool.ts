@@ -1,7 +1,9 @@
-import type { Endpoint, Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import { Failure } from '../../contract/errors';
+import type { WorkerHandle } from './host';
 import { connect } from './port';
 
+/** How a pool starts and shares its workers. */
 export interface PoolOptions<Api> {
   /** The most workers alive at once. They start when they are needed. */
   size: number;
@@ -10,11 +12,12 @@ export interface PoolOptions<Api> {
   /** A job that has run this long fails if another finds no worker, so that runaways block nothing. */
   crowded?: { afterMs: number; failure: Failure };
   /** Starts a worker whose entry point calls `serve`. */
-  spawn(): Endpoint & { terminate(): void };
+  spawn(): WorkerHandle;
   /** Readies each new worker before its first job. */
   prepare?(api: Remote<Api>): Promise<unknown>;
 }
 
+/** How long one job may take, and what may stop it. */
 export interface JobOptions {
   /** Counted from when a worker takes the job. Past it, that worker is terminated. */
   deadlineMs: number;
@@ -32,8 +35,9 @@ interface Job<Api> extends JobOptions {
   reject(failure: Failure): void;
 }
 
+/** A worker, and the job that it has. */
 interface Slot<Api> {
-  worker: { terminate(): void };
+  worker: WorkerHandle;
   api: Remote<Api>;
   ready: Promise<unknown>;
   job?: Job<Api> | undefined;
@@ -48,7 +52,7 @@ const graceMs = 1000;
 /** Workers that each run one job at a time. One that is late or has crashed is replaced. */
 export class Pool<Api> {
   readonly #options: PoolOptions<Api>;
-  #seats: Slot<Api>[] = [];
+  #slots: Slot<Api>[] = [];
   #queue: Job<Api>[] = [];
 
   constructor(options: PoolOptions<Api>) {
@@ -58,7 +62,7 @@ export class Pool<Api> {
   /** Starts workers ahead of need, until this many are idle or the pool is full. */
   warm(idle = 1): void {
     const { size } = this.#options;
-    while (this.#seats.length < size && this.#seats.filter(({ job }) => !job).length < idle) {
+    while (this.#slots.length < size && this.#slots.filter(({ job }) => !job).length < idle) {
       this.#start();
     }
   }
@@ -80,124 +84,124 @@ export class Pool<Api> {
     this.#queue = this.#queue.filter(({ signal }) => !signal?.aborted);
     for (;;) {
       const job = this.#queue.find(({ background }) => !background) ?? this.#queue[0];
-      const seat = job && this.#seatFor(job);
-      if (!seat) return;
+      const slot = job && this.#slotFor(job);
+      if (!slot) return;
       this.#queue = this.#queue.filter((other) => other !== job);
-      this.#assign(seat, job);
+      this.#assign(slot, job);
     }
   }
 
-  #seatFor({ background }: Job<Api>): Slot<Api> | undefined {
+  #slotFor({ background }: Job<Api>): Slot<Api> | undefined {
     const { size, backgroundSize = Math.max(1, size - 1) } = this.#options;
-    const inBackground = this.#seats.filter(({ job }) => job?.background);
+    const inBackground = this.#slots.filter(({ job }) => job?.background);
     if (background && inBackground.length >= backgroundSize) return undefined;
-    const idle = this.#seats.find(({ job }) => !job);
+    const idle = this.#slots.find(({ job }) => !job);
     if (idle) return idle;
-    if (this.#seats.length < size) return this.#start();
+    if (this.#slots.length < size) return this.#start();
     if (background) return undefined;
 
-    const yielding = this.#seats.find(({ job }) => job?.signal?.aborted) ?? inBackground.at(-1);
-    if (!yielding) return this.#crowdOut();
-    const interrupted = this.#retire(yielding);
+    const preempted = this.#slots.find(({ job }) => job?.signal?.aborted) ?? inBackground.at(-1);
+    if (!preempted) return this.#evictSlowJob();
+    const interrupted = this.#terminate(preempted);
     if (interrupted && !interrupted.signal?.aborted) this.#queue.unshift(interrupted);
     return this.#start();
   }
 
-  #crowdOut(): Slot<Api> | undefined {
+  #evictSlowJob(): Slot<Api> | undefined {
     const { crowded } = this.#options;
-    const seat = this.#seats.find(({ job }) => job?.slow);
-    if (!crowded || !seat) return undefined;
-    this.#retire(seat)?.reject(crowded.failure);
+    const slot = this.#slots.find(({ job }) => job?.slow);
+    if (!crowded || !slot) return undefined;
+    this.#terminate(slot)?.reject(crowded.failure);
     return this.#start();
   }
 
   #start(): Slot<Api> {
     const worker = this.#options.spawn();
     const api = connect<Api>(worker);
-    const seat: Slot<Api> = { worker, api, ready: Promise.resolve(this.#options.prepare?.(api)) };
-    seat.ready.catch((thrown: unknown) => this.#fail(seat, Failure.from(thrown)));
-    worker.addEventListener('error', (event) => this.#fail(seat, crashed(event)));
-    this.#seats.push(seat);
-    return seat;
+    const slot: Slot<Api> = { worker, api, ready: Promise.resolve(this.#options.prepare?.(api)) };
+    slot.ready.catch((thrown: unknown) => this.#fail(slot, Failure.from(thrown)));
+    worker.addEventListener('error', (event: unknown) => this.#fail(slot, crashed(event)));
+    this.#slots.push(slot);
+    return slot;
   }
 
-  #assign(seat: Slot<Api>, job: Job<Api>): void {
-    seat.job = job;
-    this.#allow(seat, job.deadlineMs, job.timeoutFailure ?? late(job.deadlineMs));
+  #assign(slot: Slot<Api>, job: Job<Api>): void {
+    slot.job = job;
+    this.#setDeadline(slot, job.deadlineMs, job.timeoutFailure ?? timedOut(job.deadlineMs));
     const { crowded } = this.#options;
     if (crowded && !job.background) {
-      seat.slowTimer = setTimeout(() => {
+      slot.slowTimer = setTimeout(() => {
         job.slow = true;
         this.#dispatch();
       }, crowded.afterMs);
     }
-    seat.ready
-      .then(() => (job.signal?.aborted || seat.job !== job ? undefined : job.task(seat.api)))
+    slot.ready
+      .then(() => (job.signal?.aborted || slot.job !== job ? undefined : job.task(slot.api)))
       .then(
         (value) => {
-          if (seat.job !== job) return;
+          if (slot.job !== job) return;
           job.resolve(value);
-          this.#release(seat);
+          this.#release(slot);
         },
         (thrown: unknown) => {
-          if (seat.job !== job) return;
+          if (slot.job !== job) return;
           const failure = Failure.from(thrown);
           // After an error that nobody foresaw, the worker's state cannot be trusted.
           if (failure.code === 'internal') {
-            this.#fail(seat, failure);
+            this.#fail(slot, failure);
             return;
           }
           job.reject(failure);
-          this.#release(seat);
+          this.#release(slot);
         },
       );
   }
 
-  #allow(seat: Slot<Api>, ms: number, failure: Failure): void {
-    clearTimeout(seat.timer);
-    seat.timer = setTimeout(() => this.#fail(seat, failure), ms);
+  #setDeadline(slot: Slot<Api>, ms: number, failure: Failure): void {
+    clearTimeout(slot.timer);
+    slot.timer = setTimeout(() => this.#fail(slot, failure), ms);
   }
 
   #cancel(job: Job<Api>): void {
     const failure = Failure.from(job.signal?.reason);
     job.reject(failure);
-    const seat = this.#seats.find((other) => other.job === job);
-    if (seat) this.#allow(seat, graceMs, failure);
+    const slot = this.#slots.find((other) => other.job === job);
+    if (slot) this.#setDeadline(slot, graceMs, failure);
     this.#dispatch();
   }
 
-  #release(seat: Slot<Api>): void {
-    clearJob(seat);
+  #release(slot: Slot<Api>): void {
+    clearJob(slot);
     this.#dispatch();
   }
 
-  #fail(seat: Slot<Api>, failure: Failure): void {
-    this.#retire(seat)?.reject(failure);
+  #fail(slot: Slot<Api>, failure: Failure): void {
+    this.#terminate(slot)?.reject(failure);
     this.#dispatch();
   }
 
   /** Terminates the worker, and gives the job that it had. */
-  #retire(seat: Slot<Api>): Job<Api> | undefined {
-    const { job } = seat;
-    clearJob(seat);
-    seat.worker.terminate();
-    this.#seats = this.#seats.filter((other) => other !== seat);
+  #terminate(slot: Slot<Api>): Job<Api> | undefined {
+    const { job } = slot;
+    clearJob(slot);
+    slot.worker.terminate();
+    this.#slots = this.#slots.filter((other) => other !== slot);
     return job;
   }
 }
 
-function clearJob<Api>(seat: Slot<Api>): void {
-  clearTimeout(seat.timer);
-  clearTimeout(seat.slowTimer);
-  seat.job = undefined;
+function clearJob<Api>(slot: Slot<Api>): void {
+  clearTimeout(slot.timer);
+  clearTimeout(slot.slowTimer);
+  slot.job = undefined;
 }
 
-function late(ms: number): Failure {
+function timedOut(ms: number): Failure {
   return new Failure('timeout', `The work took over ${ms / 1000} s.`, 'Ask for less at once.');
 }
 
-function crashed(event: Event): Failure {
-  const { message = 'its script did not load' } = event as Partial<ErrorEvent>;
+function crashed(event: unknown): Failure {
+  const { message = 'its script did not load' } = event as { message?: string };
   return new Failure(
     'internal',
     `A worker stopped: ${message}.`,

@@ -21,7 +21,7 @@ export function serve(api: object, endpoint?: Endpoint): void {
   expose(api, endpoint);
 }
 
-/** The page's end. */
+/** The caller's end. */
 export function connect<Api>(endpoint: Endpoint): Remote<Api> {
   return wrap<Api>(endpoint);
 }

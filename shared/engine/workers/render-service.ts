@@ -1,8 +1,8 @@
 import type { Remote } from 'comlink';
 import { Failure } from '../../contract/errors';
 import { limits } from '../../contract/limits';
-import { Pool } from './pool';
-import type { JobOptions, PoolOptions } from './pool';
+import type { WorkerHost } from './host';
+import { type JobOptions, Pool, type PoolOptions } from './pool';
 import type { RenderApi } from './render-api';
 
 /** The render workers, as commands see them. */
@@ -18,25 +18,25 @@ export interface RenderService {
 
 const deadlineMs = limits.callMs - 5000;
 
-const late = (ms: number) =>
+const tooHeavy = (ms: number) =>
   new Failure(
     'timeout',
     `The render was stopped after ${ms / 1000} s: the patch is too heavy for this take.`,
     'Lower durationMs, sampleRate or the number of notes that sound at once.',
   );
 
-export const spawnRenderWorker = () =>
-  new Worker(new URL('../../../app/workers/render.worker.ts', import.meta.url), { type: 'module' });
-
 /** Workers start when they are needed. There are at least two, so that a verdict holds nothing up. */
-export function createRenderService(own: Partial<PoolOptions<RenderApi>> = {}): RenderService {
-  const { size = Math.min(8, Math.max(2, navigator.hardwareConcurrency - 1)) } = own;
-  const pool = new Pool<RenderApi>({ spawn: spawnRenderWorker, ...own, size });
+export function createRenderService(
+  host: WorkerHost,
+  own: Partial<PoolOptions<RenderApi>> = {},
+): RenderService {
+  const { size = Math.min(8, Math.max(2, host.cores - 1)) } = own;
+  const pool = new Pool<RenderApi>({ spawn: () => host.spawn('render'), ...own, size });
   return {
     size,
     run(task, options = {}) {
       const ms = options.deadlineMs ?? deadlineMs;
-      return pool.run(task, { timeoutFailure: late(ms), ...options, deadlineMs: ms });
+      return pool.run(task, { timeoutFailure: tooHeavy(ms), ...options, deadlineMs: ms });
     },
   };
 }

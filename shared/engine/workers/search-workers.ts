@@ -1,6 +1,7 @@
 import type { Remote } from 'comlink';
+import type { WorkerHandle, WorkerHost } from './host';
 import type { RenderApi } from './render-api';
-import { createRenderService, spawnRenderWorker, type RenderService } from './render-service';
+import { createRenderService, type RenderService } from './render-service';
 
 /** Render workers that serve one job alone, so that it holds up no verdict, `listen` or swap. */
 export interface SearchWorkers extends RenderService {
@@ -15,16 +16,19 @@ export type StartWorkers = (
 
 const mostWorkers = 12;
 
-export const startWorkers: StartWorkers = (prepare) => {
-  const workers: Worker[] = [];
-  const service = createRenderService({
-    size: Math.min(mostWorkers, navigator.hardwareConcurrency),
-    prepare,
-    spawn() {
-      const worker = spawnRenderWorker();
-      workers.push(worker);
-      return worker;
-    },
-  });
-  return { ...service, terminate: () => workers.forEach((worker) => worker.terminate()) };
-};
+/** Gives each search a worker for every core. */
+export const searchWorkersOn =
+  (host: WorkerHost): StartWorkers =>
+  (prepare) => {
+    const workers: WorkerHandle[] = [];
+    const service = createRenderService(host, {
+      size: Math.min(mostWorkers, host.cores),
+      prepare,
+      spawn() {
+        const worker = host.spawn('render');
+        workers.push(worker);
+        return worker;
+      },
+    });
+    return { ...service, terminate: () => workers.forEach((worker) => worker.terminate()) };
+  };

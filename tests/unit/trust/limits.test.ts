@@ -1,6 +1,6 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { readLimited } from '../../../bridge/files/disk';
 import { readLink, writeFragment } from '../../../app/exchange/formats';
 import { SoundStore } from '../../../app/storage/sounds';
@@ -126,23 +126,20 @@ test('the time for a call', async () => {
 });
 
 test('the time for a compile, and for a render', async () => {
-  /** A worker that never answers. */
-  class Worker extends EventTarget {
-    postMessage() {}
-    terminate() {}
-  }
-  vi.stubGlobal('Worker', Worker);
-  vi.stubGlobal('document', { baseURI: 'http://localhost/' });
-  vi.stubGlobal('fetch', () => new Promise(() => undefined));
-  onTestFinished(() => void vi.unstubAllGlobals());
+  // Its workers never answer.
+  const host = {
+    spawn: () => Object.assign(new EventTarget(), { postMessage() {}, terminate() {} }),
+    compilerFileUrl: String,
+    readCompilerFile: () => new Promise(() => undefined),
+  };
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
 
-  const compiling = createCompileService().compile({ filename: 'a.dsp', code: '', files: {} });
+  const compiling = createCompileService(host).compile({ filename: 'a.dsp', code: '', files: {} });
   expect(await outcomesAround(limits.compileMs, compiling)).toMatchObject([
     'under way',
     refusal('timeout', '30 s'),
   ]);
-  const rendering = createRenderService({ size: 1 }).run((worker) => worker.renderWav());
+  const rendering = createRenderService(host, { size: 1 }).run((worker) => worker.renderWav());
   expect(await outcomesAround(45_000, rendering)).toMatchObject([
     'under way',
     refusal('timeout', '45 s'),

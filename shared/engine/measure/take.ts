@@ -1,0 +1,161 @@
+// Turns a take, which may leave much open, into a job that a worker can render.
+import { Failure } from '../../contract/errors';
+import { limits } from '../../contract/limits';
+import type { Params } from '../../contract/tools/fields';
+import type { Report } from '../../contract/tools/report';
+import type { Input, Take } from '../../contract/tools/take';
+import { asPlayed } from '../player/assemble';
+import { type Control, type DescribedProgram, listSoundNames } from '../player/controls';
+import { chooseVoices } from '../player/notes';
+import { planTake } from '../player/plan';
+import type { Program } from '../player/program';
+import type { RenderJob } from '../player/render';
+import type { Sound, Sounds } from '../player/soundfiles';
+import { completeTake, tailMs } from './default-take';
+
+/** A compiled version of a patch, with the settings that it had at that moment. */
+export interface Patch {
+  filename: string;
+  sha1: string;
+  program: Program;
+  controls: Control[];
+  /** The stored value of every control, else its default. */
+  values: Params;
+  /** 0 is mono. */
+  voices: number;
+  presets: readonly { name: string; params: Params }[];
+}
+
+/** Samples, with the SHA-1 of the file that they were decoded from. */
+export interface LoadedSound {
+  sha1: string;
+  sound: Sound;
+}
+
+/** Where a take's sounds come from: the workspace in the tab, the disk on the command line. */
+export interface SoundSource {
+  /** A sound as a soundfile, or an input of type `sound`, names it. */
+  named(name: string, sampleRate: number): Promise<LoadedSound>;
+  /** An input of type `file`. */
+  file(path: string, sampleRate: number): Promise<LoadedSound>;
+}
+
+/** How a tool fills in what its take leaves open. */
+export interface TakeDefaults {
+  /** `live` is the patch as the person has set it, values and voices; `default`, a fresh one. */
+  start: 'live' | 'default';
+  durationMs: number;
+  /** By default, all that the patch has. */
+  channels?: number | undefined;
+}
+
+/** A snapshot of all that a render needs, which later edits do not touch. */
+export interface PreparedTake {
+  patch: Patch;
+  take: Take;
+  performance: RenderJob;
+  /** What is amiss in the take itself. */
+  warnings: string[];
+}
+
+/** The sounds that a program's soundfiles name, and a key that changes when any of them does. */
+export async function loadSoundfiles(
+  source: SoundSource,
+  program: DescribedProgram,
+  sampleRate: number,
+): Promise<{ key: string; sounds: Sounds }> {
+  const names = listSoundNames(program);
+  const loaded = await Promise.all(names.map((name) => source.named(name, sampleRate)));
+  return {
+    key: loaded.map(({ sha1 }) => sha1).join(),
+    sounds: Object.fromEntries(loaded.map(({ sound }, i) => [names[i]!, sound])),
+  };
+}
+
+/** The samples of a `sound` or `file` input; null for a test signal. */
+export async function loadRecording(
+  source: SoundSource,
+  input: Input | undefined,
+  sampleRate: number,
+): Promise<LoadedSound | null> {
+  if (input?.type !== 'sound' && input?.type !== 'file') return null;
+  const field = input.type === 'sound' ? 'name' : 'path';
+  const value = input[field];
+  if (value !== undefined) return source[field === 'name' ? 'named' : 'file'](value, sampleRate);
+  throw new Failure(
+    'invalid_args',
+    `An input of type ${input.type} needs a ${field}.`,
+    `Give it as {"type": "${input.type}", "${field}": "…"}.`,
+  );
+}
+
+function startingValues({ filename, values, presets }: Patch, preset: string): Params {
+  if (preset === 'default') return {};
+  if (preset === 'live') return values;
+  const found = presets.find(({ name }) => name === preset);
+  if (found) return found.params;
+  const names = ['live', 'default', ...presets.map(({ name }) => name)];
+  throw new Failure(
+    'not_found',
+    `${filename} has no preset ${JSON.stringify(preset)}.`,
+    `Use one of ${names.map((name) => JSON.stringify(name)).join(', ')}.`,
+  );
+}
+
+/** Resolves a take exactly as it is given. */
+export async function resolveTake(
+  source: SoundSource,
+  patch: Patch,
+  take: Take,
+  { start, durationMs, channels }: TakeDefaults,
+): Promise<PreparedTake> {
+  const { program } = patch;
+  const voices = chooseVoices(program, take, start === 'live' ? patch.voices : null);
+  const values = startingValues(patch, take.preset ?? start);
+  const { plan, warnings } = planTake(program, take, { values, voices, durationMs, channels });
+  const [{ key, sounds }, recording] = await Promise.all([
+    loadSoundfiles(source, asPlayed(program, voices), plan.sampleRate),
+    loadRecording(source, take.input, plan.sampleRate),
+  ]);
+  const media = {
+    key: `${key};${recording?.sha1 ?? ''}`,
+    sounds,
+    recording: recording?.sound ?? null,
+  };
+  return { patch, take, performance: { program, plan, media }, warnings };
+}
+
+const longestRecordingMs = limits.renderMs / 4;
+
+/** Resolves a take as `listen` plays it: from the live values, and with what it leaves out added. */
+export async function resolveListenTake(
+  source: SoundSource,
+  patch: Patch,
+  asked: Take,
+): Promise<PreparedTake> {
+  const take = completeTake(patch.program, asked);
+  const resolve = (durationMs: number) =>
+    resolveTake(source, patch, { ...take, durationMs }, { start: 'live', durationMs });
+  const prepared = await resolve(take.durationMs);
+  const { recording } = prepared.performance.media;
+  if (!recording || asked.durationMs !== undefined) return prepared;
+  const recordingMs = (1000 * (recording.channels[0]?.length ?? 0)) / recording.sampleRate;
+  const durationMs = Math.ceil(Math.min(longestRecordingMs, recordingMs)) + tailMs;
+  return durationMs > take.durationMs ? resolve(durationMs) : prepared;
+}
+
+const mostEchoedChars = 500;
+
+/** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
+export function echoTake({ take, performance: { plan } }: PreparedTake): Report['take'] {
+  const { sha1, filename, preset, paramSetup, ...rest } = take;
+  const values = Object.keys(plan.values).length > 0 && { paramSetup: plan.values };
+  return Object.fromEntries(
+    Object.entries<unknown>({ ...rest, polyVoices: plan.voices, ...values }).map(([name, part]) => [
+      name,
+      typeof part === 'object' && JSON.stringify(part).length > mostEchoedChars
+        ? `${Object.keys(part ?? {}).length} entries`
+        : part,
+    ]),
+  );
+}
