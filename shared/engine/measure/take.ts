@@ -23,7 +23,7 @@ export interface Patch {
   values: Params;
   /** 0 is mono. */
   voices: number;
-  presets: readonly { name: string; params: Params }[];
+  presets: { name: string; params: Params }[];
 }
 
 /** Samples, with the SHA-1 of the file that they were decoded from. */
