@@ -1,22 +1,22 @@
 import { Failure } from '../../shared/contract/errors';
-import { freshSeed, seededRandom } from '../../shared/engine/random';
 import type { controlTools } from '../../shared/contract/tools/controls';
 import type { Params } from '../../shared/contract/tools/fields';
-import type { LivePatch } from '../live/live';
-import { isInstrument, isSwitch, type Control } from '../../shared/engine/player/controls';
 import { resolveControl } from '../../shared/engine/player/control-paths';
+import { isInstrument, isSwitch, type Control } from '../../shared/engine/player/controls';
 import { clamp, fromPosition, snap, toPosition } from '../../shared/engine/player/scale';
-import { settingsOf } from '../workspace/state';
+import { freshSeed, seededRandom } from '../../shared/engine/random';
+import type { LivePatch } from '../live/live';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import {
-  msToLiveFrames,
   awaitLivePatch,
+  liveWarningsField,
+  msToLiveFrames,
   patchForCall,
   startLivePatch,
-  liveWarningsField,
 } from '../services/live-patch';
 import { isStored, resolveParams, setValues, storeGestures } from '../services/live-values';
+import { settingsOf } from '../workspace/state';
 
 function requireButton({ controls }: LivePatch, path: string): string {
   const control = resolveControl(controls, path);
@@ -33,8 +33,8 @@ function requireButton({ controls }: LivePatch, path: string): string {
 export async function pressButton(app: Context, asked: string, holdMs: number, call: Call) {
   const path = requireButton(await awaitLivePatch(app, call), asked);
   await startLivePatch(app, call);
-  const cue = { type: 'set', params: { [path]: 1 } } as const;
-  return { path, ...(await app.live.hold(cue, msToLiveFrames(app, holdMs))) };
+  const event = { type: 'set', params: { [path]: 1 } } as const;
+  return { path, ...(await app.live.hold(event, msToLiveFrames(app, holdMs))) };
 }
 
 const isPlayed = ({ voices, controls }: LivePatch) => voices > 0 || isInstrument(controls);

@@ -1,6 +1,6 @@
 import { KiB } from '../../shared/contract/limits';
 import { MidiReceiver } from '../../shared/engine/player/midi';
-import { noVoices, playNoteEvent, releaseEvent, holdKey } from './events';
+import { holdKey, noVoices, playNoteEvent, releaseEvent } from './events';
 import { LoadedPatch } from './loaded-patch';
 import { quantum, type LiveEvent, type PatchToLoad } from './protocol';
 
@@ -10,7 +10,7 @@ const fadeSeconds = 0.04;
 const bytesPerQuantum = 256 * KiB;
 
 interface Swap {
-  deck: LoadedPatch | null;
+  patch: LoadedPatch | null;
   done: () => void;
 }
 
@@ -18,9 +18,9 @@ interface Swap {
 export class Crossfader {
   /** The frames that have been computed. */
   frame = 0;
-  #deck: LoadedPatch | null = null;
-  #coming: Swap | null = null;
-  #going: (Swap & { since: number }) | null = null;
+  #patch: LoadedPatch | null = null;
+  #incoming: Swap | null = null;
+  #outgoing: (Swap & { since: number }) | null = null;
   #mix: Float32Array[] = [];
   readonly #silence = [new Float32Array(quantum)];
   readonly #keys = new MidiReceiver(noVoices, [], () => undefined);
@@ -29,43 +29,43 @@ export class Crossfader {
   constructor(readonly sampleRate: number) {}
 
   get patch(): LoadedPatch | null {
-    return this.#deck;
+    return this.#patch;
   }
 
   /** Calls `done` once this patch alone sounds, or a later one has taken its place. */
   load(load: PatchToLoad | null, done: () => void): void {
-    const deck = load && new LoadedPatch(load, this.sampleRate, this.#keys);
-    this.#coming?.deck?.player.dispose();
-    this.#coming?.done();
-    this.#coming = { deck, done };
-    if (!this.#deck) this.#bringIn(Infinity);
+    const patch = load && new LoadedPatch(load, this.sampleRate, this.#keys);
+    this.#incoming?.patch?.player.dispose();
+    this.#incoming?.done();
+    this.#incoming = { patch, done };
+    if (!this.#patch) this.#startFade(Infinity);
   }
 
-  apply(cue: LiveEvent, holdFrames?: number): void {
-    if (cue.type === 'set') {
-      (this.#coming ? this.#coming.deck : this.#deck)?.set(cue.params, cue.glideFrames);
+  apply(event: LiveEvent, holdFrames?: number): void {
+    if (event.type === 'set') {
+      (this.#incoming ? this.#incoming.patch : this.#patch)?.set(event.params, event.glideFrames);
     } else {
-      playNoteEvent(this.#keys, cue);
-      this.#deck?.play(cue);
-      this.#going?.deck?.play(cue);
+      playNoteEvent(this.#keys, event);
+      this.#patch?.play(event);
+      this.#outgoing?.patch?.play(event);
     }
-    const subject = holdKey(cue);
-    if (holdFrames === undefined) this.#holds.delete(subject);
-    else this.#holds.set(subject, { until: this.frame + holdFrames, release: releaseEvent(cue) });
+    const key = holdKey(event);
+    if (holdFrames === undefined) this.#holds.delete(key);
+    else this.#holds.set(key, { until: this.frame + holdFrames, release: releaseEvent(event) });
   }
 
   /** Computes one quantum. The channels are reused by the next call. */
   process(inputs: readonly Float32Array[]): readonly Float32Array[] {
-    this.#bringIn(bytesPerQuantum);
+    this.#startFade(bytesPerQuantum);
     for (let offset = 0; offset < quantum;) {
       const frames = Math.min(quantum - offset, this.#endHolds());
-      this.#deck?.run(inputs, offset, frames);
-      this.#going?.deck?.run(inputs, offset, frames);
+      this.#patch?.run(inputs, offset, frames);
+      this.#outgoing?.patch?.run(inputs, offset, frames);
       offset += frames;
       this.frame += frames;
     }
-    const outputs = this.#deck?.outputs ?? this.#silence;
-    return this.#going ? this.#crossfade(this.#going, outputs) : outputs;
+    const outputs = this.#patch?.outputs ?? this.#silence;
+    return this.#outgoing ? this.#crossfade(this.#outgoing, outputs) : outputs;
   }
 
   /** Lets go what is due, and gives the frames until the next. */
@@ -79,20 +79,20 @@ export class Crossfader {
     return next;
   }
 
-  #bringIn(bytes: number): void {
-    if (!this.#coming || this.#going) return;
-    const { deck, done } = this.#coming;
-    if (deck && !deck.player.fill(bytes)) return;
-    const old = this.#deck;
-    this.#coming = null;
-    this.#deck = deck;
-    deck?.start();
+  #startFade(bytes: number): void {
+    if (!this.#incoming || this.#outgoing) return;
+    const { patch, done } = this.#incoming;
+    if (patch && !patch.player.fill(bytes)) return;
+    const old = this.#patch;
+    this.#incoming = null;
+    this.#patch = patch;
+    patch?.start();
     if (!old) {
       done();
       return;
     }
-    this.#going = { deck: old, done, since: this.frame };
-    const length = Math.max(old.outputs.length, deck?.outputs.length ?? 0);
+    this.#outgoing = { patch: old, done, since: this.frame };
+    const length = Math.max(old.outputs.length, patch?.outputs.length ?? 0);
     this.#mix = Array.from({ length }, () => new Float32Array(quantum));
   }
 
@@ -102,8 +102,8 @@ export class Crossfader {
   }
 
   /** The gains sum to 1, so a signal that both patches pass keeps its level. */
-  #crossfade({ deck, done, since }: Swap & { since: number }, to: Float32Array[]): Float32Array[] {
-    const from = deck?.outputs ?? this.#silence;
+  #crossfade({ patch, done, since }: Swap & { since: number }, to: Float32Array[]): Float32Array[] {
+    const from = patch?.outputs ?? this.#silence;
     const frames = fadeSeconds * this.sampleRate;
     const elapsed = this.frame - quantum - since;
     this.#mix.forEach((mixed, channel) => {
@@ -115,8 +115,8 @@ export class Crossfader {
       }
     });
     if (elapsed + quantum >= frames) {
-      deck?.player.dispose();
-      this.#going = null;
+      patch?.player.dispose();
+      this.#outgoing = null;
       done();
     }
     return this.#mix;

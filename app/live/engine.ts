@@ -2,25 +2,25 @@ import { Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { PreviewPlayer } from './preview';
-import { releaseEvent, holdKey } from './events';
-import { WorkletClient } from './worklet-client';
-import { InputRouter } from './input';
+import { holdKey, releaseEvent } from './events';
 import { HeldKeys } from './held-keys';
+import { InputRouter } from './input';
 import type { Live, LivePatch } from './live';
 import { MidiDevices } from './midi-devices';
+import { OutputHistory } from './output-history';
+import { PreviewPlayer } from './preview';
 import { liveRate, type LiveEvent, type NoteEvent, type WorkletReport } from './protocol';
 import { Recorder } from './recorder';
-import { OutputHistory } from './output-history';
 import { delay } from './timer';
-import { Transport, type Prepare, type PlaybackSource } from './transport';
-import { sameParams, LiveValues } from './values';
+import { Transport, type PlaybackSource, type Prepare } from './transport';
+import { LiveValues, sameParams } from './values';
+import { WorkletClient } from './worklet-client';
 
 const silent = [0, 0] as const;
 
-/** This many crashes in a row, each within `wellFrames` of the last, turn the audio off. */
+/** This many crashes in a row, each within `stableFrames` of the last, turn the audio off. */
 const mostCrashes = 3;
-const wellFrames = 5 * liveRate;
+const stableFrames = 5 * liveRate;
 
 const keepsCrashing = new Failure(
   'internal',
@@ -28,8 +28,9 @@ const keepsCrashing = new Failure(
   'Start it again with fewer voices or another patch. If that fails too, reload the tab.',
 );
 
-const startsNote = (cue: NoteEvent) =>
-  cue.type === 'noteOn' || (cue.type === 'midi' && cue.bytes[0]! >> 4 === 9 && cue.bytes[2]! > 0);
+const startsNote = (event: NoteEvent) =>
+  event.type === 'noteOn' ||
+  (event.type === 'midi' && event.bytes[0]! >> 4 === 9 && event.bytes[2]! > 0);
 
 /** The live sound. It knows nothing of the workspace, and touches no device until it is started. */
 export class LiveEngine implements Live {
@@ -41,16 +42,16 @@ export class LiveEngine implements Live {
   readonly load = new Cell(0);
   readonly history = new OutputHistory();
   readonly recorder = new Recorder();
-  readonly #driver = new WorkletClient({
-    report: (report) => this.#hear(report),
+  readonly #worklet = new WorkletClient({
+    report: (report) => this.#onReport(report),
     crashed: () => void this.#recover(),
   });
-  readonly input = new InputRouter(this.#driver);
+  readonly input = new InputRouter(this.#worklet);
   readonly midi = new MidiDevices({
     message: (bytes) => this.#playFromDevice(bytes),
     lost: () => this.allNotesOff(),
   });
-  readonly #audition = new PreviewPlayer(this.#driver);
+  readonly #preview = new PreviewPlayer(this.#worklet);
   readonly #holds = new Map<string, LiveEvent>();
   readonly #keys: HeldKeys;
   #crashes = { count: 0, frame: 0 };
@@ -61,7 +62,7 @@ export class LiveEngine implements Live {
   readonly clock = this.history.clock;
   readonly recording = this.recorder.seconds;
   readonly recorded = this.recorder.recorded;
-  readonly previewing = this.#audition.playing;
+  readonly previewing = this.#preview.playing;
 
   constructor(
     prepare: Prepare,
@@ -70,25 +71,25 @@ export class LiveEngine implements Live {
   ) {
     this.values = new LiveValues(wait);
     this.#keys = new HeldKeys(this.values);
-    this.transport = new Transport(this.#driver, this.values, this.input, prepare);
+    this.transport = new Transport(this.#worklet, this.values, this.input, prepare);
     this.audio = this.transport.audio;
     this.notes = this.#keys.notes;
     // While audio is off the worklet hears nothing: no pedal going down, and no key coming up.
     this.audio.subscribe((audio) => {
       if (audio === 'on')
-        for (const cue of this.#keys.cues) this.#driver.post({ type: 'cue', cue });
+        for (const event of this.#keys.events) this.#worklet.post({ type: 'event', event });
     });
     this.transport.failure.subscribe((failure) => this.mute.set(failure));
   }
 
   /** Makes this the patch that plays, with these values under whatever is being moved. */
-  follow(next: { patch: LivePatch; sounding: PlaybackSource; stored: Params } | null): void {
+  follow(next: { patch: LivePatch; source: PlaybackSource; stored: Params } | null): void {
     const patch = next?.patch ?? null;
-    this.transport.follow(next?.sounding ?? null);
+    this.transport.follow(next?.source ?? null);
     this.values.follow(patch?.controls ?? [], next?.stored ?? {});
     if (patch === this.patch.get()) return;
     this.#keys.bind(patch?.controls ?? []);
-    this.#restMeters(patch);
+    this.#resetMeters(patch);
     this.patch.set(patch);
   }
 
@@ -101,38 +102,38 @@ export class LiveEngine implements Live {
   }
 
   /** Starting a note starts audio. Gives the frame at which it took effect, or null while off. */
-  async play(cue: NoteEvent): Promise<number | null> {
-    if (startsNote(cue)) this.transport.start();
-    this.#holds.delete(holdKey(cue));
-    this.#keys.play(cue);
-    return this.audio.get() === 'on' ? this.#driver.send({ type: 'cue', cue }) : null;
+  async play(event: NoteEvent): Promise<number | null> {
+    if (startsNote(event)) this.transport.start();
+    this.#holds.delete(holdKey(event));
+    this.#keys.play(event);
+    return this.audio.get() === 'on' ? this.#worklet.send({ type: 'event', event }) : null;
   }
 
   /**
    * Holds a note or buttons for an exact time, which the worklet keeps: they are let go even if the
    * caller gives up. Audio must be on. Gives the first frame, and the wait for the last.
    */
-  async hold(cue: LiveEvent, frames: number): Promise<{ frame: number; ended: Promise<void> }> {
+  async hold(event: LiveEvent, frames: number): Promise<{ frame: number; ended: Promise<void> }> {
     const signal = this.transport.whilePlaying();
-    const subject = holdKey(cue);
-    this.#holds.set(subject, cue);
-    this.#show(cue, { heard: true });
-    const frame = await this.#driver.send({ type: 'cue', cue, holdFrames: frames });
+    const key = holdKey(event);
+    this.#holds.set(key, event);
+    this.#show(event, { alreadySent: true });
+    const frame = await this.#worklet.send({ type: 'event', event, holdFrames: frames });
     const end = () => {
-      if (this.#holds.get(subject) === cue) this.#show(releaseEvent(cue));
+      if (this.#holds.get(key) === event) this.#show(releaseEvent(event));
     };
     return { frame, ended: this.history.waitForFrame(frame + frames, signal).then(end, end) };
   }
 
   /** The frame by which all that was asked so far has taken effect. Audio must be on. */
   now(): Promise<number> {
-    return this.#driver.send({ type: 'cue', cue: { type: 'set', params: {} } });
+    return this.#worklet.send({ type: 'event', event: { type: 'set', params: {} } });
   }
 
   allNotesOff(): void {
     this.values.releaseButtons();
     this.#keys.play({ type: 'allNotesOff' });
-    this.#driver.post({ type: 'cue', cue: { type: 'allNotesOff' } });
+    this.#worklet.post({ type: 'event', event: { type: 'allNotesOff' } });
   }
 
   latest(channel: number, into: Float32Array): void {
@@ -141,11 +142,11 @@ export class LiveEngine implements Live {
 
   async preview(audio: Audio, id: string): Promise<void> {
     this.transport.resumeClock();
-    await this.#audition.play(audio, id).finally(() => this.#sleepIfIdle());
+    await this.#preview.play(audio, id).finally(() => this.#sleepIfIdle());
   }
 
   stopPreview(): void {
-    this.#audition.stop();
+    this.#preview.stop();
   }
 
   /** Lets go of the speakers, the microphone and MIDI, for good. */
@@ -153,12 +154,12 @@ export class LiveEngine implements Live {
     void this.stop();
     void this.midi.select(null);
     this.input.disconnect();
-    this.#driver.close();
+    this.#worklet.close();
   }
 
-  #show(cue: LiveEvent, how: { heard?: true } = {}): void {
-    if (cue.type === 'set') this.values.move(cue.params, how);
-    else this.#keys.play(cue);
+  #show(event: LiveEvent, how: { alreadySent?: true } = {}): void {
+    if (event.type === 'set') this.values.move(event.params, how);
+    else this.#keys.play(event);
   }
 
   /** Where the browser wants a click first, the page shows that audio is locked. */
@@ -166,7 +167,7 @@ export class LiveEngine implements Live {
     this.play({ type: 'midi', bytes }).catch(() => undefined);
   }
 
-  #hear(report: WorkletReport): void {
+  #onReport(report: WorkletReport): void {
     const { channels, meters, levels, load, fault } = report;
     this.values.advance(channels[0]!.length);
     this.recorder.write(report);
@@ -187,7 +188,7 @@ export class LiveEngine implements Live {
   /** The patch, its values and the input come back; notes and buttons are let go. */
   async #recover(): Promise<void> {
     const frame = this.clock.get();
-    const count = frame - this.#crashes.frame < wellFrames ? this.#crashes.count + 1 : 1;
+    const count = frame - this.#crashes.frame < stableFrames ? this.#crashes.count + 1 : 1;
     this.#crashes = { count: count % mostCrashes, frame };
     this.stopPreview();
     if (this.audio.get() !== 'on') return;
@@ -200,15 +201,15 @@ export class LiveEngine implements Live {
     this.mute.set(keepsCrashing);
   }
 
-  #restMeters(patch: LivePatch | null): void {
+  #resetMeters(patch: LivePatch | null): void {
     this.meters.set(Object.fromEntries(patch?.meters.map(({ path, min }) => [path, min]) ?? []));
   }
 
   #sleepIfIdle(): void {
     if (this.transport.running || this.previewing.get() !== null) return;
-    this.#driver.suspend();
+    this.#worklet.suspend();
     this.history.clear();
-    this.#restMeters(this.patch.get());
+    this.#resetMeters(this.patch.get());
     this.levels.set(silent);
     this.load.set(0);
     this.mute.set(null);

@@ -26,18 +26,18 @@ export class HeldKeys {
   }
 
   /** What puts the worklet's pedal and keys where these are, whatever it has missed. */
-  get cues(): NoteEvent[] {
-    const cues: NoteEvent[] = [{ type: 'allNotesOff' }];
+  get events(): NoteEvent[] {
+    const events: NoteEvent[] = [{ type: 'allNotesOff' }];
     this.#midi.replay({
-      setPedal: (down) => down && cues.push({ type: 'midi', bytes: pedalDown }),
-      noteOn: (note, velocity) => cues.push({ type: 'noteOn', note, velocity }),
-      noteOff: (note) => cues.push({ type: 'noteOff', note }),
+      setPedal: (down) => down && events.push({ type: 'midi', bytes: pedalDown }),
+      noteOn: (note, velocity) => events.push({ type: 'noteOn', note, velocity }),
+      noteOff: (note) => events.push({ type: 'noteOff', note }),
     });
-    return cues;
+    return events;
   }
 
-  play(cue: NoteEvent): void {
-    playNoteEvent(this.#midi, cue);
+  play(event: NoteEvent): void {
+    playNoteEvent(this.#midi, event);
     const { down } = this.#midi;
     const shown = this.notes.get();
     if (down.size === shown.size && [...shown].every((note) => down.has(note))) return;

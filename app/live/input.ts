@@ -1,8 +1,8 @@
 import { Failure } from '../../shared/contract/errors';
 import type { TestSignal } from '../../shared/contract/tools/take';
 import { fromDb, peakOf, type Audio } from '../../shared/engine/analysis/audio';
-import { createBufferSource, type WorkletClient } from './worklet-client';
 import { patchInput } from './protocol';
+import { createBufferSource, type WorkletClient } from './worklet-client';
 
 /** What a patch's inputs can be fed. A loop's `levelDb` is its peak; without, it plays as it is. */
 export type InputSource =
@@ -36,12 +36,12 @@ function closeMicrophone(stream: MediaStream): void {
 
 /** The live input. The microphone is open only while it is chosen and audio is on. */
 export class InputRouter {
-  readonly #driver: WorkletClient;
+  readonly #worklet: WorkletClient;
   #source: InputSource = { type: 'silence' };
   #connection: AbortController | null = null;
 
-  constructor(driver: WorkletClient) {
-    this.#driver = driver;
+  constructor(worklet: WorkletClient) {
+    this.#worklet = worklet;
   }
 
   /** A source that is refused, or given up while the person is asked, changes nothing. */
@@ -61,8 +61,8 @@ export class InputRouter {
     const { signal } = (this.#connection = new AbortController());
     const source = this.#source;
     const fromNode = source.type === 'loop' || source.type === 'microphone';
-    const sent = this.#driver.send({ type: 'signal', signal: fromNode ? null : source });
-    const [{ context, node }] = await Promise.all([this.#driver.graph(), sent]);
+    const sent = this.#worklet.send({ type: 'signal', signal: fromNode ? null : source });
+    const [{ context, node }] = await Promise.all([this.#worklet.graph(), sent]);
     if (!fromNode) return;
 
     const gain = new GainNode(context);

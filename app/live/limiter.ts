@@ -6,7 +6,7 @@ const releaseDbPerSecond = 60;
 /** Anything louder is cut off first, so that the gain is back within a second of any blast. */
 const loudest = 1000;
 
-const tame = (sample: number) => Math.max(-loudest, Math.min(loudest, sample)) || 0;
+const bound = (sample: number) => Math.max(-loudest, Math.min(loudest, sample)) || 0;
 
 /**
  * A stereo look-ahead limiter. Below its ceiling it only delays. The gain is held at its lowest and
@@ -31,8 +31,8 @@ export class Limiter {
   /** Works in place. */
   process(left: Float32Array, right: Float32Array): void {
     for (let i = 0; i < left.length; i++) {
-      const l = (this.#left[this.#at] = tame(left[i]!));
-      const r = (this.#right[this.#at] = tame(right[i]!));
+      const l = (this.#left[this.#at] = bound(left[i]!));
+      const r = (this.#right[this.#at] = bound(right[i]!));
       const needed = ceiling / Math.max(ceiling, Math.abs(l), Math.abs(r));
       if (this.#hold > 0) this.#hold--;
       else this.#gain *= this.#release;

@@ -60,7 +60,7 @@ export interface Live {
   readonly recording: Watched<number | null>;
   /** The last finished recording. One also ends when audio stops, or at the limit for a sound. */
   readonly recorded: Watched<Recorded | null>;
-  /** The id of the audition that is playing. */
+  /** The id of the preview that is playing. */
   readonly previewing: Watched<string | null>;
 
   /** Fills `into`, of up to 65,536 frames, with one output's latest samples, before the limiter. */

@@ -5,12 +5,12 @@ import type { MidiReceiver } from '../../shared/engine/player/midi';
 import { Player } from '../../shared/engine/player/player';
 import { playNoteEvent } from './events';
 import { Glide } from './glide';
-import { quantum, type PatchToLoad, type NoteEvent } from './protocol';
+import { quantum, type NoteEvent, type PatchToLoad } from './protocol';
 
 /** After a fault: when the patch starts afresh, when it is heard, and when it counts as well. */
 const restartSeconds = 0.25;
-const heardSeconds = 0.4;
-const wellSeconds = 1;
+const unmuteSeconds = 0.4;
+const recoveredSeconds = 1;
 
 const notFinite = new Failure(
   'dsp_trap',
@@ -30,7 +30,7 @@ export class LoadedPatch {
   #running = false;
   #sinceFault = Infinity;
 
-  /** `keys` knows the notes that are held. The deck is silent until it is started. */
+  /** `keys` knows the notes that are held. The patch is silent until it is started. */
   constructor({ program, setup, values }: PatchToLoad, sampleRate: number, keys: MidiReceiver) {
     this.player = new Player(program, { ...setup, sampleRate });
     this.outputs = Array.from({ length: this.player.outputs }, () => new Float32Array(quantum));
@@ -59,8 +59,8 @@ export class LoadedPatch {
     }
   }
 
-  play(cue: NoteEvent): void {
-    this.#attempt(() => playNoteEvent(this.player, cue));
+  play(event: NoteEvent): void {
+    this.#attempt(() => playNoteEvent(this.player, event));
   }
 
   /** Computes a part of the quantum into `outputs`. */
@@ -79,8 +79,8 @@ export class LoadedPatch {
     } catch (thrown) {
       this.#fail(thrown);
     }
-    if (this.#sinceFault >= wellSeconds * sampleRate) this.fault = null;
-    if (this.#sinceFault >= heardSeconds * sampleRate) return;
+    if (this.#sinceFault >= recoveredSeconds * sampleRate) this.fault = null;
+    if (this.#sinceFault >= unmuteSeconds * sampleRate) return;
     for (const samples of this.outputs) samples.fill(0, offset, offset + frames);
   }
 

@@ -1,7 +1,7 @@
 import { Cell } from '../../shared/contract/cell';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { createBufferSource, type WorkletClient } from './worklet-client';
 import { previewInput } from './protocol';
+import { createBufferSource, type WorkletClient } from './worklet-client';
 
 /** Cutting a sound short fades it for this long, so that it does not click. */
 const fadeSeconds = 0.01;
@@ -9,20 +9,20 @@ const fadeSeconds = 0.01;
 /** Plays given samples through the worklet's limiter, one at a time. */
 export class PreviewPlayer {
   readonly playing = new Cell<string | null>(null);
-  readonly #driver: WorkletClient;
+  readonly #worklet: WorkletClient;
   #current: AbortController | null = null;
 
-  constructor(driver: WorkletClient) {
-    this.#driver = driver;
+  constructor(worklet: WorkletClient) {
+    this.#worklet = worklet;
   }
 
-  /** The driver must be awake. */
+  /** The worklet must be awake. */
   async play(audio: Audio, id: string): Promise<void> {
     this.#current?.abort();
     const current = (this.#current = new AbortController());
     this.playing.set(id);
     try {
-      const { context, node } = await this.#driver.graph();
+      const { context, node } = await this.#worklet.graph();
       if (current.signal.aborted) return;
       const source = createBufferSource(context, audio);
       const gain = new GainNode(context);

@@ -34,7 +34,7 @@ export type WorkletRequest =
   /** Crossfades to a patch or to nothing, and is done when the fade is. */
   | { type: 'load'; load: PatchToLoad | null }
   /** With `holdFrames`, the note or the buttons are let go exactly that much later. */
-  | { type: 'cue'; cue: LiveEvent; holdFrames?: number }
+  | { type: 'event'; event: LiveEvent; holdFrames?: number }
   /** Null feeds the patch from the node's own input. */
   | { type: 'signal'; signal: TestSignal | null };
 

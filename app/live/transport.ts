@@ -3,11 +3,11 @@ import { Failure } from '../../shared/contract/errors';
 import type { Playable, PlayerSetup } from '../../shared/engine/player/assemble';
 import type { Program } from '../../shared/engine/player/program';
 import type { Sounds } from '../../shared/engine/player/soundfiles';
-import type { WorkletClient } from './worklet-client';
 import type { InputRouter } from './input';
 import type { AudioStatus } from './live';
 import { liveRate } from './protocol';
 import type { LiveValues } from './values';
+import type { WorkletClient } from './worklet-client';
 
 /** What is to sound. It is loaded anew whenever its key changes. */
 export interface PlaybackSource {
@@ -27,14 +27,14 @@ export class Transport {
   /** Why the latest patch or the input could not be loaded. */
   readonly failure = new Cell<Failure | null>(null);
   readonly #loading = new Cell<object | null>(null);
-  #sounding: PlaybackSource | null = null;
+  #source: PlaybackSource | null = null;
   #playing: AbortController | null = null;
-  #fed: Promise<void> = Promise.resolve();
+  #inputConnected: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly driver: WorkletClient,
+    private readonly worklet: WorkletClient,
     private readonly values: LiveValues,
-    private readonly feed: InputRouter,
+    private readonly input: InputRouter,
     private readonly prepare: Prepare,
   ) {}
 
@@ -50,16 +50,16 @@ export class Transport {
   }
 
   /** Leaves the old sound's values alone from now on, so call it before they change. */
-  follow(sounding: PlaybackSource | null): void {
-    const changed = sounding?.key !== this.#sounding?.key;
-    this.#sounding = sounding;
-    if (changed && this.#playing) void this.#load(sounding);
+  follow(source: PlaybackSource | null): void {
+    const changed = source?.key !== this.#source?.key;
+    this.#source = source;
+    if (changed && this.#playing) void this.#load(source);
   }
 
   /** Starts the audio clock, or throws `audio_locked`. */
   resumeClock(): void {
     try {
-      this.driver.resume();
+      this.worklet.resume();
       if (this.audio.get() === 'locked') this.audio.set('off');
     } catch (thrown) {
       this.audio.set('locked');
@@ -67,7 +67,7 @@ export class Transport {
     }
   }
 
-  /** Audio is on when this returns, and cues can be sent; `loaded` waits for the sound. */
+  /** Audio is on when this returns, and events can be sent; `loaded` waits for the sound. */
   start(): void {
     this.resumeClock();
     if (this.#playing) return;
@@ -79,13 +79,13 @@ export class Transport {
   /** Gives the worklet the input and the patch from scratch. Audio must be on. */
   reload(): void {
     // A microphone that has been unplugged leaves the input silent; the patch plays all the same.
-    this.#fed = this.feed.connect().catch(() => undefined);
-    void this.#load(this.#sounding);
+    this.#inputConnected = this.input.connect().catch(() => undefined);
+    void this.#load(this.#source);
   }
 
   /** Resolves when the latest patch alone sounds, and rejects if it cannot. */
   async loaded(signal?: AbortSignal): Promise<void> {
-    await this.#fed;
+    await this.#inputConnected;
     await until(this.#loading, (loading) => !loading, this.whilePlaying(signal));
     const failure = this.failure.get();
     if (failure) throw failure;
@@ -99,36 +99,36 @@ export class Transport {
     if (!playing) return;
     playing.abort(stopped());
     await this.#load(null);
-    if (this.audio.get() !== 'on') this.feed.disconnect();
+    if (this.audio.get() !== 'on') this.input.disconnect();
   }
 
-  async #load(sounding: PlaybackSource | null): Promise<void> {
+  async #load(source: PlaybackSource | null): Promise<void> {
     const attempt = {};
     const isLatest = () => this.#loading.get() === attempt;
     this.#loading.set(attempt);
     this.values.attach(null);
     let failure: Failure | null = null;
     try {
-      await (sounding ? this.#swap(sounding, isLatest) : this.driver.send(unload));
+      await (source ? this.#swap(source, isLatest) : this.worklet.send(unload));
     } catch (thrown) {
       failure = Failure.from(thrown);
-      if (isLatest()) this.driver.post(unload);
+      if (isLatest()) this.worklet.post(unload);
     }
     if (!isLatest()) return;
     this.failure.set(failure);
     this.#loading.set(null);
   }
 
-  async #swap(sounding: PlaybackSource, isLatest: () => boolean): Promise<void> {
-    const { program, voices } = sounding;
-    const sounds = await sounding.sounds();
+  async #swap(source: PlaybackSource, isLatest: () => boolean): Promise<void> {
+    const { program, voices } = source;
+    const sounds = await source.sounds();
     if (!isLatest()) return;
     const setup = await this.prepare(program, { sampleRate: liveRate, voices, sounds });
     if (!isLatest()) return;
     const load = { program, setup, values: this.values.targets };
-    const swapped = this.driver.send({ type: 'load', load }, setup.image && [setup.image.buffer]);
+    const swapped = this.worklet.send({ type: 'load', load }, setup.image && [setup.image.buffer]);
     this.values.attach((params, glideFrames) =>
-      this.driver.post({ type: 'cue', cue: { type: 'set', params, glideFrames } }),
+      this.worklet.post({ type: 'event', event: { type: 'set', params, glideFrames } }),
     );
     await swapped;
   }

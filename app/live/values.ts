@@ -11,7 +11,7 @@ interface Move {
   gesture?: 'drag' | 'nudge';
   glideFrames?: number;
   /** The sound is told of it some other way. */
-  heard?: true;
+  alreadySent?: true;
 }
 
 export function sameParams(a: Params, b: Params): boolean {
@@ -34,7 +34,7 @@ export class LiveValues implements Watched<Params> {
   #controls = new Map<string, Control>();
   #stored: Params = {};
   #restAt: number | null = null;
-  #sound: { send: Send; has: Params } | null = null;
+  #target: { send: Send; has: Params } | null = null;
 
   constructor(delay: (ms: number) => Promise<void>) {
     this.#delay = delay;
@@ -64,28 +64,28 @@ export class LiveValues implements Watched<Params> {
 
   /** Sends each change from now on to a sound that starts at `targets`; null sends none. */
   attach(send: Send | null): void {
-    this.#sound = send && { send, has: this.targets };
+    this.#target = send && { send, has: this.targets };
     this.#glides.clear();
     this.#publish();
   }
 
   /** The paths and values must be the controls' own. With no sound there is nothing to glide. */
-  move(params: Params, { gesture, glideFrames = 0, heard }: Move = {}): void {
+  move(params: Params, { gesture, glideFrames = 0, alreadySent }: Move = {}): void {
     for (const [path, value] of Object.entries(params)) {
       const control = this.#controls.get(path);
       if (!control) continue;
       this.#moved.set(path, value);
       if (gesture && control.kind !== 'button') this.#gestures.set(path, gesture);
       else this.#gestures.delete(path);
-      if (glideFrames > 0 && this.#sound) {
+      if (glideFrames > 0 && this.#target) {
         this.#glides.set(path, new Glide(control, this.get()[path] ?? value, value, glideFrames));
       } else {
         this.#glides.delete(path);
       }
     }
     // A note may have moved a control behind its back, so even an unchanged value is sent.
-    if (this.#sound) Object.assign(this.#sound.has, params);
-    if (!heard) this.#sound?.send(params, glideFrames);
+    if (this.#target) Object.assign(this.#target.has, params);
+    if (!alreadySent) this.#target?.send(params, glideFrames);
     this.#publish();
     if (gesture === 'nudge') void this.#awaitRest();
   }
@@ -134,7 +134,7 @@ export class LiveValues implements Watched<Params> {
 
   #publish(): void {
     const { targets } = this;
-    const sound = this.#sound;
+    const sound = this.#target;
     const changed = Object.entries(targets).filter(([path, value]) => sound?.has[path] !== value);
     if (sound && changed.length > 0) {
       for (const [path] of changed) this.#glides.delete(path);

@@ -4,8 +4,8 @@ import {
   liveRate,
   processorName,
   type WorkletReply,
-  type WorkletRequest,
   type WorkletReport,
+  type WorkletRequest,
 } from './protocol';
 import workletUrl from './worklet.ts?worker&url';
 
@@ -37,7 +37,7 @@ export function createBufferSource(context: AudioContext, { sampleRate, channels
 
 interface Listener {
   report(report: WorkletReport): void;
-  /** The worklet has lost all that it was told. The next order goes to a new one. */
+  /** The worklet has lost all that it was told. The next request goes to a new one. */
   crashed(): void;
 }
 
@@ -79,11 +79,11 @@ export class WorkletClient {
     return (this.#graph ??= this.#build(this.#context));
   }
 
-  /** Gives the frame at which it was done. Orders arrive in the order of the calls. */
-  async send(order: WorkletRequest, transfer: Transferable[] = []): Promise<number> {
+  /** Gives the frame at which it was done. Requests arrive in the order of the calls. */
+  async send(request: WorkletRequest, transfer: Transferable[] = []): Promise<number> {
     const { node } = await this.graph();
     const id = ++this.#lastId;
-    node.port.postMessage({ ...order, id }, transfer);
+    node.port.postMessage({ ...request, id }, transfer);
     const { frame, failure } = await new Promise<Omit<WorkletReply, 'type' | 'id'>>((resolve) =>
       this.#waiting.set(id, resolve),
     );
@@ -91,9 +91,9 @@ export class WorkletClient {
     return frame;
   }
 
-  /** Sends an order whose outcome no one needs. If the worklet is missing, loading says so. */
-  post(order: WorkletRequest): void {
-    this.send(order).catch(() => undefined);
+  /** Sends a request whose outcome no one needs. If the worklet is missing, loading says so. */
+  post(request: WorkletRequest): void {
+    this.send(request).catch(() => undefined);
   }
 
   close(): void {

@@ -1,9 +1,16 @@
 import { Failure } from '../../shared/contract/errors';
 import { createSignal, type Signal } from '../../shared/engine/player/signals';
-import { previewInput, patchInput, processorName, quantum } from './protocol';
-import type { WorkletReply, WorkletRequest, WorkletReport } from './protocol';
-import { OutputMixer } from './output-mixer';
 import { Crossfader } from './crossfader';
+import { OutputMixer } from './output-mixer';
+import {
+  patchInput,
+  previewInput,
+  processorName,
+  quantum,
+  type WorkletReply,
+  type WorkletReport,
+  type WorkletRequest,
+} from './protocol';
 
 // TypeScript has no library for the worklet's scope that can stand beside the DOM's.
 declare const sampleRate: number;
@@ -14,8 +21,8 @@ const reportFrames = 8 * quantum;
 const loadSeconds = 0.5;
 
 class Processor extends AudioWorkletProcessor {
-  readonly #stage = new Crossfader(sampleRate);
-  readonly #speakers = new OutputMixer(sampleRate);
+  readonly #crossfader = new Crossfader(sampleRate);
+  readonly #mixer = new OutputMixer(sampleRate);
   readonly #generated = [new Float32Array(quantum)];
   #signal: Signal | null = null;
   #tap: Float32Array[] = [];
@@ -28,9 +35,9 @@ class Processor extends AudioWorkletProcessor {
     super();
     this.port.onmessage = ({ data }: MessageEvent<WorkletRequest & { id: number }>) => {
       const done = (outcome?: Pick<WorkletReply, 'failure'>) =>
-        this.#post({ type: 'done', id: data.id, frame: this.#stage.frame, ...outcome });
+        this.#post({ type: 'done', id: data.id, frame: this.#crossfader.frame, ...outcome });
       try {
-        this.#obey(data, done);
+        this.#handle(data, done);
       } catch (thrown) {
         done({ failure: Failure.from(thrown).toJSON() });
       }
@@ -40,24 +47,24 @@ class Processor extends AudioWorkletProcessor {
   process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
     const began = Date.now();
     this.#signal?.(this.#generated[0]!);
-    const patch = this.#stage.process(this.#signal ? this.#generated : inputs[patchInput]!);
-    this.#speakers.process(patch, inputs[previewInput]!, outputs[0]![0]!, outputs[0]![1]!);
-    this.#keep(patch);
+    const patch = this.#crossfader.process(this.#signal ? this.#generated : inputs[patchInput]!);
+    this.#mixer.process(patch, inputs[previewInput]!, outputs[0]![0]!, outputs[0]![1]!);
+    this.#addToReport(patch);
     this.#countLoad(Date.now() - began);
     return true;
   }
 
-  #obey(order: WorkletRequest, done: () => void): void {
-    if (order.type === 'load') {
-      this.#stage.load(order.load, done);
+  #handle(request: WorkletRequest, done: () => void): void {
+    if (request.type === 'load') {
+      this.#crossfader.load(request.load, done);
       return;
     }
-    if (order.type === 'cue') this.#stage.apply(order.cue, order.holdFrames);
-    else this.#signal = order.signal && createSignal(order.signal, sampleRate);
+    if (request.type === 'event') this.#crossfader.apply(request.event, request.holdFrames);
+    else this.#signal = request.signal && createSignal(request.signal, sampleRate);
     done();
   }
 
-  #keep(channels: readonly Float32Array[]): void {
+  #addToReport(channels: readonly Float32Array[]): void {
     if (channels.length !== this.#tap.length) {
       if (this.#tapped > 0) this.#report();
       this.#tap = channels.map(() => new Float32Array(reportFrames));
@@ -69,20 +76,20 @@ class Processor extends AudioWorkletProcessor {
 
   /** Posting copies the tap, so its buffers are reused and leave nothing for the collector. */
   #report(): void {
-    const { patch: deck } = this.#stage;
+    const { patch: patch } = this.#crossfader;
     const readings: number[] = [];
-    deck?.player.readMeters(readings);
-    const meters = deck?.player.meters.map(({ path }, i) => [path, readings[i]!] as const);
+    patch?.player.readMeters(readings);
+    const meters = patch?.player.meters.map(({ path }, i) => [path, readings[i]!] as const);
     this.#post({
       type: 'report',
       frame: this.#reported,
       channels: this.#tap.map((samples) => samples.subarray(0, this.#tapped)),
       meters: Object.fromEntries(meters ?? []),
-      levels: this.#speakers.levels,
+      levels: this.#mixer.levels,
       load: this.#load,
-      fault: deck?.fault ?? null,
+      fault: patch?.fault ?? null,
     });
-    this.#speakers.levels.fill(0);
+    this.#mixer.levels.fill(0);
     this.#reported += this.#tapped;
     this.#tapped = 0;
   }

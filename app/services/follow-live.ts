@@ -1,8 +1,8 @@
-import type { LivePatch } from '../live/live';
 import { asPlayed, countOutputs } from '../../shared/engine/player/assemble';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import { describeProgram } from '../../shared/engine/player/face';
 import type { Program } from '../../shared/engine/player/program';
+import type { LivePatch } from '../live/live';
 import { recordUse } from '../workspace/selection';
 import { versionsByFile } from '../workspace/sessions';
 import { settingsOf, type Session, type Settings } from '../workspace/state';
@@ -50,13 +50,13 @@ function syncLivePatch(app: Context): void {
   const { program, voices } = patch;
   const played = asPlayed(program, voices);
   const soundKeys = listSoundNames(played).map((name) => soundRow(store.workspace, name)?.sha1);
-  const sounding = {
+  const source = {
     key: [program.key, voices, ...soundKeys].join(),
     program,
     voices,
     sounds: async () => (await loadSoundfiles(app, played, live.sampleRate)).sounds,
   };
-  live.follow({ patch, sounding, stored: resolveStoredValues(patch.controls, settings) });
+  live.follow({ patch, source, stored: resolveStoredValues(patch.controls, settings) });
 }
 
 function countUse({ live, store }: Context): (clock: number) => void {

@@ -22,7 +22,7 @@ export function createSurface(engine: LiveEngine): ControlSurface {
 }
 
 export function createInstrument(engine: LiveEngine): Instrument {
-  const play = (cue: NoteEvent) => perform({ run: () => engine.play(cue) });
+  const play = (event: NoteEvent) => perform({ run: () => engine.play(event) });
   return {
     noteOn: (note, velocity) => play({ type: 'noteOn', note, velocity }),
     noteOff: (note) => play({ type: 'noteOff', note }),

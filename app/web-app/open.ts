@@ -1,15 +1,15 @@
 import { Failure } from '../../shared/contract/errors';
 import { isWav, readWav } from '../../shared/engine/audio-files/read-wav';
-import { LiveEngine } from '../live/engine';
-import type { LivePatch } from '../live/live';
-import { liveRate } from '../live/protocol';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { readDescription } from '../../shared/engine/player/description';
-import { compileModule } from '../../shared/engine/player/math/inline';
 import { describeProgram } from '../../shared/engine/player/face';
+import { compileModule } from '../../shared/engine/player/math/inline';
 import { preparePlayer } from '../../shared/engine/player/prepare';
 import type { DspCode } from '../../shared/engine/player/program';
 import type { Sound } from '../../shared/engine/player/soundfiles';
-import { encodeWav } from '../../shared/engine/audio-files/wav';
+import { LiveEngine } from '../live/engine';
+import type { LivePatch } from '../live/live';
+import { liveRate } from '../live/protocol';
 import { decodeInBrowser } from '../storage/decode';
 import type { Bytes } from '../storage/disk';
 import { patchFile, type ExportedPatch } from './format';
@@ -76,7 +76,7 @@ export async function openPatch(): Promise<OpenedPatch> {
   // The patch never changes while it sounds, so nothing is gained by preparing it in a worker.
   const engine = new LiveEngine((...playing) => Promise.resolve(preparePlayer(...playing)));
   const byName = Promise.resolve(Object.fromEntries(sounds));
-  const sounding = { key: title, program, voices, sounds: () => byName };
-  engine.follow({ patch, sounding, stored: values });
+  const source = { key: title, program, voices, sounds: () => byName };
+  engine.follow({ patch, source, stored: values });
   return { exported, patch, engine, sounds: new Map(sounds) };
 }

@@ -1,7 +1,16 @@
 import { expect, test } from '../support/fixtures';
 import { againstThrottling, openHiddenTab } from '../support/hidden-tab';
-import { command, leftOf, pitches, pitchesOf, spectrum } from '../support/live';
-import { spyOnAudio, submit, synth, toneWav } from '../support/live';
+import {
+  command,
+  leftOf,
+  pitches,
+  pitchesOf,
+  spectrum,
+  spyOnAudio,
+  submit,
+  synth,
+  toneWav,
+} from '../support/live';
 
 test.use({
   launchOptions: {
@@ -175,8 +184,8 @@ test('the worklet and the worker give identical samples', async ({ studio }) => 
       const node = new AudioWorkletNode(context, 'famulus', options);
       node.connect(context.destination);
       const orders = notes.map(({ holdMs, ...note }) => ({
-        type: 'cue',
-        cue: { type: 'noteOn', ...note },
+        type: 'event',
+        event: { type: 'noteOn', ...note },
         holdFrames: holdMs * 48,
       }));
       const samples = [];

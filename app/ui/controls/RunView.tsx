@@ -28,7 +28,7 @@ function Controls(props: { patch: LivePatch }) {
   const { run, store } = useStudio();
   const state = watch(store);
   const surface = useSurface();
-  const [face, setFace] = preference('run-face', 'controls');
+  const [layout, setLayout] = preference('run-face', 'controls');
   const offered = createMemo(() =>
     props.patch.controls.filter((control) => isOffered(control, props.patch.voices)),
   );
@@ -40,7 +40,12 @@ function Controls(props: { patch: LivePatch }) {
           <Presets patch={props.patch} />
           <Random />
           <SearchButtons patch={props.patch} />
-          <Tabs label="Show the controls as" items={layouts} value={face()} onChange={setFace} />
+          <Tabs
+            label="Show the controls as"
+            items={layouts}
+            value={layout()}
+            onChange={setLayout}
+          />
         </Show>
       </div>
       <Show when={props.patch.inputs > 0}>
@@ -49,7 +54,7 @@ function Controls(props: { patch: LivePatch }) {
       <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
         <SearchPanel patch={props.patch} />
         <Show
-          when={face() === 'orbit' && offered().length > 0}
+          when={layout() === 'orbit' && offered().length > 0}
           fallback={
             <ControlPanel
               program={props.patch.program}

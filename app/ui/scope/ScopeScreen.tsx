@@ -3,10 +3,10 @@ import type { Live } from '../../live/live';
 import { arrowOf } from '../controls/panel/gestures';
 import { isDark } from '../kit/theme';
 import { watch } from '../studio';
-import { selectTrace, type Capture } from './trace';
 import type { Cursor, Painter, ScopeSettings, Screen } from './screen';
 import { createSpectrogram } from './spectrogram';
 import { paintSpectrum } from './spectrum';
+import { selectTrace, type Capture } from './trace';
 import { createWaveform } from './waveform';
 
 /** A third of a second at 48 kHz: the longest sweep, with room to find its trigger. */
@@ -44,39 +44,39 @@ export function ScopeScreen(props: ScreenProps) {
   const [readout, setReadout] = createSignal('');
   const display = createMemo(() => props.settings.display);
   const painter = createMemo(() => painters[display()]());
-  let heard: Capture = { sampleRate: live.sampleRate, channels: [], end: 0 };
+  let capture: Capture = { sampleRate: live.sampleRate, channels: [], end: 0 };
   let colours: Screen['colours'] | null = null;
   let [width, height, request, readAt] = [0, 0, 0, 0];
   let visible = false;
 
-  function listen(): void {
+  function captureLatest(): void {
     const channels = Array.from({ length: Math.max(1, props.outputs) }, (_, channel) => {
-      const samples = heard.channels[channel] ?? new Float32Array(frames);
+      const samples = capture.channels[channel] ?? new Float32Array(frames);
       live.latest(channel, samples);
       return samples;
     });
-    heard = { sampleRate: live.sampleRate, channels, end: clock() };
+    capture = { sampleRate: live.sampleRate, channels, end: clock() };
   }
 
   function draw(now: number): void {
     request = 0;
-    const pen = canvas.getContext('2d');
-    if (!pen || width < 1 || height < 1) return;
-    if (!props.frozen || heard.channels.length === 0) listen();
+    const context = canvas.getContext('2d');
+    if (!context || width < 1 || height < 1) return;
+    if (!props.frozen || capture.channels.length === 0) captureLatest();
     const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== across) canvas.width = across!;
     if (canvas.height !== down) canvas.height = down!;
     colours ??= readColours(canvas);
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    Object.assign(pen, {
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    Object.assign(context, {
       font: '10px Inter, system-ui, sans-serif',
       strokeStyle: colours.accent,
       lineWidth: 1.25,
       lineJoin: 'bevel',
     });
-    const trace = selectTrace(heard, props.channel);
-    const text = painter()({ pen, width, height, colours }, trace, props.settings, cursor());
+    const trace = selectTrace(capture, props.channel);
+    const text = painter()({ context, width, height, colours }, trace, props.settings, cursor());
     if (now - readAt < readoutEveryMs) return;
     readAt = now;
     setReadout(text);

@@ -11,7 +11,7 @@ export interface ScopeSettings {
 
 /** A canvas in CSS pixels, with the theme's colours. */
 export interface Screen {
-  pen: CanvasRenderingContext2D;
+  context: CanvasRenderingContext2D;
   width: number;
   height: number;
   colours: Record<'line' | 'muted' | 'text' | 'accent', string>;
@@ -32,25 +32,29 @@ export type Painter = (
 ) => string;
 
 /** A line down the screen, with its label at the foot. */
-export function markX({ pen, height, colours }: Screen, x: number, label: string): void {
-  pen.fillStyle = colours.line;
-  pen.fillRect(Math.round(x), 0, 1, height);
-  pen.fillStyle = colours.muted;
-  pen.fillText(label, x + 4, height - 4);
+export function markX({ context, height, colours }: Screen, x: number, label: string): void {
+  context.fillStyle = colours.line;
+  context.fillRect(Math.round(x), 0, 1, height);
+  context.fillStyle = colours.muted;
+  context.fillText(label, x + 4, height - 4);
 }
 
 /** A line across the screen, with its label at the left. */
-export function markY({ pen, width, colours }: Screen, y: number, label: string): void {
-  pen.fillStyle = colours.line;
-  pen.fillRect(0, Math.round(y), width, 1);
-  pen.fillStyle = colours.muted;
-  pen.fillText(label, 5, y - 3);
+export function markY({ context, width, colours }: Screen, y: number, label: string): void {
+  context.fillStyle = colours.line;
+  context.fillRect(0, Math.round(y), width, 1);
+  context.fillStyle = colours.muted;
+  context.fillText(label, 5, y - 3);
 }
 
-export function markCursor({ pen, height, width, colours }: Screen, x: number, y: number): void {
-  pen.fillStyle = colours.text;
-  pen.globalAlpha = 0.4;
-  pen.fillRect(Math.round(x), 0, 1, height);
-  pen.fillRect(0, Math.round(y), width, 1);
-  pen.globalAlpha = 1;
+export function markCursor(
+  { context, height, width, colours }: Screen,
+  x: number,
+  y: number,
+): void {
+  context.fillStyle = colours.text;
+  context.globalAlpha = 0.4;
+  context.fillRect(Math.round(x), 0, 1, height);
+  context.fillRect(0, Math.round(y), width, 1);
+  context.globalAlpha = 1;
 }

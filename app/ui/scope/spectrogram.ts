@@ -1,5 +1,5 @@
 import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
-import { pixelEdges, floorDb, levelBetween, measureLevels, type Levels } from './levels';
+import { floorDb, levelBetween, measureLevels, pixelEdges, type Levels } from './levels';
 import { markCursor, type Painter } from './screen';
 import { peakText } from './spectrum';
 
@@ -45,7 +45,7 @@ export function createSpectrogram(): Painter {
   }
 
   return (screen, { samples, sampleRate, end }, { spacing }, cursor) => {
-    const { pen, width, height } = screen;
+    const { context, width, height } = screen;
     const axis = frequencyAxis(spacing, sampleRate);
     const edges = pixelEdges(axis, rows);
     if (paintedAxis !== `${spacing} ${sampleRate}`) {
@@ -61,15 +61,15 @@ export function createSpectrogram(): Painter {
     }
 
     const seam = Math.round((1 - next / columns) * width);
-    pen.drawImage(ring.canvas, seam - width, 0, width, height);
-    pen.drawImage(ring.canvas, seam, 0, width, height);
+    context.drawImage(ring.canvas, seam - width, 0, width, height);
+    context.drawImage(ring.canvas, seam, 0, width, height);
     const ink = '#e7e8ea';
-    pen.fillStyle = ink;
+    context.fillStyle = ink;
     let lastY = height + 8;
     for (const hz of axis.ticks) {
       const y = (1 - axis.shareOf(hz)) * height;
       if (lastY - y < 15 || y < 6) continue;
-      pen.fillText(tickText(hz), 5, (lastY = y) + 3);
+      context.fillText(tickText(hz), 5, (lastY = y) + 3);
     }
 
     const age = cursor ? Math.min(columns - 1, Math.floor((1 - cursor.x) * columns)) : 0;

@@ -1,10 +1,10 @@
 import { dbText, frequencyAxis, pitchText, signed, tickText } from './axes';
 import {
-  pixelEdges,
+  findStrongestPartial,
   floorDb,
   levelBetween,
   measureLevels,
-  findStrongestPartial,
+  pixelEdges,
   type Levels,
 } from './levels';
 import { markCursor, markX, markY, type Painter } from './screen';
@@ -20,7 +20,7 @@ export function peakText(levels: Levels): string {
 }
 
 export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacing }, cursor) => {
-  const { pen, width, height, colours } = screen;
+  const { context, width, height, colours } = screen;
   const axis = frequencyAxis(spacing, sampleRate);
   const levels = measureLevels(samples, samples.length, size, sampleRate);
   const yOf = (db: number) =>
@@ -36,15 +36,15 @@ export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacin
 
   const edges = pixelEdges(axis, Math.ceil(width));
   const levelOf = (x: number) => levelBetween(levels, edges[x]!, edges[x + 1]!);
-  pen.beginPath();
-  for (let x = 0; x < edges.length - 1; x++) pen.lineTo(x + 0.5, yOf(levelOf(x)));
-  pen.stroke();
-  pen.lineTo(width, yOf(floorDb));
-  pen.lineTo(0, yOf(floorDb));
-  pen.fillStyle = colours.accent;
-  pen.globalAlpha = 0.15;
-  pen.fill();
-  pen.globalAlpha = 1;
+  context.beginPath();
+  for (let x = 0; x < edges.length - 1; x++) context.lineTo(x + 0.5, yOf(levelOf(x)));
+  context.stroke();
+  context.lineTo(width, yOf(floorDb));
+  context.lineTo(0, yOf(floorDb));
+  context.fillStyle = colours.accent;
+  context.globalAlpha = 0.15;
+  context.fill();
+  context.globalAlpha = 1;
 
   if (!cursor) return peakText(levels);
   const db = levelOf(Math.min(edges.length - 2, Math.floor(cursor.x * width)));

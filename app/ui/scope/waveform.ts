@@ -13,7 +13,7 @@ export function createWaveform(): Painter {
   let held = { peak: 0, end: 0 };
 
   return (screen, trace, settings, cursor) => {
-    const { pen, width, height, colours } = screen;
+    const { context, width, height, colours } = screen;
     const { spanMs, trigger: wanted } = settings;
     if (settings !== triggerInputs) [trigger, triggerInputs] = [new Trigger(), settings];
     const frames = Math.min(trace.samples.length - 2, (spanMs * trace.sampleRate) / 1000);
@@ -35,14 +35,14 @@ export function createWaveform(): Painter {
     for (const level of [range, 0, -range]) {
       markY(screen, yOf(level), signed(Number(level.toPrecision(3))));
     }
-    pen.fillStyle = colours.accent;
-    pen.fillText('◀', width - 9, yOf(wanted.threshold) + 4);
+    context.fillStyle = colours.accent;
+    context.fillText('◀', width - 9, yOf(wanted.threshold) + 4);
     if (!sweep) return 'Waiting for the trigger';
 
     // Where many samples share a pixel, its lowest and highest are all that can be seen.
     const { samples, start } = sweep;
     const stride = Math.max(1, Math.floor(frames / width));
-    pen.beginPath();
+    context.beginPath();
     for (let i = first; i <= last; i += stride) {
       let [low, high] = [samples[i]!, samples[i]!];
       for (let j = i + 1; j < i + stride && j <= last; j++) {
@@ -51,10 +51,10 @@ export function createWaveform(): Painter {
       }
       const x = ((i - start) / frames) * width;
       const falls = samples[Math.min(last, i + stride)]! < samples[i]!;
-      pen.lineTo(x, yOf(falls ? high : low));
-      if (high > low) pen.lineTo(x, yOf(falls ? low : high));
+      context.lineTo(x, yOf(falls ? high : low));
+      if (high > low) context.lineTo(x, yOf(falls ? low : high));
     }
-    pen.stroke();
+    context.stroke();
 
     if (!cursor) return peak > 0 ? `Peak ${dbText(toDb(peak))}` : '';
     const sample = samples[Math.round(start + cursor.x * frames)] ?? 0;

@@ -4,7 +4,7 @@ import type { RenderJob } from './render';
 /** Raise this when a change to the player, its math or its signals changes any sample. */
 const engineVersion = 1;
 
-/** Names the audio of a performance in a file of this many channels: one name, one set of bytes. */
+/** Names the audio of a job in a file of this many channels: one name, one set of bytes. */
 export async function computeFingerprint(
   { program, plan, media }: RenderJob,
   channels: number,

@@ -1,9 +1,7 @@
 import type { Control } from './controls';
-import { blockFrames } from './dsp';
-import type { Dsp } from './dsp';
+import { blockFrames, type Dsp } from './dsp';
 import { StolenVoiceFades } from './voice-fades';
-import { NoteControls } from './voicing';
-import type { Voicing } from './voicing';
+import { NoteControls, type Voicing } from './voicing';
 
 /** A released voice stops costing time once it has stayed under −120 dB for this long. */
 const silence = 1e-6;
@@ -39,11 +37,11 @@ export class Poly implements Voicing {
   readonly outputs: number[];
   readonly #dsp: Dsp;
   readonly #notes: NoteControls;
-  readonly #tails: StolenVoiceFades;
+  readonly #fades: StolenVoiceFades;
   readonly #quietFrames: number;
   readonly #restFrames: number;
   /** What `freq`, `gain` and the like were set to, for the voice that is played by hand. */
-  readonly #byHand = new Map<Control, number>();
+  readonly #manualValues = new Map<Control, number>();
   #voices: Voice[] = [];
   #newest!: Voice;
   #position = 0;
@@ -52,24 +50,24 @@ export class Poly implements Voicing {
   constructor(dsp: Dsp, controls: Control[], sampleRate: number) {
     this.#dsp = dsp;
     this.#notes = new NoteControls(dsp, controls);
-    this.#tails = new StolenVoiceFades(dsp, sampleRate);
+    this.#fades = new StolenVoiceFades(dsp, sampleRate);
     this.outputs = dsp.heap.allocateBuffers(dsp.outputs.length, blockFrames).starts;
     this.#restFrames = restSeconds * sampleRate;
     // An echo may still be on its way for as many frames as the state has room for.
     this.#quietFrames = Math.max(quietSeconds * sampleRate, dsp.stateBytes / dsp.heap.realBytes);
     for (const control of controls) {
-      if (control.role && control.role !== 'gate') this.#byHand.set(control, control.init);
+      if (control.role && control.role !== 'gate') this.#manualValues.set(control, control.init);
     }
   }
 
   /** A value goes to every voice. A gate plays just one, since all in unison would only be louder. */
   set(control: Control, value: number): void {
     if (control.role !== 'gate') {
-      if (control.role) this.#byHand.set(control, value);
+      if (control.role) this.#manualValues.set(control, value);
       for (const { state } of this.#voices) this.#dsp.write(state, control, value);
     } else if (value > 0) {
       const { state } = this.#holding(manualNote) ?? this.#take(manualNote);
-      for (const [other, setting] of this.#byHand) this.#dsp.write(state, other, setting);
+      for (const [other, setting] of this.#manualValues) this.#dsp.write(state, other, setting);
       this.#dsp.write(state, control, value);
     } else {
       this.release(manualNote);
@@ -95,7 +93,7 @@ export class Poly implements Voicing {
 
   compute(frames: number): number {
     const blockEnd = this.#position + blockFrames - (this.#position % blockFrames);
-    this.#tails.drain(this.outputs, this.#position, frames);
+    this.#fades.drain(this.outputs, this.#position, frames);
     this.#position += frames;
     this.#lastFrames = frames;
     for (let i = 0; i < this.#voices.length; i++) {
@@ -114,11 +112,11 @@ export class Poly implements Voicing {
 
   reset(): void {
     this.#dsp.reset();
-    this.#tails.reset();
+    this.#fades.reset();
     this.#voices = this.#dsp.states.map((state) => new Voice(state));
     this.#newest = this.#voices[0]!;
     this.#position = 0;
-    for (const control of this.#byHand.keys()) this.#byHand.set(control, control.init);
+    for (const control of this.#manualValues.keys()) this.#manualValues.set(control, control.init);
   }
 
   #holding(note: number): Voice | undefined {
@@ -147,7 +145,7 @@ export class Poly implements Voicing {
       for (const start of this.#dsp.inputs) {
         reals.fill(reals[start + this.#lastFrames - 1]!, start, start + blockFrames);
       }
-      this.#tails.capture(state, this.#position);
+      this.#fades.capture(state, this.#position);
     }
     this.#dsp.clear(state);
   }

@@ -82,9 +82,9 @@ function apply(player: Player, event: PlanEvent): void {
 }
 
 /** Plays a plan from a fresh state. A caller with a stimulus of its own passes it as `inputs`. */
-export function render(performance: RenderJob, inputs = buildInputs(performance)): Rendered {
-  const { plan } = performance;
-  const player = playerFor(performance);
+export function render(job: RenderJob, inputs = buildInputs(job)): Rendered {
+  const { plan } = job;
+  const player = playerFor(job);
   const channels = Array.from({ length: plan.channels }, () => new Float32Array(plan.frames));
   const rendered = { sampleRate: plan.sampleRate, channels, finite: true };
   let position = 0;

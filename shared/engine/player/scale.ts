@@ -32,7 +32,7 @@ export function snap(control: Control, value: number): number {
  * How far the travel is bent, as the log of the ratio between its coarse end and its fine end.
  * `log` is fine at the bottom, and geometric over a positive range; `exp` is its mirror image.
  */
-function bend({ min, max, scale }: Range): number {
+function curvature({ min, max, scale }: Range): number {
   if (scale === 'linear') return 0;
   const ratio = min > 0 && Number.isFinite(max / min) ? max / min : defaultRatio;
   return scale === 'log' ? Math.log(ratio) : -Math.log(Math.min(ratio, defaultRatio));
@@ -44,7 +44,7 @@ export function toPosition(range: Range, value: number): number {
   if (!(value > min)) return 0;
   if (value >= max) return 1;
   const share = (value - min) / (max - min);
-  const k = bend(range);
+  const k = curvature(range);
   return k === 0 ? share : within(Math.log1p(share * Math.expm1(k)) / k, 0, 1);
 }
 
@@ -53,7 +53,7 @@ export function fromPosition(range: Range, position: number): number {
   const { min, max } = range;
   if (!(position > 0)) return min;
   if (position >= 1) return max;
-  const k = bend(range);
+  const k = curvature(range);
   const share = k === 0 ? position : Math.expm1(position * k) / Math.expm1(k);
   return within(min + share * (max - min), min, max);
 }

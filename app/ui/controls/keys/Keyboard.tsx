@@ -60,8 +60,8 @@ export function Keyboard(props: KeyboardProps) {
   const [focused, setFocused] = createSignal<number | null>(null);
   const notes = createMemo(() => notesFor(whites()));
   const tabStop = () => notes().find((note) => note === focused()) ?? keyboardSettings.firstNote();
-  const fingers = createNoteTracker(() => props.instrument);
-  const lift = ({ pointerId }: PointerEvent) => fingers.place(pointerId, null);
+  const pointers = createNoteTracker(() => props.instrument);
+  const lift = ({ pointerId }: PointerEvent) => pointers.place(pointerId, null);
 
   const sizing = new ResizeObserver(([entry]) =>
     setWhites(Math.max(8, Math.round((entry?.contentRect.width ?? 0) / whiteKeyPx))),
@@ -69,13 +69,13 @@ export function Keyboard(props: KeyboardProps) {
   onMount(() => board && sizing.observe(board));
   onCleanup(() => {
     sizing.disconnect();
-    fingers.liftAll();
+    pointers.liftAll();
   });
 
   function onKeyDown(event: KeyboardEvent, note: number) {
     const next = indexAfterKey(event.key, notes().indexOf(note), notes().length);
     if (next !== null) board?.querySelectorAll('button')[next]?.focus();
-    else if (event.key === ' ' || event.key === 'Enter') fingers.place('key', note);
+    else if (event.key === ' ' || event.key === 'Enter') pointers.place('key', note);
     else return;
     event.preventDefault();
   }
@@ -105,11 +105,11 @@ export function Keyboard(props: KeyboardProps) {
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
-          fingers.place(event.pointerId, noteAt(event));
+          pointers.place(event.pointerId, noteAt(event));
         }}
         onPointerMove={(event) => {
           if (board?.hasPointerCapture(event.pointerId)) {
-            fingers.place(event.pointerId, noteAt(event));
+            pointers.place(event.pointerId, noteAt(event));
           }
         }}
         onLostPointerCapture={lift}
@@ -128,8 +128,8 @@ export function Keyboard(props: KeyboardProps) {
               tabindex={note === tabStop() ? 0 : -1}
               onFocus={() => setFocused(note)}
               onKeyDown={(event) => onKeyDown(event, note)}
-              onKeyUp={() => fingers.place('key', null)}
-              onBlur={() => fingers.place('key', null)}
+              onKeyUp={() => pointers.place('key', null)}
+              onBlur={() => pointers.place('key', null)}
             />
           )}
         </For>
