@@ -1,41 +1,20 @@
-import { Failure } from '../../shared/contract/errors';
 import type { controlTools } from '../../shared/contract/tools/controls';
 import type { Params } from '../../shared/contract/tools/fields';
 import { resolveControl } from '../../shared/engine/player/control-paths';
-import { isInstrument, isSwitch, type Control } from '../../shared/engine/player/controls';
-import { clamp, fromPosition, snap, toPosition } from '../../shared/engine/player/scale';
+import { isInstrument } from '../../shared/engine/player/controls';
+import { clamp, towardRandom } from '../../shared/engine/player/scale';
 import { freshSeed, seededRandom } from '../../shared/engine/random';
 import type { LivePatch } from '../live/live';
-import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import {
   awaitLivePatch,
   liveWarningsField,
-  msToLiveFrames,
   patchForCall,
-  startLivePatch,
+  pressButton,
+  requireButton,
 } from '../services/live-patch';
 import { isStored, resolveParams, setValues, storeGestures } from '../services/live-values';
 import { settingsOf } from '../workspace/state';
-
-function requireButton({ controls }: LivePatch, path: string): string {
-  const control = resolveControl(controls, path);
-  if (control.kind === 'button') return control.path;
-  const buttons = controls.filter(({ kind }) => kind === 'button').map((button) => button.path);
-  throw new Failure(
-    'invalid_args',
-    `${control.path} is no button: its kind is ${control.kind}.`,
-    `Set it with set_run_params.${buttons.length > 0 ? ` The buttons are ${buttons.slice(0, 8).join(', ')}.` : ''}`,
-  );
-}
-
-/** Starts audio and presses a button, which the worklet lets go. */
-export async function pressButton(app: Context, asked: string, holdMs: number, call: Call) {
-  const path = requireButton(await awaitLivePatch(app, call), asked);
-  await startLivePatch(app, call);
-  const event = { type: 'set', params: { [path]: 1 } } as const;
-  return { path, ...(await app.live.hold(event, msToLiveFrames(app, holdMs))) };
-}
 
 const isPlayed = ({ voices, controls }: LivePatch) => voices > 0 || isInstrument(controls);
 
@@ -48,21 +27,6 @@ function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
     app,
     `Each note sets ${replaced.join(', ')} anew. The value given is heard when the gate control is pressed.`,
   );
-}
-
-/** A choice has no values in between, so there the amount is the chance of a new draw. */
-function towardRandom(control: Control, value: number, amount: number, random: () => number) {
-  const { style } = control;
-  const draw = random();
-  if ('options' in style || isSwitch(control)) {
-    const choices = 'options' in style ? style.options.map((option) => option.value) : [0, 1];
-    const choice = choices[Math.floor(draw * choices.length)] ?? value;
-    return random() < amount ? clamp(control, choice) : value;
-  }
-  const position = toPosition(control, value);
-  return amount === 0
-    ? value
-    : snap(control, fromPosition(control, position + (draw - position) * amount));
 }
 
 export const controlHandlers: Handlers<typeof controlTools> = {

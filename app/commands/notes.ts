@@ -1,23 +1,16 @@
-import type { noteTools, SentNote } from '../../shared/contract/tools/notes';
-import type { LivePatch } from '../live/live';
-import { takesNotes } from '../../shared/engine/player/controls';
+import type { noteTools } from '../../shared/contract/tools/notes';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import {
-  msToLiveFrames,
   awaitLivePatch,
-  patchForCall,
-  startLivePatch,
-  patchForPerson,
+  describeSent,
   liveWarningsField,
+  msToLiveFrames,
+  noteWarnings,
+  patchForCall,
+  patchForPerson,
+  startLivePatch,
 } from '../services/live-patch';
-
-export const sentFields = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
-
-export function noteWarnings({ controls }: LivePatch): string[] {
-  if (takesNotes(controls)) return [];
-  return ['Notes do nothing here: the patch has no freq, gain or gate control.'];
-}
 
 /** A note-off waits as a note-on does, so that it cannot overtake one. It is never refused. */
 async function catchUp(app: Context, call: Call): Promise<void> {
@@ -31,13 +24,13 @@ export const noteHandlers: Handlers<typeof noteTools> = {
     const patch = patchForPerson(app, call) ?? (await startLivePatch(app, call));
     await app.live.play({ type: 'noteOn', ...struck });
     const warnings = liveWarningsField(app, ...noteWarnings(patch));
-    return { sha1: patch.sha1, ...sentFields({ action: 'on', ...struck }), ...warnings };
+    return { sha1: patch.sha1, ...describeSent({ action: 'on', ...struck }), ...warnings };
   },
 
   async midi_note_off({ note }, call, app) {
     if (!patchForPerson(app, call)) await catchUp(app, call);
     await app.live.play({ type: 'noteOff', note });
-    return { sha1: app.live.patch.get()?.sha1, ...sentFields({ action: 'off', note }) };
+    return { sha1: app.live.patch.get()?.sha1, ...describeSent({ action: 'off', note }) };
   },
 
   async midi_note_pulse({ holdMs, ...struck }, call, app) {
@@ -48,7 +41,11 @@ export const noteHandlers: Handlers<typeof noteTools> = {
     );
     await ended;
     const warnings = liveWarningsField(app, ...noteWarnings(patch));
-    return { sha1: patch.sha1, ...sentFields({ action: 'pulse', ...struck, holdMs }), ...warnings };
+    return {
+      sha1: patch.sha1,
+      ...describeSent({ action: 'pulse', ...struck, holdMs }),
+      ...warnings,
+    };
   },
 
   all_notes_off(_args, _call, { live }) {

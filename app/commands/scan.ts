@@ -2,31 +2,17 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { measureTools } from '../../shared/contract/tools/measure';
 import { sayList, sentence } from '../../shared/engine/analysis/words';
-import { faultVerbs } from '../../shared/engine/measure/sweep';
 import { describePlayback } from '../../shared/engine/measure/playback';
-import { scanControls, type TrialRunner, type Scan } from '../../shared/engine/measure/scan';
-import type { Control } from '../../shared/engine/player/controls';
+import { scanControls, type Scan, type TrialRunner } from '../../shared/engine/measure/scan';
+import { faultVerbs } from '../../shared/engine/measure/sweep';
 import { resolveControl } from '../../shared/engine/player/control-paths';
-import type { Plan } from '../../shared/engine/player/plan';
-import { startTimeBudget } from '../services/time-budget';
+import { whyFixed } from '../../shared/engine/player/plan';
 import type { Handlers } from '../services/context';
-import { prepareListen, echoTake } from '../services/listening';
+import { echoTake, prepareListen } from '../services/listening';
 import { loadPatch } from '../services/patch';
+import { startTimeBudget } from '../services/time-budget';
 
 const mostNamed = 6;
-
-/** Why a control cannot be scanned in this plan, or null if it can. */
-function reasonToLeave({ path, part, role, kind, min, max }: Control, plan: Plan): string | null {
-  const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
-  if (part === 'effect' && plan.voices === 0) return 'effect runs only with voices';
-  if (role !== null && hasNotes) return 'the notes set it';
-  if (plan.events.some((event) => event.type === 'set' && event.path === path)) {
-    return kind === 'button' || role === 'gate'
-      ? 'it is pressed to play the patch'
-      : 'the script sets it';
-  }
-  return min === max ? 'its range is a single value' : null;
-}
 
 function named(paths: string[]): string {
   const names = paths.slice(0, mostNamed).map((path) => path.slice(path.lastIndexOf('/') + 1));
@@ -69,7 +55,7 @@ export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
   const prepared = await prepareListen(app, patch, take, call);
   const { performance, warnings } = prepared;
   const { plan } = performance;
-  const free = asked.filter((control) => !reasonToLeave(control, plan));
+  const free = asked.filter((control) => !whyFixed(control, plan));
 
   const play = (changes: Params, wantsTraits: boolean) =>
     app.render.run((worker) => worker.trial(performance, changes, wantsTraits), job());
@@ -106,7 +92,7 @@ export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
       (control) =>
         found.controls[free.indexOf(control)] ?? {
           path: control.path,
-          effect: `Not scanned: ${reasonToLeave(control, plan) ?? ''}.`,
+          effect: `Not scanned: ${whyFixed(control, plan) ?? ''}.`,
           changes: [],
         },
     ),

@@ -7,15 +7,16 @@ import { clamp } from '../../shared/engine/player/scale';
 import type { SeriesFrame } from '../../shared/engine/workers/live-jobs';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { pressButton } from './controls';
 import {
-  msToLiveFrames,
   awaitLivePatch,
+  describeSent,
   liveWarnings,
+  msToLiveFrames,
+  noteWarnings,
+  pressButton,
   startLivePatch,
 } from '../services/live-patch';
 import { setValues } from '../services/live-values';
-import { noteWarnings, sentFields } from './notes';
 
 const windowFrames = 2048;
 /** Telling a click from a waveform's edge takes this much sound. */
@@ -129,14 +130,14 @@ export const spectrumHandlers: Handlers<typeof spectrumTools> = {
     const struck = app.live.play({ type: 'noteOn', note, velocity });
     const [measured] = await Promise.all([settledSeries(app, args, call), struck]);
     measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
-    return { ...sentFields({ action: 'on', note, velocity }), ...measured };
+    return { ...describeSent({ action: 'on', note, velocity }), ...measured };
   },
 
   async midi_note_off_and_get_spectrum({ note, ...args }, call, app) {
     await startLivePatch(app, call);
     const released = app.live.play({ type: 'noteOff', note });
     const [measured] = await Promise.all([settledSeries(app, args, call), released]);
-    return { ...sentFields({ action: 'off', note }), ...measured };
+    return { ...describeSent({ action: 'off', note }), ...measured };
   },
 
   async midi_note_pulse_and_get_spectrum({ note, velocity, holdMs, ...args }, call, app) {
@@ -147,6 +148,6 @@ export const spectrumHandlers: Handlers<typeof spectrumTools> = {
     );
     const measured = await heldSeries(app, held, args, call);
     measured.aggregate.summary = withWarnings(measured.aggregate.summary, warnings);
-    return { ...sentFields({ action: 'pulse', note, velocity, holdMs }), ...measured };
+    return { ...describeSent({ action: 'pulse', note, velocity, holdMs }), ...measured };
   },
 };

@@ -1,8 +1,15 @@
 import { KiB } from '../../shared/contract/limits';
 import { MidiReceiver } from '../../shared/engine/player/midi';
-import { holdKey, noVoices, playNoteEvent, releaseEvent } from './events';
 import { LoadedPatch } from './loaded-patch';
-import { quantum, type LiveEvent, type PatchToLoad } from './protocol';
+import {
+  holdKey,
+  noVoices,
+  playNoteEvent,
+  quantum,
+  releaseEvent,
+  type LiveEvent,
+  type PatchToLoad,
+} from './protocol';
 
 const fadeSeconds = 0.04;
 

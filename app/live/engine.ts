@@ -2,14 +2,20 @@ import { Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { holdKey, releaseEvent } from './events';
 import { HeldKeys } from './held-keys';
 import { InputRouter } from './input';
 import type { Live, LivePatch } from './live';
 import { MidiDevices } from './midi-devices';
 import { OutputHistory } from './output-history';
 import { PreviewPlayer } from './preview';
-import { liveRate, type LiveEvent, type NoteEvent, type WorkletReport } from './protocol';
+import {
+  holdKey,
+  liveRate,
+  releaseEvent,
+  type LiveEvent,
+  type NoteEvent,
+  type WorkletReport,
+} from './protocol';
 import { Recorder } from './recorder';
 import { delay } from './timer';
 import { Transport, type PlaybackSource, type Prepare } from './transport';

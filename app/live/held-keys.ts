@@ -1,8 +1,7 @@
 import { Cell } from '../../shared/contract/cell';
 import type { Control } from '../../shared/engine/player/controls';
 import { MidiReceiver } from '../../shared/engine/player/midi';
-import { noVoices, playNoteEvent } from './events';
-import type { NoteEvent } from './protocol';
+import { noVoices, playNoteEvent, type NoteEvent } from './protocol';
 import type { LiveValues } from './values';
 
 const pedalDown = [0xb0, 64, 127];

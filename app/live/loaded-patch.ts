@@ -3,9 +3,8 @@ import type { Params } from '../../shared/contract/tools/fields';
 import type { Control } from '../../shared/engine/player/controls';
 import type { MidiReceiver } from '../../shared/engine/player/midi';
 import { Player } from '../../shared/engine/player/player';
-import { playNoteEvent } from './events';
 import { Glide } from './glide';
-import { quantum, type NoteEvent, type PatchToLoad } from './protocol';
+import { playNoteEvent, quantum, type NoteEvent, type PatchToLoad } from './protocol';
 
 /** After a fault: when the patch starts afresh, when it is heard, and when it counts as well. */
 const restartSeconds = 0.25;

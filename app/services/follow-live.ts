@@ -1,6 +1,5 @@
-import { asPlayed, countOutputs } from '../../shared/engine/player/assemble';
+import { asPlayed, countOutputs, describeProgram } from '../../shared/engine/player/assemble';
 import { listSoundNames } from '../../shared/engine/player/controls';
-import { describeProgram } from '../../shared/engine/player/face';
 import type { Program } from '../../shared/engine/player/program';
 import type { LivePatch } from '../live/live';
 import { recordUse } from '../workspace/selection';

@@ -1,5 +1,8 @@
 import { until } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
+import type { SentNote } from '../../shared/contract/tools/notes';
+import { resolveControl } from '../../shared/engine/player/control-paths';
+import { takesNotes } from '../../shared/engine/player/controls';
 import type { LivePatch } from '../live/live';
 import type { Call } from './call';
 import type { Context } from './context';
@@ -59,4 +62,31 @@ export function liveWarnings({ live, patch: current, store }: Context): string[]
 export function liveWarningsField(app: Context, ...more: string[]): { warnings?: string[] } {
   const warnings = [...liveWarnings(app), ...more];
   return warnings.length > 0 ? { warnings } : {};
+}
+
+/** The whole path of a button. It throws for any other kind of control. */
+export function requireButton({ controls }: LivePatch, path: string): string {
+  const control = resolveControl(controls, path);
+  if (control.kind === 'button') return control.path;
+  const buttons = controls.filter(({ kind }) => kind === 'button').map((button) => button.path);
+  throw new Failure(
+    'invalid_args',
+    `${control.path} is no button: its kind is ${control.kind}.`,
+    `Set it with set_run_params.${buttons.length > 0 ? ` The buttons are ${buttons.slice(0, 8).join(', ')}.` : ''}`,
+  );
+}
+
+/** Starts audio and presses a button, which the worklet lets go. */
+export async function pressButton(app: Context, asked: string, holdMs: number, call: Call) {
+  const path = requireButton(await awaitLivePatch(app, call), asked);
+  await startLivePatch(app, call);
+  const event = { type: 'set', params: { [path]: 1 } } as const;
+  return { path, ...(await app.live.hold(event, msToLiveFrames(app, holdMs))) };
+}
+
+export const describeSent = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
+
+export function noteWarnings({ controls }: LivePatch): string[] {
+  if (takesNotes(controls)) return [];
+  return ['Notes do nothing here: the patch has no freq, gain or gate control.'];
 }

@@ -1,7 +1,7 @@
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Take } from '../../shared/contract/tools/take';
 import type { Control } from '../../shared/engine/player/controls';
-import { freeControls, whyFixed } from '../../shared/engine/search/axes';
+import { freeControls, whyNotSearched } from '../../shared/engine/search/axes';
 import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
 import { changeSettings } from '../workspace/edits';
 import { versionsByFile } from '../workspace/sessions';
@@ -38,7 +38,9 @@ export function createSearchSpace(
     Object.fromEntries(controls.map((it) => [it.path, valueOf(it)]));
   const given = patch.controls.filter(
     (it) =>
-      !free.includes(it) && !whyFixed(it, performance) && valueOf(it) !== patch.values[it.path],
+      !free.includes(it) &&
+      !whyNotSearched(it, performance) &&
+      valueOf(it) !== patch.values[it.path],
   );
   const live = app.live.patch.get();
   const liveKey = live?.sha1 === patch.sha1 ? live.program.key : undefined;

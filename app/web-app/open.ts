@@ -1,8 +1,8 @@
 import { Failure } from '../../shared/contract/errors';
 import { isWav, readWav } from '../../shared/engine/audio-files/read-wav';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
+import { describeProgram } from '../../shared/engine/player/assemble';
 import { readDescription } from '../../shared/engine/player/description';
-import { describeProgram } from '../../shared/engine/player/face';
 import { compileModule } from '../../shared/engine/player/math/inline';
 import { preparePlayer } from '../../shared/engine/player/prepare';
 import type { DspCode } from '../../shared/engine/player/program';

@@ -1,4 +1,5 @@
 import { createMemo, Show } from 'solid-js';
+import { takesNotes } from '../../../shared/engine/player/controls';
 import type { LivePatch } from '../../live/live';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
@@ -13,7 +14,7 @@ import { MidiChooser } from './MidiChooser';
 import { defaultOrbit } from './orbit/geometry';
 import { Orbit } from './orbit/Orbit';
 import { ControlPanel } from './panel/ControlPanel';
-import { answersNotes, isOffered } from './panel/layout';
+import { isOffered } from './panel/layout';
 import { Presets } from './Presets';
 import { Random } from './Random';
 import { Recorder } from './Recorder';
@@ -98,7 +99,7 @@ function Playing(props: { patch: LivePatch }) {
         <Recorder filename={props.patch.filename} />
       </Scope>
       <Show
-        when={answersNotes(props.patch.controls)}
+        when={takesNotes(props.patch.controls)}
         fallback={
           <Show when={props.patch.controls.some(({ midi }) => midi.length > 0)}>
             <div class="keys-bar">

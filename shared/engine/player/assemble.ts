@@ -1,12 +1,10 @@
 import { Failure } from '../../contract/errors';
 import { formatBytes, limits } from '../../contract/limits';
-import { listSoundfiles } from './controls';
-import type { Part } from './controls';
+import { buildUiTree, listControls, listMeters, listSoundfiles, type Part } from './controls';
 import { Dsp } from './dsp';
 import type { Heap } from './heap';
 import type { DspCode, Program } from './program';
-import { gatherParts, writeSoundfile } from './soundfiles';
-import type { Sounds } from './soundfiles';
+import { gatherParts, writeSoundfile, type Sounds } from './soundfiles';
 
 /** What it takes to play a `Program`. */
 export type Playable = Pick<Program, 'precision' | 'process' | 'effect'>;
@@ -78,3 +76,14 @@ export function layOutProgram(heap: Heap, whole: Playable, setup: PlayerSetup) {
     effect: program.effect && create('effect', program.effect, 1),
   };
 }
+
+/** What a program shows to whoever plays it on this many voices. */
+export const describeProgram = (program: Program, voices: number) => ({
+  program,
+  voices,
+  controls: listControls(program),
+  meters: listMeters(program),
+  ui: buildUiTree(program),
+  inputs: program.process.description.inputs,
+  outputs: countOutputs(program, voices),
+});

@@ -2,7 +2,7 @@ import { MiB } from '../../contract/limits';
 import type { Control } from './controls';
 import type { Heap } from './heap';
 import { mathImports } from './math/imports';
-import { compileForAddress } from './pin';
+import { compileForAddress } from './math/inline';
 import type { DspCode } from './program';
 
 /** The most frames that one `compute` takes. */

@@ -1,10 +1,12 @@
 import type { Note, Take } from '../../contract/tools/take';
-import { declaredVoices } from './controls';
-import type { DescribedProgram } from './controls';
-import type { PlanEvent } from './plan';
+import { declaredVoices, type DescribedProgram } from './controls';
+
+/** The start or the end of a note, on a frame. */
+export type TimedNote = { frame: number; note: number } & (
+  { type: 'noteOn'; velocity: number } | { type: 'noteOff' }
+);
 
 const defaultVelocity = 0.8;
-
 const defaultVoices = 8;
 
 /** Each note's start and end, in the order of their starts. */
@@ -21,15 +23,15 @@ function findNoteSpans(notes: Note[], timeOf: (ms: number) => number) {
 }
 
 /** Note-offs, then note-ons, so that a stable sort by frame frees a voice before it is needed. */
-export function noteEvents(notes: Note[], frameAt: (ms: number) => number): PlanEvent[] {
-  const ons: PlanEvent[] = [];
-  const offs: PlanEvent[] = [];
-  const lastOff = new Map<number, PlanEvent>();
+export function noteEvents(notes: Note[], frameAt: (ms: number) => number): TimedNote[] {
+  const ons: TimedNote[] = [];
+  const offs: TimedNote[] = [];
+  const lastOff = new Map<number, TimedNote>();
   for (const { note, velocity, start, end } of findNoteSpans(notes, frameAt)) {
     // A key that is struck again while it is held ends there, so that its end cuts nothing short.
     const earlier = lastOff.get(note);
     if (earlier) earlier.frame = Math.min(earlier.frame, start);
-    const off: PlanEvent = { frame: Math.max(end, start + 1), type: 'noteOff', note };
+    const off: TimedNote = { frame: Math.max(end, start + 1), type: 'noteOff', note };
     lastOff.set(note, off);
     offs.push(off);
     ons.push({ frame: start, type: 'noteOn', note, velocity });

@@ -2,21 +2,17 @@ import { Failure } from '../../contract/errors';
 import { formatBytes, limits } from '../../contract/limits';
 import type { Params } from '../../contract/tools/fields';
 import type { Input, Take, TestSignal } from '../../contract/tools/take';
-import { countOutputs } from './assemble';
-import type { Playable } from './assemble';
-import { listControls, takesNotes } from './controls';
-import type { Control } from './controls';
-import { noteEvents } from './notes';
+import { sayClauses } from '../../contract/wording';
+import { countOutputs, type Playable } from './assemble';
 import { resolveControl } from './control-paths';
+import { listControls, takesNotes, type Control } from './controls';
+import { noteEvents, type TimedNote } from './notes';
 import { clamp } from './scale';
 import { signalDefaults } from './signals';
 import { noteValue } from './voicing';
 
-export type PlanEvent = { frame: number } & (
-  | { type: 'set'; path: string; value: number }
-  | { type: 'noteOn'; note: number; velocity: number }
-  | { type: 'noteOff'; note: number }
-);
+/** Something that happens on one frame of a render. */
+export type PlanEvent = TimedNote | { frame: number; type: 'set'; path: string; value: number };
 
 /** `recording` stands for a sound or a file, whose samples travel beside the plan. */
 type PlanInput = TestSignal | { type: 'recording'; levelDb?: number };
@@ -48,11 +44,6 @@ export interface PlanContext {
 export const defaultSampleRate = 48_000;
 
 const mostListed = 5;
-
-function listOf(items: string[]): string {
-  const more = items.length - mostListed;
-  return items.slice(0, mostListed).join('; ') + (more > 0 ? `; and ${more} more` : '');
-}
 
 function checkLimits(take: Take, durationMs: number, bytes: number): void {
   const events = (take.script?.length ?? 0) + (take.notes?.length ?? 0);
@@ -173,11 +164,23 @@ export function planTake(
   };
 
   const warnings = listUnheardRequests(program, controls, take, plan);
-  if (clamped.size > 0) warnings.push(`Values were clamped: ${listOf([...clamped])}.`);
+  if (clamped.size > 0)
+    warnings.push(`Values were clamped: ${sayClauses([...clamped], mostListed)}.`);
   const late = [...script, ...notes].filter(({ atMs = 0 }) => frameAt(atMs) >= frames);
   if (late.length > 0) {
-    const times = listOf([...new Set(late.map(({ atMs = 0 }) => `${atMs} ms`))]);
+    const times = sayClauses([...new Set(late.map(({ atMs = 0 }) => `${atMs} ms`))], mostListed);
     warnings.push(`Events past the end (${durationMs} ms) were not played: at ${times}.`);
   }
   return { plan, warnings };
+}
+
+/** Why changing a control's starting value is of no use in this plan; null if the control may move. */
+export function whyFixed({ path, part, role, kind, min, max }: Control, plan: Plan): string | null {
+  if (part === 'effect' && plan.voices === 0) return 'effect runs only with voices';
+  if (role && plan.events.some(({ type }) => type === 'noteOn')) return 'the notes set it';
+  if (plan.events.some((event) => event.type === 'set' && event.path === path)) {
+    const isTrigger = kind === 'button' || role === 'gate';
+    return isTrigger ? 'it is pressed to play the patch' : 'the script sets it';
+  }
+  return min === max ? 'its range is a single value' : null;
 }

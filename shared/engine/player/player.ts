@@ -1,18 +1,13 @@
 import { Failure } from '../../contract/errors';
-import { layOutProgram } from './assemble';
-import type { Playable, PlayerSetup } from './assemble';
-import { connectChannels, readOutputs, writeInputs } from './channels';
-import { listControls, listMeters } from './controls';
-import type { Control } from './controls';
-import { blockFrames } from './dsp';
-import type { Dsp } from './dsp';
-import { Heap } from './heap';
-import { MidiReceiver } from './midi';
-import { Mono } from './mono';
+import { layOutProgram, type Playable, type PlayerSetup } from './assemble';
 import { resolveControl } from './control-paths';
+import { listControls, listMeters, type Control } from './controls';
+import { blockFrames, type Dsp } from './dsp';
+import { connectChannels, Heap, readOutputs, writeInputs } from './heap';
+import { MidiReceiver } from './midi';
 import { Poly } from './poly';
 import { clamp } from './scale';
-import type { Voicing } from './voicing';
+import { Mono, type Voicing } from './voicing';
 
 /**
  * Runs a compiled patch, in a worker and in the worklet alike. Whatever is called between two

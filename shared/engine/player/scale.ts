@@ -1,11 +1,13 @@
-import type { Control } from './controls';
+import { isSwitch, type Control } from './controls';
 
 type Range = Pick<Control, 'min' | 'max' | 'step' | 'scale'>;
 
 /** A curve with no ratio of its own spans this one: three decades, or 60 dB. */
 const defaultRatio = 1000;
 
-const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
+/** The nearest number from `min` to `max`. */
+export const within = (value: number, min: number, max: number) =>
+  Math.min(max, Math.max(min, value));
 
 /** The nearest value in the control's range. NaN, which would poison a DSP, is its default. */
 export function clamp(control: Pick<Control, 'min' | 'max' | 'init'>, value: number): number {
@@ -56,4 +58,27 @@ export function fromPosition(range: Range, position: number): number {
   const k = curvature(range);
   const share = k === 0 ? position : Math.expm1(position * k) / Math.expm1(k);
   return within(min + share * (max - min), min, max);
+}
+
+/**
+ * A value moved by `amount`, from 0 to 1, toward a random one. A choice has no values in between,
+ * so there the amount is the chance of a new draw.
+ */
+export function towardRandom(
+  control: Control,
+  value: number,
+  amount: number,
+  random: () => number,
+) {
+  const { style } = control;
+  const draw = random();
+  if ('options' in style || isSwitch(control)) {
+    const choices = 'options' in style ? style.options.map((option) => option.value) : [0, 1];
+    const choice = choices[Math.floor(draw * choices.length)] ?? value;
+    return random() < amount ? clamp(control, choice) : value;
+  }
+  const position = toPosition(control, value);
+  return amount === 0
+    ? value
+    : snap(control, fromPosition(control, position + (draw - position) * amount));
 }

@@ -2,8 +2,9 @@ import { Failure } from '../../contract/errors';
 import type { Params } from '../../contract/tools/fields';
 import type { ControlAtLimit } from '../../contract/tools/search';
 import { indexOfMax } from '../analysis/audio';
-import { type Control, listControls } from '../player/controls';
 import { resolveControl } from '../player/control-paths';
+import { listControls, type Control } from '../player/controls';
+import { whyFixed } from '../player/plan';
 import type { RenderJob } from '../player/render';
 import { clamp, fromPosition, snap, toPosition } from '../player/scale';
 
@@ -70,15 +71,10 @@ export const toPoint = (axes: Axis[], params: Params): Point =>
 /** Mirrors a position that has left the travel back into it. */
 export const reflect = (position: number): number => 1 - Math.abs((Math.abs(position) % 2) - 1);
 
-/** Why a search must leave a control alone, if it must. */
-export function whyFixed(control: Control, { plan }: RenderJob): string | null {
+/** Why a search must leave a control alone: the plan fixes it, or it only starts the sound. */
+export function whyNotSearched(control: Control, { plan }: RenderJob): string | null {
   if (control.kind === 'button') return 'it is a button';
-  if (control.role === 'gate') return 'it starts the sound';
-  if (control.min === control.max) return 'it has only one value';
-  if (control.part === 'effect' && plan.voices === 0) return 'effect runs only with voices';
-  if (control.role && plan.events.some(({ type }) => type === 'noteOn')) return 'notes set it';
-  const isScripted = plan.events.some((it) => it.type === 'set' && it.path === control.path);
-  return isScripted ? 'the script sets it' : null;
+  return control.role === 'gate' ? 'it starts the sound' : whyFixed(control, plan);
 }
 
 /** The controls that `paths` names, or else all that are in sight and may move. */
@@ -86,13 +82,14 @@ export function freeControls(performance: RenderJob, paths: string[] | undefined
   const controls = listControls(performance.program);
   const named = paths?.map((path) => resolveControl(controls, path));
   for (const control of named ?? []) {
-    const reason = whyFixed(control, performance);
+    const reason = whyNotSearched(control, performance);
     if (!reason) continue;
     const message = `A search cannot move ${control.path}: ${reason}.`;
     throw new Failure('invalid_args', message, 'Leave it out of paths, or change the take.');
   }
   const free = controls.filter(
-    (control) => named?.includes(control) ?? !(control.hidden || whyFixed(control, performance)),
+    (control) =>
+      named?.includes(control) ?? !(control.hidden || whyNotSearched(control, performance)),
   );
   if (free.length > 0) return free;
   throw new Failure(

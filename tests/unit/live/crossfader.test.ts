@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Crossfader } from '../../../app/live/crossfader';
-import { Limiter } from '../../../app/live/limiter';
 import { OutputHistory } from '../../../app/live/output-history';
-import { OutputMixer } from '../../../app/live/output-mixer';
+import { Limiter, OutputMixer } from '../../../app/live/output-mixer';
 import { preparePlayer } from '../../../shared/engine/player/prepare';
 import { amplitudeAt } from '../../support/tones';
 import { patch, peakOf, rate } from '../player/play';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileForAddress } from '../../../shared/engine/player/pin';
+import { compileForAddress } from '../../../shared/engine/player/math/inline';
 import { Player } from '../../../shared/engine/player/player';
 import { compile } from '../../support/faust';
 

@@ -1,4 +1,5 @@
 import { createSignal } from 'solid-js';
+import { within } from '../../../../shared/engine/player/scale';
 
 /** What plays the notes. A velocity runs from 0 to 1. */
 export interface Instrument {
@@ -6,8 +7,6 @@ export interface Instrument {
   noteOff: (note: number) => void;
   allNotesOff: () => void;
 }
-
-const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
 
 const [octave, setOctave] = createSignal(4);
 const [tenths, setTenths] = createSignal(8);

@@ -1,6 +1,6 @@
 import type { OrbitLayout, OrbitPoint } from '../../../../shared/contract/tools/orbit';
 import { isSwitch, type Control } from '../../../../shared/engine/player/controls';
-import { fromPosition, snap, toPosition } from '../../../../shared/engine/player/scale';
+import { fromPosition, snap, toPosition, within } from '../../../../shared/engine/player/scale';
 
 /** The field runs from −1 to 1 both ways. Within it, the inner disc is a control's maximum. */
 export const innerRadius = 0.1;
@@ -11,7 +11,6 @@ export const defaultOrbit: OrbitLayout = { centre: [0, 0], radius: 0.82, dots: {
 
 type Rings = Pick<OrbitLayout, 'centre' | 'radius'>;
 
-const within = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
 const fits = ([x, y]: OrbitPoint) => Math.abs(x) <= 1 && Math.abs(y) <= 1;
 
 const inField = ([x, y]: OrbitPoint): OrbitPoint => [

@@ -1,10 +1,11 @@
 import {
-  listControls,
-  isMeter,
-  listMeters,
   buildUiTree,
+  isMeter,
+  listControls,
+  listMeters,
+  type Control,
+  type DescribedProgram,
 } from '../../../../shared/engine/player/controls';
-import type { Control, DescribedProgram } from '../../../../shared/engine/player/controls';
 import { metadataValues } from '../../../../shared/engine/player/metadata';
 import type { UiGroup, UiItem } from '../../../../shared/engine/player/program';
 
@@ -31,12 +32,6 @@ export const isPlayedByNotes = (control: Control, voices: number): boolean =>
 
 export const isOffered = (control: Control, voices: number): boolean =>
   !control.hidden && !isPlayedByNotes(control, voices);
-
-/** Whether a key would do anything: through a voice's controls, or one that is bound to keys. */
-export const answersNotes = (controls: Control[]): boolean =>
-  controls.some(
-    ({ role, midi }) => role !== null || midi.some(({ type }) => type.startsWith('key')),
-  );
 
 type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
 

@@ -1,4 +1,5 @@
-import { WasmBinary, leb128, readInstructions, op, type WasmFunction } from '../wasm-binary';
+import type { DspCode } from '../program';
+import { leb128, op, readInstructions, WasmBinary, type WasmFunction } from '../wasm-binary';
 import quick from './quick.as';
 
 /** A loop with more calls than this would outgrow the processor's cache, and be slow to compile. */
@@ -56,3 +57,27 @@ export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayB
 /** Faust's wasm, made ready for the player. */
 export const compileModule = (wasm: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> =>
   WebAssembly.compile(withInlineMath(wasm));
+
+/** The wasm with `compute` first setting its state pointer, its first parameter, to a constant. */
+function withConstantState(wasm: Uint8Array<ArrayBuffer>, state: number): Uint8Array<ArrayBuffer> {
+  const binary = new WasmBinary(wasm);
+  const { locals, code } = binary.readFunction('compute');
+  const prologue = [op.i32Const, ...leb128(state), op.localSet, 0];
+  return binary.rewrite('compute', locals, [prologue, code]).bytes();
+}
+
+const pinned = new WeakMap<WebAssembly.Module, { state: number; module: WebAssembly.Module }>();
+
+/**
+ * A module that gives the same samples, but only for the instance at this address. The engine can
+ * then fold every address into its loads and stores, which is most of what a reverb does.
+ */
+export function compileForAddress(code: DspCode, state: number): WebAssembly.Module {
+  let known = pinned.get(code.module);
+  if (known?.state !== state) {
+    const wasm = withConstantState(withInlineMath(code.wasm), state);
+    known = { state, module: new WebAssembly.Module(wasm) };
+    pinned.set(code.module, known);
+  }
+  return known.module;
+}
