@@ -29,6 +29,7 @@ function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
   );
 }
 
+/** Reading and moving the live patch's controls. */
 export const controlHandlers: Handlers<typeof controlTools> = {
   async get_run_params(_args, call, app) {
     const { sha1, filename } = await awaitLivePatch(app, call);

@@ -19,6 +19,7 @@ async function catchUp(app: Context, call: Call): Promise<void> {
     .catch(() => undefined);
 }
 
+/** Notes and MIDI messages for the live patch. */
 export const noteHandlers: Handlers<typeof noteTools> = {
   async midi_note_on(struck, call, app) {
     const patch = patchForPerson(app, call) ?? (await startLivePatch(app, call));

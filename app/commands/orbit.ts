@@ -1,8 +1,9 @@
 import type { orbitTools } from '../../shared/contract/tools/orbit';
+import type { Handlers } from '../services/context';
 import { withChanges } from '../workspace/changes';
 import { requireSession } from '../workspace/sessions';
-import type { Handlers } from '../services/context';
 
+/** Stores where a patch's dots lie in the Orbit view. */
 export const orbitHandlers: Handlers<typeof orbitTools> = {
   async arrange_orbit({ filename, orbit }, _call, { store }) {
     await store.commit((workspace) => {

@@ -1,15 +1,15 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { presetTools } from '../../shared/contract/tools/presets';
-import type { LivePatch } from '../live/live';
 import { clamp } from '../../shared/engine/player/scale';
-import { changeSettings } from '../workspace/edits';
-import { settingsOf, type Settings } from '../workspace/state';
+import type { LivePatch } from '../live/live';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { patchForCall } from '../services/live-patch';
 import { isStored, setValues } from '../services/live-values';
 import { stampNow } from '../services/stamp';
+import { changeSettings } from '../workspace/edits';
+import { settingsOf, type Settings } from '../workspace/state';
 
 type Presets = Settings['presets'];
 
@@ -46,6 +46,7 @@ function changePresets(
   );
 }
 
+/** Saving, recalling and deleting a patch's presets. */
 export const presetHandlers: Handlers<typeof presetTools> = {
   async save_preset({ name }, call, app) {
     if (reserved.includes(name)) {

@@ -107,6 +107,7 @@ export async function liveSpectrum(app: Context, call: Call): Promise<SpectrumSu
   return withWarnings({ ...summary, capturedAt: Date.now() }, warnings);
 }
 
+/** The tools that measure the live sound, most of them after acting on it. */
 export const spectrumHandlers: Handlers<typeof spectrumTools> = {
   async get_spectrum(_args, call, app) {
     return { mime: 'application/json', content: await liveSpectrum(app, call) };

@@ -1,14 +1,14 @@
 import { Failure } from '../../shared/contract/errors';
-import { computeSha1 } from '../../shared/engine/sha1';
 import type { transportTools } from '../../shared/contract/tools/transport';
 import { renderName } from '../../shared/engine/player/fingerprint';
-import { changeSettings } from '../workspace/edits';
+import { computeSha1 } from '../../shared/engine/sha1';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { awaitPermission, setInput } from '../services/live-input';
-import { awaitLivePatch, startLivePatch, liveWarningsField } from '../services/live-patch';
-import { requireRenderFolder } from './render';
+import { awaitLivePatch, liveWarningsField, startLivePatch } from '../services/live-patch';
 import { stampNow } from '../services/stamp';
+import { changeSettings } from '../workspace/edits';
+import { requireRenderFolder } from './render';
 
 const actions = { on: 'start', off: 'stop', toggle: 'toggle' } as const;
 
@@ -19,6 +19,7 @@ async function runAudio(app: Context, action: 'start' | 'stop' | 'toggle', call:
   return { sha1: live.patch.get()?.sha1, runTransport: { action, nonce: Date.now() } };
 }
 
+/** Audio on and off, voices, inputs and recording. */
 export const transportHandlers: Handlers<typeof transportTools> = {
   async run_audio({ state }, call, app) {
     const reply = await runAudio(app, actions[state], call);

@@ -88,7 +88,7 @@ export class LiveEngine implements Live {
     this.transport.failure.subscribe((failure) => this.mute.set(failure));
   }
 
-  /** Makes this the patch that plays, with these values under whatever is being moved. */
+  /** Makes this the patch that plays, at its stored values. Controls that are being moved stay. */
   follow(next: { patch: LivePatch; source: PlaybackSource; stored: Params } | null): void {
     const patch = next?.patch ?? null;
     this.transport.follow(next?.source ?? null);

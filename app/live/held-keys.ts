@@ -7,8 +7,8 @@ import type { LiveValues } from './values';
 const pedalDown = [0xb0, 64, 127];
 
 /**
- * The page's own reading of each note and MIDI message, beside the worklet's. So keys light up and
- * bound controls move at once, and with audio off too.
+ * Tracks notes and MIDI messages on the page, as the worklet does on its thread, so that keys light
+ * up and bound controls move at once, also with audio off.
  */
 export class HeldKeys {
   readonly notes = new Cell<ReadonlySet<number>>(new Set());

@@ -22,6 +22,7 @@ export interface LivePatch {
   outputs: number;
 }
 
+/** The MIDI devices that the browser has shown, and which one is listened to. */
 export interface MidiState {
   access: 'unasked' | 'granted' | 'denied' | 'unsupported';
   devices: { id: string; name: string }[];
@@ -29,6 +30,7 @@ export interface MidiState {
   selected: string | null;
 }
 
+/** A finished recording. */
 export interface Recorded {
   /** Float32, as the patch gave it. */
   wav: Blob;
@@ -66,7 +68,7 @@ export interface Live {
   /** Fills `into`, of up to 65,536 frames, with one output's latest samples, before the limiter. */
   latest(channel: number, into: Float32Array): void;
   /**
-   * Plays samples through the limiter, with the patch hushed, whether audio is on or off. It
+   * Plays samples through the limiter, with the patch silenced, whether audio is on or off. It
    * resolves when they have ended, or were stopped or replaced.
    */
   preview(audio: Audio, id: string): Promise<void>;

@@ -6,7 +6,7 @@ import { Player } from '../../shared/engine/player/player';
 import { Glide } from './glide';
 import { playNoteEvent, quantum, type NoteEvent, type PatchToLoad } from './protocol';
 
-/** After a fault: when the patch starts afresh, when it is heard, and when it counts as well. */
+/** After a fault: when the patch restarts, when it is unmuted, and when the message is cleared. */
 const restartSeconds = 0.25;
 const unmuteSeconds = 0.4;
 const recoveredSeconds = 1;
@@ -17,7 +17,7 @@ const notFinite = new Failure(
   'Look for a division by 0, log or sqrt of a negative value, or feedback that grows. The sound returns by itself once its samples are finite.',
 );
 
-/** One loaded patch on the audio thread. A fault mutes it, and it starts afresh by itself. */
+/** One patch on the audio thread. A fault mutes it, and it restarts by itself. */
 export class LoadedPatch {
   readonly player: Player;
   readonly outputs: Float32Array[];
@@ -96,7 +96,7 @@ export class LoadedPatch {
     this.#attempt(() => this.player.set(path, value));
   }
 
-  /** In mono the last note leaves its pitch behind, but a gate pressed by hand plays the sliders'. */
+  /** A note overwrites `freq` and `gain` in mono. A gate pressed by hand plays the sliders' values. */
   #restoreNoteControls(): void {
     if (this.#keys.down.size > 0) return;
     for (const { path, role, init } of this.#controls.values()) {

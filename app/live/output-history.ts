@@ -4,7 +4,7 @@ import { liveRate, type WorkletReport } from './protocol';
 
 const keptFrames = 2 ** 16;
 
-/** What has been played, as the patch gave it: the audio clock, and the last second or so. */
+/** The last second or so of the patch's output, before the limiter, and the audio clock. */
 export class OutputHistory {
   readonly clock = new Cell(0);
   #rings = [new Float32Array(keptFrames)];

@@ -16,7 +16,7 @@ export class PreviewPlayer {
     this.#worklet = worklet;
   }
 
-  /** The worklet must be awake. */
+  /** Resolves when the sound has ended or was stopped. The audio clock must be running. */
   async play(audio: Audio, id: string): Promise<void> {
     this.#current?.abort();
     const current = (this.#current = new AbortController());

@@ -5,6 +5,7 @@ import type { Playable, PlayerSetup } from '../../shared/engine/player/assemble'
 import { MidiReceiver } from '../../shared/engine/player/midi';
 import type { Player } from '../../shared/engine/player/player';
 
+/** The name under which the worklet registers its processor. */
 export const processorName = 'famulus';
 
 /** The rate of renders by default, so that live and offline agree. The browser resamples it. */
@@ -17,14 +18,17 @@ export const quantum = 128;
 export const patchInput = 0;
 export const previewInput = 1;
 
+/** What a keyboard or a MIDI device does. */
 export type NoteEvent =
   | { type: 'noteOn'; note: number; velocity: number }
   | { type: 'noteOff'; note: number }
   | { type: 'midi'; bytes: number[] }
   | { type: 'allNotesOff' };
 
+/** A note event, or new values for controls. */
 export type LiveEvent = NoteEvent | { type: 'set'; params: Params; glideFrames?: number };
 
+/** A prepared patch, with the values that it starts at. */
 export interface PatchToLoad {
   program: Playable;
   setup: Omit<PlayerSetup, 'sampleRate'>;
@@ -40,7 +44,7 @@ export type WorkletRequest =
   /** Null feeds the patch from the node's own input. */
   | { type: 'signal'; signal: TestSignal | null };
 
-/** The frames from `frame` on, as the patch gave them, and how things stood after them. */
+/** The patch's output from `frame` on, before the limiter, with its meters, load and fault. */
 export interface WorkletReport {
   type: 'report';
   frame: number;
@@ -59,9 +63,10 @@ export interface WorkletReply {
   failure?: FailureData;
 }
 
-/** For a `Midi` that only keeps track. */
+/** Voices for a `MidiReceiver` that tracks the keys and plays nothing. */
 export const noVoices = { start: () => undefined, release: () => undefined };
 
+/** Plays an event on a player, or on a receiver that only tracks the keys. */
 export function playNoteEvent(keys: MidiReceiver | Player, event: NoteEvent): void {
   if (event.type === 'noteOn') keys.noteOn(event.note, event.velocity);
   else if (event.type === 'noteOff') keys.noteOff(event.note);
@@ -70,13 +75,13 @@ export function playNoteEvent(keys: MidiReceiver | Player, event: NoteEvent): vo
   else keys.midi(event.bytes);
 }
 
-/** The note or the controls that an event acts on. A later event for the same ends an earlier hold. */
+/** Names the note or controls of an event. A later event with the same key ends an earlier hold. */
 export function holdKey(event: LiveEvent): string {
   if (event.type === 'set') return Object.keys(event.params).join();
   return 'note' in event ? String(event.note) : '';
 }
 
-/** What ends the hold of a note or of buttons. */
+/** The event that releases a held note or held buttons. */
 export function releaseEvent(event: LiveEvent): LiveEvent {
   if (event.type !== 'set') return 'note' in event ? { type: 'noteOff', note: event.note } : event;
   return { type: 'set', params: Object.fromEntries(Object.keys(event.params).map((p) => [p, 0])) };

@@ -18,7 +18,7 @@ export interface PlaybackSource {
   sounds(): Promise<Sounds>;
 }
 
-/** Runs `prepare` of the player in a worker, so that the audio thread has only to copy. */
+/** Runs `preparePlayer` in a worker, so that the audio thread has only to copy. */
 export type Prepare = (program: Playable, setup: PlayerSetup) => Promise<PlayerSetup>;
 
 /** Turns the sound on and off, and keeps the worklet playing the latest patch while it is on. */
@@ -49,7 +49,7 @@ export class Transport {
     return signal ? AbortSignal.any([signal, playing]) : playing;
   }
 
-  /** Leaves the old sound's values alone from now on, so call it before they change. */
+  /** Sets what should play. Call it before the values change, so that the old patch keeps its own. */
   follow(source: PlaybackSource | null): void {
     const changed = source?.key !== this.#source?.key;
     this.#source = source;

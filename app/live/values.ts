@@ -10,18 +10,19 @@ type Send = (params: Params, glideFrames: number) => void;
 interface Move {
   gesture?: 'drag' | 'nudge';
   glideFrames?: number;
-  /** The sound is told of it some other way. */
+  /** The worklet has been sent these values already. */
   alreadySent?: true;
 }
 
+/** Whether both have the same paths, with the same values. */
 export function sameParams(a: Params, b: Params): boolean {
   const paths = Object.keys(a);
   return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
 }
 
 /**
- * What each control is at. Stored values come from outside; moves lie over them until they have been
- * stored in their turn, or for as long as a button is down.
+ * The present value of each control. A move overrides the stored value until it has been stored
+ * itself, or for as long as a button is down.
  */
 export class LiveValues implements Watched<Params> {
   /** Changes each time that nudges have come to rest, and so are due to be stored. */
@@ -83,14 +84,14 @@ export class LiveValues implements Watched<Params> {
         this.#glides.delete(path);
       }
     }
-    // A note may have moved a control behind its back, so even an unchanged value is sent.
+    // A note may have overwritten the control in the worklet, so even an unchanged value is sent.
     if (this.#target) Object.assign(this.#target.has, params);
     if (!alreadySent) this.#target?.send(params, glideFrames);
     this.#publish();
     if (gesture === 'nudge') void this.#awaitRest();
   }
 
-  /** These values, but for those that would change nothing except the notes that are sounding. */
+  /** Leaves out unchanged values of `freq`, `gain` and the like, which would retune held notes. */
   withoutUnchangedNoteControls(params: Params): Params {
     const { targets } = this;
     return Object.fromEntries(
@@ -122,7 +123,7 @@ export class LiveValues implements Watched<Params> {
     this.#publish();
   }
 
-  /** Keeps what is shown of the glides in step with the sound's own. */
+  /** Advances the displayed glides by the frames that the worklet has played. */
   advance(frames: number): void {
     if (this.#glides.size === 0) return;
     for (const [path, glide] of this.#glides) {

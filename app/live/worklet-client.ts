@@ -12,12 +12,13 @@ import workletUrl from './worklet.ts?worker&url';
 /** The most channels that an AudioBuffer is sure to take. */
 const bufferChannels = 32;
 
+/** The audio context, with the worklet's node in it. */
 export interface Graph {
   context: AudioContext;
   node: AudioWorkletNode;
 }
 
-/** A context starts asynchronously and is never told "no", but a media element knows at once. */
+/** Whether autoplay is allowed. An AudioContext never reports a refusal; a media element does. */
 function mayPlay(): boolean {
   if (navigator.userActivation.hasBeenActive) return true;
   const probe = document.createElement('audio');

@@ -13,7 +13,7 @@ import { buildPatch, resolveStoredValues } from './patch';
 
 const secondsPerUse = 5;
 
-/** What no caller waits for is not reported: the next edit tells of a full disk. */
+/** For writes that no caller waits for. If the disk is full, the next edit reports it. */
 const ignoreFailure = (write: Promise<unknown>) => void write.catch(() => undefined);
 
 /** The old description where it still holds, so that views are not built again. */

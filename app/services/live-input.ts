@@ -38,6 +38,7 @@ export async function awaitPermission(
   await Promise.race([ask(patience.signal), late]);
 }
 
+/** Feeds the live patch with this input, and notes it in the state. */
 export async function setInput(app: Context, input: LiveInput, files: Call['files']) {
   const source = await loadInputSource(app, input, files);
   const choose = (signal?: AbortSignal) => app.live.input.choose(source, signal);

@@ -21,10 +21,13 @@ export async function awaitLivePatch(app: Context, { signal }: LiveCall): Promis
   throw new Failure('busy', 'The patch changed during the call.', 'Call again.');
 }
 
-/** A person's hands act on what they see and hear now, and do not wait for a compile. */
+/** The patch that plays now, if the caller is the person, who should not wait for a compile. */
 export const patchForPerson = ({ live }: Context, { actor }: LiveCall): LivePatch | null =>
   actor.kind === 'person' ? live.patch.get() : null;
 
+/**
+ * The patch that a live tool acts on: what the person hears now, or the latest for an assistant.
+ */
 export const patchForCall = async (app: Context, call: LiveCall): Promise<LivePatch> =>
   patchForPerson(app, call) ?? awaitLivePatch(app, call);
 
@@ -36,10 +39,11 @@ export async function startLivePatch(app: Context, call: LiveCall): Promise<Live
   return patch;
 }
 
+/** The frames that this time takes at the live rate. */
 export const msToLiveFrames = ({ live }: Context, ms: number) =>
   Math.round((ms * live.sampleRate) / 1000);
 
-/** Why what is heard may not be what a caller without ears expects. */
+/** Reasons why the live sound may not be what an assistant expects. */
 export function liveWarnings({ live, patch: current, store }: Context): string[] {
   const patch = live.patch.get();
   const mute = live.mute.get();
@@ -84,8 +88,10 @@ export async function pressButton(app: Context, asked: string, holdMs: number, c
   return { path, ...(await app.live.hold(event, msToLiveFrames(app, holdMs))) };
 }
 
+/** The fields in which faustcode's note tools echo what was played. */
 export const describeSent = (sent: SentNote) => ({ sent, midi: { ...sent, nonce: Date.now() } });
 
+/** Warns when notes would do nothing to this patch. */
 export function noteWarnings({ controls }: LivePatch): string[] {
   if (takesNotes(controls)) return [];
   return ['Notes do nothing here: the patch has no freq, gain or gate control.'];

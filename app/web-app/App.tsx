@@ -20,6 +20,7 @@ import { Presets } from './Presets';
 import '../ui/controls/run.css';
 import './app.css';
 
+/** An exported patch's page: its controls, presets, input, scope and keys. */
 export function App(props: { opened: OpenedPatch; isKept: Watched<boolean> }) {
   // eslint-disable-next-line solid/reactivity -- An app opens one patch, once.
   const { opened, isKept } = props;

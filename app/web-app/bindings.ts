@@ -21,6 +21,7 @@ export function createSurface(engine: LiveEngine): ControlSurface {
   };
 }
 
+/** Sends notes straight to the engine. */
 export function createInstrument(engine: LiveEngine): Instrument {
   const play = (event: NoteEvent) => perform({ run: () => engine.play(event) });
   return {

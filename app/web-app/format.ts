@@ -2,6 +2,7 @@ import type { Params } from '../../shared/contract/tools/fields';
 import type { TestSignal } from '../../shared/contract/tools/take';
 import type { Precision } from '../../shared/engine/player/program';
 
+/** The file that holds the `ExportedPatch`. */
 export const patchFile = 'patch.json';
 
 /** What an exported app reads to know its patch. Files are named from the app's folder. */

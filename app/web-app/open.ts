@@ -54,6 +54,7 @@ export async function decodeSound(name: string, bytes: Bytes): Promise<Sound> {
 const fetchSound = async ({ name, file }: ExportedPatch['sounds'][number]) =>
   [name, await decodeSound(name, await fetchBytes(file))] as const;
 
+/** Fetches the patch and its sounds from the app's folder, and hands them to a new engine. */
 export async function openPatch(): Promise<OpenedPatch> {
   if (!isSecureContext) {
     throw new Failure(

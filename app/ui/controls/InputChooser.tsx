@@ -100,6 +100,7 @@ export function InputMenu(props: InputMenuProps) {
   );
 }
 
+/** The input menu, bound to the studio's tab. */
 export function InputChooser() {
   const { run, store } = useStudio();
   const state = watch(store);

@@ -40,6 +40,7 @@ export function MidiMenu(props: MidiMenuProps) {
   );
 }
 
+/** The MIDI menu, bound to the studio's engine. */
 export function MidiChooser() {
   const { live, run } = useStudio();
   return <MidiMenu midi={live.midi} select={(device) => run('set_midi_input', { device })} />;

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, For, Show } from 'solid-js';
-import type { LivePatch } from '../../live/live';
 import { clamp } from '../../../shared/engine/player/scale';
+import type { LivePatch } from '../../live/live';
 import { settingsOf, type Settings } from '../../workspace/state';
 import { offerActions, type Action } from '../kit/actions';
 import { askName } from '../kit/askName';
@@ -15,6 +15,7 @@ const glidesMs = [0, 100, 500, 2000, 10_000];
 /** By filename, the preset that the values came from. It outlives the view. */
 const origins = new Map<string, string>();
 
+/** The menu that recalls, saves and deletes a patch's presets, with the glide time. */
 export function Presets(props: { patch: LivePatch }) {
   const { run, store, live } = useStudio();
   const [state, values] = [watch(store), watch(live.values)];

@@ -11,6 +11,7 @@ const amounts = [
   [1, '1'],
 ] as const;
 
+/** The Random button, with how far it moves the controls. */
 export function Random() {
   const { run } = useStudio();
   const [amount, setAmount] = preference('random-amount', 0.25);

@@ -116,6 +116,7 @@ function Playing(props: { patch: LivePatch }) {
   );
 }
 
+/** The live patch's controls, presets, input, scope and keys. */
 export function RunView() {
   const studio = useStudio();
   const [patch, current] = [watch(studio.live.patch), watch(studio.patch)];

@@ -3,8 +3,8 @@ import type { Live } from '../../live/live';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
-import type { ScopeSettings } from './screen';
 import { ScopeScreen } from './ScopeScreen';
+import type { ScopeSettings } from './screen';
 import type { TriggerSettings } from './trigger';
 import './scope.css';
 
@@ -117,7 +117,7 @@ const channelOptions = (outputs: number) => [
   ['mix', 'Mix'] as const,
 ];
 
-/** `children` go at the end of its bar. */
+/** The waveform, spectrum or spectrogram of the live sound. `children` end its toolbar. */
 export function Scope(props: { live: Live; outputs: number; children?: JSX.Element }) {
   const [stored, store] = preference<Partial<ScopeSettings>>('scope', {});
   const settings = createMemo(() => ({ ...defaultSettings, ...stored() }));

@@ -1,7 +1,9 @@
 import { nearestNote } from '../../../shared/engine/analysis/notes';
 
+/** How frequencies are spread along an axis. */
 export type Spacing = 'log' | 'linear';
 
+/** Maps between frequencies and places on the screen. */
 export interface FrequencyAxis {
   /** Where a frequency lies, from 0 to 1. */
   shareOf: (hz: number) => number;
@@ -11,6 +13,7 @@ export interface FrequencyAxis {
 
 const lowestHz = 20;
 
+/** An axis up to half the sample rate, from 20 Hz if it is logarithmic. */
 export function frequencyAxis(spacing: Spacing, sampleRate: number): FrequencyAxis {
   const top = sampleRate / 2;
   if (spacing === 'linear') {
@@ -41,10 +44,13 @@ export function evenTicks(from: number, to: number, most: number): number[] {
   );
 }
 
+/** The number with a typographic minus sign. */
 export const signed = (text: string | number): string => String(text).replace('-', '−');
 
+/** `500`, `2k`. */
 export const tickText = (hz: number): string => (hz >= 1000 ? `${hz / 1000}k` : String(hz));
 
+/** `−6.0 dB`, or `−∞ dB` for silence. */
 export const dbText = (db: number): string => (db < -150 ? '−∞ dB' : `${signed(db.toFixed(1))} dB`);
 
 /** `440.0 Hz · A4 +0¢`; below the range of notes, the frequency alone. */

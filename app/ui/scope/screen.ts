@@ -2,6 +2,7 @@ import type { Spacing } from './axes';
 import type { Trace } from './trace';
 import type { TriggerSettings } from './trigger';
 
+/** What the scope shows, as kept in the preferences. */
 export interface ScopeSettings {
   display: 'waveform' | 'spectrum' | 'spectrogram';
   spacing: Spacing;
@@ -47,6 +48,7 @@ export function markY({ context, width, colours }: Screen, y: number, label: str
   context.fillText(label, 5, y - 3);
 }
 
+/** Draws the cursor's crosshair. */
 export function markCursor(
   { context, height, width, colours }: Screen,
   x: number,

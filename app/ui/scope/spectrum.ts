@@ -14,11 +14,13 @@ const size = 8192;
 const topDb = 10;
 const footPx = 16;
 
+/** The strongest partial's pitch and level; empty in silence. */
 export function peakText(levels: Levels): string {
   const peak = findStrongestPartial(levels);
   return peak ? `${pitchText(peak.hz)} · ${dbText(peak.db)}` : '';
 }
 
+/** Draws the spectrum of the latest samples. */
 export const paintSpectrum: Painter = (screen, { samples, sampleRate }, { spacing }, cursor) => {
   const { context, width, height, colours } = screen;
   const axis = frequencyAxis(spacing, sampleRate);

@@ -1,5 +1,6 @@
 import type { Trace } from './trace';
 
+/** Where each of the waveform's sweeps starts. */
 export interface TriggerSettings {
   /** With no crossing, `auto` shows the signal as it comes, and `normal` keeps the last sweep. */
   mode: 'auto' | 'normal';
@@ -9,6 +10,7 @@ export interface TriggerSettings {
   holdoffMs: number;
 }
 
+/** The samples of one picture of the waveform. */
 export interface Sweep {
   samples: Float32Array;
   /** Where in `samples` the screen's left edge lies. Its fraction keeps the picture from jittering. */

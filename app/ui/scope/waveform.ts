@@ -7,6 +7,7 @@ const leastRange = 1 / 64;
 /** The range shrinks by half in this time, so that a decay is seen to decay. */
 const rangeHalfLifeS = 2;
 
+/** A painter of the triggered waveform, whose range follows the level. */
 export function createWaveform(): Painter {
   let trigger = new Trigger();
   let triggerInputs: unknown;

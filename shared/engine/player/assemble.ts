@@ -9,6 +9,7 @@ import { gatherParts, writeSoundfile, type Sounds } from './soundfiles';
 /** What it takes to play a `Program`. */
 export type Playable = Pick<Program, 'precision' | 'process' | 'effect'>;
 
+/** How a `Player` is to run its program. */
 export interface PlayerSetup {
   sampleRate: number;
   /** 0 is mono, where `effect` is left out. */
@@ -17,7 +18,7 @@ export interface PlayerSetup {
   sounds?: Sounds;
   /** Off the audio thread, set-up may take longer so that playing takes less. */
   offline?: boolean;
-  /** From `prepare`. A player that is given one must be filled before it is used. */
+  /** From `preparePlayer`. A player that is given one must be filled before it is used. */
   image?: Uint8Array<ArrayBuffer>;
 }
 
@@ -77,7 +78,7 @@ export function layOutProgram(heap: Heap, whole: Playable, setup: PlayerSetup) {
   };
 }
 
-/** What a program shows to whoever plays it on this many voices. */
+/** A program's controls, meters, widgets and channels, when it runs on this many voices. */
 export const describeProgram = (program: Program, voices: number) => ({
   program,
   voices,

@@ -1,6 +1,12 @@
 import { limits } from '../../contract/limits';
-import { parseMidi, parseSoundNames, parseStyle, metadataValues } from './metadata';
-import type { MidiBinding, Style } from './metadata';
+import {
+  metadataValues,
+  parseMidi,
+  parseSoundNames,
+  parseStyle,
+  type MidiBinding,
+  type Style,
+} from './metadata';
 import type { DspDescription, UiItem, UiWidget } from './program';
 
 /** What this file reads of a `Program`, so that it also serves where the wasm is not at hand. */
@@ -9,6 +15,7 @@ export interface DescribedProgram {
   effect: { description: DspDescription } | null;
 }
 
+/** The definition that a control belongs to. */
 export type Part = 'process' | 'effect';
 
 /** What a note sets: `freq` in Hz, `key` from 0 to 127, `gain` to 1, `velocity` to 127, `gate`. */
@@ -120,9 +127,11 @@ function collectControls(program: DescribedProgram, meters: boolean): Control[] 
   return [...byPath.values()];
 }
 
+/** Whether it is a bargraph. */
 export const isMeter = ({ kind }: Pick<Control, 'kind'>) =>
   kind === 'hbargraph' || kind === 'vbargraph';
 
+/** Whether it is a button or a checkbox, and so either 0 or 1. */
 export const isSwitch = ({ kind }: Pick<Control, 'kind'>) =>
   kind === 'button' || kind === 'checkbox';
 
@@ -142,6 +151,10 @@ export function buildUiTree(program: DescribedProgram): UiItem[] {
   return [...program.process.description.ui, ...(hasWidgets ? effect : [])];
 }
 
+/**
+ * Every `soundfile` of `process` and `effect`. One without a `url` plays the sound that its label
+ * names.
+ */
 export function listSoundfiles(program: DescribedProgram): SoundfileSlot[] {
   return listWidgets(program)
     .filter(({ widget }) => widget.type === 'soundfile')

@@ -17,6 +17,7 @@ interface Exports {
   compute(state: number, frames: number, inputs: number, outputs: number): void;
 }
 
+/** How a `Dsp` is laid out and initialised. */
 export interface DspOptions {
   sampleRate: number;
   instances: number;

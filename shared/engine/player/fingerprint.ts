@@ -4,7 +4,7 @@ import type { RenderJob } from './render';
 /** Raise this when a change to the player, its math or its signals changes any sample. */
 const engineVersion = 1;
 
-/** Names the audio of a job in a file of this many channels: one name, one set of bytes. */
+/** Identifies a render's WAV of this many channels: equal fingerprints mean equal bytes. */
 export async function computeFingerprint(
   { program, plan, media }: RenderJob,
   channels: number,

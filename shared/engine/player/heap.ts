@@ -4,7 +4,7 @@ import type { Precision } from './program';
 const pageBytes = 65_536;
 const alignment = 16;
 
-/** A memory never shrinks, so a larger one is left to the collector, which its size hurries. */
+/** A memory never shrinks, so one that is larger than this is not reused. */
 const largestSpareBytes = 64 * MiB;
 
 /** A browser allows only about 120 memories, uncollected ones included, so each thread reuses its own. */
@@ -29,7 +29,7 @@ export class Heap {
     this.#view();
   }
 
-  /** While it is, whatever is written will be overwritten, so slow writes can be left out. */
+  /** True until the image is copied in. That overwrites everything, so slow writes can be skipped. */
   get blank(): boolean {
     return this.#image !== null;
   }

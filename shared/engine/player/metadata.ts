@@ -1,10 +1,12 @@
 import type { Metadata } from './program';
 
+/** One choice of a menu or of radio buttons. */
 export interface Option {
   label: string;
   value: number;
 }
 
+/** A widget's `[style:…]`. */
 export type Style =
   | { type: 'default' | 'knob' | 'led' | 'numerical' }
   | { type: 'menu' | 'radio'; options: Option[] };
@@ -12,6 +14,7 @@ export type Style =
 const numberedMessages = ['ctrl', 'key', 'keyon', 'keyoff', 'keypress'] as const;
 const plainMessages = ['pgm', 'chanpress', 'pitchwheel'] as const;
 
+/** A control's `[midi:…]`. */
 export interface MidiBinding {
   type: (typeof numberedMessages)[number] | (typeof plainMessages)[number];
   /** The controller or the key; null for messages that have neither. */

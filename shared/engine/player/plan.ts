@@ -41,6 +41,7 @@ export interface PlanContext {
   channels?: number | undefined;
 }
 
+/** The rate of a take that names none. */
 export const defaultSampleRate = 48_000;
 
 const mostListed = 5;

@@ -12,7 +12,7 @@ import { Mono, type Voicing } from './voicing';
 /**
  * Runs a compiled patch, in a worker and in the worklet alike. Whatever is called between two
  * `process` calls takes effect on the next frame, and how time is cut into calls changes no sample.
- * A trap is thrown as a `dsp_trap` failure; `reset` makes the player whole again.
+ * A trap is thrown as a `dsp_trap` failure; `reset` makes the player usable again.
  */
 export class Player {
   /** In mono the controls of `effect` are listed and keep their values, but do nothing. */
@@ -63,7 +63,7 @@ export class Player {
     return this.#heap.bytes.length;
   }
 
-  /** A copy of its memory. Taken while it is new, that can start another player: see `prepare`. */
+  /** A copy of its memory. Taken while it is new, that can start another player: see prepare.ts. */
   image(): Uint8Array<ArrayBuffer> {
     return this.#heap.image();
   }

@@ -7,7 +7,7 @@ import { NoteControls, type Voicing } from './voicing';
 const silence = 1e-6;
 const quietSeconds = 2;
 
-/** After this much silence it can take a new note as it is, with its smoothed values in place. */
+/** After this much silence a voice takes a new note without being cleared. */
 const restSeconds = 0.02;
 
 /** The note of the voice that the `gate` control itself plays. */

@@ -1,8 +1,10 @@
+/** Whether the DSP computes in 32 or 64 bits. Its output has 32 either way. */
 export type Precision = 'single' | 'double';
 
 /** Faust's metadata: each entry is one key with its value. */
 export type Metadata = Record<string, string>[];
 
+/** A group in the compiler's JSON. */
 export interface UiGroup {
   type: 'hgroup' | 'vgroup' | 'tgroup';
   label: string;
@@ -10,6 +12,7 @@ export interface UiGroup {
   items: UiItem[];
 }
 
+/** A control, a bargraph or a soundfile in the compiler's JSON. */
 export interface UiWidget {
   type:
     | 'hslider'
@@ -33,6 +36,7 @@ export interface UiWidget {
   url?: string;
 }
 
+/** A node of the compiler's tree of widgets. */
 export type UiItem = UiGroup | UiWidget;
 
 /** The part of the compiler's JSON that running a DSP needs. */
@@ -50,7 +54,7 @@ export interface DspDescription {
 export interface DspCode {
   /** As Faust wrote it. */
   wasm: Uint8Array<ArrayBuffer>;
-  /** From `moduleOf`. */
+  /** From `compileModule`. */
   module: WebAssembly.Module;
   description: DspDescription;
 }

@@ -15,6 +15,7 @@ export interface Media {
   recording: Sound | null;
 }
 
+/** For a render that reads no sound. */
 export const noMedia: Media = { key: '', sounds: {}, recording: null };
 
 /** All that a render depends on. It can be posted to a worker. */
@@ -24,6 +25,7 @@ export interface RenderJob {
   media: Media;
 }
 
+/** The samples of a render. */
 export interface Rendered {
   sampleRate: number;
   /** As the patch gave them: neither limited nor cleared of NaN. */

@@ -1,6 +1,7 @@
 import type { TestSignal } from '../../contract/tools/take';
 import { phraseAt } from './phrase';
 
+/** The pitch and the peak of a test signal that names none. */
 export const signalDefaults = { hz: 440, levelDb: -12 };
 
 const sweepFromHz = 20;

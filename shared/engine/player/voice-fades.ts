@@ -1,11 +1,10 @@
-import { blockFrames } from './dsp';
-import type { Dsp } from './dsp';
+import { blockFrames, type Dsp } from './dsp';
 
 const fadeSeconds = 0.008;
 
 /**
- * The last moments of stolen voices. A voice's fade is computed ahead, at the moment of the theft,
- * so that its next note starts on time and the old one ends without a click.
+ * Fades out stolen voices. Each fade is computed ahead, when the voice is stolen, so that the new
+ * note starts on time and the old one ends without a click.
  */
 export class StolenVoiceFades {
   readonly #dsp: Dsp;

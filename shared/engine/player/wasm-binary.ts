@@ -2,6 +2,7 @@
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+/** The opcodes that our rewrites read or write. */
 export const op = {
   block: 0x02,
   loop: 0x03,
@@ -156,6 +157,7 @@ export class WasmBinary {
   }
 }
 
+/** One instruction of a function's body. */
 export interface Instruction {
   opcode: number;
   /** The index of the local, the function or the label that it names. */
@@ -181,6 +183,7 @@ function readOperand(opcode: number, reader: Reader): number {
   return 0;
 }
 
+/** The instructions of a function's body. It throws at an opcode that it does not know. */
 export function* readInstructions(code: Bytes): Generator<Instruction> {
   for (const reader = new Reader(code); !reader.isDone;) {
     const [start, opcode] = [reader.at, reader.byte()];

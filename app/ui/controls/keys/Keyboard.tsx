@@ -8,7 +8,7 @@ import './keys.css';
 const whiteKeyPx = 30;
 const isBlack = (note: number) => [1, 3, 6, 8, 10].includes(note % 12);
 
-/** The notes that fill a width, from a C, with the hand's octave near their middle. */
+/** The notes that fill a width, from a C, with the chosen octave near their middle. */
 function notesFor(whites: number): number[] {
   const below = Math.max(0, Math.floor((whites - 3) / 14));
   const notes: number[] = [];

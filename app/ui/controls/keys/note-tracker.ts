@@ -11,7 +11,7 @@ export interface Instrument {
 const [octave, setOctave] = createSignal(4);
 const [tenths, setTenths] = createSignal(8);
 
-/** Where the person's hand lies and how hard it plays, for the computer's and the screen's keys. */
+/** The octave and the velocity that the computer's keys and the on-screen keys share. */
 export const keyboardSettings = {
   octave,
   /** The note of the A key. */

@@ -20,6 +20,7 @@ const pressing = (surface: ControlSurface): ControlSurface => ({
   move: (values) => Object.entries(values).forEach(([path, on]) => surface.press(path, on > 0)),
 });
 
+/** One control in the Orbit view, with its label and value. */
 export function Dot(props: DotProps) {
   const widget = (): WidgetProps => ({
     control: props.control,

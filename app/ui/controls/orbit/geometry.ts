@@ -4,9 +4,11 @@ import { fromPosition, snap, toPosition, within } from '../../../../shared/engin
 
 /** The field runs from −1 to 1 both ways. Within it, the inner disc is a control's maximum. */
 export const innerRadius = 0.1;
+/** The range of the outer ring, at which a control has its minimum. */
 export const ringRadii = { min: 0.25, max: 1 };
 const edge = 0.96;
 
+/** The layout of a patch whose Orbit was never arranged. */
 export const defaultOrbit: OrbitLayout = { centre: [0, 0], radius: 0.82, dots: {}, out: [] };
 
 type Rings = Pick<OrbitLayout, 'centre' | 'radius'>;
@@ -17,16 +19,19 @@ const inField = ([x, y]: OrbitPoint): OrbitPoint => [
   within(x, -edge, edge),
   within(y, -edge, edge),
 ];
+/** The straight distance between two points. */
 export const distance = ([x, y]: OrbitPoint, [u, v]: OrbitPoint): number =>
   Math.hypot(x - u, y - v);
 
 const angleOf = ([x, y]: OrbitPoint, [u, v]: OrbitPoint) => Math.atan2(v - y, u - x);
 
+/** The layout with its centre moved, within the field. */
 export const withCentre = (orbit: OrbitLayout, to: OrbitPoint): OrbitLayout => ({
   ...orbit,
   centre: inField(to),
 });
 
+/** The layout with its outer ring resized, within `ringRadii`. */
 export const withRadius = (orbit: OrbitLayout, radius: number): OrbitLayout => ({
   ...orbit,
   radius: within(radius, ringRadii.min, ringRadii.max),

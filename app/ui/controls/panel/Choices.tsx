@@ -1,5 +1,5 @@
 import { createUniqueId, Index } from 'solid-js';
-import { labelOf, accessibleName } from './layout';
+import { accessibleName, labelOf } from './layout';
 import { setValue, type WidgetProps } from './surface';
 import { chosenIndex, optionsOf } from './values';
 
@@ -16,6 +16,7 @@ const Label = (props: WidgetProps) => (
   </span>
 );
 
+/** A control with `[style:menu{…}]`. */
 export function Menu(props: WidgetProps) {
   return (
     <>
@@ -33,6 +34,7 @@ export function Menu(props: WidgetProps) {
   );
 }
 
+/** A control with `[style:radio{…}]`. */
 export function Radios(props: WidgetProps) {
   const name = createUniqueId();
   return (

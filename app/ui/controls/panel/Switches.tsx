@@ -1,6 +1,6 @@
 import { onCleanup } from 'solid-js';
 import { createDragging } from './gestures';
-import { labelOf, accessibleName } from './layout';
+import { accessibleName, labelOf } from './layout';
 import { setValue, type WidgetProps } from './surface';
 
 /** How long a button stays down for a screen reader's click, which has no length of its own. */
@@ -9,7 +9,7 @@ const clickMs = 80;
 const isOn = ({ control, surface }: WidgetProps) => surface.value(control) > 0;
 const presses = ({ key }: KeyboardEvent) => key === ' ' || key === 'Enter';
 
-/** It is 1 for as long as it is held. */
+/** Faust's `button`, which is 1 for as long as it is held. */
 export function Button(props: WidgetProps) {
   const drag = createDragging();
   let held: string | null = null;
@@ -56,6 +56,7 @@ export function Button(props: WidgetProps) {
   );
 }
 
+/** Faust's `checkbox`, drawn as a switch. */
 export function Checkbox(props: WidgetProps) {
   return (
     <button

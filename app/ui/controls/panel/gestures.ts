@@ -3,8 +3,10 @@ import { accessibleName } from './layout';
 import type { WidgetProps } from './surface';
 import { formatValue, valueAfterKey } from './values';
 
+/** A pointer event, as an element's own handler gets it. */
 export type PointerOn<T extends Element = Element> = PointerEvent & { currentTarget: T };
 
+/** What a widget does while it is dragged, and afterwards. */
 export interface Drag {
   /** The pointer's way since the last call, in pixels. */
   move: (dx: number, dy: number, event: PointerEvent) => void;

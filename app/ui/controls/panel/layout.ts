@@ -9,6 +9,7 @@ import {
 import { metadataValues } from '../../../../shared/engine/player/metadata';
 import type { UiGroup, UiItem } from '../../../../shared/engine/player/program';
 
+/** A Faust group, as the panel draws it. */
 export interface Group {
   type: UiGroup['type'];
   label: string;
@@ -16,8 +17,10 @@ export interface Group {
   items: Item[];
 }
 
+/** What a group holds. */
 export type Item = Group | Control;
 
+/** Tells a group from a control. */
 export const isGroup = (item: Item): item is Group => 'items' in item;
 
 /** The compiler writes `0x00` for an empty label. */
@@ -30,11 +33,13 @@ export const accessibleName = (control: Control): string => labelOf(control) || 
 export const isPlayedByNotes = (control: Control, voices: number): boolean =>
   voices > 0 && control.role !== null;
 
+/** Whether the panel shows a widget for this control. */
 export const isOffered = (control: Control, voices: number): boolean =>
   !control.hidden && !isPlayedByNotes(control, voices);
 
 type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
 
+/** The widget that draws a control, by its kind and its `[style:…]`. */
 export function chooseWidget(control: Control): Widget {
   const { kind, style } = control;
   if (kind === 'button' || kind === 'checkbox') return kind;

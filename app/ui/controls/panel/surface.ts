@@ -1,6 +1,6 @@
 import type { Control } from '../../../../shared/engine/player/controls';
 
-/** All that the widgets know of what they play, so that they serve outside the studio too. */
+/** How widgets read and move controls. The studio and an exported app each provide one. */
 export interface ControlSurface {
   /** A control's value or a bargraph's reading. It is reactive. */
   value: (control: Control) => number;
@@ -14,6 +14,7 @@ export interface ControlSurface {
   press: (path: string, down: boolean) => void;
 }
 
+/** What every widget is given. */
 export interface WidgetProps {
   control: Control;
   surface: ControlSurface;

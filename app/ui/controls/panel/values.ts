@@ -12,6 +12,7 @@ function countDecimals(step: number): number {
   return 8;
 }
 
+/** The options of a menu or of radio buttons; none for any other control. */
 export const optionsOf = ({ style }: Control): Option[] =>
   'options' in style ? style.options : [];
 
