@@ -44,9 +44,9 @@ async function zipDiagrams(svgs: Record<string, string>): Promise<Uint8Array> {
 
 /** The patch's block diagram, in which a box opens onto what it is made of. */
 export function DiagramView() {
-  const { compiler } = useStudio();
-  const drawn = followDrawing(async function* (source, signal) {
-    yield await compiler.diagrams(source, { signal, background: true });
+  const { run } = useStudio();
+  const drawn = followDrawing(async function* (session, signal) {
+    yield await run('draw_diagrams', session, { signal });
   });
   const svgs = createMemo(() => drawn().value);
   const filename = createMemo(() => drawn().filename);

@@ -1,6 +1,6 @@
 import Download from 'lucide-solid/icons/download';
 import { createMemo, Show, untrack } from 'solid-js';
-import type { Source } from '../../../shared/engine/compiler/service';
+import type { Session } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
@@ -19,12 +19,12 @@ const about = {
 /** A Graphviz drawing of the patch, beside its DOT text. */
 function GraphView(props: { kind: keyof typeof about }) {
   const kind = untrack(() => props.kind);
-  const { compiler, layout } = useStudio();
+  const { run } = useStudio();
   const [showsDot, setShowsDot] = preference('dotText', true);
-  async function* draw(source: Source, signal: AbortSignal) {
-    const dot = await compiler.graph(source, kind, { signal, background: true });
+  async function* draw(session: Session, signal: AbortSignal) {
+    const { dot } = await run('draw_graph', { ...session, kind }, { signal });
     yield { dot };
-    yield { dot, svg: await layout(dot, signal) };
+    yield { dot, ...(await run('lay_out_graph', { dot }, { signal })) };
   }
   const drawn = followDrawing<{ dot: string; svg?: string }>(draw);
   const dot = createMemo(() => drawn().value?.dot);

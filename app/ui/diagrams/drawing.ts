@@ -1,7 +1,6 @@
 import { createEffect, createSignal, onCleanup, type Accessor } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
-import { readPatchSource } from '../../services/patch';
-import type { Source } from '../../../shared/engine/compiler/service';
+import type { Session } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
 
 /** What was drawn of the active patch, and how that stands to the patch as it is now. */
@@ -15,7 +14,7 @@ export interface Drawing<T> {
 }
 
 /** Yields its result, or a growing one where a first part is ready long before the rest. */
-type Draw<T> = (source: Source, signal: AbortSignal) => AsyncIterable<T>;
+type Draw<T> = (session: Session, signal: AbortSignal) => AsyncIterable<T>;
 
 const reasons = {
   none: 'Select a patch to see it drawn.',
@@ -25,8 +24,7 @@ const reasons = {
 
 /** Draws the active patch for as long as the caller is mounted, and again whenever it changes. */
 export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
-  const studio = useStudio();
-  const patch = watch(studio.patch);
+  const patch = watch(useStudio().patch);
   const [drawn, setDrawn] = createSignal<Drawing<T>>({ filename: '', busy: true });
 
   async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
@@ -35,8 +33,7 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
       if (!signal.aborted) setDrawn({ filename, value, ...state });
     };
     try {
-      const { source } = await readPatchSource(studio, { filename, sha1 });
-      for await (value of draw(source, signal)) show({ busy: true });
+      for await (value of draw({ filename, sha1 }, signal)) show({ busy: true });
       show({ busy: false });
     } catch (thrown) {
       const { message, hint } = Failure.from(thrown);

@@ -1,7 +1,5 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
 import type { FailureData } from '../../../shared/contract/errors';
-import { buildPatch } from '../../services/patch';
-import { settingsOf } from '../../workspace/state';
 import { formatKeys } from '../kit/keys';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
@@ -30,8 +28,8 @@ const words = {
 };
 
 export function StatusLine(props: StatusProps) {
-  const { store, live } = useStudio();
-  const [state, audio, load] = [watch(store), watch(live.audio), watch(live.load)];
+  const { live } = useStudio();
+  const [audio, load] = [watch(live.audio), watch(live.load)];
   const isDraft = () => props.shown.text !== props.shown.stored;
   const error = () => (props.check.status === 'wrong' ? props.check.diagnostics[0] : undefined);
   const place = () => {
@@ -40,16 +38,8 @@ export function StatusLine(props: StatusProps) {
     return file === props.shown.version?.filename ? `Line ${line}` : `${file ?? ''}, line ${line}`;
   };
   const channels = () => {
-    const { version } = props.shown;
-    const program = props.check.status === 'compiles' && props.check.program;
-    if (!version || !program) return '';
-    const { voices } = buildPatch(
-      version,
-      program,
-      settingsOf(state().workspace, version.filename),
-    );
-    const last = (voices > 0 && program.effect) || program.process;
-    return `${program.process.description.inputs} in, ${last.description.outputs} out`;
+    const counts = props.check.status === 'compiles' && props.check.channels;
+    return counts && `${counts.inputs} in, ${counts.outputs} out`;
   };
 
   return (

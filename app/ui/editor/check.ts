@@ -1,16 +1,15 @@
 import { createEffect, createMemo, createSignal, onCleanup, type Accessor } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import type { Diagnostic } from '../../../shared/contract/tools/fields';
-import { checkText } from '../../services/source';
-import type { Program } from '../../../shared/engine/player/program';
-import { isLibrary } from '../../workspace/state';
+import { buildPatch, countChannels, type Channels } from '../../services/patch';
+import { isLibrary, settingsOf } from '../../workspace/state';
 import { watch, type Studio } from '../studio';
 import type { ShownText } from './document';
 
 /** What the compiler says of the text in the editor. */
 export type Check =
   | { status: 'empty' | 'held' | 'checking' }
-  | { status: 'compiles'; program?: Program | undefined }
+  | { status: 'compiles'; channels: Channels | undefined }
   | { status: 'wrong'; diagnostics: Diagnostic[] };
 
 /** Long enough that a word is not flagged while it is being typed. */
@@ -28,12 +27,16 @@ export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accesso
   const patch = watch(studio.patch);
   const held = createMemo(() => state().tab.heldBack === shown().version?.sha1);
   const importable = createMemo(() => state().workspace.versions);
+  const voices = createMemo(() => settingsOf(state().workspace, shown().version?.filename ?? '').voices);
 
   /** A patch's own text is compiled for playing already. */
-  const checkOfPatch = (sha1: string): Check => {
+  const checkActivePatch = (sha1: string): Check => {
     const now = patch();
     if (now.status === 'none' || now.sha1 !== sha1) return { status: 'checking' };
-    if (now.status === 'ready') return { status: 'compiles', program: now.program };
+    if (now.status === 'ready') {
+ const settings = settingsOf(studio.store.workspace, now.filename);
+ return { status: 'compiles', channels: countChannels(buildPatch(now, now.program, settings)) };
+}
     if (now.status === 'failed') return failed(now.filename, now.failure);
     if (now.status === 'rejected') return { ...now.rejection, status: 'wrong' };
     return { status: 'checking' };
@@ -46,21 +49,22 @@ export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accesso
       return;
     }
     const { filename, sha1 } = version;
+    voices();
     if (text === stored && !isLibrary(filename)) {
-      setCheck(checkOfPatch(sha1));
+      setCheck(checkActivePatch(sha1));
       return;
     }
     importable();
     setCheck({ status: 'checking' });
     const attempt = new AbortController();
     const run = async () => {
-      const options = { signal: attempt.signal, background: true };
-      const outcome = await checkText(studio, filename, text, options).then(
+      const { signal } = attempt;
+      const outcome = await studio.run('check_text', { filename, sha1, text }, { signal }).then(
         (checked): Check =>
           checked.ok ? { ...checked, status: 'compiles' } : { ...checked, status: 'wrong' },
         (thrown: unknown) => failed(filename, Failure.from(thrown)),
       );
-      if (!attempt.signal.aborted) setCheck(outcome);
+      if (!signal.aborted) setCheck(outcome);
     };
     const timer = setTimeout(() => void run(), text === stored ? 0 : pauseMs);
     onCleanup(() => {

@@ -1,7 +1,5 @@
 import { For, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
-import { compareWith, sayComparison } from '../../commands/analyze';
-import { openRecording } from '../../services/open-recording';
 import { Button } from '../kit/Button';
 import { useStudio } from '../studio';
 import { PreviewButton } from './PreviewButton';
@@ -27,15 +25,11 @@ interface ComparePanelProps {
 
 /** The patch beside a recording, with what to change. It follows the patch and its controls. */
 export function ComparePanel(props: ComparePanelProps) {
-  const studio = useStudio();
+  const { run } = useStudio();
   const sound = useReadyPatch();
   const compared = createLatestResult(
-    () => (sound() && props.name ? { name: props.name, take: props.take } : null),
-    async ({ name, take }, signal) => {
-      const call = { files: null, signal };
-      const recording = await openRecording(studio, { sound: name }, call);
-      return compareWith(studio, recording, take, call, { samples: true });
-    },
+    () => (sound() && props.name ? { sound: props.name, take: props.take } : null),
+    (asked, signal) => run('compare_with_sound', asked, { signal }),
   );
   let picker!: HTMLInputElement;
 
@@ -80,7 +74,7 @@ export function ComparePanel(props: ComparePanelProps) {
         <Outcome of={compared} waiting="Comparing…">
           {(comparison) => (
             <>
-              <p>{sayComparison(comparison())}</p>
+              <p>{comparison().summary}</p>
               <Show when={comparison().sounds}>
                 {(sounds) => (
                   <div class="pair">

@@ -2,7 +2,6 @@ import { For, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
 import { clamp } from '../../../shared/engine/analysis/audio';
 import { gainTicks, hzTicks } from '../../../shared/engine/analysis/response/plot';
-import { measureResponse } from '../../commands/measure';
 import { signed, tickText } from '../scope/axes';
 import { useStudio } from '../studio';
 import { Figures } from './Findings';
@@ -60,11 +59,11 @@ function Curve(props: CurveProps) {
 
 /** What an effect does to its input. It follows the patch and its controls. */
 export function ResponsePanel(props: { take: Take }) {
-  const studio = useStudio();
+  const { run } = useStudio();
   const sound = useReadyPatch();
   const measured = createLatestResult(
-    () => sound() && { preset: props.take.preset, image: false },
-    (asked, signal) => measureResponse(studio, asked, { files: null, signal }),
+    () => sound() && { preset: props.take.preset },
+    (take, signal) => run('measure_response_curve', take, { signal }),
   );
   return (
     <Outcome of={measured} waiting="Measuring…">

@@ -1,7 +1,6 @@
 import { createMemo, createSignal, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
-import { listenTo, type ListenOutcome } from '../../services/listening';
-import { loadPatch } from '../../services/patch';
+import type { ListenOutcome } from '../../services/listening';
 import { useStudio, watch } from '../studio';
 import { Findings, Measurements } from './Findings';
 import { createLatestResult, useReadyPatch, type LatestResult } from './latest-result';
@@ -23,14 +22,7 @@ export function SoundPanel(props: { take: Take }) {
   });
   const own = createLatestResult(
     () => (isVerdict() || !sound() ? null : { ...props.take }),
-    async (take, signal) =>
-      listenTo(
-        studio,
-        await loadPatch(studio, take, { signal }),
-        take,
-        { files: null, signal },
-        { samples: true },
-      ),
+    (take, signal) => studio.run('listen_with_audio', take, { signal }),
   );
   const ofVerdict = () => verdicts().latest?.listening ?? undefined;
   const heard: LatestResult<ListenOutcome> = {

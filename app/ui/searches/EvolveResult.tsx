@@ -3,6 +3,7 @@ import { framesOf, measureLevels, type Audio } from '../../../shared/engine/anal
 import { sayList } from '../../../shared/engine/analysis/words';
 import type { EvolveJob } from '../../services/evolve';
 import { sayEvaluations } from '../../../shared/engine/search/summary';
+import type { Job } from '../../services/jobs';
 import type { LivePatch } from '../../live/live';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
@@ -39,27 +40,28 @@ function Side(props: { title: string; name: string; audio: Audio | undefined; to
 }
 
 /** One evolve, as it runs and once it has ended. */
-export function EvolveResult(props: { job: EvolveJob; patch: LivePatch }) {
+export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) {
   const { keep, isKept } = useCandidateValues(() => props.patch);
   const reply = () => props.job.reply;
-  const problem = createMemo(() => props.job.problem);
+  const jobId = createMemo(() => props.job.id);
+  const aim = createMemo(() => props.job.problem.aim);
   const best = createMemo(() => props.job.best);
   const isRunning = () => reply().status === 'running';
   const isBetter = () => reply().distanceAfter < reply().distanceBefore;
 
   const target = createMemo(() => {
-    const { aim } = problem();
-    return aim.kind === 'recording' ? aim.audio : undefined;
+    const toward = aim();
+    return toward.kind === 'recording' ? toward.audio : undefined;
   });
   const before = createCandidateAudio(() => ({
-    performance: problem().performance,
-    candidate: {},
+    jobId: jobId(),
+    params: {},
   }));
   const found = createCandidateAudio(() => {
     const recording = target();
     return {
-      performance: problem().performance,
-      candidate: best(),
+      jobId: jobId(),
+      params: best(),
       frames: recording && framesOf(recording),
     };
   });

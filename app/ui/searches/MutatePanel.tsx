@@ -2,7 +2,6 @@ import Check from 'lucide-solid/icons/check';
 import { createMemo, For, onMount, Show } from 'solid-js';
 import type { Candidate } from '../../../shared/contract/tools/search';
 import { isMutateJob } from '../../services/mutate';
-import type { RenderJob } from '../../../shared/engine/player/render';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
@@ -25,13 +24,13 @@ function Card(
   props: Pick<PanelProps, 'patch'> & {
     candidate: Candidate;
     number: number;
-    performance: RenderJob;
+    jobId: number;
   },
 ) {
   const { keep, isKept } = useCandidateValues(() => props.patch);
   const params = () => props.candidate.params;
-  const performance = createMemo(() => props.performance);
-  const sound = createCandidateAudio(() => ({ performance: performance(), candidate: params() }));
+  const jobId = createMemo(() => props.jobId);
+  const sound = createCandidateAudio(() => ({ jobId: jobId(), params: params() }));
   const playable = (audio = sound()) => audio && (() => audio);
   return (
     <li class="variation" classList={{ kept: isKept(params()) }}>
@@ -120,7 +119,7 @@ export function MutatePanel(props: PanelProps) {
                   patch={props.patch}
                   candidate={candidate}
                   number={index() + 1}
-                  performance={shown().performance}
+                  jobId={shown().id}
                 />
               )}
             </For>

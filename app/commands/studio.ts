@@ -1,0 +1,75 @@
+import { Failure } from '../../shared/contract/errors';
+import type { Params } from '../../shared/contract/tools/fields';
+import type { Take } from '../../shared/contract/tools/take';
+import type { Call } from '../services/call';
+import type { Context } from '../services/context';
+import { isEvolveJob } from '../services/evolve';
+import { listenTo } from '../services/listening';
+import { isMutateJob } from '../services/mutate';
+import { openRecording } from '../services/open-recording';
+import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
+import { checkText } from '../services/source';
+import { settingsOf, type Session } from '../workspace/state';
+import { compareWith, sayComparison } from './analyze';
+import { measureResponse } from './measure';
+
+/** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
+export interface CandidateTake {
+  jobId: number;
+  params: Params;
+  frames?: number | undefined;
+}
+
+/** What the studio draws unasked must not hold up a compile that somebody waits for. */
+const inBackground = ({ signal }: Call) => ({ signal, background: true });
+
+/**
+ * The commands that only the studio calls, most of them because they reply with samples. They are
+ * no part of the contract. Arguments and replies must survive a structured clone.
+ */
+export const studioHandlers = {
+  async listen_with_audio(take: Take, call, app) {
+    const patch = await loadPatch(app, take, call);
+    return listenTo(app, patch, take, call, { samples: true });
+  },
+
+  measure_response_curve: (take: Take, call, app) =>
+    measureResponse(app, { ...take, image: false }, call),
+
+  async compare_with_sound({ sound, take }: { sound: string; take: Take }, call, app) {
+    const recording = await openRecording(app, { sound }, call);
+    const comparison = await compareWith(app, recording, take, call, { samples: true });
+    return { ...comparison, summary: sayComparison(comparison) };
+  },
+
+  render_candidate({ jobId, params, frames }: CandidateTake, { signal }, { jobs, render }) {
+    const job = jobs.get();
+    const played = isEvolveJob(job) ? job.problem : isMutateJob(job) && job;
+    if (!played || job?.id !== jobId) {
+      throw new Failure('not_found', 'Another search has replaced this one.', 'Start it again.');
+    }
+    return render.run((worker) => worker.playCandidate(played.performance, params, frames), { signal });
+  },
+
+  async draw_diagrams(session: Session, call, app) {
+    const { source } = await readPatchSource(app, session);
+    return app.compiler.diagrams(source, inBackground(call));
+  },
+
+  async draw_graph({ kind, ...session }: Session & { kind: 'signals' | 'tasks' }, call, app) {
+    const { source } = await readPatchSource(app, session);
+    return { dot: await app.compiler.graph(source, kind, inBackground(call)) };
+  },
+
+  async lay_out_graph({ dot }: { dot: string }, { signal }, { layout }) {
+    return { svg: await layout(dot, signal) };
+  },
+
+  async check_text({ text, ...session }: Session & { text: string }, call, app) {
+    const checked = await checkText(app, session.filename, text, inBackground(call));
+    if (!checked.ok) return checked;
+    const settings = settingsOf(app.store.workspace, session.filename);
+    const patch = checked.program && buildPatch(session, checked.program, settings);
+    return { ok: checked.ok, channels: patch && countChannels(patch) };
+  },
+} satisfies Record<string, (args: never, call: Call, app: Context) => Promise<object>>;
