@@ -4,9 +4,8 @@ import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { Tabs } from '../kit/Tabs';
 import { useStudio } from '../studio';
-import { followDrawing, downloadStem } from './drawing';
 import { parsePicture, type Picture } from './picture';
-import { DrawingArea } from './DrawingArea';
+import { followDrawing, downloadStem, DrawingArea } from './DrawingArea';
 import { Viewport } from './Viewport';
 
 /** A way into a box that holds across compiles: its title, and its place among its namesakes. */

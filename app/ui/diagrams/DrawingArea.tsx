@@ -1,9 +1,72 @@
-import { Show, type JSX } from 'solid-js';
+import { createEffect, createSignal, onCleanup, Show, type Accessor, type JSX } from 'solid-js';
+import { Failure } from '../../../shared/contract/errors';
 import { activePatch } from '../../workspace/sessions';
-import { sessionKey } from '../../workspace/state';
+import { sessionKey, type Session } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
-import type { Drawing } from './drawing';
 import './diagrams.css';
+
+/** What was drawn of the active patch, and how that stands to the patch as it is now. */
+export interface Drawing<T> {
+  filename: string;
+  value?: T | undefined;
+  /** A new drawing is being made. Until it is there, `value` is not to be shown as current. */
+  busy: boolean;
+  /** Why there is no drawing, or only a part. */
+  problem?: string;
+}
+
+/** Yields its result, or a growing one where a first part is ready long before the rest. */
+type Draw<T> = (session: Session, signal: AbortSignal) => AsyncIterable<T>;
+
+const reasons = {
+  none: 'Select a patch to see it drawn.',
+  held: 'This patch hung last time, so it is not drawn until you compile it.',
+  rejected: 'Only code that compiles can be drawn.',
+};
+
+/** Draws the active patch for as long as the caller is mounted, and again whenever it changes. */
+export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
+  const patch = watch(useStudio().patch);
+  const [drawn, setDrawn] = createSignal<Drawing<T>>({ filename: '', busy: true });
+
+  async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
+    let value: T | undefined;
+    const show = (state: Pick<Drawing<T>, 'busy' | 'problem'>) => {
+      if (!signal.aborted) setDrawn({ filename, value, ...state });
+    };
+    try {
+      for await (value of draw({ filename, sha1 }, signal)) show({ busy: true });
+      show({ busy: false });
+    } catch (thrown) {
+      const { message, hint } = Failure.from(thrown);
+      show({ busy: false, problem: `${message} ${hint}` });
+    }
+  }
+
+  createEffect(() => {
+    const now = patch();
+    if (now.status !== 'compiling' && now.status !== 'ready') {
+      const problem = now.status === 'failed' ? now.failure.message : reasons[now.status];
+      setDrawn({ filename: '', busy: false, problem });
+      return;
+    }
+    const { filename, sha1 } = now;
+    setDrawn((old) => ({
+      filename,
+      value: old.filename === filename ? old.value : undefined,
+      busy: true,
+    }));
+    if (now.status === 'compiling') return;
+    const attempt = new AbortController();
+    onCleanup(() => attempt.abort());
+    void redraw(filename, sha1, attempt.signal);
+  });
+  return drawn;
+}
+
+/** `horn` for `horn.dsp`, with which a download's name begins. */
+export const downloadStem = ({ filename }: Drawing<unknown>): string =>
+  filename.replace(/\.dsp$/i, '');
 
 /** Holds a drawing, and says when it is out of date, or why there is none. */
 export function DrawingArea(props: { drawn: Drawing<unknown>; children: JSX.Element }) {

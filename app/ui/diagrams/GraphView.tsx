@@ -6,9 +6,8 @@ import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { preference } from '../kit/preference';
 import { useStudio } from '../studio';
-import { followDrawing, downloadStem } from './drawing';
 import { parsePicture } from './picture';
-import { DrawingArea } from './DrawingArea';
+import { followDrawing, downloadStem, DrawingArea } from './DrawingArea';
 import { Viewport } from './Viewport';
 
 const about = {

@@ -3,8 +3,7 @@ import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
 import { useStudio } from '../studio';
 import { PreviewButton } from './PreviewButton';
-import { createLatestResult, useReadyPatch } from './latest-result';
-import { Outcome } from './Outcome';
+import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
 import { Spectrogram } from './Spectrogram';
 
 /** Both pictures share one scale, so that a difference in level shows. */

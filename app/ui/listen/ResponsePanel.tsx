@@ -5,8 +5,7 @@ import { gainTicks, hzTicks } from '../../../shared/engine/analysis/response/plo
 import { signed, tickText } from '../scope/axes';
 import { useStudio } from '../studio';
 import { Figures } from './Findings';
-import { createLatestResult, useReadyPatch } from './latest-result';
-import { Outcome } from './Outcome';
+import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
 import { percent } from './span';
 
 const across = (hz: number) => Math.log10(hz / 20) / 3;

@@ -3,8 +3,7 @@ import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
-import { createLatestResult, useReadyPatch } from './latest-result';
-import { Outcome } from './Outcome';
+import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
 
 /** What each control does. A scan is many renders, so it is made again only when asked for. */
 export function ScanPanel(props: { take: Take }) {

@@ -3,8 +3,7 @@ import type { Take } from '../../../shared/contract/tools/take';
 import type { ListenOutcome } from '../../services/listening';
 import { useStudio, watch } from '../studio';
 import { Findings, Measurements } from './Findings';
-import { createLatestResult, useReadyPatch, type LatestResult } from './latest-result';
-import { Outcome } from './Outcome';
+import { Outcome, createLatestResult, useReadyPatch, type LatestResult } from './latest-result';
 import type { Span } from './span';
 import { Timeline } from './Timeline';
 

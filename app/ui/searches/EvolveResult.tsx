@@ -1,17 +1,44 @@
 import { createMemo, For, Show } from 'solid-js';
 import { framesOf, measureLevels, type Audio } from '../../../shared/engine/analysis/audio';
 import { sayList } from '../../../shared/engine/analysis/words';
-import type { EvolveJob } from '../../services/evolve';
 import { sayEvaluations } from '../../../shared/engine/search/summary';
-import type { Job } from '../../services/jobs';
 import type { LivePatch } from '../../live/live';
+import type { EvolveJob, GenerationBest } from '../../services/evolve';
+import type { Job } from '../../services/jobs';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
-import { Curve } from './Curve';
-import { useCandidateValues } from './Panel';
-import { createCandidateAudio } from './sound';
+import { createCandidateAudio, useCandidateValues } from './Panel';
+
+/** Until then the line grows to the right; after it, it is drawn ever closer. */
+const leastSpan = 500;
+
+/** The distance as it falls, from where it began down to 0, against the evaluations. */
+function Curve(props: { samples: GenerationBest[]; total: number }) {
+  const points = () => {
+    const top = props.samples[0]?.distance || 1;
+    const last = props.samples.at(-1)?.evaluations ?? 1;
+    const span = Math.max(2, last, Math.min(props.total, leastSpan)) - 1;
+    return props.samples.map(({ evaluations, distance }) => [
+      (100 * (evaluations - 1)) / span,
+      100 * (1 - distance / top),
+    ]);
+  };
+  const area = () => [[0, 100], ...points(), [points().at(-1)?.[0] ?? 0, 100]];
+  return (
+    <svg
+      class="curve"
+      role="img"
+      aria-label="The distance as it falls"
+      viewBox="0 0 100 100"
+      preserveAspectRatio="none"
+    >
+      <polygon points={area().join(' ')} />
+      <polyline points={points().join(' ')} />
+    </svg>
+  );
+}
 
 function Side(props: { title: string; name: string; audio: Audio | undefined; topDb: number }) {
   const playable = (audio = props.audio) => audio && (() => audio);

@@ -8,8 +8,7 @@ import { attempt } from '../kit/toasts';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
-import { Panel, useJob, useCandidateValues, type PanelProps } from './Panel';
-import { createCandidateAudio } from './sound';
+import { createCandidateAudio, Panel, useJob, useCandidateValues, type PanelProps } from './Panel';
 
 const amounts = [
   [0.1, 'Subtle'],

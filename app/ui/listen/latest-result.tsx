@@ -1,4 +1,13 @@
-import { createEffect, createMemo, createSignal, on, onCleanup, type Accessor } from 'solid-js';
+import {
+  createEffect,
+  createMemo,
+  createSignal,
+  on,
+  onCleanup,
+  Show,
+  type Accessor,
+  type JSX,
+} from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import { settingsOf } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
@@ -70,4 +79,34 @@ export function useReadyPatch() {
     return patch.status === 'ready' ? { ...patch, settings: settings(), sounds: sounds() } : null;
   });
   return sound;
+}
+
+interface OutcomeProps<Value> {
+  of: LatestResult<Value>;
+  /** What to say until there is a first value. */
+  waiting: string;
+  children: (value: Accessor<NonNullable<Value>>) => JSX.Element;
+}
+
+/** What some slow work gave, dimmed while it is stale, or why it failed. */
+export function Outcome<Value>(props: OutcomeProps<Value>) {
+  return (
+    <div class="outcome" classList={{ stale: props.of.pending() }} aria-busy={props.of.pending()}>
+      <Show
+        when={props.of.value()}
+        fallback={
+          <Show when={props.of.failure()} fallback={<p class="muted">{props.waiting}</p>}>
+            {(failure) => (
+              <div role="alert">
+                <p class="marked tone-severe">{failure().message}</p>
+                <p class="muted">{failure().hint}</p>
+              </div>
+            )}
+          </Show>
+        }
+      >
+        {(value) => props.children(value)}
+      </Show>
+    </div>
+  );
 }
