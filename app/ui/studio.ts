@@ -14,6 +14,7 @@ export interface Studio extends Context {
 
 export const StudioContext = createContext<Studio>();
 
+/** The studio in which the calling component is rendered. */
 export function useStudio(): Studio {
   const studio = useContext(StudioContext);
   if (!studio) throw new Error('A view was rendered outside the studio.');

@@ -7,7 +7,7 @@ const reverb = 'import("stdfaust.lib");\nprocess = dm.zita_light;';
 const scaleOf = (page: Page) =>
   page.locator('.picture').evaluate((picture) => Number(picture.style.scale));
 const cornerOf = async (page: Page) => (await page.locator('.picture svg').boundingBox())!;
-const settled = (page: Page) => page.locator('.stage[aria-busy=false] .picture').waitFor();
+const settled = (page: Page) => page.locator('.drawing-area[aria-busy=false] .picture').waitFor();
 
 async function downloaded(page: Page, item: RegExp) {
   await page.getByRole('button', { name: 'Download' }).click();

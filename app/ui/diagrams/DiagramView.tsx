@@ -8,7 +8,7 @@ import { parsePicture, type Picture } from './picture';
 import { followDrawing, downloadStem, DrawingArea } from './DrawingArea';
 import { Viewport } from './Viewport';
 
-/** A way into a box that holds across compiles: its title, and its place among its namesakes. */
+/** Names a box so that it is found after a recompile: the nth box with this title. */
 interface BoxPathStep {
   title: string;
   nth: number;
@@ -22,15 +22,15 @@ const topDiagrams = [
 const linksTitled = ({ links }: Picture, title: string) =>
   [...links.keys()].filter((link) => links.get(link) === title);
 
-/** The diagrams from the top down along the turns, as far as the patch still has them. */
-function descend(svgs: Record<string, string>, top: string, turns: BoxPathStep[]) {
+/** The diagrams from the top down along the path, as far as the patch still has them. */
+function descend(svgs: Record<string, string>, top: string, path: BoxPathStep[]) {
   const levels: { title: string; svg: string; picture: Picture }[] = [];
   let name: string | undefined = top;
   for (let svg; name && (svg = svgs[name]);) {
     const picture: Picture = parsePicture(svg);
-    const turn: BoxPathStep | undefined = turns[levels.length];
+    const step: BoxPathStep | undefined = path[levels.length];
     levels.push({ title: picture.title, svg, picture });
-    name = turn && linksTitled(picture, turn.title)[turn.nth];
+    name = step && linksTitled(picture, step.title)[step.nth];
   }
   return levels;
 }
@@ -44,27 +44,27 @@ async function zipDiagrams(svgs: Record<string, string>): Promise<Uint8Array> {
 /** The patch's block diagram, in which a box opens onto what it is made of. */
 export function DiagramView() {
   const { run } = useStudio();
-  const drawn = followDrawing(async function* (session, signal) {
+  const drawing = followDrawing(async function* (session, signal) {
     yield await run('draw_diagrams', session, { signal });
   });
-  const svgs = createMemo(() => drawn().value);
-  const filename = createMemo(() => drawn().filename);
-  const [turns, setTurns] = createSignal<BoxPathStep[]>([]);
+  const svgs = createMemo(() => drawing().value);
+  const filename = createMemo(() => drawing().filename);
+  const [path, setPath] = createSignal<BoxPathStep[]>([]);
   const [chosen, setChosen] = createSignal('process.svg');
   const hasEffect = () => svgs()?.['effect.svg'] !== undefined;
   const top = createMemo(() => (hasEffect() ? chosen() : 'process.svg'));
-  createEffect(on([filename, top], () => setTurns([])));
-  const levels = createMemo(() => descend(svgs() ?? {}, top(), turns()));
+  createEffect(on([filename, top], () => setPath([])));
+  const levels = createMemo(() => descend(svgs() ?? {}, top(), path()));
   const inside = () => levels().at(-1);
 
-  const riseTo = (depth: number) => setTurns((all) => all.slice(0, Math.max(0, depth)));
+  const riseTo = (depth: number) => setPath((all) => all.slice(0, Math.max(0, depth)));
   const open = (from: Picture, diagram: string) => {
     const title = from.links.get(diagram) ?? '';
-    const turn = { title, nth: linksTitled(from, title).indexOf(diagram) };
-    setTurns([...turns().slice(0, levels().length - 1), turn]);
+    const step = { title, nth: linksTitled(from, title).indexOf(diagram) };
+    setPath([...path().slice(0, levels().length - 1), step]);
   };
   const downloads = () => {
-    const [stem, { title = '', svg = '' } = {}] = [downloadStem(drawn()), inside()];
+    const [stem, { title = '', svg = '' } = {}] = [downloadStem(drawing()), inside()];
     const all = svgs() ?? {};
     return [
       {
@@ -103,10 +103,10 @@ export function DiagramView() {
           label="Download"
           icon={Download}
           items={downloads()}
-          disabled={drawn().busy || !inside()}
+          disabled={drawing().busy || !inside()}
         />
       </div>
-      <DrawingArea drawn={drawn()}>
+      <DrawingArea drawing={drawing()}>
         <Show when={inside()}>
           {(level) => (
             <Viewport

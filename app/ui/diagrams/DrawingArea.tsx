@@ -27,12 +27,12 @@ const reasons = {
 /** Draws the active patch for as long as the caller is mounted, and again whenever it changes. */
 export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
   const patch = watch(useStudio().patch);
-  const [drawn, setDrawn] = createSignal<Drawing<T>>({ filename: '', busy: true });
+  const [drawing, setDrawing] = createSignal<Drawing<T>>({ filename: '', busy: true });
 
   async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
     let value: T | undefined;
     const show = (state: Pick<Drawing<T>, 'busy' | 'problem'>) => {
-      if (!signal.aborted) setDrawn({ filename, value, ...state });
+      if (!signal.aborted) setDrawing({ filename, value, ...state });
     };
     try {
       for await (value of draw({ filename, sha1 }, signal)) show({ busy: true });
@@ -47,11 +47,11 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
     const now = patch();
     if (now.status !== 'compiling' && now.status !== 'ready') {
       const problem = now.status === 'failed' ? now.failure.message : reasons[now.status];
-      setDrawn({ filename: '', busy: false, problem });
+      setDrawing({ filename: '', busy: false, problem });
       return;
     }
     const { filename, sha1 } = now;
-    setDrawn((old) => ({
+    setDrawing((old) => ({
       filename,
       value: old.filename === filename ? old.value : undefined,
       busy: true,
@@ -61,7 +61,7 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
     onCleanup(() => attempt.abort());
     void redraw(filename, sha1, attempt.signal);
   });
-  return drawn;
+  return drawing;
 }
 
 /** `horn` for `horn.dsp`, with which a download's name begins. */
@@ -69,7 +69,7 @@ export const downloadStem = ({ filename }: Drawing<unknown>): string =>
   filename.replace(/\.dsp$/i, '');
 
 /** Holds a drawing, and says when it is out of date, or why there is none. */
-export function DrawingArea(props: { drawn: Drawing<unknown>; children: JSX.Element }) {
+export function DrawingArea(props: { drawing: Drawing<unknown>; children: JSX.Element }) {
   const studio = useStudio();
   const [state, drafts] = [watch(studio.store), watch(studio.drafts)];
   const hasDraft = () => {
@@ -77,15 +77,15 @@ export function DrawingArea(props: { drawn: Drawing<unknown>; children: JSX.Elem
     return patch && drafts().has(sessionKey(patch));
   };
   const note = () => {
-    if (props.drawn.busy) return 'Drawing…';
-    return hasDraft() && !props.drawn.problem ? 'Commit the draft to see it drawn.' : '';
+    if (props.drawing.busy) return 'Drawing…';
+    return hasDraft() && !props.drawing.problem ? 'Commit the draft to see it drawn.' : '';
   };
   return (
-    <div class="stage" aria-busy={props.drawn.busy}>
-      <Show when={props.drawn.problem} fallback={props.children}>
-        <p class="empty">{props.drawn.problem}</p>
+    <div class="drawing-area" aria-busy={props.drawing.busy}>
+      <Show when={props.drawing.problem} fallback={props.children}>
+        <p class="empty">{props.drawing.problem}</p>
       </Show>
-      <p class="stage-note" role="status">
+      <p class="drawing-area-note" role="status">
         {note()}
       </p>
     </div>

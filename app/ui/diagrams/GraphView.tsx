@@ -25,16 +25,16 @@ function GraphView(props: { kind: keyof typeof about }) {
     yield { dot };
     yield { dot, ...(await run('lay_out_graph', { dot }, { signal })) };
   }
-  const drawn = followDrawing<{ dot: string; svg?: string }>(draw);
-  const dot = createMemo(() => drawn().value?.dot);
-  const svg = createMemo(() => drawn().value?.svg);
+  const drawing = followDrawing<{ dot: string; svg?: string }>(draw);
+  const dot = createMemo(() => drawing().value?.dot);
+  const svg = createMemo(() => drawing().value?.svg);
   const picture = createMemo(() => {
     const text = svg();
     return text === undefined ? undefined : parsePicture(text);
   });
 
   const offer = (title: string, text: string | undefined, extension: string, type: string) => {
-    const name = `${downloadStem(drawn())}-${kind}.${extension}`;
+    const name = `${downloadStem(drawing())}-${kind}.${extension}`;
     return { title, disabled: !text, run: () => download(name, text ?? '', type) };
   };
 
@@ -49,7 +49,7 @@ function GraphView(props: { kind: keyof typeof about }) {
           quiet
           label="Download"
           icon={Download}
-          disabled={drawn().busy || !dot()}
+          disabled={drawing().busy || !dot()}
           items={[
             offer('Drawing (SVG)', svg(), 'svg', 'image/svg+xml'),
             offer('Text (DOT)', dot(), 'dot', 'text/vnd.graphviz'),
@@ -57,20 +57,20 @@ function GraphView(props: { kind: keyof typeof about }) {
         />
       </div>
       <div class="graph-panes">
-        <DrawingArea drawn={drawn()}>
+        <DrawingArea drawing={drawing()}>
           <Show when={picture()}>
             {(shown) => (
               <Viewport
                 picture={shown()}
                 label={`Graph of ${kind}`}
                 largest={1.4}
-                subject={drawn().filename}
+                subject={drawing().filename}
               />
             )}
           </Show>
         </DrawingArea>
         <Show when={showsDot() && dot()}>
-          <pre role="group" aria-label="DOT text" aria-busy={drawn().busy} tabindex="0">
+          <pre role="group" aria-label="DOT text" aria-busy={drawing().busy} tabindex="0">
             {dot()}
           </pre>
         </Show>

@@ -39,6 +39,7 @@ export function zoomed(camera: Camera, factor: number, about: Point, farthest: n
   };
 }
 
+/** Moves the picture, but never wholly out of its frame. */
 export function panned({ x, y, scale }: Camera, by: Point, picture: Size, frame: Size): Camera {
   const within = (at: number, side: keyof Size) =>
     Math.max(leastShown - picture[side] * scale, Math.min(frame[side] - leastShown, at));

@@ -1,4 +1,4 @@
-/** A drawing that is fit for the page: shapes and text alone, coloured by the theme. */
+/** A sanitised SVG: shapes and text alone, coloured by the theme. */
 export interface Picture {
   svg: SVGSVGElement;
   width: number;
@@ -21,12 +21,13 @@ function readPaint(element: Element, name: string): string {
   return inStyle?.[1] ?? element.getAttribute(name) ?? '';
 }
 
-/** Null for what is left out: paper, shadows, and whatever is not a plain shape. */
+/** Null for what is left out: the background, shadows, and whatever is not a plain shape. */
 function copyShape(element: Element): SVGElement | null {
   const { localName } = element;
   const fill = readPaint(element, 'fill');
-  const isPaper = /^(white|#ffffff|#cccccc)$/.test(fill) && readPaint(element, 'stroke') === 'none';
-  if (!kept.has(localName) || isPaper) return null;
+  const isBackground =
+    /^(white|#ffffff|#cccccc)$/.test(fill) && readPaint(element, 'stroke') === 'none';
+  if (!kept.has(localName) || isBackground) return null;
 
   const copy = document.createElementNS(svgNamespace, localName);
   for (const { name, value } of element.attributes)

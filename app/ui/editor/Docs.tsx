@@ -16,6 +16,7 @@ function formatUsage({ usage, qualifiedName, signature }: FaustSymbol): string {
   return usage || qualifiedName + (signature.length > 0 ? `(${signature.join(', ')})` : '');
 }
 
+/** The usage, summary and parameters of a definition. `open` goes to it. */
 export function SymbolDocs(props: { symbol: FaustSymbol; open?: () => void }) {
   const place = () => `${props.symbol.source.file}, line ${props.symbol.source.line}`;
   return (
@@ -52,6 +53,7 @@ export function SymbolDocs(props: { symbol: FaustSymbol; open?: () => void }) {
   );
 }
 
+/** The usage and summary of a built-in word. */
 export function PrimitiveDocs(props: { primitive: Primitive }) {
   return (
     <div class="docs">

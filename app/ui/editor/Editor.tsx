@@ -26,24 +26,24 @@ export function Editor(props: { children?: JSX.Element }) {
   const studio = useStudio();
   const [vim, setVim] = preference('vim', false);
 
-  const commit = () => perform({ run: () => sheet.commit() });
-  const sheet: EditorDocument = new EditorDocument(studio, () => [
+  const commit = () => perform({ run: () => editorDocument.commit() });
+  const editorDocument: EditorDocument = new EditorDocument(studio, () => [
     vimCompartment(),
     Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
     editingExtensions,
     viewingExtensions('Faust code'),
-    completion(trail.lookup),
-    docsAndDefinitions(trail.lookup, trail.visit),
+    completion(navigation.lookup),
+    docsAndDefinitions(navigation.lookup, navigation.visit),
     assistantMarks,
     placeholder('Type or paste Faust here to start a new patch.'),
   ]);
-  const { view } = sheet;
-  const shown = watch(sheet.shown);
-  const failure = watch(sheet.failure);
+  const { view } = editorDocument;
+  const shown = watch(editorDocument.shown);
+  const failure = watch(editorDocument.failure);
   const version = createMemo(() => shown().version);
   const filename = createMemo(() => version()?.filename ?? '');
-  const trail = createNavigation(studio, sheet);
-  onCleanup(sheet.start());
+  const navigation = createNavigation(studio, editorDocument);
+  onCleanup(editorDocument.start());
   followVim(view, vim, commit);
   const check = createCheck(studio, shown);
 
@@ -67,26 +67,29 @@ export function Editor(props: { children?: JSX.Element }) {
       });
   });
 
-  warnOfDisplacedTyping(studio, sheet.shown);
+  warnOfDisplacedTyping(studio, editorDocument.shown);
 
   const showError = () => {
-    trail.end();
+    navigation.end();
     view.focus();
     nextDiagnostic(view);
   };
-  const inFront = () => (trail.standard() ? trail.reader : view);
+  const inFront = () => (navigation.standard() ? navigation.reader : view);
   const isDraft = createMemo(() => shown().text !== shown().stored);
   const isWrong = createMemo(() => check().status === 'wrong');
   offerActions(() => [
     { title: 'Commit the code', keys: 'Mod+S', run: commit },
-    { title: 'Discard the draft', disabled: !isDraft(), run: () => sheet.discard() },
+    { title: 'Discard the draft', disabled: !isDraft(), run: () => editorDocument.discard() },
     { title: 'Go to the error', keys: 'F8', disabled: !isWrong(), run: showError },
-    { title: 'Go to definition', run: () => goToDefinition(trail.lookup, trail.visit, inFront()) },
+    {
+      title: 'Go to definition',
+      run: () => goToDefinition(navigation.lookup, navigation.visit, inFront()),
+    },
     {
       title: 'Go back from a definition',
       keys: 'Shift+F12',
-      disabled: !trail.cameFrom(),
-      run: trail.back,
+      disabled: !navigation.cameFrom(),
+      run: navigation.back,
     },
     { title: 'Find and replace in the code', run: () => openSearchPanel(inFront()) },
     { title: 'Vim keys', checked: vim(), run: () => setVim(!vim()) },
@@ -94,31 +97,31 @@ export function Editor(props: { children?: JSX.Element }) {
 
   return (
     <div class="editor">
-      <Show when={trail.standard() ?? (trail.cameFrom() ?? filename()) !== filename()}>
-        <div class="editor-trail">
-          <Button quiet onClick={() => perform({ run: trail.back })}>
+      <Show when={navigation.standard() ?? (navigation.cameFrom() ?? filename()) !== filename()}>
+        <div class="editor-navigation">
+          <Button quiet onClick={() => perform({ run: navigation.back })}>
             <ArrowLeft /> Back
           </Button>
           <span class="clipped">
-            {trail.standard() ?? filename()}{' '}
-            <Show when={trail.standard()}>
+            {navigation.standard() ?? filename()}{' '}
+            <Show when={navigation.standard()}>
               <span class="muted">standard library, read-only</span>
             </Show>
           </span>
         </div>
       </Show>
-      <div class="editor-text" hidden={trail.standard() !== null}>
+      <div class="editor-text" hidden={navigation.standard() !== null}>
         {view.dom}
       </div>
-      <div class="editor-text" hidden={trail.standard() === null}>
-        {trail.reader.dom}
+      <div class="editor-text" hidden={navigation.standard() === null}>
+        {navigation.reader.dom}
       </div>
       <StatusLine
         shown={shown()}
         check={check()}
         failure={failure()}
         commit={commit}
-        discard={() => sheet.discard()}
+        discard={() => editorDocument.discard()}
         showError={showError}
       >
         {props.children}

@@ -27,6 +27,7 @@ const words = {
   wrong: 'Error',
 };
 
+/** The first error, and a line that says whether the text compiles and is committed. */
 export function StatusLine(props: StatusProps) {
   const { live } = useStudio();
   const [audio, load] = [watch(live.audio), watch(live.load)];

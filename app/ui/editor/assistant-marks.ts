@@ -21,6 +21,7 @@ const markedLines = StateField.define<number[]>({
   },
 });
 
+/** Colours the lines that `markLines` names, in the code and in the gutter. */
 export const assistantMarks: Extension = [
   markedLines,
   EditorView.decorations.from(markedLines, (starts) =>

@@ -63,6 +63,7 @@ async function complete(
   };
 }
 
+/** Completes local, library and built-in names. Tab accepts one. */
 export const completion = (lookup: SymbolLookup): Extension => [
   autocompletion({ override: [(context) => complete(lookup, context)], icons: true }),
   Prec.high(keymap.of([{ key: 'Tab', run: acceptCompletion }])),

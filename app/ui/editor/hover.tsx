@@ -27,6 +27,7 @@ async function docsAt(
   );
 }
 
+/** Shows where the name at an offset is defined, or says why it cannot. */
 export async function goToDefinition(
   lookup: SymbolLookup,
   visit: ShowDefinition,

@@ -15,6 +15,7 @@ export interface Name {
   to: number;
 }
 
+/** Whether the text on that side of an offset is a comment or a string. */
 export const isCommentOrString = (state: EditorState, offset: number, side: -1 | 1): boolean =>
   /comment|string/.test(syntaxTree(state).resolveInner(offset, side).name);
 

@@ -35,16 +35,16 @@ function reveal(view: EditorView, { offsetIn }: Place): void {
   view.focus();
 }
 
-/** The way from a name to its definition and back, across the user's files and standard ones. */
-export function createNavigation(studio: Studio, sheet: EditorDocument) {
-  const shown = watch(sheet.shown);
+/** Goes from a name to its definition and back, across the user's files and standard ones. */
+export function createNavigation(studio: Studio, editorDocument: EditorDocument) {
+  const shown = watch(editorDocument.shown);
   const filename = createMemo(() => shown().version?.filename ?? '');
   const [behind, setBehind] = createSignal<Place[]>([]);
   /** The standard library that `reader` shows in the editor's place. */
   const [standard, setStandard] = createSignal<string | null>(null);
   const reader = new EditorView();
   onCleanup(() => reader.destroy());
-  let heading: string | null = null;
+  let destination: string | null = null;
 
   const sourceIn = (state: EditorState) =>
     readSource(studio, standard() ?? (filename() || 'untitled.dsp'), state.doc.toString());
@@ -67,12 +67,12 @@ export function createNavigation(studio: Studio, sheet: EditorDocument) {
     if (!place.standard && place.filename !== filename()) {
       const version = currentVersion(studio.store.workspace, place.filename);
       if (!version) return;
-      heading = place.filename;
+      destination = place.filename;
       await studio.run('set_session', { filename: version.filename, sha1: version.sha1 });
-      await until(sheet.shown, ({ version }) => version?.filename === place.filename);
+      await until(editorDocument.shown, ({ version }) => version?.filename === place.filename);
     }
     setStandard(place.standard ? place.filename : null);
-    reveal(place.standard ? reader : sheet.view, place);
+    reveal(place.standard ? reader : editorDocument.view, place);
   }
 
   function visit(symbol: FaustSymbol, from: number): void {
@@ -94,11 +94,11 @@ export function createNavigation(studio: Studio, sheet: EditorDocument) {
     setStandard(null);
   }
 
-  // Choosing a file in any other way ends the trail.
+  // Choosing a file in any other way clears the way back.
   createEffect(
     on(filename, (now) => {
-      if (now !== heading) end();
-      heading = null;
+      if (now !== destination) end();
+      destination = null;
     }),
   );
 

@@ -37,6 +37,7 @@ const iteration = (name: string, how: string): Row => [
   name + '(${i}, ${count}, ${expression})',
 ];
 
+/** Faust's keywords, by name. */
 export const keywords = byName([
   ['import("file.lib");', 'Adds the definitions of a file.', 'import("${stdfaust.lib}");'],
   ['declare key "value";', 'Metadata, such as the name or options "[midi:on][nvoices:8]".'],
@@ -53,6 +54,7 @@ export const keywords = byName([
   iteration('prod', 'multiplied'),
 ]);
 
+/** Faust's built-in functions and widgets, by name. */
 export const primitives = byName([
   ranged(
     'hslider',

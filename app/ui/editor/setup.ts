@@ -15,7 +15,7 @@ import {
 } from '@codemirror/view';
 import { faust } from './language';
 
-/** What it takes to read Faust, whether or not it may be changed. */
+/** The extensions for showing Faust, also read-only. `name` is for screen readers. */
 export const viewingExtensions = (name: string): Extension => [
   faust,
   lineNumbers(),
@@ -31,7 +31,7 @@ export const viewingExtensions = (name: string): Extension => [
   keymap.of([...searchKeymap, ...defaultKeymap]),
 ];
 
-/** What it takes to write it. It goes before `reading`, whose keys it overrides. */
+/** The extensions for editing. They go before `viewingExtensions`, whose keys they override. */
 export const editingExtensions: Extension = [
   history(),
   closeBrackets(),

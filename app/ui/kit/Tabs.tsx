@@ -10,6 +10,7 @@ interface TabsProps<Id> {
   class?: string;
 }
 
+/** A row of tabs that the arrow keys step through. */
 export function Tabs<Id>(props: TabsProps<Id>) {
   const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLElement }) => {
     const tabs = [...event.currentTarget.querySelectorAll('button')];

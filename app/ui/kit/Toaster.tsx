@@ -41,6 +41,7 @@ function ToastView(props: { toast: Toast }) {
   );
 }
 
+/** Shows the toasts, above any dialog. */
 export function Toaster() {
   let stack!: HTMLDivElement;
   // Showing it anew lifts it above any dialog that has opened since.

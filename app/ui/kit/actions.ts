@@ -22,6 +22,7 @@ export function offerActions(actions: Accessor<Action[]>): void {
   onCleanup(() => setOffers((all) => all.filter((offer) => offer !== actions)));
 }
 
+/** The actions of all that is mounted now. */
 export const offeredActions = (): Action[] => offers().flatMap((offer) => offer());
 
 /** Runs an action in the tick of the gesture, which audio and file pickers need. */

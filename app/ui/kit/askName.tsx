@@ -63,5 +63,6 @@ function NameDialog(props: Question & { onClose: () => void }) {
   );
 }
 
+/** Asks for one line of text in a dialog. Resolves once that has closed. */
 export const askName = (question: Question): Promise<void> =>
   openDialog((close) => <NameDialog {...question} onClose={close} />);

@@ -16,6 +16,7 @@ export const formatKeys = (keys: string): string =>
     .map((key) => spelling[key] ?? key)
     .join(' ');
 
+/** Whether a key was pressed in a text field or in the editor. */
 export function isTyping({ target }: Event): boolean {
   if (!(target instanceof HTMLElement)) return false;
   const field = 'textarea, input:not([type=range], [type=checkbox], [type=radio])';

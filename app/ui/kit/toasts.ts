@@ -11,6 +11,7 @@ export interface Toast {
 
 const mostAtOnce = 3;
 const [shown, setShown] = createSignal<readonly Toast[]>([]);
+/** The messages on screen, oldest first. */
 export const toasts = shown;
 
 export function dismiss(toast: Toast): void {

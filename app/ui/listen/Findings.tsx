@@ -54,6 +54,7 @@ export function Figures(props: { items: [name: string, value: string | null | un
   );
 }
 
+/** A report's figures, and its harmonics as bars. */
 export function Measurements(props: { report: Report }) {
   const time = (ms: number | null) => (ms === null ? null : sayTime(ms));
   const items = (): Parameters<typeof Figures>[0]['items'] => {

@@ -9,18 +9,18 @@ import { useStudio, watch } from '../studio';
 interface PreviewButtonProps {
   /** Called at the click. Without it, the button is disabled. */
   audio: (() => Audio) | undefined;
-  /** Names it in `live.auditioning`. */
+  /** Names it in `live.previewing`. */
   id?: string;
   label: string;
   children: JSX.Element;
 }
 
-/** A button that plays some samples, with the live patch hushed, and stops them again. */
+/** A button that plays some samples, with the live patch muted, and stops them again. */
 export function PreviewButton(props: PreviewButtonProps) {
   const { live } = useStudio();
-  const auditioning = watch(live.previewing);
+  const previewing = watch(live.previewing);
   const own = createUniqueId();
-  const isPlaying = () => auditioning() === (props.id ?? own);
+  const isPlaying = () => previewing() === (props.id ?? own);
   const toggle = () => {
     if (isPlaying()) live.stopPreview();
     else if (props.audio) void attempt(live.preview(props.audio(), props.id ?? own));

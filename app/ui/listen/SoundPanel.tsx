@@ -36,21 +36,21 @@ export function SoundPanel(props: { take: Take }) {
 
   return (
     <Outcome of={heard} waiting="Listening…">
-      {(hearing) => (
+      {(outcome) => (
         <>
-          <Findings report={hearing().report} onShow={show} />
-          <Show when={hearing().audio}>
+          <Findings report={outcome().report} onShow={show} />
+          <Show when={outcome().audio}>
             {(audio) => (
               <Timeline
                 audio={audio()}
-                marks={hearing().marks}
-                issues={hearing().report.issues}
+                marks={outcome().marks}
+                issues={outcome().report.issues}
                 span={span()}
                 onSpan={setSpan}
               />
             )}
           </Show>
-          <Measurements report={hearing().report} />
+          <Measurements report={outcome().report} />
         </>
       )}
     </Outcome>

@@ -36,7 +36,7 @@ interface TakePickerProps {
   program: Program;
   presets: string[];
   sounds: string[];
-  /** Hides the rest, for what brings its own signals. */
+  /** Shows only the choice of values, for a measurement that brings its own signals. */
   valuesOnly: boolean;
   onChange: (take: Take) => void;
 }

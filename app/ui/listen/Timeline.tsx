@@ -30,7 +30,7 @@ const timeText = (ms: number, decimals: number) => `${round(ms / 1000, decimals)
 
 /** The waveform over the spectrogram, on one axis of time that zooms and pans. */
 export function Timeline(props: TimelineProps) {
-  const auditioning = watch(useStudio().live.previewing);
+  const previewing = watch(useStudio().live.previewing);
   const [cursor, setCursor] = createSignal('');
   const whole = createMemo(() => wholeSpan(props.audio));
   const span = createMemo(() =>
@@ -155,7 +155,7 @@ export function Timeline(props: TimelineProps) {
             </div>
           )}
         </For>
-        <Show when={auditioning() === previewId}>
+        <Show when={previewing() === previewId}>
           <div class="playhead" style={{ 'animation-duration': `${lengthOf(span())}ms` }} />
         </Show>
       </div>

@@ -18,7 +18,7 @@ export function VerdictStrip() {
   const { verdicts, run } = useStudio();
   const state = watch(verdicts);
   const verdict = () => state().latest?.verdict;
-  const hearing = () => state().latest?.listening;
+  const outcome = () => state().latest?.listening;
   const worst = () => verdict()?.issues[0];
   const previous = () =>
     state().previous?.verdict.filename === verdict()?.filename ? state().previous : null;
@@ -41,7 +41,7 @@ export function VerdictStrip() {
           aria-label="Open the full report"
           onClick={openReport}
         >
-          <Show when={hearing()?.audio}>
+          <Show when={outcome()?.audio}>
             {(audio) => <Spectrogram small audio={audio()} label="Spectrogram of the verdict" />}
           </Show>
         </button>
@@ -50,7 +50,7 @@ export function VerdictStrip() {
             <strong>{verdict()?.error ? 'No verdict' : `Verdict ${verdict()?.score ?? ''}`}</strong>{' '}
             <span class="muted">{state().due ? 'Listening…' : verdict()?.changes}</span>
           </p>
-          <Show when={hearing()?.report}>
+          <Show when={outcome()?.report}>
             {(report) => (
               <p class="clipped muted">
                 {formatPitch(report())} · {formatLevel(report().loudnessLufs, 'LUFS')} · peak{' '}

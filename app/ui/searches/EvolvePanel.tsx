@@ -11,6 +11,7 @@ import { Panel, useJob, type PanelProps } from './Panel';
 /** A person can stop it when they like, so it has no limit of time. */
 const maxEvaluations = 10_000;
 
+/** Chooses what to evolve toward, starts and stops the search, and shows its result. */
 export function EvolvePanel(props: PanelProps) {
   const studio = useStudio();
   const { run, store } = studio;

@@ -11,7 +11,7 @@ import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { createCandidateAudio, useCandidateValues } from './Panel';
 
-/** Until then the line grows to the right; after it, it is drawn ever closer. */
+/** The axis spans at least this many evaluations. */
 const leastSpan = 500;
 
 /** The distance as it falls, from where it began down to 0, against the evaluations. */

@@ -63,6 +63,7 @@ function Card(
   );
 }
 
+/** Variations of the sound, each to hear and to keep. */
 export function MutatePanel(props: PanelProps) {
   const { run } = useStudio();
   const { job, isBusy } = useJob(props, isMutateJob);

@@ -39,7 +39,7 @@ export function useJob<Own extends Job>(props: PanelProps, isOwn: (job: Job | nu
   return { job, isBusy: () => latest()?.reply.status === 'running' };
 }
 
-/** Sets a result, as far as the patch still has its controls, and says when it is what sounds. */
+/** `keep` sets a candidate's values on the controls that still exist; `isKept` says if they are set. */
 export function useCandidateValues(patch: Accessor<LivePatch>) {
   const { live, run } = useStudio();
   const values = watch(live.values);

@@ -25,6 +25,7 @@ const [opened, setOpened] = createSignal<{ search: Search; filename: string }>()
 const openOn = ({ filename }: LivePatch) =>
   opened()?.filename === filename ? opened()?.search : undefined;
 
+/** The buttons that open and close Mutate and Evolve. */
 export function SearchButtons(props: { patch: LivePatch }): JSX.Element {
   const open = (search: Search) => setOpened({ search, filename: props.patch.filename });
   offerActions(() => searches.map((search) => ({ title: search.about, run: () => open(search) })));
@@ -43,6 +44,7 @@ export function SearchButtons(props: { patch: LivePatch }): JSX.Element {
   );
 }
 
+/** The panel that `SearchButtons` has opened on this patch, if any. */
 export function SearchPanel(props: { patch: LivePatch }): JSX.Element {
   return (
     <Show when={openOn(props.patch)}>

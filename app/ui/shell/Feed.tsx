@@ -15,9 +15,9 @@ function RunningJob() {
   return (
     <Show when={latest()?.reply.status === 'running' && latest()}>
       {(job) => (
-        <div class="deed job" role="group" aria-label="Running job">
-          <span class={`deed-author clipped ${job().actor.kind}`}>{job().actor.name}</span>{' '}
-          <span class="deed-text">
+        <div class="entry job" role="group" aria-label="Running job">
+          <span class={`entry-author clipped ${job().actor.kind}`}>{job().actor.name}</span>{' '}
+          <span class="entry-text">
             {job().reply.tool.replace(/e$/, 'ing')} {job().filename}.{' '}
             <span class="muted">{job().message}</span>
           </span>
@@ -32,7 +32,7 @@ function RunningJob() {
 /** Who did what. Undo is shared and linear, so an earlier step takes the later ones with it. */
 export function Feed() {
   const { activity, store, run } = useStudio();
-  const deeds = watch(activity);
+  const entries = watch(activity);
   const workspace = useWorkspace();
   const done = createMemo(() => doneSteps(workspace()));
   const age = useAge();
@@ -41,15 +41,15 @@ export function Feed() {
     while (doneSteps(store.workspace).includes(step)) await run('undo', {});
   };
 
-  const row = (deed: ActivityEntry) => {
-    const { actor, at, text, failed, step, times } = deed;
+  const row = (entry: ActivityEntry) => {
+    const { actor, at, text, failed, step, times } = entry;
     const depth = createMemo(() => (step ? done().indexOf(step) + 1 : 0));
     const isUndone = () => step !== undefined && depth() === 0;
     const word = () => (depth() === 1 ? 'Undo' : `Undo ${depth()} steps`);
     return (
-      <li class="deed" classList={{ failed, undone: isUndone() }}>
-        <span class={`deed-author clipped ${actor.kind}`}>{actor.name}</span>{' '}
-        <span class="deed-text" title={text}>
+      <li class="entry" classList={{ failed, undone: isUndone() }}>
+        <span class={`entry-author clipped ${actor.kind}`}>{actor.name}</span>{' '}
+        <span class="entry-text" title={text}>
           {text}
           <Show when={times > 1}>
             <span class="muted"> ×{times}</span>
@@ -79,7 +79,7 @@ export function Feed() {
   };
 
   const announced = () => {
-    const [last] = deeds();
+    const [last] = entries();
     return last?.actor.kind === 'assistant' ? `${last.actor.name} ${last.text}` : '';
   };
 
@@ -88,11 +88,11 @@ export function Feed() {
       <h2 class="heading">Activity</h2>
       <RunningJob />
       <Show
-        when={deeds().length > 0}
+        when={entries().length > 0}
         fallback={<p class="muted">What you and your assistants do shows here, ready to undo.</p>}
       >
         <ol tabindex="0" aria-label="Newest first">
-          <For each={deeds()}>{row}</For>
+          <For each={entries()}>{row}</For>
         </ol>
       </Show>
       <div class="sr-only" aria-live="polite">

@@ -53,6 +53,7 @@ function Connection(props: { action: Action }) {
   );
 }
 
+/** The top bar: the selected version, undo, the transport, assistants and sharing. */
 export function Header(props: { actions: NamedActions }) {
   const workspace = useWorkspace();
   const active = createMemo(() => activeSession(workspace()));

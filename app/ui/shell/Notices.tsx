@@ -35,6 +35,7 @@ function Consent(props: { address: string; answer: (allowed: boolean) => void })
   );
 }
 
+/** What the storage, the bridge and updates have to tell the person. */
 export function Notices() {
   const studio = useStudio();
   const [stored, link] = [watch(studio.notices), watch(studio.bridge)];

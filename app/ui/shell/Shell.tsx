@@ -30,6 +30,7 @@ function createSize(name: string, usual: number, min: number, max: number) {
   return () => ({ value: Math.min(max, Math.max(min, value())), onChange, usual, min, max });
 }
 
+/** The whole studio: its panes side by side, or as tabs in a narrow window. */
 export function Shell() {
   const workspace = useWorkspace();
   const actions = createShellActions();

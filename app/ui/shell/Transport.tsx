@@ -96,6 +96,7 @@ function Voices() {
   );
 }
 
+/** Play and Stop, the output meter and the number of voices. */
 export function Transport(props: { play: Action }) {
   const audio = watch(useStudio().live.audio);
   return (

@@ -22,6 +22,7 @@ function HeldBack(props: { filename: string }) {
   );
 }
 
+/** The view beside the editor, under its tabs. */
 export function ViewPane() {
   const studio = useStudio();
   const workspace = useWorkspace();

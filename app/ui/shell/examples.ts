@@ -3,6 +3,7 @@ import { Failure } from '../../../shared/contract/errors';
 import { versionsByFile, freeName } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
+/** An entry of the bundled examples' index. */
 export interface Example {
   filename: string;
   title: string;
@@ -10,6 +11,7 @@ export interface Example {
   description: string;
 }
 
+/** The text of a file in the examples folder. Rejects with `not_found`. */
 export async function fetchExample(filename: string): Promise<string> {
   const response = await fetch(`examples/${filename}`).catch(() => null);
   if (response?.ok) return response.text();

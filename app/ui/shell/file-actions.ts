@@ -22,6 +22,7 @@ const starters = {
 const withEnding = (name: string, ending: string) =>
   /\.(dsp|lib)$/i.test(name) ? name : name + ending;
 
+/** Asks for a name, and creates a patch or a library from a small template. */
 export function newFile({ store, run }: Studio, ending: keyof typeof starters): Promise<void> {
   const isTaken = (name: string) => versionsByFile(store.workspace).has(name);
   return askName({
@@ -41,13 +42,14 @@ export function newFile({ store, run }: Studio, ending: keyof typeof starters): 
   });
 }
 
+/** Selects a file's current version. */
 export async function openFile({ store, run }: Studio, filename: string): Promise<void> {
   const version = currentVersion(store.workspace, filename);
   if (version) await run('set_session', { filename, sha1: version.sha1 });
   showPane(isLibrary(filename) ? 'code' : 'view');
 }
 
-/** A delete asks nothing first, and offers the way back after. */
+/** Awaits a delete, then shows a toast that can undo it. */
 export async function deleteWithUndo({ store, run }: Studio, what: string, work: Promise<unknown>) {
   await work;
   const step = nextStep(store.workspace, 'undo');
@@ -59,6 +61,7 @@ export async function deleteWithUndo({ store, run }: Studio, what: string, work:
   notify(`Deleted ${what}.`, { title: 'Bring it back', run: undo });
 }
 
+/** The actions in a file's menu. */
 export function fileActions(studio: Studio, filename: string): Action[] {
   const { run } = studio;
   const rename = (name: string) =>

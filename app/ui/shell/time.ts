@@ -21,4 +21,5 @@ export function useAge(): (at: number) => string {
 }
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** A date and time in the person's locale. */
 export const formatDate = (at: number): string => dates.format(at);

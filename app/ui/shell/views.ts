@@ -11,12 +11,13 @@ interface ViewEntry {
 const lazyComponent = (load: () => Promise<Component>) =>
   lazy(async () => ({ default: await load() }));
 
-/** A part that keeps the render workers busy, and so is left out where nobody looks. */
+/** For a component that keeps the render workers busy: a headless tab leaves it out. */
 function lazyUnlessHeadless(load: () => Promise<Component>): Component {
   const loaded = lazyComponent(load);
   return () => useStudio().bridge.get().kind !== 'headless' && createComponent(loaded, {});
 }
 
+/** The editor, whose script loads apart from the shell. */
 export const Editor = lazy(async () => ({ default: (await import('../editor/Editor')).Editor }));
 
 export const VerdictStrip = lazyUnlessHeadless(
@@ -50,4 +51,5 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   { id: 'tasks', title: 'Tasks', component: lazyComponent(async () => (await graphs()).TasksView) },
 ];
 
+/** The view with this id, or else the first. */
 export const shownView = (id: View) => views.find((view) => view.id === id) ?? views[0];

@@ -10,6 +10,7 @@ const kinds = [
   { kind: 'effect', title: 'Effects' },
 ] as const;
 
+/** The bundled examples that match the search. A click opens a copy. */
 export function Examples(props: { matches: (text: string) => boolean; searching: boolean }) {
   const studio = useStudio();
   const [examples] = createResource(() => listExamples().catch(() => []));

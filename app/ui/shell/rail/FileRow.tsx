@@ -15,6 +15,7 @@ interface FileRowProps {
   found: readonly Version[] | undefined;
 }
 
+/** A file with its menu, and with its versions while it is selected. */
 export function FileRow(props: FileRowProps) {
   const studio = useStudio();
   const isOpen = () => props.workspace.head.selected === props.filename;

@@ -12,7 +12,7 @@ interface PagedProps<T> {
   children: (item: T) => JSX.Element;
 }
 
-/** The start of a list, and more when asked, so that its length costs nothing. */
+/** Draws the start of a list, and more on request, so that a long list stays fast. */
 export function Paged<T>(props: PagedProps<T>) {
   const [more, setMore] = createSignal(0);
   const shown = createMemo(() => {

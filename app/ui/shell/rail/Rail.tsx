@@ -41,6 +41,7 @@ function Section(props: ParentProps<{ title: string; add?: Action }>) {
   );
 }
 
+/** The list of patches, libraries, sounds and examples, with its search field. */
 export function Rail(props: { actions: NamedActions }) {
   const { texts } = useStudio();
   const workspace = useWorkspace();

@@ -12,11 +12,11 @@ import { deleteWithUndo } from '../file-actions';
 export function SoundRow(props: { name: string; sound: Sound | undefined }) {
   const studio = useStudio();
   const { live, sounds, run } = studio;
-  const auditioning = watch(live.previewing);
+  const previewing = watch(live.previewing);
   const id = () => `sound ${props.name}`;
 
   const toggle = async () => {
-    if (auditioning() === id()) live.stopPreview();
+    if (previewing() === id()) live.stopPreview();
     else if (props.sound) {
       await live.preview(await sounds.samples(props.name, props.sound, live.sampleRate), id());
     }
@@ -36,7 +36,7 @@ export function SoundRow(props: { name: string; sound: Sound | undefined }) {
       <button
         type="button"
         class="rail-item"
-        aria-pressed={auditioning() === id()}
+        aria-pressed={previewing() === id()}
         title={`Hear ${props.name}`}
         onClick={() => void attempt(toggle())}
       >

@@ -11,10 +11,11 @@ import { Paged } from './Paged';
 
 const Changes = lazy(async () => ({ default: (await import('./Changes')).Changes }));
 
+/** Opens the dialog that shows what a version changed. */
 export const showDiff = (version: Version): Promise<void> =>
   openDialog((close) => <Changes version={version} onClose={close} />);
 
-/** Versions of one file, newest first. An assistant's have its dot. */
+/** Versions of one file, newest first. A dot marks those by an assistant. */
 export function Versions(props: { listed: readonly Version[]; workspace: Workspace }) {
   const { run } = useStudio();
   const age = useAge();
