@@ -31,6 +31,7 @@ import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';
 import { soundHandlers } from './sounds';
 import { spectrumHandlers } from './spectra';
+import { studioHandlers } from './studio';
 import { transportHandlers } from './transport';
 import { viewHandlers } from './views';
 
@@ -81,6 +82,10 @@ function validate(name: string, { input, example }: Tool, args: unknown): unknow
   );
 }
 
+type StudioHandlers = typeof studioHandlers;
+const isStudioCommand = (name: string): name is keyof StudioHandlers =>
+  Object.hasOwn(studioHandlers, name);
+
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
 
 /** The one command path. A handler starts in its caller's tick, which drafts and notes rely on. */
@@ -89,8 +94,11 @@ export function createRun(app: Context): RunUnchecked {
   return async (name, args, call) => {
     const { actor } = call;
     try {
-      if (!isToolName(name)) throw unknownCommand(name);
       call.signal.throwIfAborted();
+      if (actor.kind === 'person' && isStudioCommand(name)) {
+        return await (studioHandlers[name] as AnyHandler)(args, call, app);
+      }
+      if (!isToolName(name)) throw unknownCommand(name);
       const before = activity.get();
       const valid = validate(name, tools[name], args);
       const reply = await (handlers[name] as AnyHandler)(valid, call, app);
@@ -107,17 +115,24 @@ export function createRun(app: Context): RunUnchecked {
   };
 }
 
-/** The same path, typed by the contract, for the studio's buttons and keys. */
-export type Run = <Name extends ToolName>(
+type Commands = { [Name in ToolName]: { args: Args<Name>; reply: Reply<Name> } } & {
+  [Name in keyof StudioHandlers]: {
+    args: Parameters<StudioHandlers[Name]>[0];
+    reply: Awaited<ReturnType<StudioHandlers[Name]>>;
+  };
+};
+
+/** The same path with its types, for the studio's buttons and keys. */
+export type Run = <Name extends keyof Commands>(
   name: Name,
-  args: Args<Name>,
+  args: Commands[Name]['args'],
   call?: Partial<Call>,
-) => Promise<Reply<Name>>;
+) => Promise<Commands[Name]['reply']>;
 
 /** Runs commands as the person at the page. */
 export function asPerson(run: RunUnchecked): Run {
   const ignore = () => undefined;
-  return <Name extends ToolName>(name: Name, args: Args<Name>, call?: Partial<Call>) =>
+  return (name, args, call) =>
     run(name, args, {
       actor: person,
       signal: new AbortController().signal,
@@ -125,5 +140,5 @@ export function asPerson(run: RunUnchecked): Run {
       attachPicture: ignore,
       reportProgress: ignore,
       ...call,
-    }) as Promise<Reply<Name>>;
+    }) as Promise<never>;
 }

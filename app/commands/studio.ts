@@ -48,7 +48,9 @@ export const studioHandlers = {
     if (!played || job?.id !== jobId) {
       throw new Failure('not_found', 'Another search has replaced this one.', 'Start it again.');
     }
-    return render.run((worker) => worker.playCandidate(played.performance, params, frames), { signal });
+    return render.run((worker) => worker.playCandidate(played.performance, params, frames), {
+      signal,
+    });
   },
 
   async draw_diagrams(session: Session, call, app) {

@@ -46,6 +46,18 @@ export function buildPatch(
   return { filename, sha1, program, controls, values, voices, presets: settings.presets };
 }
 
+/** A patch's numbers of audio channels. */
+export interface Channels {
+  inputs: number;
+  outputs: number;
+}
+
+/** The outputs are those of `effect` while the patch has voices, and otherwise those of `process`. */
+export function countChannels({ program: { process, effect }, voices }: Patch): Channels {
+  const last = (voices > 0 && effect) || process;
+  return { inputs: process.description.inputs, outputs: last.description.outputs };
+}
+
 /** The patch that a call names; by default the active one, or the last while a library is open. */
 export async function readPatchSource(
   app: Context,

@@ -3,7 +3,7 @@ import { listSoundNames } from '../../shared/engine/player/controls';
 import { settingsOf, type Workspace } from '../workspace/state';
 import type { Committed } from './commit-text';
 import type { Context } from './context';
-import { buildPatch, type Patch } from './patch';
+import { buildPatch, countChannels, type Patch } from './patch';
 import { compileProblems } from './source';
 
 function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>): string {
@@ -39,7 +39,6 @@ export function describeSubmission(
     checked.ok &&
     checked.program &&
     buildPatch(committed, checked.program, settingsOf(workspace, filename));
-  const heard = patch && ((patch.voices > 0 && patch.program.effect) || patch.program.process);
   return {
     sha1,
     filename,
@@ -47,13 +46,7 @@ export function describeSubmission(
     persisted,
     persistOnSuccessOnly,
     version,
-    ...(patch &&
-      heard && {
-        inputs: patch.program.process.description.inputs,
-        outputs: heard.description.outputs,
-        voices: patch.voices,
-        params: patch.values,
-      }),
+    ...(patch && { ...countChannels(patch), voices: patch.voices, params: patch.values }),
     warnings: patch ? warningsFor(patch, workspace) : [],
     ...(keptDraft && {
       keptDraft: { sha1: keptDraft.sha1, builtOn: keptDraft.builtOn, note: draftNote(keptDraft) },

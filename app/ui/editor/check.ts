@@ -27,16 +27,21 @@ export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accesso
   const patch = watch(studio.patch);
   const held = createMemo(() => state().tab.heldBack === shown().version?.sha1);
   const importable = createMemo(() => state().workspace.versions);
-  const voices = createMemo(() => settingsOf(state().workspace, shown().version?.filename ?? '').voices);
+  const voices = createMemo(
+    () => settingsOf(state().workspace, shown().version?.filename ?? '').voices,
+  );
 
   /** A patch's own text is compiled for playing already. */
   const checkActivePatch = (sha1: string): Check => {
     const now = patch();
     if (now.status === 'none' || now.sha1 !== sha1) return { status: 'checking' };
     if (now.status === 'ready') {
- const settings = settingsOf(studio.store.workspace, now.filename);
- return { status: 'compiles', channels: countChannels(buildPatch(now, now.program, settings)) };
-}
+      const settings = settingsOf(studio.store.workspace, now.filename);
+      return {
+        status: 'compiles',
+        channels: countChannels(buildPatch(now, now.program, settings)),
+      };
+    }
     if (now.status === 'failed') return failed(now.filename, now.failure);
     if (now.status === 'rejected') return { ...now.rejection, status: 'wrong' };
     return { status: 'checking' };
