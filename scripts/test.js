@@ -16,6 +16,7 @@ const steps = new Map(
     unit: [toolPath('vitest'), 'run'],
     e2e: [playwright, 'test'],
     thorough: [playwright, 'test', '-c', 'tests/trust'],
+    install: [playwright, 'test', '-c', 'tests/install'],
     bench: [playwright, 'test', '-c', 'tests/bench'],
   }),
 );

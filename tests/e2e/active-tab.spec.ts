@@ -58,24 +58,6 @@ test('a second tab takes over and gives back, in this browser or another', async
   expect(await call('get_state')).toMatchObject({ sha1 });
 });
 
-test('a foreign Origin or a wrong token is refused, and the tab stays active', async ({
-  sandbox,
-  page,
-}) => {
-  await sandbox.serve(['--token', 'secret', '--tab', 'none']);
-  await sandbox.open(page, '/?token=secret');
-  await sandbox.open(page, '/');
-  const { call } = await sandbox.mcp(['--token', 'secret']);
-
-  const foreign = await upgrade(sandbox.port, '/ws?token=secret', {
-    origin: 'https://other.example',
-  });
-  const wrong = await upgrade(sandbox.port, '/ws?token=guess', { origin: sandbox.url });
-  expect([foreign.status, wrong.status]).toEqual([403, 401]);
-  expect(await call('get_state')).toMatchObject({ tab: 'visible' });
-  expect(sandbox.log.match(/has the seat/g)).toHaveLength(2);
-});
-
 test("the headless tab's work moves into the person's, overwriting nothing", async ({
   sandbox,
   page,
@@ -103,6 +85,8 @@ test("the headless tab's work moves into the person's, overwriting nothing", asy
   await expect.poll(() => () => process.kill(chrome, 0)).toThrow();
   expect((await call('get_state')).notices).toEqual([expect.stringContaining('same 2.dsp')]);
 
+  // The unit tests of the hand-over and of merge_workspace cover a second hand-over in two halves.
+  if (!test.info().config.metadata.isThorough) return;
   await call('delete_session', { sha1: added.sha1 });
   await page.goto('about:blank');
   await expect.poll(() => log().match(/visible tab has left/g)).toHaveLength(2);
@@ -112,17 +96,30 @@ test("the headless tab's work moves into the person's, overwriting nothing", asy
   expect([now.includes(later.sha1), now.includes(added.sha1)]).toEqual([true, false]);
 });
 
-test('--tab open opens the browser once, and calls wait for its tab', async ({ sandbox, page }) => {
+test('--tab open opens the browser once, with the token; a refused socket disturbs no tab', async ({
+  sandbox,
+  page,
+}) => {
   test.skip(process.platform === 'win32', 'The stand-in for a browser is a shell script.');
   const [browser, opened] = ['browser', 'opened'].map((name) => join(sandbox.dir, name));
   writeFileSync(browser!, `#!/bin/sh\necho "$1" >> '${opened}'\n`, { mode: 0o755 });
   writeFileSync(opened!, '');
-  const { call } = await sandbox.mcp(['--tab', 'open'], { env: { BROWSER: browser! } });
+  const { call } = await sandbox.mcp(['--tab', 'open', '--token', 'secret'], {
+    env: { BROWSER: browser! },
+  });
   const calls = Promise.all([call('get_state'), call('get_state')]);
   await expect.poll(() => readFileSync(opened!, 'utf8')).not.toBe('');
-  await sandbox.open(page);
+  await sandbox.open(page, '/?token=secret');
   expect(await calls).toMatchObject([{ tab: 'visible' }, { tab: 'visible' }]);
-  expect(readFileSync(opened!, 'utf8')).toBe(`${sandbox.url}/\n`);
+  expect(readFileSync(opened!, 'utf8')).toBe(`${sandbox.url}/?token=secret\n`);
+
+  await sandbox.open(page, '/');
+  const origin = 'https://other.example';
+  const foreign = await upgrade(sandbox.port, '/ws?token=secret', { origin });
+  const wrong = await upgrade(sandbox.port, '/ws?token=guess', { origin: sandbox.url });
+  expect([foreign.status, wrong.status]).toEqual([403, 401]);
+  expect(await call('get_state')).toMatchObject({ tab: 'visible' });
+  expect(sandbox.log.match(/has the seat/g)).toHaveLength(2);
 });
 
 test('a hosted copy connects by ?mcp=: to loopback at once, elsewhere by consent', async ({

@@ -19,9 +19,10 @@ const seed = Number(process.env.FAMULUS_SEED ?? 1);
 async function rounds(
   checker: EditChecker,
   strike: (random: Random, round: number) => Promise<void>,
+  usualRounds = 1,
 ): Promise<void> {
   const { config, line } = test.info();
-  const count = config.metadata.isThorough ? 20 : 2;
+  const count = config.metadata.isThorough ? 20 : usualRounds;
   const [random, before] = [seededRandom(1000 * seed + line), checker.acknowledged];
   for (let round = 0; round < count; round++) {
     await test.step(`round ${round + 1}`, async () => {
@@ -30,7 +31,7 @@ async function rounds(
       expect(await checker.submit()).toBeNull();
     });
   }
-  if (count > 2)
+  if (count > usualRounds)
     console.log(`${count} rounds, ${checker.acknowledged - before} edits acknowledged`);
 }
 
@@ -100,22 +101,26 @@ test('the quota fills', async () => {
   const setQuota = (quotaSize) =>
     devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize });
 
-  await rounds(checker, async (random, round) => {
-    const { usage } = await devtools.send('Storage.getUsageAndQuota', { origin });
-    await setQuota(usage + Math.floor(40 * KiB * random()));
-    // Chrome remembers for a while how much room a page had.
-    await setup.reload();
-    let failure = null;
-    while (!failure) failure = (await checker.edit()) ?? (await checker.submit(1000 * random()));
-    expect(failure.code).toBe('storage_full');
-    // What is smaller may still fit, whole or as one copy.
-    for (let edit = 0; edit < 4; edit++) {
-      expect([undefined, 'storage_full']).toContain((await checker.edit())?.code);
-    }
-    if (round % 2) await setup.reload();
-    await checker.check();
-    await setQuota(undefined);
-  });
+  await rounds(
+    checker,
+    async (random, round) => {
+      const { usage } = await devtools.send('Storage.getUsageAndQuota', { origin });
+      await setQuota(usage + Math.floor(40 * KiB * random()));
+      // Chrome remembers for a while how much room a page had.
+      await setup.reload();
+      let failure = null;
+      while (!failure) failure = (await checker.edit()) ?? (await checker.submit(1000 * random()));
+      expect(failure.code).toBe('storage_full');
+      // What is smaller may still fit, whole or as one copy.
+      for (let edit = 0; edit < 4; edit++) {
+        expect([undefined, 'storage_full']).toContain((await checker.edit())?.code);
+      }
+      if (round % 2) await setup.reload();
+      await checker.check();
+      await setQuota(undefined);
+    },
+    2,
+  );
 });
 
 test('a stored file is damaged', async () => {
@@ -126,16 +131,20 @@ test('a stored file is damaged', async () => {
   await setup.reload();
   await checker.check();
 
-  await rounds(checker, async (random, round) => {
-    for (let edit = 0; edit < 4; edit++) expect(await checker.edit()).toBeNull();
-    await page.goto(`${sandbox.url}/api/hello`);
-    const [folder, harm] = [folders[round % 5], harms[round % 4]];
-    await page.evaluate(harmFile, { folder, harm, pick: random(), place: random() });
-    await setup.reload();
-    const { notices = [] } = await setup.bridge.call('get_state');
-    expect(notices.filter((notice) => !notice.includes('no loss'))).toEqual([]);
-    if (folder !== 'texts' && harm === 'flipped') expect(notices).toHaveLength(1);
-  });
+  await rounds(
+    checker,
+    async (random, round) => {
+      for (let edit = 0; edit < 4; edit++) expect(await checker.edit()).toBeNull();
+      await page.goto(`${sandbox.url}/api/hello`);
+      const [folder, harm] = [folders[round % 5], harms[round % 4]];
+      await page.evaluate(harmFile, { folder, harm, pick: random(), place: random() });
+      await setup.reload();
+      const { notices = [] } = await setup.bridge.call('get_state');
+      expect(notices.filter((notice) => !notice.includes('no loss'))).toEqual([]);
+      if (folder !== 'texts' && harm === 'flipped') expect(notices).toHaveLength(1);
+    },
+    2,
+  );
 });
 
 test('the bridge is killed, and takes its headless browser along', async ({ sandbox }) => {

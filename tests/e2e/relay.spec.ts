@@ -91,7 +91,8 @@ test('a refusal wakes no long poll', async ({ assistant: { sandbox, call, fail }
   expect((await poll).json()).toMatchObject({ version, timedOut: true });
 });
 
-test('of 1,000 edits by eight clients at once, each is applied or refused', async ({ sandbox }) => {
+test('of many edits by eight clients at once, each is applied or refused', async ({ sandbox }) => {
+  const turns = test.info().config.metadata.isThorough ? 125 : 15;
   await sandbox.serve(['--no-auto-render']);
   const overHttp = () =>
     connectAssistant(new StreamableHTTPClientTransport(new URL(`${sandbox.url}/mcp`)));
@@ -106,7 +107,7 @@ test('of 1,000 edits by eight clients at once, each is applied or refused', asyn
   await Promise.all(
     clients.map(async ({ raw }, client) => {
       let sha1: string | undefined;
-      for (let turn = 0; turn < 125; turn++) {
+      for (let turn = 0; turn < turns; turn++) {
         const mark = `<${client}.${turn}>`;
         // Every other edit insists on the text that its client saw last, which has often moved on.
         const edit = { edits: [{ find: 'END', replace: `${mark}END` }], filename: 'log.dsp' };
@@ -121,7 +122,7 @@ test('of 1,000 edits by eight clients at once, each is applied or refused', asyn
 
   const { content } = await call('get_view_content', { view: 'dsp', filename: 'log.dsp' });
   expect(String(content).match(/<.*?>/g)!.sort()).toEqual(applied.sort());
-  expect(applied.length).toBeGreaterThanOrEqual(504);
+  expect(applied.length).toBeGreaterThanOrEqual(8 * Math.ceil(turns / 2));
   expect([...refusals]).toEqual(['conflict']);
   await Promise.all(clients.map(({ close }) => close()));
 });

@@ -33,6 +33,8 @@ export class Sandbox {
   readonly url: string;
   /** With it, the bridge logs the headless tab's errors. Benchmarks turn it off. */
   debug = true;
+  /** The `famulus` that is started. */
+  program = bridgePath;
   /** All that the processes wrote to stderr. */
   log = '';
   #logChecked = 0;
@@ -51,7 +53,7 @@ export class Sandbox {
   async mcp(args: string[] = [], { name, cwd = this.dir, env }: Start = {}) {
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [bridgePath, 'mcp', ...this.#flags, ...args],
+      args: [this.program, 'mcp', ...this.#flags, ...args],
       env: this.#env(env),
       cwd,
       stderr: 'pipe',
@@ -67,7 +69,7 @@ export class Sandbox {
 
   /** Starts `famulus ARGS`. Later flags win over the sandbox's port, data folder and `--tab`. */
   start(args: string[], { cwd = this.dir, env }: Start = {}) {
-    const child = spawn(process.execPath, [bridgePath, ...this.#flags, ...args], {
+    const child = spawn(process.execPath, [this.program, ...this.#flags, ...args], {
       cwd,
       env: this.#env(env),
     });
