@@ -1,27 +1,61 @@
-import type { Bytes } from '../../app/storage/disk';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { windows1252fromString } from '@exodus/bytes/single-byte.js';
+import { utf16fromString } from '@exodus/bytes/utf16.js';
+import { utf8fromString } from '@exodus/bytes/utf8.js';
+import { chardet } from 'jschardet';
 
-/** Faust is nearly all ASCII, so UTF-16 without a mark shows as a zero in every other byte. */
-function utf16Of(bytes: Bytes): 'utf-16le' | 'utf-16be' | null {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  const start = bytes.subarray(0, 1024);
-  const mostlyZero = (side: number) =>
-    start.filter((byte, i) => byte === 0 && i % 2 === side).length > start.length / 4;
-  if (mostlyZero(1) === mostlyZero(0)) return null;
-  return mostlyZero(1) ? 'utf-16le' : 'utf-16be';
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const encoders = {
+  'utf-8': (text: string) => utf8fromString(text),
+  'utf-16le': (text: string) => utf16fromString(text, 'uint8-le'),
+  'utf-16be': (text: string) => utf16fromString(text, 'uint8-be'),
+  'windows-1252': windows1252fromString,
+};
+
+/** How a text file was saved. */
+export interface TextForm {
+  encoding: keyof typeof encoders;
+  /** Whether it starts with a byte order mark. */
+  bom: boolean;
+  /** What its first line ends with. */
+  lineEnd: string;
 }
 
-/** Reads UTF-8 or UTF-16, else Latin-1, into what the clean file would hold: no mark, and `\n`. */
-export function decodeTextFile(bytes: Bytes): string {
-  const decode = () => {
-    const utf16 = utf16Of(bytes);
-    try {
-      return new TextDecoder(utf16 ?? 'utf-8', { fatal: !utf16 }).decode(bytes);
-    } catch {
-      return new TextDecoder('windows-1252').decode(bytes);
-    }
+/** The encodings that the detector may answer with, by its names for them. */
+const encodings: Record<string, TextForm['encoding']> = {
+  ascii: 'utf-8',
+  'utf-8': 'utf-8',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  'iso8859-1': 'windows-1252',
+};
+
+/** Reads UTF-8, UTF-16 or Windows-1252 into a text with no byte order mark and `\n` for line ends. */
+export function readTextFile(bytes: Uint8Array): { text: string; form: TextForm } {
+  const { encoding: detected } = chardet.detect(bytes, {
+    includeEncodings: Object.keys(encodings),
+    noMatchEncoding: 'iso8859-1',
+    compatNames: false,
+    maxBytes: bytes.length + 1,
+  });
+  const marked = getBOMEncoding(bytes);
+  const encoding = marked ?? encodings[detected ?? ''] ?? 'utf-8';
+  const text = legacyHookDecode(bytes, encoding).replace(/^\uFEFF+/, '');
+  return {
+    text: text.replace(/\r+\n?/g, (ends) => '\n'.repeat(ends.endsWith('\n') ? 1 : ends.length)),
+    form: { encoding, bom: marked !== null, lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n' },
   };
-  return decode()
-    .replace(/^\uFEFF+/, '')
-    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
+}
+
+/** The text of `readTextFile` alone. */
+export const decodeTextFile = (bytes: Uint8Array): string => readTextFile(bytes).text;
+
+/** The bytes of a text in the form that a file had; null if that encoding cannot hold it. */
+export function encodeTextFile(text: string, { encoding, bom, lineEnd }: TextForm): Bytes | null {
+  try {
+    return encoders[encoding]((bom ? '\uFEFF' : '') + text.replace(/\r?\n/g, lineEnd));
+  } catch {
+    return null;
+  }
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { decodeTextFile, namesForDisk } from '../../../app/exchange/formats';
+import { namesForDisk } from '../../../app/exchange/formats/disk-names';
+import { encodeTextFile, readTextFile } from '../../../shared/engine/text-file';
 import { splitPath } from '../../../app/exchange/disk';
 import { followRenames, findReferences } from '../../../shared/engine/compiler/syntax/references';
 import { openWithDisk, tinyWav } from './support';
@@ -16,8 +17,20 @@ test.each([
   ['UTF-16 LE without a mark', utf16(clean)],
   ['UTF-16 BE without a mark', utf16(clean).swap16()],
   ['Latin-1', Buffer.from(clean, 'latin1')],
-])('a file with %s reads as the clean one', (_name, bytes) => {
-  expect(decodeTextFile(bytes)).toBe(clean);
+])('a file with %s reads as the clean one, and is written back as it was', (_name, bytes) => {
+  const { text, form } = readTextFile(bytes);
+  expect(text).toBe(clean);
+  expect(Buffer.from(encodeTextFile(text, form))).toEqual(bytes);
+});
+
+test('Windows-1252 is found at the end of a long file, and holds only its own letters', () => {
+  const start = 'a = 1;\n'.repeat(40_000);
+  const { text, form } = readTextFile(Buffer.from(`${start}// \x80 \x93\xe9\x94`, 'latin1'));
+  expect(text.slice(start.length)).toBe('// € “é”');
+  expect(encodeTextFile('// 音', form)).toBeNull();
+  for (const plain of ['', start, 'BM = 1; // é']) {
+    expect(readTextFile(Buffer.from(plain))).toMatchObject({ text: plain, form: { encoding: 'utf-8' } });
+  }
 });
 
 test('names that cannot stand on every disk get ones that can', () => {
