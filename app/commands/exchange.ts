@@ -41,14 +41,14 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   export_wasm: async (...asked) => (await exporters()).export_wasm(...asked),
 
   async load(args, call, app) {
-    const arrival = await readIncoming(args, call, app);
-    const strict = args.persistOnSuccessOnly ?? arrival.mode === 'update';
+    const incoming = await readIncoming(args, call, app);
+    const strict = args.persistOnSuccessOnly ?? incoming.mode === 'update';
     const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
-      importBundle(app, call, arrival, strict),
+      importBundle(app, call, incoming, strict),
     );
     const withoutCode = async () => ({
-      filename: arrival.name,
-      sha1: await computeSha1(arrival.bundle.sounds[0]?.bytes ?? ''),
+      filename: incoming.name,
+      sha1: await computeSha1(incoming.bundle.sounds[0]?.bytes ?? ''),
     });
     const reply = describeSubmission(
       app,
@@ -61,7 +61,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   async get_share_link({ base, ...query }, call, app) {
     const { source, sha1 } = await readPatchSource(app, query);
     const compiled = await app.compiler.compile(source, call);
-    const { parcel, soundNames } = packPatch(
+    const { bundle, soundNames } = packPatch(
       app.store.workspace,
       source,
       compiled.ok ? compiled.program : null,
@@ -69,7 +69,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     const url = new URL(base ?? app.shareBase());
     // The page's own query may hold the bridge's token.
     url.search = url.username = url.password = '';
-    url.hash = await (await app.formats()).writeFragment(parcel);
+    url.hash = await (await app.formats()).writeFragment(bundle);
     const notes = [
       isLoopback(url.hostname) &&
         `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,
@@ -84,8 +84,8 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   async export_workspace({ path }, call, app) {
     const disk = requireFiles(call);
     await requireFree(disk, path);
-    const { parcel, warnings } = await packWorkspace(app);
-    await disk.write(path, await (await app.formats()).writeArchive(parcel));
-    return { path, files: parcel.files.length, sounds: parcel.sounds.length, warnings };
+    const { bundle, warnings } = await packWorkspace(app);
+    await disk.write(path, await (await app.formats()).writeArchive(bundle));
+    return { path, files: bundle.files.length, sounds: bundle.sounds.length, warnings };
   },
 };

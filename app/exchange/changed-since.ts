@@ -3,7 +3,7 @@ import { sameJson } from '../workspace/changes';
 import { currentText, type Bundle, type BundleFile, type BundleSound } from './bundle';
 import { findReferences } from '../../shared/engine/compiler/syntax/references';
 
-/** What somebody made of a file. Using it, or moving its Orbit, is no work. */
+/** The parts of a file that count as a change. Its usage and its Orbit do not. */
 const workIn = ({ versions, current, settings }: BundleFile) => [
   versions.map(({ text, draft }) => [text, draft]),
   current,
@@ -25,35 +25,35 @@ function namesIn(texts: string[]): Set<string> {
  * The part of a workspace that is new since an earlier copy of it: what has changed, the files that
  * sound different for it, and whatever those name, so that their imports can follow a renaming.
  */
-export function findChangedSince(earlier: Bundle, parcel: Bundle): Bundle {
+export function findChangedSince(earlier: Bundle, bundle: Bundle): Bundle {
   const oldFiles = new Map(earlier.files.map((file) => [file.filename, workIn(file)]));
   const oldSounds = new Map(earlier.sounds.map(({ name, bytes }) => [name, bytes]));
-  const news = new Set([
-    ...parcel.files.filter((file) => !sameJson(oldFiles.get(file.filename), workIn(file))),
-    ...parcel.sounds.filter(
+  const changed = new Set([
+    ...bundle.files.filter((file) => !sameJson(oldFiles.get(file.filename), workIn(file))),
+    ...bundle.sounds.filter(
       ({ name, bytes }) => !sameBytes(oldSounds.get(name) ?? new Uint8Array(), bytes),
     ),
   ]);
 
-  const readers = parcel.files.map((file) => ({ file, reads: namesIn([currentText(file)]) }));
+  const readers = bundle.files.map((file) => ({ file, reads: namesIn([currentText(file)]) }));
   // A set's iterator also visits what is added on the way.
-  for (const item of news) {
-    for (const { file, reads } of readers) if (reads.has(baseName(nameOf(item)))) news.add(file);
+  for (const item of changed) {
+    for (const { file, reads } of readers) if (reads.has(baseName(nameOf(item)))) changed.add(file);
   }
-  for (const item of news) {
+  for (const item of changed) {
     const named = namesIn('versions' in item ? item.versions.map(({ text }) => text) : []);
-    for (const other of [...parcel.files, ...parcel.sounds]) {
-      if (named.has(baseName(nameOf(other)))) news.add(other);
+    for (const other of [...bundle.files, ...bundle.sounds]) {
+      if (named.has(baseName(nameOf(other)))) changed.add(other);
     }
   }
 
-  const files = parcel.files.filter((file) => news.has(file));
+  const files = bundle.files.filter((file) => changed.has(file));
   const ifNew = (name: string | null) =>
     files.some((file) => file.filename === name) ? name : null;
   return {
     files,
-    sounds: parcel.sounds.filter((sound) => news.has(sound)),
-    selected: ifNew(parcel.selected),
-    head: parcel.head && { ...parcel.head, lastPatch: ifNew(parcel.head.lastPatch) },
+    sounds: bundle.sounds.filter((sound) => changed.has(sound)),
+    selected: ifNew(bundle.selected),
+    head: bundle.head && { ...bundle.head, lastPatch: ifNew(bundle.head.lastPatch) },
   };
 }

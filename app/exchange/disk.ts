@@ -1,6 +1,7 @@
 import { Failure, type ErrorCode } from '../../shared/contract/errors';
 import type { Call, Files } from '../services/call';
 
+/** The disk of a call, or a failure that says how to do without one. */
 export function requireFiles({ files }: Call): Files {
   if (files) return files;
   throw new Failure(
@@ -10,7 +11,7 @@ export function requireFiles({ files }: Call): Files {
   );
 }
 
-/** An export overwrites nothing. */
+/** Fails with `conflict` if anything is at the path, since an export overwrites nothing. */
 export async function requireFree(disk: Files, path: string): Promise<void> {
   if (!(await disk.list(path).then(() => true, nullOn('not_found')))) return;
   throw new Failure(

@@ -23,14 +23,15 @@ import { stampNow } from '../services/stamp';
 import type { Incoming } from './incoming';
 import { shadowWarnings } from './shadows';
 
-/** A parcel whose texts and sounds are on disk, though the workspace does not name them yet. */
+/** A bundle whose texts and sounds are on disk, though the workspace does not name them yet. */
 interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
   files: StoredFile[];
   sounds: Change[];
 }
 
+/** What came of an import. `names` are the files and sounds as the workspace has them. */
 export interface ImportResult {
-  /** What the parcel shows; for one without code, its first sound. */
+  /** What the bundle shows; for one without code, its first sound. */
   session: Session | null;
   checked: Checked;
   persisted: boolean;
@@ -38,16 +39,16 @@ export interface ImportResult {
   warnings: string[];
 }
 
-/** Writes at once, as a backup of thousands of versions needs. */
+/** How many texts are written in parallel. A backup may hold thousands. */
 const writesAtOnce = 32;
 
-async function place(workspace: Workspace, { bundle: parcel, mode: meets }: Incoming) {
-  if (meets === 'update') return { parcel, warnings: [] };
-  const { files, sounds } = await chooseNames(workspace, parcel, meets);
-  const renamed = renameInBundle(parcel, files, sounds);
-  // A version that is here already stays as it is, and needs no twin with other imports.
+async function place(workspace: Workspace, { bundle, mode: meets }: Incoming) {
+  if (meets === 'update') return { bundle, warnings: [] };
+  const { files, sounds } = await chooseNames(workspace, bundle, meets);
+  const renamed = renameInBundle(bundle, files, sounds);
+  // A version that is here already stays as it is, and gets no copy with rewritten imports.
   for (const [index, file] of meets === 'kin' ? renamed.files.entries() : []) {
-    for (const [at, version] of parcel.files[index]?.versions.entries() ?? []) {
+    for (const [at, version] of bundle.files[index]?.versions.entries() ?? []) {
       const key = sessionKey({ filename: file.filename, sha1: await computeSha1(version.text) });
       if (workspace.versions.has(key)) file.versions[at] = version;
     }
@@ -55,7 +56,7 @@ async function place(workspace: Workspace, { bundle: parcel, mode: meets }: Inco
   const warnings = [...files, ...sounds].map(
     ([old, name]) => `${old} came in as ${name}, since its name was taken.`,
   );
-  return { parcel: renamed, warnings };
+  return { bundle: renamed, warnings };
 }
 
 async function storeFile(
@@ -76,11 +77,11 @@ async function storeFile(
   return { ...file, versions };
 }
 
-async function store(app: Context, parcel: Bundle, signal: AbortSignal): Promise<StoredBundle> {
-  const stored: StoredBundle = { ...parcel, files: [], sounds: [] };
-  for (const { name, bytes } of parcel.sounds)
+async function store(app: Context, bundle: Bundle, signal: AbortSignal): Promise<StoredBundle> {
+  const stored: StoredBundle = { ...bundle, files: [], sounds: [] };
+  for (const { name, bytes } of bundle.sounds)
     stored.sounds.push(['sounds', name, await app.sounds.put(name, bytes)]);
-  for (const file of parcel.files) stored.files.push(await storeFile(app, file, signal));
+  for (const file of bundle.files) stored.files.push(await storeFile(app, file, signal));
   return stored;
 }
 
@@ -108,8 +109,8 @@ function withBundle(
 }
 
 /**
- * Checks the libraries that came unchecked, since only a sound one may replace another, and then
- * what the parcel shows. Notes each result in its version, and gives the first that is a fault.
+ * Checks the libraries that came unchecked, since only a valid one may replace another, and then
+ * what the bundle shows. Records each result in its version, and returns the first failure.
  */
 async function check(
   app: Context,
@@ -120,7 +121,7 @@ async function check(
   const isUncheckedLibrary = ({ filename, versions }: StoredFile) =>
     isLibrary(filename) && !stored.head && versions.every(({ compiles }) => compiles === null);
   const libraries = stored.files.filter(isUncheckedLibrary).reverse();
-  // They may import each other, so each is in force in the trial until it is found wanting.
+  // They may import each other, so each counts as valid until its own check fails.
   for (const version of libraries.flatMap(({ versions }) => versions)) version.compiles = true;
   const results: Checked[] = [];
   for (const file of new Set([
@@ -140,7 +141,7 @@ async function check(
   return results.find((result) => !result.ok) ?? results.at(-1) ?? { ok: true };
 }
 
-/** A draft that meets another over the same text is kept as a version. */
+/** Restores drafts. Where a text already has another draft, the incoming one becomes a version. */
 async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
   const drafts = files.flatMap(({ filename, versions }) =>
     versions.flatMap(({ sha1, draft }): Draft[] =>
@@ -153,42 +154,42 @@ async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
   }
 }
 
-/** Brings a parcel into the workspace as one undo step, or not at all. */
+/** Brings a bundle into the workspace as one undo step, or not at all. */
 export async function importBundle(
   app: Context,
   call: Call,
-  arrival: Incoming,
+  incoming: Incoming,
   persistOnSuccessOnly: boolean,
 ): Promise<ImportResult> {
-  for (const { versions } of arrival.bundle.files)
+  for (const { versions } of incoming.bundle.files)
     for (const { text } of versions) checkSourceSize(text);
-  const { parcel, warnings } = await place(app.store.workspace, arrival);
-  const stored = await store(app, parcel, call.signal);
+  const { bundle, warnings } = await place(app.store.workspace, incoming);
+  const stored = await store(app, bundle, call.signal);
   const stamp = stampNow(call);
 
   const checked = await check(app, call, stored, () =>
-    withBundle(app.store.workspace, stored, arrival, stamp),
+    withBundle(app.store.workspace, stored, incoming, stamp),
   ).catch((thrown: unknown): Checked => {
     const { code, message } = Failure.from(thrown);
-    // A backup must open even if the patch that it shows runs away in the compiler.
+    // A backup must open even if the patch that it shows never finishes compiling.
     if (!stored.head || code === 'cancelled') throw thrown;
     return { ok: false, errors: message, diagnostics: [] };
   });
   const main = stored.files.find(({ filename }) => filename === stored.selected);
   const sha1 = main?.versions[main.current]?.sha1;
   const session = main && sha1 ? { filename: main.filename, sha1 } : null;
-  const outcome = { session, checked, warnings: [...arrival.warnings, ...warnings] };
+  const outcome = { session, checked, warnings: [...incoming.warnings, ...warnings] };
   if (!checked.ok && persistOnSuccessOnly) return { ...outcome, persisted: false, names: [] };
 
-  outcome.warnings.push(...(await shadowWarnings(app, parcel)));
+  outcome.warnings.push(...(await shadowWarnings(app, bundle)));
   let before = app.store.workspace;
   await app.store.commit((workspace) => {
     call.signal.throwIfAborted();
     const previous =
       (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
-    return recordStep((before = workspace), withBundle(workspace, stored, arrival, stamp), {
+    return recordStep((before = workspace), withBundle(workspace, stored, incoming, stamp), {
       ...stamp,
-      label: `loaded ${arrival.name}`,
+      label: `loaded ${incoming.name}`,
       undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
       redoFocus: session,
     });
@@ -196,8 +197,8 @@ export async function importBundle(
   await keepDisplacedDrafts(app, before);
   await importDrafts(app, stored.files);
   const names = [
-    ...parcel.files.map(({ filename }) => filename),
-    ...parcel.sounds.map(({ name }) => name),
+    ...bundle.files.map(({ filename }) => filename),
+    ...bundle.sounds.map(({ name }) => name),
   ];
   return { ...outcome, persisted: true, names };
 }

@@ -6,7 +6,7 @@ import type { Formats } from '../services/context';
 import { asFolder, splitPath } from './disk';
 import { readPatchFiles, isSourceName } from './read-patch';
 
-/** Work that has been read, and how it is to meet what is here. */
+/** A bundle that has been read, with the rule for names that are already taken. */
 export interface Incoming {
   bundle: Bundle;
   /** `update` makes its files current, as a submit does; the others replace nothing. */
@@ -16,11 +16,12 @@ export interface Incoming {
   warnings: string[];
 }
 
+/** Reads a share link. Refuses one whose code would have to be fetched. */
 export async function readFromLink(formats: Formats, link: string): Promise<Incoming> {
   const bundle = await formats.readLink(link);
   if ('files' in bundle)
     return {
-      bundle: bundle,
+      bundle,
       mode: 'same',
       name: `a link to ${bundle.selected ?? ''}`,
       warnings: [],
@@ -78,15 +79,15 @@ export async function readFromPath(disk: Files, formats: Formats, path: string):
     return { ...(await readPatchFiles(disk, formats, folder, name)), mode: 'update', name };
 
   const bytes = await disk.read(path);
-  const arrival = (bundle: Bundle, mode: Incoming['mode']) => ({
+  const incoming = (bundle: Bundle, mode: Incoming['mode']) => ({
     bundle,
     mode,
     name,
     warnings: [],
   });
-  if (/\.zip$/i.test(name)) return arrival(await formats.readArchive(name, bytes), 'kin');
+  if (/\.zip$/i.test(name)) return incoming(await formats.readArchive(name, bytes), 'kin');
   if (/\.json$/i.test(name))
-    return arrival(formats.readFaustcodeSession(name, formats.decodeTextFile(bytes)), 'kin');
+    return incoming(formats.readFaustcodeSession(name, formats.decodeTextFile(bytes)), 'kin');
   if (/\.(dsp|lib)\.\w+$|\.(txt|faust)$/i.test(name)) {
     throw new Failure(
       'invalid_args',
@@ -94,5 +95,5 @@ export async function readFromPath(disk: Files, formats: Formats, path: string):
       'If it is Faust code, rename it to end in .dsp.',
     );
   }
-  return arrival({ files: [], sounds: [{ name, bytes }], selected: null }, 'update');
+  return incoming({ files: [], sounds: [{ name, bytes }], selected: null }, 'update');
 }

@@ -13,7 +13,7 @@ import {
   type Workspace,
 } from '../workspace/state';
 
-/** A parcel's file whose texts have been stored. */
+/** A bundle's file whose texts have been stored. */
 export interface StoredFile extends BundleFile {
   versions: (BundleVersion & { sha1: string })[];
 }

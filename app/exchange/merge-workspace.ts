@@ -13,21 +13,21 @@ export async function mergeWorkspace(
   const [disk, { readArchive }] = [requireFiles(call), await app.formats()];
   const read = async (path: string) => readArchive(splitPath(path)[1], await disk.read(path));
   const whole = await read(path);
-  // Without an earlier archive to go by, too much is brought rather than too little.
+  // If the earlier archive cannot be read, everything counts as new.
   const earlier =
     since === undefined
       ? null
       : await read(since).catch(nullOn('not_found', 'invalid_args', 'contract_mismatch'));
-  const news = earlier ? findChangedSince(earlier, whole) : whole;
-  if (news.files.length + news.sounds.length === 0) return { loaded: [], warnings: [] };
+  const changed = earlier ? findChangedSince(earlier, whole) : whole;
+  if (changed.files.length + changed.sounds.length === 0) return { loaded: [], warnings: [] };
 
   const { view, order } = app.store.workspace.head;
-  const parcel = { ...news, head: { view, order, lastPatch: news.head?.lastPatch ?? null } };
+  const bundle = { ...changed, head: { view, order, lastPatch: changed.head?.lastPatch ?? null } };
   const { names, warnings } = await app.memory.loads.run(() =>
     importBundle(
       app,
       call,
-      { bundle: parcel, mode: 'kin', name: "another tab's work", warnings: [] },
+      { bundle, mode: 'kin', name: "another tab's work", warnings: [] },
       false,
     ),
   );

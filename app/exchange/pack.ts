@@ -29,14 +29,14 @@ export function packPatch(
   workspace: Workspace,
   source: Source,
   program: Program | null,
-): { parcel: Bundle; soundNames: string[] } {
+): { bundle: Bundle; soundNames: string[] } {
   const { filename, code } = source;
   const main = { ...singleVersionFile(filename, code), settings: settingsOf(workspace, filename) };
   const others = filesUsed(source, program).map((name) =>
     singleVersionFile(name, source.files[name] ?? ''),
   );
   return {
-    parcel: { files: [main, ...others], sounds: [], selected: filename },
+    bundle: { files: [main, ...others], sounds: [], selected: filename },
     soundNames: program ? listSoundNames(program) : findReferences(code).sounds,
   };
 }
@@ -62,7 +62,7 @@ export async function packSounds(
 }
 
 /** All of the workspace but its undo history. What is damaged is left out, with a warning. */
-export async function packWorkspace(app: Context): Promise<{ parcel: Bundle; warnings: string[] }> {
+export async function packWorkspace(app: Context): Promise<{ bundle: Bundle; warnings: string[] }> {
   const { workspace } = app.store;
   const warnings: string[] = [];
   const packVersion = async (version: Version): Promise<(BundleVersion & { from: Version })[]> => {
@@ -96,5 +96,5 @@ export async function packWorkspace(app: Context): Promise<{ parcel: Bundle; war
   }
   const sounds = await packSounds(app, workspace, [...workspace.sounds.keys()], warnings);
   const { selected, view, order, lastPatch } = workspace.head;
-  return { parcel: { files, sounds, selected, head: { view, order, lastPatch } }, warnings };
+  return { bundle: { files, sounds, selected, head: { view, order, lastPatch } }, warnings };
 }

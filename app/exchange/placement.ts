@@ -12,7 +12,7 @@ import { isLibrary, sessionKey, settingsOf, type Workspace } from '../workspace/
 
 /**
  * When a file may keep a name that is taken. `same`: only if it sounds as the file here does, which
- * a link needs. `kin`: if the two share their history, as a backup shares it with its workspace.
+ * a link needs. `kin`: if the two have a version in common, as a backup and its workspace do.
  */
 export type NameSharing = 'same' | 'kin';
 
@@ -49,7 +49,7 @@ async function mayShareName(
   }
   const inForce = isLibrary(filename) && file.versions.findLast(({ compiles }) => compiles);
   for (const { text } of inForce ? [inForce] : file.versions) {
-    // A library is kin only as it will be read here; a patch, also as it was written.
+    // A library must match with its imports renamed; a patch may also match as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
       if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) })))
         return true;
@@ -77,26 +77,26 @@ async function numberUntilFree<Item>(
 }
 
 /**
- * New names for whatever in a parcel would replace something else. Placing the same parcel again
+ * New names for whatever in a bundle would replace something else. Placing the same bundle again
  * finds the same names, so it adds nothing twice.
  */
 export async function chooseNames(
   workspace: Workspace,
-  parcel: Bundle,
+  bundle: Bundle,
   kinship: NameSharing,
 ): Promise<{ files: Renames; sounds: Renames }> {
   const [files, sounds] = [new Map<string, string>(), new Map<string, string>()];
   await numberUntilFree(
-    parcel.sounds.map(({ name, bytes }) => [name, bytes]),
+    bundle.sounds.map(({ name, bytes }) => [name, bytes]),
     sounds,
     async (name, bytes) =>
       !workspace.sounds.has(name) ||
       workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
   );
 
-  const among = parcel.files.map(({ filename }) => filename);
+  const among = bundle.files.map(({ filename }) => filename);
   const follow = (text: string) => followRenames(text, { among, files, sounds });
-  const ordered = importsFirst(parcel.files).map((file): [string, BundleFile] => [
+  const ordered = importsFirst(bundle.files).map((file): [string, BundleFile] => [
     file.filename,
     file,
   ]);

@@ -52,17 +52,17 @@ async function saveSource(request: Request, call: Call, app: Context) {
   const { workspace } = app.store;
   const settings = settingsOf(workspace, session.filename);
   const warnings: string[] = [];
-  const { parcel, soundNames } = packPatch(
+  const { bundle, soundNames } = packPatch(
     workspace,
     source,
     compiled.ok ? compiled.program : null,
   );
-  parcel.sounds = await packSounds(app, workspace, soundNames, warnings);
+  bundle.sounds = await packSounds(app, workspace, soundNames, warnings);
   const folder = new SavedFolder(
     requireFiles(call),
     await app.formats(),
     request.path,
-    parcel,
+    bundle,
     settings,
   );
   await folder.writeSource();
@@ -97,7 +97,7 @@ async function saveSource(request: Request, call: Call, app: Context) {
   return { session, reply, addAudio };
 }
 
-/** The call has long answered, so the outcome goes to the activity feed. */
+/** Adds the audio once a job has ended. The call has answered, so the outcome goes to the feed. */
 async function finishAfterJob(
   saved: Awaited<ReturnType<typeof saveSource>>,
   request: Request,
@@ -120,6 +120,7 @@ async function finishAfterJob(
   }
 }
 
+/** Writes a patch's folder. During a job the source is written at once, and its audio afterwards. */
 export function save(request: Request, call: Call, app: Context): Promise<Reply<'save'>> {
   const inTurn = <T>(task: () => Promise<T>) => app.memory.saves.run(task, asFolder(request.path));
   return inTurn(async () => {

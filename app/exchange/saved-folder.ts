@@ -22,15 +22,15 @@ export class SavedFolder {
     private readonly disk: Files,
     private readonly formats: Formats,
     private readonly path: string,
-    parcel: Bundle,
+    bundle: Bundle,
     private readonly settings: Settings,
   ) {
     const names = [
-      ...parcel.files.map(({ filename }) => filename),
-      ...parcel.sounds.map(({ name }) => name),
+      ...bundle.files.map(({ filename }) => filename),
+      ...bundle.sounds.map(({ name }) => name),
     ];
     const renames = formats.namesForDisk(names, [formats.folderManifestName]);
-    const { files, sounds, selected } = renameInBundle(parcel, renames, renames);
+    const { files, sounds, selected } = renameInBundle(bundle, renames, renames);
     this.#folder = asFolder(path);
     this.#patch = selected ?? '';
     this.#sources = new Map([

@@ -27,24 +27,24 @@ export class AppCache {
   #workbox: Workbox | undefined;
   #registration: ServiceWorkerRegistration | undefined;
   #checking: Promise<void> | undefined;
-  /** Another tab has put a newer build in force. */
-  #overtaken = false;
+  /** Another tab has activated a newer build. */
+  #updatedElsewhere = false;
 
   constructor(report: (state: AppCacheState) => void) {
     this.#report = report;
   }
 
-  /** Never rejects: with no server there is simply nothing new. */
+  /** Fetches the newest build, if there is one. Never rejects, even with no server. */
   check(): Promise<void> {
     return (this.#checking ??= this.#fetchNewest()
       .catch(() => undefined)
       .finally(() => {
         this.#checking = undefined;
-        this.#look();
+        this.#reportState();
       }));
   }
 
-  /** Puts a waiting build in force. This page's remaining parts are gone after that. */
+  /** Activates a waiting build. This page can load no more of its own scripts after that. */
   async activate(): Promise<void> {
     const waiting = this.#registration?.waiting ?? null;
     this.#workbox?.messageSkipWaiting();
@@ -55,7 +55,7 @@ export class AppCache {
     // The browser drops a registration whose first download broke off.
     const registration = this.#registration?.active ? this.#registration : await this.#register();
     if (!registration) return;
-    this.#look();
+    this.#reportState();
     if (registration.active) await registration.update();
     await untilStateLeft(registration.installing, 'installing');
   }
@@ -64,21 +64,21 @@ export class AppCache {
     const workbox = (this.#workbox = new Workbox('sw.js'));
     let wasControlled = navigator.serviceWorker.controller !== null;
     workbox.addEventListener('controlling', () => {
-      this.#overtaken ||= wasControlled;
+      this.#updatedElsewhere ||= wasControlled;
       wasControlled = true;
     });
     for (const type of ['waiting', 'controlling', 'activated', 'redundant'] as const)
-      workbox.addEventListener(type, () => this.#look());
+      workbox.addEventListener(type, () => this.#reportState());
     return (this.#registration = await workbox.register({ immediate: true }));
   }
 
-  #look(): void {
+  #reportState(): void {
     const { installing, waiting, active } = this.#registration ?? {};
     const isStored = navigator.serviceWorker.controller !== null || active?.state === 'activated';
     const isStoring = Boolean(installing ?? waiting ?? active);
     this.#report({
       cache: isStored ? 'stored' : isStoring ? 'storing' : 'failed',
-      outdated: this.#overtaken || Boolean(active && waiting),
+      outdated: this.#updatedElsewhere || Boolean(active && waiting),
     });
   }
 }

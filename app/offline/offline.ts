@@ -20,13 +20,13 @@ async function finishWrites({ store, drafts }: Work): Promise<void> {
 /** The app as the browser keeps it: stored for use offline, updated, and installed. */
 export class Offline implements Watched<OfflineState> {
   readonly #state = new Cell<OfflineState>({ cache: 'none', outdated: false, install: null });
-  readonly #link: Watched<BridgeState>;
-  #copy: Promise<AppCache> | undefined;
+  readonly #bridge: Watched<BridgeState>;
+  #cache: Promise<AppCache> | undefined;
   #work: Work | undefined;
   #touched = false;
 
-  constructor(link: Watched<BridgeState>) {
-    this.#link = link;
+  constructor(bridge: Watched<BridgeState>) {
+    this.#bridge = bridge;
     for (const type of ['pointerdown', 'keydown'])
       addEventListener(type, () => (this.#touched = true), { capture: true, once: true });
     addEventListener('beforeinstallprompt', (event) => {
@@ -43,7 +43,7 @@ export class Offline implements Watched<OfflineState> {
     return this.#state.subscribe(listener);
   }
 
-  /** Stores the app and looks out for a newer one, for as long as this tab has the workspace. */
+  /** Stores the app and checks for a newer one, for as long as this tab has the workspace. */
   follow(work: Work, signal: AbortSignal): void {
     this.#work = work;
     const check = () => void this.check();
@@ -52,10 +52,10 @@ export class Offline implements Watched<OfflineState> {
     addEventListener('online', check, { signal });
     document.addEventListener('visibilitychange', () => document.hidden || check(), { signal });
 
-    let before = this.#link.get().status;
-    const stop = this.#link.subscribe(({ status }) => {
+    let before = this.#bridge.get().status;
+    const stop = this.#bridge.subscribe(({ status }) => {
       if (status === before) return;
-      if (status === 'mismatch') this.#catchUp().catch(() => undefined);
+      if (status === 'mismatch') this.#updateIfUntouched().catch(() => undefined);
       // A bridge that was started anew may serve a newer build.
       if (status === 'connected' && before === 'offline') check();
       before = status;
@@ -66,13 +66,13 @@ export class Offline implements Watched<OfflineState> {
   /** Resolves once the newest build is stored, or cannot be had. */
   async check(): Promise<void> {
     // The bridge serves a headless tab afresh each time, and the dev server has no build.
-    const isWanted = import.meta.env.PROD && this.#link.get().kind === 'visible';
+    const isWanted = import.meta.env.PROD && this.#bridge.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
-    this.#copy ??= import('./app-cache').then(
+    this.#cache ??= import('./app-cache').then(
       ({ AppCache: AppCache }) => new AppCache((state) => this.#set(state)),
     );
-    await this.#copy.then(
-      (copy) => copy.check(),
+    await this.#cache.then(
+      (cache) => cache.check(),
       () => this.#set({ cache: 'failed' }),
     );
   }
@@ -84,7 +84,7 @@ export class Offline implements Watched<OfflineState> {
     // No key may come between the last write and the reload.
     document.body.inert = true;
     try {
-      if (this.get().outdated) await (await this.#copy)?.activate();
+      if (this.get().outdated) await (await this.#cache)?.activate();
       if (this.#work) await finishWrites(this.#work);
       location.reload();
     } catch (thrown) {
@@ -94,7 +94,7 @@ export class Offline implements Watched<OfflineState> {
   }
 
   /** An assistant waits for this tab, so one that nobody has touched is updated without asking. */
-  async #catchUp(): Promise<void> {
+  async #updateIfUntouched(): Promise<void> {
     await this.check();
     if (this.get().outdated && !this.#touched) await this.update();
   }

@@ -73,6 +73,7 @@ export function writeArchive({ files, sounds, selected, head }: Bundle): Promise
   );
 }
 
+/** Reads what `writeArchive` wrote. `name` is for messages. */
 export async function readArchive(name: string, bytes: Bytes): Promise<Bundle> {
   const zip = await openZip(name, bytes);
   // An archive that was unpacked and zipped again has its folder in front.

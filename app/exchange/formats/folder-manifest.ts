@@ -17,6 +17,7 @@ const format = {
   }),
 };
 
+/** What `famulus.json` says of a saved folder. */
 export type FolderManifest = z.output<typeof format.schema>;
 
 export const writeFolderManifest = (manifest: FolderManifest): string =>

@@ -11,7 +11,7 @@ import { decodeTextFile } from '../../../shared/engine/text-file';
 /** A Faust IDE link whose code lies at another address, which only the person may agree to fetch. */
 export interface RemoteCode {
   url: string;
-  /** The parcel, once the bytes at `url` are at hand. */
+  /** The bundle, once the bytes at `url` are at hand. */
   withCode: (bytes: Uint8Array<ArrayBuffer>) => Bundle;
 }
 

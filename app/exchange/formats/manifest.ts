@@ -3,6 +3,7 @@ import { Failure } from '../../../shared/contract/errors';
 import { limits } from '../../../shared/contract/limits';
 import { params } from '../../../shared/contract/tools/fields';
 
+/** A patch's values, voices and presets, as every format holds them. */
 export const settingsSchema = z.object({
   values: z.record(z.string(), z.object({ value: z.number(), init: z.number() })),
   voices: z.int().min(0).max(limits.voices).nullable(),
@@ -20,6 +21,7 @@ export interface Format<Schema extends z.ZodType> {
   schema: Schema;
 }
 
+/** The failure for a file or a link that cannot be read. */
 export function damaged(what: string, why: string): Failure {
   return new Failure(
     'invalid_args',
@@ -28,6 +30,7 @@ export function damaged(what: string, why: string): Failure {
   );
 }
 
+/** The failure for a format that is newer than this release knows. */
 export function fromLaterRelease(
   what: string,
   version: number,
@@ -49,6 +52,7 @@ export function parseJson(what: string, json: string): unknown {
   }
 }
 
+/** Validates a value, and names the first wrong field in its failure. */
 export function parseAs<Schema extends z.ZodType>(
   what: string,
   schema: Schema,
@@ -63,6 +67,7 @@ export function parseAs<Schema extends z.ZodType>(
   );
 }
 
+/** The JSON of a manifest, marked with its format's type and version. */
 export function writeManifest<Schema extends z.ZodType>(
   { type, version }: Format<Schema>,
   content: z.input<Schema>,

@@ -62,7 +62,7 @@ async function pipeBytes(
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
-/** The fragment of a link to a parcel's first file, with the others that it imports. */
+/** The fragment of a link to a bundle's first file, with the others that it imports. */
 export async function writeFragment({ files }: Bundle): Promise<string> {
   if (files.length > limits.linkFiles) {
     throw new Failure(

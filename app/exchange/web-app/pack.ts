@@ -14,7 +14,7 @@ import { pageFiles } from './page';
 
 export type ZipContents = Map<string, string | Uint8Array<ArrayBuffer>>;
 
-/** The studio's input where it can travel; else one that lets a visitor hear an effect at once. */
+/** The studio's input if it can be exported; otherwise the test phrase, so that an effect sounds. */
 function inputFor({ type, name, hz, levelDb }: LiveInput): ExportedPatch['input'] {
   if (type === 'sound' && name !== undefined) return { type, name, levelDb };
   const stays = type === 'sound' || type === 'file' || type === 'microphone' || type === 'silence';
@@ -61,7 +61,7 @@ async function describeRelease(contents: ZipContents): Promise<Release> {
   return { id: await computeSha1(hashes.join()), files };
 }
 
-/** Every file of a patch's own web app. A sound that is missing refuses it all. */
+/** Every file of a patch's own web app. Fails if a sound is missing. */
 export async function packWebApp(
   app: Context,
   patch: Patch,

@@ -47,7 +47,7 @@ const webManifest = (title: string) => ({
   ),
 });
 
-/** The files that give an app its name and its face. Every address in them is relative. */
+/** An exported app's page, manifest and icons. Every address in them is relative. */
 export const pageFiles = (title: string) => [
   ['index.html', indexPage(title)] as const,
   ['manifest.json', JSON.stringify(webManifest(title), null, 2)] as const,

@@ -10,21 +10,21 @@ type SharingFunction = {
   [Name in keyof Sharing]: Sharing[Name] extends (studio: Studio) => unknown ? Name : never;
 }[keyof Sharing];
 
-/** Only the names of these actions are part of the first page. */
-export const lazily = (studio: Studio, deed: SharingFunction) => async () =>
-  (await import('./sharing'))[deed](studio);
+/** An action whose code is loaded when it first runs, to keep the first page small. */
+export const lazily = (studio: Studio, name: SharingFunction) => async () =>
+  (await import('./sharing'))[name](studio);
 
-/** The ways in which work comes and goes, for the header and the palette. */
+/** The share, import and export actions, for the header and the palette. */
 export function createSharingActions() {
   const studio = useStudio();
   const workspace = useWorkspace();
   const offline = watch(studio.offline);
   const hasFile = createMemo(() => activeSession(workspace()) !== undefined);
   const hasPatch = createMemo(() => activePatch(workspace()) !== undefined);
-  const action = (title: string, deed: SharingFunction, enabled = true): Action => ({
+  const action = (title: string, name: SharingFunction, enabled = true): Action => ({
     title,
     disabled: !enabled,
-    run: lazily(studio, deed),
+    run: lazily(studio, name),
   });
 
   const share = () => action('Share a link…', 'showShare', hasPatch());

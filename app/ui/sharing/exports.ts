@@ -16,7 +16,7 @@ export function warn(warnings: string[]): void {
   if (warnings.length > 0) notify(warnings.slice(0, 3).join(' '));
 }
 
-/** Hands over the one zip that a command writes. */
+/** Downloads the zip that a command writes. */
 async function downloadZip(
   { run }: Studio,
   command: 'export_wasm' | 'export_web_app' | 'export_workspace',

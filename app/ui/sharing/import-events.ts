@@ -43,13 +43,13 @@ function choosePasteAction(
   return text && !typing ? ({ importText }) => importText(studio, text) : null;
 }
 
-/** Takes in what comes by the address, a paste or the system, while the caller is mounted. */
+/** Imports links in the address, pastes, and files that the system opens, while the caller is mounted. */
 export function listenForImports(studio: Studio): void {
   const listening = new AbortController();
   const { signal } = listening;
   onCleanup(() => listening.abort());
-  const start = (deed: (sharing: Sharing) => unknown) =>
-    void attempt(import('./sharing').then(deed));
+  const start = (action: (sharing: Sharing) => unknown) =>
+    void attempt(import('./sharing').then(action));
 
   const first = location.href;
   const readAddress = () => {
@@ -59,11 +59,11 @@ export function listenForImports(studio: Studio): void {
   addEventListener('hashchange', readAddress, { signal });
 
   const onPaste = (event: ClipboardEvent) => {
-    const deed = choosePasteAction(event, studio);
-    if (!deed) return;
+    const action = choosePasteAction(event, studio);
+    if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    start(deed);
+    start(action);
   };
   addEventListener('paste', onPaste, { capture: true, signal });
 

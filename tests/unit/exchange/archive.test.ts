@@ -98,7 +98,7 @@ test('a backup restores what its own workspace lost, and leaves later work in ef
   });
 });
 
-test('any parcel makes the round trip', async () => {
+test('any bundle makes the round trip', async () => {
   const text = fc.string({ unit: 'binary' });
   const version = fc.record({
     text,
@@ -119,13 +119,13 @@ test('any parcel makes the round trip', async () => {
     ),
     bytes: fc.uint8Array(),
   });
-  const parcels = fc.record({
+  const bundles = fc.record({
     files: fc.uniqueArray(file, { selector: ({ filename }) => filename, maxLength: 4 }),
     sounds: fc.uniqueArray(sound, { selector: ({ name }) => name, maxLength: 4 }),
     selected: fc.option(text),
   });
-  const property = fc.asyncProperty(parcels, async (parcel) => {
-    expect(await readArchive('a.zip', await writeArchive(parcel))).toEqual(parcel);
+  const property = fc.asyncProperty(bundles, async (bundle) => {
+    expect(await readArchive('a.zip', await writeArchive(bundle))).toEqual(bundle);
   });
   await fc.assert(property, { seed: 8, numRuns: 40 });
 });

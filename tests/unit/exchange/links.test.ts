@@ -109,9 +109,9 @@ test('any files and values make the round trip', async () => {
         singleVersionFile(`${name}.dsp`, text, 'from a link'),
       );
       files[0].settings = { values, voices, presets: [] };
-      const parcel = { files, sounds: [], selected: files[0].filename };
-      expect(await readLink(`https://any.host/path/?q=1#${await writeFragment(parcel)}`)).toEqual(
-        parcel,
+      const bundle = { files, sounds: [], selected: files[0].filename };
+      expect(await readLink(`https://any.host/path/?q=1#${await writeFragment(bundle)}`)).toEqual(
+        bundle,
       );
     },
   );
@@ -154,7 +154,7 @@ test('a link may unpack to 8 MiB and no more, and one of a later format is named
   });
 });
 
-test('whatever a link holds, reading it gives a parcel or a clear refusal', async () => {
+test('whatever a link holds, reading it gives a bundle or a clear refusal', async () => {
   const starts = ['#patch=1.', '#patch=', '?inline=', '?code=', '?code_string=', '#%'];
   const links = fc.oneof(
     fc
