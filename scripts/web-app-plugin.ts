@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { zipSync } from 'fflate';
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { build, type Plugin, type Rolldown } from 'vite';
 import solid from 'vite-plugin-solid';
 import { assemblyScript } from './assemblyscript.ts';
@@ -50,8 +50,14 @@ async function buildRuntime(): Promise<Uint8Array> {
     output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])),
   );
   // A fixed date keeps the zip, and so its name, the same from build to build.
-  const options = { mtime: new Date(2000, 0) };
-  return zipSync({ ...Object.fromEntries(files), 'licenses.txt': Buffer.from(notices) }, options);
+  const zip = new ZipWriter(new Uint8ArrayWriter(), {
+    lastModDate: new Date(2000, 0),
+    extendedTimestamp: false,
+  });
+  for (const [name, bytes] of [...files, ['licenses.txt', Buffer.from(notices)] as const]) {
+    await zip.add(name, new Uint8ArrayReader(new Uint8Array(bytes)));
+  }
+  return zip.close();
 }
 
 /**

@@ -4,14 +4,16 @@ import { computeSha1 } from '../../shared/engine/sha1';
 import type { exchangeTools } from '../../shared/contract/tools/exchange';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { readPatchSource } from '../services/patch';
+import { buildPatch, loadPatch, readPatchSource } from '../services/patch';
 import { describeSubmission } from '../services/submission';
-import { importBundle } from '../exchange/import-bundle';
-import { readFromLink, readFromPath, type Incoming } from '../exchange/incoming';
+import type { Take } from '../../shared/contract/tools/take';
+import type { WavFormat } from '../../shared/engine/audio-files/wav';
 import { requireFiles, requireFree } from '../exchange/disk';
-import { mergeWorkspace } from '../exchange/merge-workspace';
-import { packPatch, packWorkspace } from '../exchange/pack';
-import { save } from '../exchange/save';
+import { storeGestures } from '../services/live-values';
+import { settingsOf } from '../workspace/state';
+
+/** Loaded when first needed, so that it does not slow the start. */
+const exchange = () => import('../exchange');
 
 /** Some chat and mail programs cut a longer link. */
 const safeLinkChars = 8_000;
@@ -19,11 +21,11 @@ const safeLinkChars = 8_000;
 async function readIncoming(
   { path, link }: { path?: string | undefined; link?: string | undefined },
   call: Call,
-  app: Context,
-): Promise<Incoming> {
-  if (path === undefined && link !== undefined) return readFromLink(await app.formats(), link);
+) {
+  const { readFromLink, readFromPath } = await exchange();
+  if (path === undefined && link !== undefined) return readFromLink(link);
   if (path !== undefined && link === undefined)
-    return readFromPath(requireFiles(call), await app.formats(), path);
+    return readFromPath(requireFiles(call), path);
   throw new Failure(
     'invalid_args',
     'load takes either a path or a link.',
@@ -31,17 +33,12 @@ async function readIncoming(
   );
 }
 
-/** Loaded when first needed, so that it does not slow the start. */
-const exporters = async () => (await import('./exports')).exportHandlers;
-
 export const exchangeHandlers: Handlers<typeof exchangeTools> = {
-  save,
-  merge_workspace: mergeWorkspace,
-  export_web_app: async (...asked) => (await exporters()).export_web_app(...asked),
-  export_wasm: async (...asked) => (await exporters()).export_wasm(...asked),
+  save: async (args, call, app) => (await exchange()).save(args, call, app),
 
   async load(args, call, app) {
-    const incoming = await readIncoming(args, call, app);
+    const incoming = await readIncoming(args, call);
+    const { importBundle } = await exchange();
     const strict = args.persistOnSuccessOnly ?? incoming.mode === 'update';
     const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
       importBundle(app, call, incoming, strict),
@@ -58,7 +55,20 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     return { ...reply, loaded: names, warnings: [...warnings, ...reply.warnings] };
   },
 
+  async merge_workspace({ path, since }, call, app) {
+    const { importBundle, readChanges } = await exchange();
+    const changed = await readChanges(requireFiles(call), path, since);
+    if (changed.files.length + changed.sounds.length === 0) return { loaded: [], warnings: [] };
+    const { view, order } = app.store.workspace.head;
+    const bundle = { ...changed, head: { view, order, lastPatch: changed.head?.lastPatch ?? null } };
+    const { names, warnings } = await app.memory.loads.run(() =>
+      importBundle(app, call, { bundle, mode: 'kin', name: "another tab's work", warnings: [] }, false),
+    );
+    return { loaded: names, warnings };
+  },
+
   async get_share_link({ base, ...query }, call, app) {
+    const { packPatch, writeFragment } = await exchange();
     const { source, sha1 } = await readPatchSource(app, query);
     const compiled = await app.compiler.compile(source, call);
     const { bundle, soundNames } = packPatch(
@@ -69,7 +79,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     const url = new URL(base ?? app.shareBase());
     // The page's own query may hold the bridge's token.
     url.search = url.username = url.password = '';
-    url.hash = await (await app.formats()).writeFragment(bundle);
+    url.hash = await writeFragment(bundle);
     const notes = [
       isLoopback(url.hostname) &&
         `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,
@@ -82,10 +92,45 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   },
 
   async export_workspace({ path }, call, app) {
-    const disk = requireFiles(call);
+    const [disk, { packWorkspace, writeArchive }] = [requireFiles(call), await exchange()];
     await requireFree(disk, path);
     const { bundle, warnings } = await packWorkspace(app);
-    await disk.write(path, await (await app.formats()).writeArchive(bundle));
+    await disk.write(path, await writeArchive(bundle));
     return { path, files: bundle.files.length, sounds: bundle.sounds.length, warnings };
+  },
+
+  async export_web_app({ path, title, ...query }, call, app) {
+    const [disk, { defaultTitle, packWebApp, packZip }] = [requireFiles(call), await exchange()];
+    await requireFree(disk, path);
+    await storeGestures(app, { drags: false });
+    const patch = await loadPatch(app, query, { signal: call.signal });
+    const { contents, warnings } = await packWebApp(app, patch, title ?? defaultTitle(patch));
+    await disk.write(path, await packZip(contents));
+    return { path, sha1: patch.sha1, files: [...contents.keys()], warnings };
+  },
+
+  async export_wasm({ path, precision, ...query }, call, app) {
+    const [disk, { packWasm, packZip }] = [requireFiles(call), await exchange()];
+    await requireFree(disk, path);
+    const patch = await loadPatch(app, query, { signal: call.signal, precision });
+    const { contents, warnings } = packWasm(patch);
+    await disk.write(path, await packZip(contents));
+    return { path, sha1: patch.sha1, files: [...contents.keys()], warnings };
+  },
+};
+
+/** The commands of the Share and Export dialogs, which are no part of the contract. */
+export const sharingHandlers = {
+  export_wav: async ({ format, ...take }: Take & { format: WavFormat }, call: Call, app: Context) =>
+    (await exchange()).exportWav(app, take, format, call),
+
+  /** The active patch as a link to the Faust IDE, and the files that the link leaves out. */
+  async get_ide_link(_args: object, call: Call, app: Context) {
+    const { source, ...session } = await readPatchSource(app, {});
+    const compiled = await app.compiler.compile(source, call);
+    const settings = settingsOf(app.store.workspace, session.filename);
+    const voices = compiled.ok ? buildPatch(session, compiled.program, settings).voices : 0;
+    const url = (await exchange()).ideLink(session.filename, source.code, voices);
+    return { session, url, uses: compiled.ok ? compiled.program.uses : [] };
   },
 };

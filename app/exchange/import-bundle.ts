@@ -21,7 +21,6 @@ import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
 import { checkSourceSize, checkText, type Checked } from '../services/source';
 import { stampNow } from '../services/stamp';
 import type { Incoming } from './incoming';
-import { shadowWarnings } from './shadows';
 
 /** A bundle whose texts and sounds are on disk, though the workspace does not name them yet. */
 interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
@@ -152,6 +151,21 @@ async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
     const ours = app.drafts.textOf(draft) ?? draft.text;
     await (ours === draft.text ? app.drafts.set(draft, draft.text) : keepDrafts(app, [draft]));
   }
+}
+
+/** A library that arrives under the name of a standard one changes the patches that are here. */
+async function shadowWarnings({ store, library }: Context, bundle: Bundle) {
+  const here = versionsByFile(store.workspace);
+  const warnings: string[] = [];
+  for (const { filename } of here.size === 0 ? [] : bundle.files) {
+    if (!isLibrary(filename) || here.has(filename)) continue;
+    // For want of a warning, no load should fail.
+    if ((await library.text(filename).catch(() => null)) === null) continue;
+    warnings.push(
+      `${filename} stands in for Faust's own ${filename} in every patch, until it is deleted.`,
+    );
+  }
+  return warnings;
 }
 
 /** Brings a bundle into the workspace as one undo step, or not at all. */

@@ -5,14 +5,14 @@ import { filename as filenameField } from '../../shared/contract/tools/fields';
 import { singleVersionFile, renameInBundle, type Bundle, type BundleSound } from './bundle';
 import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
 import type { Files } from '../services/call';
-import type { Formats } from '../services/context';
+import { decodeTextFile } from '../../shared/engine/text-file';
 
 export const isSourceName = (name: string): boolean => filenameField.safeParse(name).success;
 
 /** UTF-16 takes two bytes for a character that the limit counts as one. */
 const largestSourceFile = 2 * limits.sourceBytes + 2;
 
-function decodeSource(formats: Formats, name: string, bytes: Uint8Array<ArrayBuffer>): string {
+function decodeSource(name: string, bytes: Uint8Array<ArrayBuffer>): string {
   if (bytes.length > largestSourceFile) {
     throw new Failure(
       'too_large',
@@ -20,7 +20,7 @@ function decodeSource(formats: Formats, name: string, bytes: Uint8Array<ArrayBuf
       'Check that it is Faust code, and split it.',
     );
   }
-  const text = formats.decodeTextFile(bytes);
+  const text = decodeTextFile(bytes);
   if (!text.includes('\0') && !text.startsWith('{\\rtf')) return text;
   throw new Failure(
     'invalid_args',
@@ -35,7 +35,6 @@ function decodeSource(formats: Formats, name: string, bytes: Uint8Array<ArrayBuf
  */
 export async function readPatchFiles(
   disk: Files,
-  formats: Formats,
   folder: string,
   name: string,
 ): Promise<{ bundle: Bundle; warnings: string[] }> {
@@ -56,7 +55,7 @@ export async function readPatchFiles(
     return null;
   };
 
-  const texts = new Map([[name, decodeSource(formats, name, await disk.read(folder + name))]]);
+  const texts = new Map([[name, decodeSource(name, await disk.read(folder + name))]]);
   const sounds = new Map<string, BundleSound>();
   // A map's iterator also visits what is added on the way.
   for (const [importer, text] of texts) {
@@ -64,7 +63,7 @@ export async function readPatchFiles(
     for (const named of references.files) {
       const meanings = importCandidates(named, texts.keys());
       const file = meanings.some((meant) => texts.has(meant)) ? null : await findFirst(meanings);
-      if (file) texts.set(file.found, decodeSource(formats, file.found, file.bytes));
+      if (file) texts.set(file.found, decodeSource(file.found, file.bytes));
     }
     for (const named of references.sounds.filter((named) => !sounds.has(named))) {
       const file = await findFirst([...importCandidates(named, [importer]), baseName(named)]);

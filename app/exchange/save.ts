@@ -8,7 +8,8 @@ import { prepareListen } from '../services/listening';
 import { buildPatch, readPatchSource, type Patch } from '../services/patch';
 import { asFolder, nullOn, requireFiles } from './disk';
 import { packPatch, packSounds } from './pack';
-import { SavedFolder, utf8 } from './saved-folder';
+import { toBytes } from '../storage/disk';
+import { SavedFolder } from './saved-folder';
 
 type Request = Args<'save'>;
 
@@ -35,8 +36,8 @@ async function renderFiles(
   const files = {
     '.wav': wav,
     '.png': picture,
-    '.svg': diagram === undefined ? null : utf8(diagram),
-    '.report.json': utf8(`${JSON.stringify({ ...report, sha1: patch.sha1, take }, null, 2)}\n`),
+    '.svg': diagram === undefined ? null : toBytes(diagram),
+    '.report.json': toBytes(`${JSON.stringify({ ...report, sha1: patch.sha1, take }, null, 2)}\n`),
     ...Object.fromEntries(separate?.stems.map((stem, i) => [`.out${i + 1}.wav`, stem]) ?? []),
   };
   return { files, summary: report.summary, warnings };
@@ -60,7 +61,6 @@ async function saveSource(request: Request, call: Call, app: Context) {
   bundle.sounds = await packSounds(app, workspace, soundNames, warnings);
   const folder = new SavedFolder(
     requireFiles(call),
-    await app.formats(),
     request.path,
     bundle,
     settings,

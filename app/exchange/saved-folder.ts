@@ -3,13 +3,14 @@ import { baseName, splitExtension } from '../../shared/contract/filenames';
 import { currentText, renameInBundle, type Bundle } from './bundle';
 import type { Settings } from '../workspace/state';
 import type { Files } from '../services/call';
-import type { Formats } from '../services/context';
+import { decodeTextFile } from '../../shared/engine/text-file';
+import { toBytes } from '../storage/disk';
+import { namesForDisk } from './formats/disk-names';
+import { folderManifestName, readFolderManifest, writeFolderManifest } from './formats/folder-manifest';
 import { asFolder } from './disk';
 
 /** What a file manager or git leaves in a folder that a person would call empty. */
 const ignorableNames = /^(\.git.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
-
-export const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
 /** One save into a folder: first the source, then what was made from it. */
 export class SavedFolder {
@@ -20,7 +21,6 @@ export class SavedFolder {
 
   constructor(
     private readonly disk: Files,
-    private readonly formats: Formats,
     private readonly path: string,
     bundle: Bundle,
     private readonly settings: Settings,
@@ -29,18 +29,18 @@ export class SavedFolder {
       ...bundle.files.map(({ filename }) => filename),
       ...bundle.sounds.map(({ name }) => name),
     ];
-    const renames = formats.namesForDisk(names, [formats.folderManifestName]);
+    const renames = namesForDisk(names, [folderManifestName]);
     const { files, sounds, selected } = renameInBundle(bundle, renames, renames);
     this.#folder = asFolder(path);
     this.#patch = selected ?? '';
     this.#sources = new Map([
-      ...files.map((file) => [file.filename, utf8(currentText(file))] as const),
+      ...files.map((file) => [file.filename, toBytes(currentText(file))] as const),
       ...sounds.map(({ name, bytes }) => [name, bytes] as const),
     ]);
   }
 
   get paths(): string[] {
-    const names = [...this.#sources.keys(), this.formats.folderManifestName, ...this.#rendered];
+    const names = [...this.#sources.keys(), folderManifestName, ...this.#rendered];
     return names.map((name) => this.#folder + name);
   }
 
@@ -56,7 +56,7 @@ export class SavedFolder {
     const wanted = Object.entries(byEnding).flatMap(([ending, bytes]) =>
       bytes ? [{ name: stem + ending, bytes }] : [],
     );
-    const free = this.formats.namesForDisk(
+    const free = namesForDisk(
       wanted.map(({ name }) => name),
       [...this.#sources.keys()],
     );
@@ -67,15 +67,13 @@ export class SavedFolder {
 
   /** The manifest goes first, so that a save which is cut short leaves a folder that is ours. */
   async #write(contents: Map<string, Uint8Array>): Promise<void> {
-    const { folderManifestName, writeFolderManifest } = this.formats;
     const manifest = { patch: this.#patch, settings: this.settings, rendered: this.#rendered };
-    await this.disk.write(this.#folder + folderManifestName, utf8(writeFolderManifest(manifest)));
+    await this.disk.write(this.#folder + folderManifestName, toBytes(writeFolderManifest(manifest)));
     for (const [name, bytes] of contents) await this.disk.write(this.#folder + name, bytes);
   }
 
   /** What an earlier save rendered here. Refuses a folder that is neither ours, new nor empty. */
   async #renderedEarlier(): Promise<string[]> {
-    const { folderManifestName, readFolderManifest, decodeTextFile } = this.formats;
     const entries = await this.disk.list(this.path).catch((thrown: unknown) => {
       if (Failure.from(thrown).code === 'not_found') return [];
       throw thrown;

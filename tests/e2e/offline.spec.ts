@@ -1,7 +1,6 @@
 import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
-import { unzipSync } from 'fflate';
 import { writeServiceWorker } from '../../scripts/offline-plugin';
 import { root } from '../../scripts/setup.js';
 import { editorOf } from '../support/editor';
@@ -10,6 +9,7 @@ import { downloaded, expectAccessibleDialog } from '../support/sharing';
 import { hostFolder } from '../support/static-host';
 import { button, choose, rail, usePalette } from '../support/studio';
 import { readWav } from '../support/wav';
+import { unzip } from '../support/zip';
 
 const built = join(root, 'dist/app');
 
@@ -108,7 +108,7 @@ test('it can be installed, and after one visit all of it works with the server s
   expect(Math.min(...left!.subarray(24, 48))).toBeCloseTo(-0.5, 3);
 
   const app = await downloaded(page, () => choose(page, 'Export', 'Web app (ZIP)'));
-  expect(Object.keys(unzipSync(app.bytes))).toContainEqual(expect.stringMatching(/index\.html$/));
+  expect(Object.keys(await unzip(app.bytes))).toContainEqual(expect.stringMatching(/index\.html$/));
 
   await button(page, 'Works offline').click();
   await expect(page.getByRole('dialog')).toContainText(/[\d.]+ MiB of [\d.]+ .iB used/);

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { unzipSync } from 'fflate';
 import { editorOf } from '../support/editor';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { toneWav } from '../support/live';
 import { downloaded, expectAccessibleDialog, hand } from '../support/sharing';
 import { listen } from '../support/static-host';
 import { button, choose, rail, usePalette } from '../support/studio';
+import { unzip } from '../support/zip';
 
 const library = '// 音色\nbright = 3;';
 const code = `// Колокол, ベル 🔔
@@ -143,7 +143,7 @@ test('files come in and go out, and export, wipe and import give the same worksp
     'tone.lib': library,
     'sampler.dsp': sampler,
   });
-  await expect(page.getByText('Loaded sampler.dsp, lib/tone.lib, hit.wav.')).toBeVisible();
+  await expect(page.getByText('Loaded sampler.dsp, lib/tone.lib and hit.wav.')).toBeVisible();
   expect((await call('get_history')).total).toBe(3);
   await call('save_preset', { name: 'Kept' });
 
@@ -151,7 +151,7 @@ test('files come in and go out, and export, wipe and import give the same worksp
   expect(String((await exported('Block diagram (SVG)')).bytes)).toMatch(/<svg[^]*soundfile/);
   for (const graph of ['Signals', 'Tasks'])
     expect(String((await exported(`${graph} graph (DOT)`)).bytes)).toMatch(/digraph/);
-  const entriesOf = async (item) => unzipSync((await exported(item)).bytes);
+  const entriesOf = async (item) => unzip((await exported(item)).bytes);
   const compiled = Object.keys(await entriesOf('WebAssembly with its JSON (ZIP)'));
   expect(compiled.join()).toMatch(/sampler\.wasm/);
   expect(Object.keys(await entriesOf('Patch with its files and audio (ZIP)'))).toEqual(
@@ -184,6 +184,6 @@ test('files come in and go out, and export, wipe and import give the same worksp
     'famulus-workspace.json': JSON.parse(String(Buffer.from(entries['famulus-workspace.json']))),
   });
   expect(contentsOf(await entriesOf('Whole workspace (ZIP)'))).toEqual(
-    contentsOf(unzipSync(backup.bytes)),
+    contentsOf(await unzip(backup.bytes)),
   );
 });

@@ -3,7 +3,7 @@ import { Failure } from '../../../shared/contract/errors';
 import { actor, filename, sessionOrder, view } from '../../../shared/contract/tools/fields';
 import { orbitLayout } from '../../../shared/contract/tools/orbit';
 import { currentText, type Bundle } from '../bundle';
-import { toBytes, toText, type Bytes } from '../../storage/disk';
+import { toText, type Bytes } from '../../storage/disk';
 import { namesForDisk } from './disk-names';
 import { damaged, distinct, readManifest, settingsSchema, writeManifest } from './manifest';
 import { openZip, packZip } from './zip';
@@ -65,9 +65,9 @@ export function writeArchive({ files, sounds, selected, head }: Bundle): Promise
   );
   const listed = sounds.map(({ name }) => ({ name, entry: soundEntry(name) }));
   return packZip(
-    new Map([
-      [manifestName, toBytes(writeManifest(format, { files, sounds: listed, selected, head }))],
-      ...files.map((file) => [textEntry(file.filename), toBytes(currentText(file))] as const),
+    new Map<string, string | Bytes>([
+      [manifestName, writeManifest(format, { files, sounds: listed, selected, head })],
+      ...files.map((file) => [textEntry(file.filename), currentText(file)] as const),
       ...sounds.map(({ name, bytes }) => [soundEntry(name), bytes] as const),
     ]),
   );

@@ -7,7 +7,7 @@ import {
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { Failure } from '../../../shared/contract/errors';
 import { formatBytes, limits } from '../../../shared/contract/limits';
-import type { Bytes } from '../../storage/disk';
+import { toBytes, type Bytes } from '../../storage/disk';
 import { damaged } from './manifest';
 
 // The browser's own streams do the work, a piece at a time; workers would need `blob:`.
@@ -22,14 +22,19 @@ function checkUnpackedSize(what: string, bytes: number): void {
   );
 }
 
-/** Refuses what `openZip` would refuse, so that no backup is made that cannot be read. */
-export async function packZip(entries: ReadonlyMap<string, Uint8Array>): Promise<Bytes> {
-  checkUnpackedSize(
-    'The archive',
-    [...entries.values()].reduce((sum, { length }) => sum + length, 0),
-  );
+/** The files of a zip, by their paths. A text is stored as UTF-8. */
+export type ZipContents = Map<string, string | Uint8Array>;
+
+/** Zips files. It refuses what `openZip` would refuse, so that every backup can be read. */
+export async function packZip(contents: ZipContents): Promise<Bytes> {
+  const files = [...contents].map(([name, content]) => ({
+    name,
+    bytes: typeof content === 'string' ? toBytes(content) : content,
+  }));
+  const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  checkUnpackedSize('The archive', size);
   const zip = new ZipWriter(new Uint8ArrayWriter());
-  for (const [name, bytes] of entries) await zip.add(name, new Uint8ArrayReader(bytes));
+  for (const { name, bytes } of files) await zip.add(name, new Uint8ArrayReader(bytes));
   return zip.close();
 }
 

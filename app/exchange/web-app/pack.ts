@@ -1,3 +1,5 @@
+import { runtimeFile } from 'virtual:web-app-runtime';
+import { Failure } from '../../../shared/contract/errors';
 import { computeSha1 } from '../../../shared/engine/sha1';
 import type { Params } from '../../../shared/contract/tools/fields';
 import type { LiveInput } from '../../../shared/contract/tools/transport';
@@ -10,9 +12,27 @@ import { isStored } from '../../services/live-values';
 import { findSound } from '../../services/media';
 import type { Patch } from '../../services/patch';
 import { collectCredits } from '../credits';
+import type { Bytes } from '../../storage/disk';
+import { openZip } from '../formats/zip';
 import { pageFiles } from './page';
 
-export type ZipContents = Map<string, string | Uint8Array<ArrayBuffer>>;
+type AppFiles = Map<string, string | Bytes>;
+
+/** The files that every exported app has, by name. They are built with the studio. */
+async function fetchWebAppRuntime(): Promise<Map<string, Bytes>> {
+  const response = await fetch(runtimeFile).catch(() => null);
+  if (!response?.ok) {
+    throw new Failure(
+      'not_found',
+      'The player that an exported app needs could not be loaded.',
+      'Check that Famulus is still being served, reload the tab, and export again.',
+    );
+  }
+  const readers = await openZip(runtimeFile, new Uint8Array(await response.arrayBuffer()));
+  const files = new Map<string, Bytes>();
+  for (const [name, read] of readers) files.set(name, await read());
+  return files;
+}
 
 /** The studio's input if it can be exported; otherwise the test phrase, so that an effect sounds. */
 function inputFor({ type, name, hz, levelDb }: LiveInput): ExportedPatch['input'] {
@@ -55,7 +75,7 @@ function describe(patch: Patch, title: string, liveInput: LiveInput): ExportedPa
   };
 }
 
-async function describeRelease(contents: ZipContents): Promise<Release> {
+async function describeRelease(contents: AppFiles): Promise<Release> {
   const hashes = await Promise.all([...contents.values()].map((content) => computeSha1(content)));
   const files = [...contents.keys()].filter((name) => name !== 'sw.js');
   return { id: await computeSha1(hashes.join()), files };
@@ -66,10 +86,10 @@ export async function packWebApp(
   app: Context,
   patch: Patch,
   title: string,
-): Promise<{ contents: ZipContents; warnings: string[] }> {
+): Promise<{ contents: AppFiles; warnings: string[] }> {
   const exported = describe(patch, title, app.store.get().tab.input);
   const program = asPlayed(patch.program, patch.voices);
-  const contents: ZipContents = new Map();
+  const contents: AppFiles = new Map();
   for (const [name, content] of pageFiles(title)) contents.set(name, content);
   contents.set(patchFile, JSON.stringify(exported, null, 2));
   contents.set(exported.process, program.process.wasm);
@@ -78,7 +98,7 @@ export async function packWebApp(
     contents.set(file, await app.sounds.bytes(findSound(app, name)));
   }
 
-  const runtime = await (await app.formats()).fetchWebAppRuntime();
+  const runtime = await fetchWebAppRuntime();
   const prefix = (name: string, text: string) =>
     contents.set(name, text + new TextDecoder().decode(runtime.get(name)));
   for (const [name, bytes] of runtime) contents.set(name, bytes);

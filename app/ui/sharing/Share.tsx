@@ -1,8 +1,6 @@
 import ExternalLink from 'lucide-solid/icons/external-link';
 import { createResource, createSignal, For } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
-import { buildPatch, readPatchSource } from '../../services/patch';
-import { settingsOf } from '../../workspace/state';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/copy';
 import { Dialog, openDialog } from '../kit/Dialog';
@@ -15,16 +13,10 @@ import { setShareBase, shareBase } from './share-base';
 const longestIdeLink = 8_000;
 
 async function makeLinks(studio: Studio) {
-  const { source, ...session } = await readPatchSource(studio, {});
+  const { session, url: ideUrl, uses } = await studio.run('get_ide_link', {});
   const { url, notes } = await studio.run('get_share_link', session);
   if (studio.drafts.textOf(session) !== undefined)
     notes.unshift('Your draft is not in the link. Commit it first.');
-
-  const compiled = await studio.compiler.compile(source, {});
-  const settings = settingsOf(studio.store.workspace, session.filename);
-  const voices = compiled.ok ? buildPatch(session, compiled.program, settings).voices : 0;
-  const ideUrl = (await studio.formats()).ideLink(session.filename, source.code, voices);
-  const uses = compiled.ok ? compiled.program.uses : [];
   const ideNotes = [
     uses.length > 0 && `You must add ${uses.join(', ')} there yourself.`,
     ideUrl.length > longestIdeLink && 'If its server refuses so much code, export the source.',

@@ -1,39 +1,15 @@
 import { createSignal, For, onCleanup } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import { limits } from '../../../shared/contract/limits';
-import type { Take } from '../../../shared/contract/tools/take';
-import { prepareListen } from '../../services/listening';
-import { loadPatch } from '../../services/patch';
-import type { WavFormat } from '../../../shared/engine/audio-files/wav';
 import { Button } from '../kit/Button';
 import { Dialog, openDialog } from '../kit/Dialog';
 import { Problem } from '../kit/Problem';
 import { download } from '../kit/download';
 import { preference } from '../kit/preference';
-import { useStudio, type Studio } from '../studio';
+import { useStudio } from '../studio';
 import { patchStem, warn } from './exports';
 
 const rates = [44_100, 48_000, 88_200, 96_000];
-
-async function exportWav(studio: Studio, take: Take, format: WavFormat, signal: AbortSignal) {
-  const name = `${patchStem(studio)}.wav`;
-  const patch = await loadPatch(studio, {}, { signal });
-  const { input } = studio.store.get().tab;
-  const hearsSound = input.type === 'sound' && patch.program.process.description.inputs > 0;
-  const { performance, warnings } = await prepareListen(
-    studio,
-    patch,
-    hearsSound ? { ...take, input: { ...input, type: 'sound' } } : take,
-    { files: null, signal },
-  );
-  const channels = Math.max(2, performance.plan.channels);
-  const heard = await studio.render.run(
-    (worker) => worker.renderWav(performance, { channels, format }),
-    { signal },
-  );
-  download(name, heard.wav, 'audio/wav');
-  warn([...heard.warnings, ...warnings]);
-}
 
 function WavExport(props: { onClose: () => void }) {
   const studio = useStudio();
@@ -50,7 +26,11 @@ function WavExport(props: { onClose: () => void }) {
     const format = isFloat() ? 'float32' : 'int24';
     setBusy(true);
     try {
-      await exportWav(studio, { durationMs, sampleRate: rate() }, format, closing.signal);
+      const [name, take] = [`${patchStem(studio)}.wav`, { durationMs, sampleRate: rate() }];
+      const { signal } = closing;
+      const { wav, warnings } = await studio.run('export_wav', { ...take, format }, { signal });
+      download(name, wav, 'audio/wav');
+      warn(warnings);
       props.onClose();
     } catch (thrown) {
       setFailure(Failure.from(thrown));

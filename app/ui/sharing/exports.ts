@@ -1,10 +1,12 @@
 import { baseName, splitExtension } from '../../../shared/contract/filenames';
+import { namesForDisk } from '../../exchange/formats/disk-names';
+import { packZip } from '../../exchange/formats/zip';
+import { MemoryFiles } from '../../exchange/memory-files';
 import { activePatch, requireSession } from '../../workspace/sessions';
 import { download } from '../kit/download';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { setLastBackup } from './backup';
-import { MemoryFiles } from '../../exchange/memory-files';
 
 const zipType = 'application/zip';
 
@@ -54,7 +56,6 @@ export const exportWebApp = (studio: Studio): Promise<void> =>
 
 /** The folder that `save` writes, zipped. */
 export async function exportFolder(studio: Studio): Promise<void> {
-  const { packZip, namesForDisk } = await studio.formats();
   // During a job, `save` would answer before it has written the audio.
   await studio.jobs.idle();
   const stem = patchStem(studio);

@@ -1,9 +1,11 @@
 import { Failure } from '../../../shared/contract/errors';
 import type { Reply } from '../../../shared/contract/tools';
+import { sayList } from '../../../shared/contract/wording';
+import { folderManifestName } from '../../exchange/formats/folder-manifest';
+import { MemoryFiles } from '../../exchange/memory-files';
 import { versionsByFile, freeName } from '../../workspace/sessions';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
-import { MemoryFiles } from '../../exchange/memory-files';
 
 const mostNamed = 3;
 
@@ -11,9 +13,8 @@ const mostNamed = 3;
 export function announce(replies: Reply<'load'>[], advice = ''): void {
   const names = [...new Set(replies.flatMap(({ loaded }) => loaded))];
   if (names.length === 0) return;
-  const more = names.length > mostNamed ? ` and ${names.length - mostNamed} more` : '';
   const warnings = replies.flatMap((reply) => reply.warnings).slice(0, mostNamed);
-  notify([`Loaded ${names.slice(0, mostNamed).join(', ')}${more}.`, ...warnings, advice].join(' '));
+  notify([`Loaded ${sayList(names, mostNamed)}.`, ...warnings, advice].join(' '));
 }
 
 /** Code that does not compile opens too, since the editor is the place to mend it. */
@@ -25,7 +26,6 @@ const importOrder = ({ name }: File) => (/\.dsp$/i.test(name) ? 0 : /\.lib$/i.te
 
 /** Where dropped, pasted, picked and launched files go. One that is refused stops no other. */
 export async function importFiles(studio: Studio, given: File[]): Promise<void> {
-  const { folderManifestName } = await studio.formats();
   // The rest of a saved folder is either named by its patch or was rendered from it.
   const manifest = given.find(({ name }) => name === folderManifestName);
   const brought = new Set<File>();

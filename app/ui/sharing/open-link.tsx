@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/contract/errors';
-import type { RemoteCode } from '../../exchange/formats/links';
+import { ideLink, readLink, type RemoteCode } from '../../exchange/formats/links';
 import { currentText } from '../../exchange/bundle';
 import { askName } from '../kit/askName';
 import { Button } from '../kit/Button';
@@ -39,21 +39,20 @@ async function agreesToFetch(url: URL): Promise<boolean> {
 }
 
 /** The same link with its code inside, which `load` takes. Null if the person declines. */
-async function withCodeInside(studio: Studio, remote: RemoteCode): Promise<string | null> {
+async function withCodeInside(remote: RemoteCode): Promise<string | null> {
   const url = new URL(remote.url);
   if (!(await agreesToFetch(url))) return null;
   const [file] = remote.withCode(await fetchCode(url)).files;
   if (!file) return null;
   const asDeclared = -1;
-  const { ideLink } = await studio.formats();
   return ideLink(file.filename, currentText(file), file.settings?.voices ?? asDeclared);
 }
 
 /** Adds a link's patch. Nobody knows how loud that is, so whatever plays is stopped first. */
 export async function openLink(studio: Studio, given: string): Promise<void> {
   const { run, live } = studio;
-  const read = await (await studio.formats()).readLink(given);
-  const link = 'url' in read ? await withCodeInside(studio, read) : given;
+  const read = await readLink(given);
+  const link = 'url' in read ? await withCodeInside(read) : given;
   if (link === null) return;
   const wasPlaying = live.audio.get() !== 'off';
   if (wasPlaying) await run('run_audio', { state: 'off' });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { readArchive, writeArchive } from '../../../app/exchange/formats';
+import { readArchive, writeArchive } from '../../../app/exchange/formats/archive';
+import { zip } from '../../support/zip';
 import { openWithDisk, tinyWav } from './support';
 
 const sampler = `import("my.lib");\nprocess = 0, 0 : soundfile("s[url:{'hit.wav'}]", 1) : !, !, *(level);`;
@@ -153,17 +153,17 @@ test('an archive that is cut off or altered is refused with nothing changed, or 
 });
 
 /** A zip whose one entry holds `bytes`, but which declares `size` for it. */
-function declaring(size, bytes) {
-  const zip = Buffer.from(zipSync({ 'famulus-workspace.json': bytes }, { level: 1 }));
-  zip.writeUInt32LE(size, 22);
-  zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02', undefined, 'latin1') + 24);
-  return new Uint8Array(zip);
+async function declaring(size, bytes) {
+  const lying = await zip({ 'famulus-workspace.json': bytes });
+  lying.writeUInt32LE(size, 22);
+  lying.writeUInt32LE(size, lying.lastIndexOf('PK\x01\x02', undefined, 'latin1') + 24);
+  return new Uint8Array(lying);
 }
 
 test('a small archive that unpacks to too much is refused, whether it says so or lies', async () => {
   const spaces = new Uint8Array(2 ** 24).fill(32);
-  const refusal = (size) =>
-    readArchive('a.zip', declaring(size, spaces)).catch((failure) => failure);
+  const refusal = async (size) =>
+    readArchive('a.zip', await declaring(size, spaces)).catch((failure) => failure);
   expect(await refusal(2 ** 29 + 1)).toMatchObject({
     code: 'too_large',
     message: expect.stringContaining('512 MiB'),
@@ -177,7 +177,7 @@ test('a small archive that unpacks to too much is refused, whether it says so or
 });
 
 test("another zip, and a later release's archive, are named as such", async () => {
-  const zipOf = (name, text) => readArchive('a.zip', zipSync({ [name]: Buffer.from(text) }));
+  const zipOf = async (name, text) => readArchive('a.zip', new Uint8Array(await zip({ [name]: text })));
   await expect(zipOf('a.dsp', '')).rejects.toThrow('no Famulus workspace');
   await expect(
     zipOf('backup/famulus-workspace.json', '{"type":"famulus.workspace","version":2}'),

@@ -1,9 +1,9 @@
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { unzip, zip } from '../../support/zip';
 import { openWithDisk } from './support';
 
 // The real runtime comes from the build, and the end-to-end tests play it.
-const runtime = zipSync({ 'sw.js': strToU8('// worker'), 'licenses.txt': strToU8('MIT') });
+const runtime = await zip({ 'sw.js': '// worker', 'licenses.txt': 'MIT' });
 beforeEach(() => void vi.stubGlobal('fetch', async () => new Response(runtime)));
 afterEach(() => void vi.unstubAllGlobals());
 
@@ -14,9 +14,9 @@ async function open(code, filename = 'a.dsp') {
   const exported = async (command, args = {}) => {
     const path = `/out/${++count}.zip`;
     const reply = await app.call(command, { path, ...args });
-    const zip = unzipSync(app.paths.get(path));
+    const zip = await unzip(app.paths.get(path));
     expect(Object.keys(zip)).toEqual(reply.files);
-    const text = (name) => strFromU8(zip[name]);
+    const text = (name) => String(zip[name]);
     return { ...reply, zip, text, json: (name) => JSON.parse(text(name)) };
   };
   return { ...app, exported };

@@ -1,7 +1,8 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ideLink, readLink, writeFragment } from '../../../app/exchange/formats';
+import { ideLink, readLink } from '../../../app/exchange/formats/links';
+import { writeFragment } from '../../../app/exchange/formats/share-link';
 import { singleVersionFile } from '../../../app/exchange/bundle';
 import { openWithDisk } from './support';
 
