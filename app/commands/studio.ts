@@ -11,6 +11,7 @@ import { buildPatch, countChannels, loadPatch, readPatchSource } from '../servic
 import { checkText } from '../services/source';
 import { settingsOf, type Session } from '../workspace/state';
 import { compareWith, sayComparison } from './analyze';
+import { sharingHandlers } from './exchange';
 import { measureResponse } from './measure';
 
 /** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
@@ -28,6 +29,8 @@ const inBackground = ({ signal }: Call) => ({ signal, background: true });
  * no part of the contract. Arguments and replies must survive a structured clone.
  */
 export const studioHandlers = {
+  ...sharingHandlers,
+
   async listen_with_audio(take: Take, call, app) {
     const patch = await loadPatch(app, take, call);
     return listenTo(app, patch, take, call, { samples: true });

@@ -7,10 +7,9 @@ import { mergeFile, updateFile, type StoredFile } from './merge-history';
 import { currentText, renameInBundle, type Bundle, type BundleFile } from './bundle';
 import { chooseNames } from './placement';
 import { select } from '../workspace/selection';
-import { activeSession, currentVersion, versionsByFile } from '../workspace/sessions';
+import { activeSession, currentVersion, findVersion, versionsByFile } from '../workspace/sessions';
 import {
   isLibrary,
-  sessionKey,
   type Change,
   type Session,
   type Workspace,
@@ -48,8 +47,8 @@ async function place(workspace: Workspace, { bundle, mode: meets }: Incoming) {
   // A version that is here already stays as it is, and gets no copy with rewritten imports.
   for (const [index, file] of meets === 'kin' ? renamed.files.entries() : []) {
     for (const [at, version] of bundle.files[index]?.versions.entries() ?? []) {
-      const key = sessionKey({ filename: file.filename, sha1: await computeSha1(version.text) });
-      if (workspace.versions.has(key)) file.versions[at] = version;
+      const session = { filename: file.filename, sha1: await computeSha1(version.text) };
+      if (findVersion(workspace, session)) file.versions[at] = version;
     }
   }
   const warnings = [...files, ...sounds].map(
@@ -207,7 +206,7 @@ export async function importBundle(
       undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
       redoFocus: session,
     });
-  });
+  }, undefined, call.actor);
   await keepDisplacedDrafts(app, before);
   await importDrafts(app, stored.files);
   const names = [

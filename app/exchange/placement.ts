@@ -7,8 +7,8 @@ import {
   findReferences,
   type Renames,
 } from '../../shared/engine/compiler/syntax/references';
-import { importedVersion, versionsOf } from '../workspace/sessions';
-import { isLibrary, sessionKey, settingsOf, type Workspace } from '../workspace/state';
+import { findVersion, importedVersion, versionsOf } from '../workspace/sessions';
+import { isLibrary, settingsOf, type Workspace } from '../workspace/state';
 
 /**
  * When a file may keep a name that is taken. `same`: only if it sounds as the file here does, which
@@ -51,7 +51,7 @@ async function mayShareName(
   for (const { text } of inForce ? [inForce] : file.versions) {
     // A library must match with its imports renamed; a patch may also match as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
-      if (workspace.versions.has(sessionKey({ filename, sha1: await computeSha1(form) })))
+      if (findVersion(workspace, { filename, sha1: await computeSha1(form) }))
         return true;
     }
   }

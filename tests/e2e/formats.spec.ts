@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { unzipSync } from 'fflate';
 import { expect, test } from '../support/fixtures';
 import { amplitudeAt } from '../support/tones';
 import { readWav } from '../support/wav';
+import { unzip } from '../support/zip';
 
 // Each fixture was written by the release that brought its format, and all hold one piece of work.
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/formats/${name}`, import.meta.url));
@@ -41,7 +41,7 @@ async function expectWholeWorkspace(call) {
 test('a workspace of format 1 opens whole, with its undo history', async ({
   studio: { call, page, sandbox },
 }) => {
-  const files = Object.entries(unzipSync(readFileSync(fixture('workspace-1.zip'))));
+  const files = Object.entries(await unzip(readFileSync(fixture('workspace-1.zip'))));
   await page.goto(`${sandbox.url}/api/hello`);
   await page.evaluate(
     async (files) => {

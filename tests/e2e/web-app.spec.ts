@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { BrowserContext, Page } from '@playwright/test';
-import { unzipSync } from 'fflate';
 import sirv from 'sirv';
 import { expect, test, watchFaults } from '../support/fixtures';
 import { command, spyOnAudio, submit, toneWav } from '../support/live';
 import { drag, pointOf } from '../support/panel';
+import { unzip } from '../support/zip';
 
 const title = '</title><img src=x> & Füße';
 const instrument = `declare options "[nvoices:2]";
@@ -23,7 +23,7 @@ let exports = 0;
 async function publish(client, folder: string, args = {}) {
   const path = join(client.sandbox.dir, `export${++exports}.zip`);
   const reply = await command(client, 'export_web_app', { path, ...args });
-  for (const [name, bytes] of Object.entries(unzipSync(readFileSync(path)))) {
+  for (const [name, bytes] of Object.entries(await unzip(readFileSync(path)))) {
     const file = join(client.sandbox.dir, 'site', folder, name);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, bytes);

@@ -36,9 +36,8 @@ function descend(svgs: Record<string, string>, top: string, path: BoxPathStep[])
 }
 
 async function zipDiagrams(svgs: Record<string, string>): Promise<Uint8Array> {
-  const { strToU8, zipSync } = await import('fflate');
-  const files = Object.entries(svgs).map(([name, svg]) => [name, strToU8(svg)] as const);
-  return zipSync(Object.fromEntries(files), { level: 1 });
+  const { packZip } = await import('../../exchange/formats/zip');
+  return packZip(new Map(Object.entries(svgs)));
 }
 
 /** The patch's block diagram, in which a box opens onto what it is made of. */
