@@ -15,6 +15,8 @@ export interface Version extends Session {
   createdAt: number;
   /** Whether it compiled when it was stored; null for typing that was kept unchecked. */
   compiles: boolean | null;
+  /** For a text that was loaded: the folder on disk, or the dropped file, that it came with. */
+  origin?: string | undefined;
 }
 
 /** What belongs to a patch across its versions. */
@@ -32,6 +34,14 @@ export interface Sound {
   sha1: string;
   durationMs: number;
   channels: number;
+}
+
+/** A top folder whose files find each other before any others. */
+export interface Project {
+  /** Folders in it, with no closing slash; `.` is the project's own. */
+  includePaths: string[];
+  /** The absolute path of the folder or zip that it came from, a bare name for a drop, or null. */
+  origin: string | null;
 }
 
 interface Usage {
@@ -62,6 +72,8 @@ export interface Rows {
   settings: Settings;
   /** By name. */
   sounds: Sound;
+  /** By the name of its folder. */
+  projects: Project;
   /** By their number, from 1. */
   steps: Step;
   /** By filename: the sha1 of the version that the file was last showing. */
@@ -95,7 +107,7 @@ export type Workspace = { readonly head: Readonly<Head> } & {
 };
 
 /** The tables that undo covers. */
-export const undoableTables = ['versions', 'settings', 'sounds'] as const;
+export const undoableTables = ['versions', 'settings', 'sounds', 'projects'] as const;
 /** A change to these alone raises no version. */
 export const unversionedTables = ['usage', 'orbits'] as const;
 export const tables = [...undoableTables, 'steps', 'shown', ...unversionedTables] as const;
@@ -105,6 +117,7 @@ export const emptyWorkspace: Workspace = {
   versions: new Map(),
   settings: new Map(),
   sounds: new Map(),
+  projects: new Map(),
   steps: new Map(),
   shown: new Map(),
   usage: new Map(),
