@@ -24,8 +24,7 @@ async function readIncoming(
 ) {
   const { readFromLink, readFromPath } = await exchange();
   if (path === undefined && link !== undefined) return readFromLink(link);
-  if (path !== undefined && link === undefined)
-    return readFromPath(requireFiles(call), path);
+  if (path !== undefined && link === undefined) return readFromPath(requireFiles(call), path);
   throw new Failure(
     'invalid_args',
     'load takes either a path or a link.',
@@ -60,9 +59,17 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     const changed = await readChanges(requireFiles(call), path, since);
     if (changed.files.length + changed.sounds.length === 0) return { loaded: [], warnings: [] };
     const { view, order } = app.store.workspace.head;
-    const bundle = { ...changed, head: { view, order, lastPatch: changed.head?.lastPatch ?? null } };
+    const bundle = {
+      ...changed,
+      head: { view, order, lastPatch: changed.head?.lastPatch ?? null },
+    };
     const { names, warnings } = await app.memory.loads.run(() =>
-      importBundle(app, call, { bundle, mode: 'kin', name: "another tab's work", warnings: [] }, false),
+      importBundle(
+        app,
+        call,
+        { bundle, mode: 'kin', name: "another tab's work", warnings: [] },
+        false,
+      ),
     );
     return { loaded: names, warnings };
   },

@@ -8,12 +8,7 @@ import { currentText, renameInBundle, type Bundle, type BundleFile } from './bun
 import { chooseNames } from './placement';
 import { select } from '../workspace/selection';
 import { activeSession, currentVersion, findVersion, versionsByFile } from '../workspace/sessions';
-import {
-  isLibrary,
-  type Change,
-  type Session,
-  type Workspace,
-} from '../workspace/state';
+import { isLibrary, type Change, type Session, type Workspace } from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context } from '../services/context';
 import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
@@ -196,17 +191,21 @@ export async function importBundle(
 
   outcome.warnings.push(...(await shadowWarnings(app, bundle)));
   let before = app.store.workspace;
-  await app.store.commit((workspace) => {
-    call.signal.throwIfAborted();
-    const previous =
-      (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
-    return recordStep((before = workspace), withBundle(workspace, stored, incoming, stamp), {
-      ...stamp,
-      label: `loaded ${incoming.name}`,
-      undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
-      redoFocus: session,
-    });
-  }, undefined, call.actor);
+  await app.store.commit(
+    (workspace) => {
+      call.signal.throwIfAborted();
+      const previous =
+        (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
+      return recordStep((before = workspace), withBundle(workspace, stored, incoming, stamp), {
+        ...stamp,
+        label: `loaded ${incoming.name}`,
+        undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
+        redoFocus: session,
+      });
+    },
+    undefined,
+    call.actor,
+  );
   await keepDisplacedDrafts(app, before);
   await importDrafts(app, stored.files);
   const names = [

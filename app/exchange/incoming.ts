@@ -38,11 +38,7 @@ export async function readFromLink(link: string): Promise<Incoming> {
   );
 }
 
-async function readSavedFolder(
-  disk: Files,
-  path: string,
-  names: string[],
-): Promise<Incoming> {
+async function readSavedFolder(disk: Files, path: string, names: string[]): Promise<Incoming> {
   const folder = asFolder(path);
   if (!names.includes(folderManifestName)) {
     const sources = names.filter(isSourceName).slice(0, 8);

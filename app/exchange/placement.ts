@@ -51,8 +51,7 @@ async function mayShareName(
   for (const { text } of inForce ? [inForce] : file.versions) {
     // A library must match with its imports renamed; a patch may also match as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {
-      if (findVersion(workspace, { filename, sha1: await computeSha1(form) }))
-        return true;
+      if (findVersion(workspace, { filename, sha1: await computeSha1(form) })) return true;
     }
   }
   return false;

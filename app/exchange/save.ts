@@ -59,12 +59,7 @@ async function saveSource(request: Request, call: Call, app: Context) {
     compiled.ok ? compiled.program : null,
   );
   bundle.sounds = await packSounds(app, workspace, soundNames, warnings);
-  const folder = new SavedFolder(
-    requireFiles(call),
-    request.path,
-    bundle,
-    settings,
-  );
+  const folder = new SavedFolder(requireFiles(call), request.path, bundle, settings);
   await folder.writeSource();
 
   const reply = (audio: Reply<'save'>['audio']) => ({

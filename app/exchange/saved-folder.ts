@@ -6,7 +6,11 @@ import type { Files } from '../services/call';
 import { decodeTextFile } from '../../shared/engine/text-file';
 import { toBytes } from '../storage/disk';
 import { namesForDisk } from './formats/disk-names';
-import { folderManifestName, readFolderManifest, writeFolderManifest } from './formats/folder-manifest';
+import {
+  folderManifestName,
+  readFolderManifest,
+  writeFolderManifest,
+} from './formats/folder-manifest';
 import { asFolder } from './disk';
 
 /** What a file manager or git leaves in a folder that a person would call empty. */
@@ -68,7 +72,10 @@ export class SavedFolder {
   /** The manifest goes first, so that a save which is cut short leaves a folder that is ours. */
   async #write(contents: Map<string, Uint8Array>): Promise<void> {
     const manifest = { patch: this.#patch, settings: this.settings, rendered: this.#rendered };
-    await this.disk.write(this.#folder + folderManifestName, toBytes(writeFolderManifest(manifest)));
+    await this.disk.write(
+      this.#folder + folderManifestName,
+      toBytes(writeFolderManifest(manifest)),
+    );
     for (const [name, bytes] of contents) await this.disk.write(this.#folder + name, bytes);
   }
 

@@ -1,8 +1,9 @@
 // Which files of a folder belong to a Faust project.
 
 /** The endings of the sound files that are looked for. */
-export const soundExtensions =
-  'wav wave aif aiff aifc caf w64 flac mp3 ogg oga opus m4a aac'.split(' ');
+export const soundExtensions = 'wav wave aif aiff aifc caf w64 flac mp3 ogg oga opus m4a aac'.split(
+  ' ',
+);
 
 const soundName = new RegExp(`\\.(${soundExtensions.join('|')})$`, 'i');
 

@@ -54,31 +54,6 @@ test('an untidy project loads as the clean one, saves, and loads again', async (
   expect((await call('render_audio', take)).render.peakDbFS).toBeCloseTo(-12.04, 1);
 });
 
-test('a link and an archive made in one profile give the same bytes in another', async ({
-  assistant: sender,
-  studio: receiver,
-}) => {
-  await sender.call('submit', { filename: 'parts/pitch.lib', code: 'pitch = 330;' });
-  await sender.call('submit', { filename: '音色.dsp', code: patch });
-  await sender.call('set_run_param', { path: '/dsp/Stärke', value: 0.25 });
-  const bytesOf = async ({ call }) => readFileSync((await call('render_audio', take)).path);
-  const sent = await bytesOf(sender);
-  expect(amplitudeAt(readWav(sent).channels[0], 330)).toBeCloseTo(0.25, 2);
-
-  await receiver.call('load', { link: (await sender.call('get_share_link')).url });
-  expect((await bytesOf(receiver)).equals(sent)).toBe(true);
-  await receiver.call('undo');
-
-  const path = join(sender.sandbox.dir, 'all.zip');
-  const body = JSON.stringify({ cmd: 'export_workspace', path });
-  const headers = { 'content-type': 'application/json' };
-  expect(
-    (await fetch(`${sender.sandbox.url}/api/command`, { method: 'POST', headers, body })).status,
-  ).toBe(200);
-  expect(await receiver.call('load', { path })).toMatchObject({ filename: '音色.dsp', errors: '' });
-  expect((await bytesOf(receiver)).equals(sent)).toBe(true);
-});
-
 test('a save during a job writes its source at once, and the audio of that source after', async ({
   assistant: { call, sandbox },
 }) => {

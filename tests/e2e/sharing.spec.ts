@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { editorOf } from '../support/editor';
 import { expect, untilConnected, test } from '../support/fixtures';
-import { toneWav } from '../support/live';
+import { command, toneWav } from '../support/live';
 import { downloaded, expectAccessibleDialog, hand } from '../support/sharing';
 import { listen } from '../support/static-host';
 import { button, choose, rail, usePalette } from '../support/studio';
@@ -17,7 +18,7 @@ const filenames = async ({ call }) =>
   (await call('list_sessions')).sessions.map(({ filename }) => filename).sort();
 const alert = (page, text) => page.getByRole('alert').filter({ hasText: text });
 
-test('a link made in one profile opens in another, and renders the same bytes', async ({
+test('a link and an archive made in one profile open in another, and render the same bytes', async ({
   studio,
   browser,
 }) => {
@@ -42,6 +43,8 @@ test('a link made in one profile opens in another, and renders the same bytes', 
   const hosted = `https://example.org/famulus/${new URL(link).hash}`;
   await expect(field).toHaveValue(hosted);
   expect((await call('get_share_link')).url).toBe(hosted);
+  const path = join(sandbox.dir, 'all.zip');
+  await command(studio, 'export_workspace', { path });
   await page.close();
 
   const profile = await browser.newContext();
@@ -54,6 +57,9 @@ test('a link made in one profile opens in another, and renders the same bytes', 
   expect((await call('get_run_params')).params).toEqual({ '/dsp/höhe': 333 });
   expect((await rendered()).equals(original)).toBe(true);
   expect(await filenames(studio)).toEqual(['tone.lib', 'welcome.dsp', 'колокол.dsp']);
+  await call('undo');
+  expect(await call('load', { path })).toMatchObject({ filename: 'колокол.dsp', errors: '' });
+  expect((await rendered()).equals(original)).toBe(true);
   await profile.close();
 });
 

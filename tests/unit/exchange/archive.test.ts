@@ -177,7 +177,8 @@ test('a small archive that unpacks to too much is refused, whether it says so or
 });
 
 test("another zip, and a later release's archive, are named as such", async () => {
-  const zipOf = async (name, text) => readArchive('a.zip', new Uint8Array(await zip({ [name]: text })));
+  const zipOf = async (name, text) =>
+    readArchive('a.zip', new Uint8Array(await zip({ [name]: text })));
   await expect(zipOf('a.dsp', '')).rejects.toThrow('no Famulus workspace');
   await expect(
     zipOf('backup/famulus-workspace.json', '{"type":"famulus.workspace","version":2}'),

@@ -29,7 +29,10 @@ test('Windows-1252 is found at the end of a long file, and holds only its own le
   expect(text.slice(start.length)).toBe('// € “é”');
   expect(encodeTextFile('// 音', form)).toBeNull();
   for (const plain of ['', start, 'BM = 1; // é']) {
-    expect(readTextFile(Buffer.from(plain))).toMatchObject({ text: plain, form: { encoding: 'utf-8' } });
+    expect(readTextFile(Buffer.from(plain))).toMatchObject({
+      text: plain,
+      form: { encoding: 'utf-8' },
+    });
   }
 });
 
