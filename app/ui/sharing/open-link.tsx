@@ -1,9 +1,8 @@
 import { Failure } from '../../../shared/contract/errors';
 import { ideLink, readLink, type RemoteCode } from '../../exchange/formats/links';
 import { currentText } from '../../exchange/bundle';
+import { ask } from '../kit/ask';
 import { askName } from '../kit/askName';
-import { Button } from '../kit/Button';
-import { Dialog, openDialog } from '../kit/Dialog';
 import { showPane } from '../shell/layout';
 import type { Studio } from '../studio';
 import { fetchCode } from '../../exchange/fetch-code';
@@ -12,36 +11,23 @@ import { announce } from './imports';
 /** The part of the page's query that is not about a patch. */
 const pageFields = ['mcp', 'token', 'tab'];
 
-async function agreesToFetch(url: URL): Promise<boolean> {
-  let agrees = false;
-  await openDialog((close) => (
-    <Dialog title={`Fetch code from ${url.host}?`} onClose={close}>
-      <p>This Faust IDE link holds no code, only its address:</p>
-      <p class="mono address">{url.href.slice(0, 400)}</p>
-      <p class="muted">That server will see your request. The patch opens without sound.</p>
-      <div class="dialog-buttons">
-        <Button autofocus onClick={close}>
-          Cancel
-        </Button>
-        <Button
-          primary
-          onClick={() => {
-            agrees = true;
-            close();
-          }}
-        >
-          Fetch
-        </Button>
-      </div>
-    </Dialog>
-  ));
-  return agrees;
-}
+const askToFetch = (url: URL) =>
+  ask({
+    title: `Fetch code from ${url.host}?`,
+    body: () => (
+      <>
+        <p>This Faust IDE link holds no code, only its address:</p>
+        <p class="mono address">{url.href.slice(0, 400)}</p>
+        <p class="muted">That server will see your request. The patch opens without sound.</p>
+      </>
+    ),
+    choices: ['Fetch'],
+  });
 
 /** The same link with its code inside, which `load` takes. Null if the person declines. */
 async function withCodeInside(remote: RemoteCode): Promise<string | null> {
   const url = new URL(remote.url);
-  if (!(await agreesToFetch(url))) return null;
+  if (!(await askToFetch(url))) return null;
   const [file] = remote.withCode(await fetchCode(url)).files;
   if (!file) return null;
   const asDeclared = -1;
