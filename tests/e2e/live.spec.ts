@@ -1,8 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { command, pitches, pitchesOf, recorded, spectrum } from '../support/live';
-import { submit, synth, toneWav } from '../support/live';
+import {
+  command,
+  pitches,
+  pitchesOf,
+  recorded,
+  spectrum,
+  submit,
+  synth,
+  toneWav,
+} from '../support/live';
 
 // These tests share one headless tab.
 test.beforeEach(async ({ assistant }) => {
@@ -231,4 +239,16 @@ test('stopping audio ends a capture that is under way', async ({ assistant }) =>
   expect((await capture).message).toContain('Audio was turned off');
   await play(assistant);
   expect(await pitches(assistant)).toEqual([]);
+});
+
+test('recalling a preset leaves held notes at their pitch', async ({ assistant }) => {
+  const { call } = assistant;
+  await submit(assistant, synth);
+  await call('save_preset', { name: 'Plain' });
+  for (const voices of [0, 4]) {
+    await call('set_polyphony', { voices });
+    await call('midi_note_on', { note: 69 });
+    await call('recall_preset', { name: 'Plain' });
+    expect(await pitches(assistant)).toEqual([440]);
+  }
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { withChanges } from '../../../app/workspace/changes';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { openApp } from '../../support/app';
 import { readWav } from '../../support/wav';
 
@@ -13,8 +13,8 @@ async function openWith(code) {
     renderFolder: () => ({ put }),
     decode: async (bytes) => readWav(bytes),
   });
-  const { errors } = await app.call('submit', { code: `import("stdfaust.lib");\n${code}` });
-  expect(errors).toBe('');
+  const submit = (text) => app.call('submit', { code: `import("stdfaust.lib");\n${text}` });
+  expect((await submit(code)).errors).toBe('');
   const render = async (take = {}, call = {}) => {
     const reply = await app.call('render_audio', { detail: 'wav', durationMs: 100, ...take }, call);
     const channels = reply.path ? readWav(written.get(reply.path)).channels : [];
@@ -24,7 +24,7 @@ async function openWith(code) {
     const row = await app.sounds.put(name, bytes);
     await app.store.commit((workspace) => withChanges(workspace, [['sounds', name, row]]));
   };
-  return { ...app, render, addSound };
+  return { ...app, submit, render, addSound };
 }
 
 const warningsOf = async (code, take) => (await (await openWith(code)).render(take)).warnings;
@@ -72,19 +72,21 @@ describe('warnings', () => {
     expect(await warningsOf(code, take)).toEqual([expect.stringMatching(warning)]);
   });
 
-  test.each(['0', 'log(os.osc(1))', '1e30 * 1e8 * no.noise'])(
-    'every number about %s is finite, however short the render',
-    async (signal) => {
-      const app = await openWith(`process = ${signal};`);
-      for (const detail of ['light', 'metrics', 'wav']) {
-        for (const durationMs of [0.001, 3, 1000]) {
-          const reply = await app.render({ detail, durationMs });
-          expect(JSON.stringify(reply)).not.toContain('null');
-          expect(reply.channels.every((samples) => samples.every(Number.isFinite))).toBe(true);
-        }
+  test.each([
+    ['0', /silence/],
+    ['log(os.osc(1))', /NaN.* at 0 ms/],
+    ['1e30 * 1e8 * no.noise', /Clipping/],
+  ])('every number about %s is finite, however short the render', async (signal, warning) => {
+    const app = await openWith(`process = ${signal};`);
+    for (const detail of ['light', 'metrics', 'wav']) {
+      for (const durationMs of [0.001, 3, 1000]) {
+        const reply = await app.render({ detail, durationMs });
+        if (durationMs === 1000) expect(reply.warnings[0]).toMatch(warning);
+        expect(JSON.stringify(reply)).not.toContain('null');
+        expect(reply.channels.every((samples) => samples.every(Number.isFinite))).toBe(true);
       }
-    },
-  );
+    }
+  });
 });
 
 test('it starts from the defaults, unless a preset or the live values are named', async () => {
@@ -129,4 +131,40 @@ describe('sounds', () => {
       failure('invalid_args', 'needs a name'),
     );
   });
+});
+
+test.each(['single', 'double'])(
+  'events land on their sample, in %s precision',
+  async (precision) => {
+    const app = await openWith('process = button("b");');
+    const script = [{ atMs: 10, path: '/dsp/b', value: 1 }];
+    expect((await app.render({ script, precision })).channels[0].indexOf(1)).toBe(480);
+  },
+);
+
+test('a change to a library is heard, under a new fingerprint', async () => {
+  const app = await openWith('process = 0;');
+  const library = (hz) => app.call('submit', { filename: 'my.lib', code: `hz = ${hz};` });
+  const render = () => app.render({ detail: 'metrics', durationMs: 500 });
+  await library(440);
+  await app.submit('import("my.lib");\nprocess = os.osc(hz) / 2 <: _, *(-1);');
+  const before = await render();
+  await library(880);
+  const after = await render();
+  // The channels cancel in mono, which must not hide the pitch.
+  expect([before, after].map(({ content }) => Math.round(content.sustain.f0Hz))).toEqual([
+    440, 880,
+  ]);
+  expect(after.render.sha1).toBe(before.render.sha1);
+  expect(after.render.fingerprint).not.toBe(before.render.fingerprint);
+});
+
+test('an effect has its own gain, a broken one is an error, and none leaves no trace', async () => {
+  const voice = 'process = hslider("gain", 0, 0, 1, 0.01) * button("gate");';
+  const take = { notes: [{ note: 60, velocity: 0.5 }] };
+  const app = await openWith(`${voice}\neffect = *(hslider("gain", 0.25, 0, 1, 0.01));`);
+  expect((await app.render(take)).first[0]).toBe(0.125);
+  expect((await app.submit(`${voice}\neffect = nope;`)).errors).toContain('nope');
+  await app.submit(voice);
+  expect(await app.render(take)).toMatchObject({ first: [0.5, 0.5], warnings: [] });
 });
