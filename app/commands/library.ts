@@ -5,7 +5,7 @@ import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { guide } from '../../shared/contract/guide';
 import { recommend } from '../../shared/engine/compiler/library/recommend';
-import { readSource } from '../services/source';
+import { readLibraries } from '../services/source';
 
 /** No further example is compiled after this long, so that a library of heavy ones still answers. */
 const examplesMs = 12_000;
@@ -13,8 +13,6 @@ const examplesMs = 12_000;
 /** Claude Code warns of a reply past 10,000 tokens, which is about this much JSON. */
 const mostListedChars = 30_000;
 const briefChars = 70;
-
-const readLibraries = async (app: Context) => (await readSource(app, '', '')).files;
 
 function summarizeSymbol({
   id,

@@ -25,8 +25,9 @@ function compileInputsKey({ workspace, tab }: State): string {
     name,
     importedVersion(workspace, name)?.sha1,
   ]);
+  const sounds = [...workspace.sounds.keys()];
   return JSON.stringify(
-    patch && [patch.filename, patch.sha1, patch.sha1 === tab.heldBack, importable],
+    patch && [patch.filename, patch.sha1, patch.sha1 === tab.heldBack, importable, sounds],
   );
 }
 

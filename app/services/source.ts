@@ -1,12 +1,15 @@
+import { LRUCache } from 'lru-cache';
 import { Failure } from '../../shared/contract/errors';
-import { baseName } from '../../shared/contract/filenames';
-import { formatBytes, limits } from '../../shared/contract/limits';
+import { formatBytes, limits, MiB } from '../../shared/contract/limits';
 import type {
   CompileOptions,
   CompileService,
   Rejection,
   Source,
 } from '../../shared/engine/compiler/service';
+import { indexByFilename } from '../../shared/engine/compiler/resolve';
+import { standardLibraries } from '../../shared/engine/compiler/standard';
+import { cleanSource } from '../../shared/engine/compiler/syntax/clean';
 import type { Program } from '../../shared/engine/player/program';
 import { findReferences } from '../../shared/engine/compiler/syntax/references';
 import { versionsByFile, importedVersion } from '../workspace/sessions';
@@ -27,34 +30,60 @@ export function checkSourceSize(code: string): void {
   );
 }
 
+/** The text that an import of a file reads; null if it has none. */
+async function importedText({ store, texts }: Reader, filename: string): Promise<string | null> {
+  const version = importedVersion(store.workspace, filename);
+  // A damaged text has been reported, and must not stop the patches that do without it.
+  return version ? texts.get(version.sha1).catch(() => null) : null;
+}
+
+/** The names that recent texts give, since every compile and every completion asks again. */
+const namesInText = new LRUCache<string, string[]>({
+  maxSize: 8 * MiB,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: (text) => findReferences(cleanSource(text)).files,
+});
+
+/** The files by their names without folders, in the form that all lenient matches share. */
+const filesByName = new WeakMap<Workspace['versions'], (name: string) => string[]>();
+
 /**
- * A text with all that it may import as of now. Every library goes along, since one may shadow a
- * standard library that the text never names; patches only where something names them.
+ * A text with all that it may import as of now: each file with a name that the texts give, in
+ * whichever folder, and each that may hide a standard library. The resolver chooses among them.
  */
-export async function readSource(
-  { store, texts }: Reader,
-  filename: string,
-  code: string,
-): Promise<Source> {
-  const { workspace } = store;
-  const names = [...versionsByFile(workspace).keys()];
-  const patchesNamedIn = (text: string) => {
-    const named = findReferences(text).files.map(baseName);
-    return names.filter((name) => named.includes(baseName(name)));
-  };
+export async function readSource(app: Reader, filename: string, code: string): Promise<Source> {
+  const { workspace } = app.store;
+  const names = [...versionsByFile(workspace).keys()].filter((name) => name !== filename);
+  const namesakes = filesByName.get(workspace.versions) ?? indexByFilename(versionsByFile(workspace).keys());
+  filesByName.set(workspace.versions, namesakes);
 
   const files = new Map<string, string>();
-  const wanted = new Set([...names.filter(isLibrary), ...patchesNamedIn(code)]);
+  const wanted = new Set([...standardLibraries, ...namesInText.memo(code)].flatMap(namesakes));
   // A set's iterator also visits what is added on the way.
   for (const name of wanted) {
-    const version = name !== filename && importedVersion(workspace, name);
-    // A damaged text has been reported, and must not stop the patches that do without it.
-    const text = version ? await texts.get(version.sha1).catch(() => null) : null;
+    const text = name === filename ? null : await importedText({ ...app, store: { workspace } }, name);
     if (text === null) continue;
     files.set(name, text);
-    for (const patch of patchesNamedIn(text)) wanted.add(patch);
+    for (const other of namesInText.memo(text).flatMap(namesakes)) wanted.add(other);
   }
-  return { filename, code, files: Object.fromEntries(files) };
+  return {
+    filename,
+    code,
+    files: Object.fromEntries(files),
+    otherFiles: names.filter((name) => !files.has(name)),
+    sounds: [...workspace.sounds.keys()],
+    projects: [],
+  };
+}
+
+/** The text of every library, by filename. */
+export async function readLibraries(app: Reader): Promise<Record<string, string>> {
+  const files: Record<string, string> = {};
+  for (const name of [...versionsByFile(app.store.workspace).keys()].filter(isLibrary)) {
+    const text = await importedText(app, name);
+    if (text !== null) files[name] = text;
+  }
+  return files;
 }
 
 /** A patch that compiles has a program; a library has none. */

@@ -12,7 +12,7 @@ async function keptFiles() {
     new Promise((done) => (request.onsuccess = () => done(request.result)));
   const database = await result(indexedDB.open('famulus-cache'));
   const kept = await result(database.transaction('cache').objectStore('cache').get('program'));
-  return [...(kept?.entry.lookups.values() ?? [])].filter(Boolean);
+  return [...(kept?.entry.lookups.texts.values() ?? [])];
 }
 
 test('a runaway compile holds up no other, and is stopped at its deadline', async ({

@@ -4,7 +4,7 @@ import { folderOf } from '../../contract/filenames';
 import { MiB } from '../../contract/limits';
 import type { Program } from '../player/program';
 import type { Compiler, Outcome } from './compiler';
-import { fileText, type Lookups } from './imports';
+import { lookupsHold, type Lookups } from './imports';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
 
 /** What a compiler offers across a worker's port. */
@@ -39,19 +39,14 @@ function resultCache<T>(
     max,
     maxSize: 32 * MiB,
     sizeCalculation: ({ key, lookups, value }) =>
-      [key, ...lookups.values()].reduce((sum, text) => sum + (text?.length ?? 0), sizeOf(value)),
+      [key, ...lookups.texts.values()].reduce((sum, text) => sum + text.length, sizeOf(value)),
   });
   const seeded = stored?.then((entry) => entry && cache.set(entry.key, entry));
   return async (task: string, source: Source, work: () => Promise<Outcome<T>>) => {
     await seeded;
-    const key = JSON.stringify([task, folderOf(source.filename)]) + source.code;
+    const key = JSON.stringify([task, folderOf(source.filename), source.projects]) + source.code;
     const known = cache.get(key);
-    if (
-      known &&
-      [...known.lookups].every(([name, text]) => fileText(source.files, name) === text)
-    ) {
-      return { ok: true as const, ...known };
-    }
+    if (known && lookupsHold(known.lookups, source)) return { ok: true as const, ...known };
     const outcome = await work();
     if (!outcome.ok) return outcome;
     cache.set(key, { ...outcome, key });

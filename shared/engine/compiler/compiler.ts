@@ -1,14 +1,15 @@
 import { MiB } from '../../contract/limits';
 import type { Precision, Program } from '../player/program';
-import { cleanSource } from './syntax/clean';
 import { diagnose } from './diagnostics/diagnose';
 import { toDspCode } from './dsp-code';
 import type { CompilerFiles } from './faust/emscripten';
 import { FaustInstance, FaustError } from './faust/instance';
 import { Imports, type Lookups } from './imports';
 import { readModule, type Module } from './library/module';
+import { projectFor } from './resolve';
 import type { Rejection, Source } from './service';
 import { signalsDot } from './signal-graph';
+import { cleanSource } from './syntax/clean';
 import { outline } from './syntax/outline';
 
 /** A result with the files that it depends on, so that a cache can tell when it is stale. */
@@ -25,8 +26,8 @@ interface Compilation {
 
 /** An instance that has grown past this is dropped, since its memory cannot shrink. */
 const keptMemoryBytes = 128 * MiB;
-/** A failure that took longer than this is not run again to find its line. */
-const traceMs = 5000;
+/** A failure that took longer than this is not run again to find its line or its cause. */
+const rerunMs = 5000;
 
 /** Turns sources into programs and drawings, one at a time, on the thread that calls it. */
 export class Compiler {
@@ -41,17 +42,15 @@ export class Compiler {
   compile(source: Source, precision: Precision): Promise<Outcome<Program>> {
     return this.#attempt(source, async ({ faust, code, imports, run }) => {
       const flags = `-ftz 2 -${precision}`;
-      const build = async (entry: string) => toDspCode(await run(entry, flags), code, precision);
+      const build = async (entry: string) => {
+        const dsp = await toDspCode(await run(entry, flags), code, precision);
+        return { ...dsp, description: { ...dsp.description, ui: imports.resolveSounds(dsp.description.ui) } };
+      };
       const process = await build('process');
       const effect = defines('effect', code, imports) ? await build('effect') : null;
-      const uses = imports.used;
-      const key = await digest([
-        faust.version,
-        flags,
-        code,
-        uses.map((name) => [name, source.files[name]]),
-      ]);
-      return { key, precision, process, effect, uses };
+      const key = await digest([faust.version, flags, cleanSource(source.code), imports.identity]);
+      const missingSounds = new Map(imports.missing('sound').map((it) => [it.reference.name, it.explain()]));
+      return { key, precision, process, effect, uses: imports.used, notes: imports.notes, missingSounds };
     });
   }
 
@@ -59,7 +58,11 @@ export class Compiler {
     // An import that leads back to the library must not bring in its old text beside the new.
     const source = { ...library, files: { ...library.files, [library.filename]: '' } };
     return this.#attempt(source, async ({ faust, code, imports }) => {
-      await faust.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', imports.read);
+      // Which of several namesakes is meant depends on the patch, so that is no fault of the library.
+      const isAmbiguous = (name: string) =>
+        imports.missing('source').some(({ reference, resolution }) => reference.name === name && projectFor(source.projects, reference) && resolution.namesakes.length > 1);
+      const read = (name: string) => imports.read(name) ?? (isAmbiguous(name) ? '' : undefined);
+      await faust.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', read);
       return null;
     });
   }
@@ -100,22 +103,18 @@ export class Compiler {
     work: (compilation: Compilation) => Promise<T>,
   ): Promise<Outcome<T>> {
     const faust = await (this.#faust ??= FaustInstance.boot(this.#files));
-    const imports = new Imports(source, (name) => faust.files.standardNames().includes(name));
-    const code = cleanSource(source.code);
     const started = performance.now();
-    let entry = 'process';
-    const run: Compilation['run'] = (name, flags) => {
-      entry = name;
-      return faust.compile(code, `${flags} -pn ${name}`, imports.read);
-    };
     try {
-      const value = await work({ faust, code, imports, run });
-      return { ok: true, value, lookups: imports.lookups };
-    } catch (error) {
-      if (!(error instanceof FaustError)) throw error;
-      const mayTrace = performance.now() - started < traceMs;
-      const standard = (file: string) => this.#module(faust, file);
-      return await diagnose({ error, source, entry, imports, standard, faust, mayTrace });
+      const outcome = await tryCompile(faust, source, work);
+      if (outcome.ok) return outcome;
+      return await diagnose({
+        ...outcome,
+        source,
+        faust,
+        standard: (file) => this.#module(faust, file),
+        mayRerun: performance.now() - started < rerunMs,
+        rerun: (other) => tryCompile(faust, other, work).then((again) => (again.ok ? null : again.error)),
+      });
     } finally {
       if (faust.memoryBytes > keptMemoryBytes) this.#faust = undefined;
     }
@@ -125,6 +124,23 @@ export class Compiler {
     const text = this.#modules.has(file) ? undefined : faust.files.standardLibrary(file);
     if (text !== undefined) this.#modules.set(file, readModule(file, text));
     return this.#modules.get(file);
+  }
+}
+
+async function tryCompile<T>(faust: FaustInstance, source: Source, work: (compilation: Compilation) => Promise<T>) {
+  const imports = new Imports(source);
+  const code = imports.prepare(source.filename, source.code);
+  let entry = 'process';
+  const run: Compilation['run'] = (name, flags) => {
+    entry = name;
+    return faust.compile(code, `${flags} -pn ${name}`, imports.read);
+  };
+  try {
+    const value = await work({ faust, code, imports, run });
+    return { ok: true as const, value, lookups: imports.lookups };
+  } catch (error) {
+    if (!(error instanceof FaustError)) throw error;
+    return { ok: false as const, error, entry, imports };
   }
 }
 

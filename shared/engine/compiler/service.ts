@@ -1,13 +1,19 @@
 import type { Diagnostic } from '../../contract/tools/fields';
 import type { Precision, Program } from '../player/program';
+import type { Project } from './resolve';
 
 /** A text to compile, with what it may import. */
 export interface Source {
-  /** For messages only: every program compiles under the name `dsp`. */
+  /** Its path, from which its imports are looked for. Every program compiles under the name `dsp`. */
   filename: string;
   code: string;
-  /** Every user library, and the patches that are named as components, by filename. */
+  /** By path, the text of every file that a name in the code, or in these files, could mean. */
   files: Record<string, string>;
+  /** The paths of the other files that exist, for hints. */
+  otherFiles?: string[];
+  /** The paths of the sounds that exist. */
+  sounds?: string[];
+  projects?: Project[];
 }
 
 /** The compiler's answer to code that is wrong. */

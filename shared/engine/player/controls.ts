@@ -159,7 +159,7 @@ export function listSoundfiles(program: DescribedProgram): SoundfileSlot[] {
   return listWidgets(program)
     .filter(({ widget }) => widget.type === 'soundfile')
     .map(({ widget, part }) => {
-      const names = parseSoundNames(widget.url ?? '');
+      const names = widget.sounds ?? parseSoundNames(widget.url ?? '');
       return { part, offset: widget.index, names: names.length > 0 ? names : [widget.label] };
     });
 }

@@ -34,6 +34,8 @@ export interface UiWidget {
   step?: number;
   /** A soundfile's list of names. */
   url?: string;
+  /** The sounds that those names mean. */
+  sounds?: string[];
 }
 
 /** A node of the compiler's tree of widgets. */
@@ -68,4 +70,8 @@ export interface Program {
   effect: DspCode | null;
   /** The workspace files that it imports, directly or not. */
   uses: string[];
+  /** Warnings about files and sounds that were found only by a wider search than Faust's own. */
+  notes?: string[];
+  /** For each sound that was not found, by name: where it was looked for, and what to do. */
+  missingSounds?: Map<string, { message: string; hint: string }>;
 }

@@ -1,6 +1,7 @@
 import { limits } from '../../../contract/limits';
 import { nearestNames } from '../../../contract/nearest';
 import type { Diagnostic } from '../../../contract/tools/fields';
+import { sayClauses, sayList } from '../../../contract/wording';
 import { programName, type FaustInstance, type FaustError } from '../faust/instance';
 import type { Imports } from '../imports';
 import type { StandardModules } from '../library/scope';
@@ -22,15 +23,17 @@ export interface FailedCompile {
   imports: Imports;
   standard: StandardModules;
   faust: FaustInstance;
-  /** Whether the program may be run again to find the line. */
-  mayTrace: boolean;
+  /** Whether the program may be run again to find the line or the cause. */
+  mayRerun: boolean;
+  /** Compiles another source in the same way, and gives its error. */
+  rerun: (source: Source) => Promise<FaustError | null>;
 }
 
-const messageChars = 400;
+const messageChars = 600;
 
 /** Turns the compiler's complaint into a diagnostic on a line of the user's own. */
 export async function diagnose(failed: FailedCompile): Promise<Rejection> {
-  const { file, line, message, hint } = await explain(failed);
+  const { file, line, message, hint } = await blameHiding(failed, await explain(failed));
   const diagnostic = { file, line, message: truncate(message, messageChars), hint };
   const errors = `${file}:${line} : ERROR : ${diagnostic.message}\n${hint}`;
   return {
@@ -56,10 +59,7 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   if (named && complaint.startsWith('syntax error'))
     return explainSyntaxError(named, line, complaint);
 
-  const name = /^undefined symbol : (\w+)|^BoxIdent\[(\w+)\] is defined here/
-    .exec(complaint)
-    ?.slice(1)
-    .join('');
+  const name = undefinedNameIn(complaint);
   if (name === entry && entryLine === undefined) return { ...fallback, ...noProcess(main) };
   const misnamed = name && explainUndefinedName(name, reported, { ...failed, texts });
   if (misnamed) return misnamed;
@@ -71,12 +71,44 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const wiring = explainWiringError(complaint);
   const cause = wiring ?? explainCause(error, complaint, texts);
   let place = ('place' in cause ? cause.place : undefined) ?? reported;
-  if (!place && failed.mayTrace) {
-    const traced = await findFailingStage(failed.faust, main, entry, textOf);
+  if (!place && failed.mayRerun) {
+    const prepared = (text: UserText) => ({ ...text, code: imports.prepare(text.file, text.code) });
+    const traced = await findFailingStage(failed.faust, prepared(main), entry, (name) => {
+      const text = textOf(name);
+      return text && prepared(text);
+    });
     if (traced && errorSignature(traced.error) === errorSignature(error))
       place = locateStage(traced.culprit, wiring?.operator);
   }
   return { ...(place ?? fallback), message: cause.message, hint: cause.hint };
+}
+
+const undefinedNameIn = (complaint: string) =>
+  /^undefined symbol : (\w+)|^BoxIdent\[(\w+)\] is defined here/.exec(complaint)?.slice(1).join('');
+
+/** Names the user's libraries that hide standard ones, unless the error is the same without them. */
+async function blameHiding(failed: FailedCompile, diagnostic: Diagnostic): Promise<Diagnostic> {
+  const { error, imports, source, standard } = failed;
+  const { complaint } = parseMessage(error.message);
+  const name = undefinedNameIn(complaint);
+  const lacking = imports.hiding.filter((it) => standard(it.standard)?.entries.some((entry) => entry.name === name));
+  const hiding = lacking.length > 0 ? lacking : imports.hiding;
+  if (hiding.length === 0 || complaint.startsWith('syntax error')) return diagnostic;
+
+  let isCertain = lacking.length > 0;
+  if (!isCertain && failed.mayRerun) {
+    const files = Object.entries(source.files).filter(([file]) => hiding.every(({ path }) => path !== file));
+    const without = await failed.rerun({ ...source, files: Object.fromEntries(files) }).catch(() => null);
+    if (without && parseMessage(without.message).complaint === complaint) return diagnostic;
+    isCertain = !without;
+  }
+  const facts = sayClauses(hiding.map((it) => `your ${it.path} hides the standard ${it.standard}`), 3);
+  const fix = `Rename or delete ${sayList(hiding.map(({ path }) => path), 3)}`;
+  return {
+    ...diagnostic,
+    message: `${truncate(diagnostic.message, messageChars / 2)} (${facts})`,
+    hint: isCertain ? `${fix}, so that Faust's own is used again.` : `${diagnostic.hint} ${fix} if Faust's own is meant.`,
+  };
 }
 
 /** The forms are `f:3 : ERROR : …`, `f:3 ERROR : …`, `ERROR : [file f : 3] : …` and `ERROR : …`. */
@@ -119,21 +151,20 @@ function noProcess({ code }: UserText) {
 function unknownInLibrary(name: string, file: string) {
   return {
     message: `undefined symbol : ${name}${file ? `, in ${file}` : ''}`,
-    hint: 'If a library of yours has the name of a standard one, it must define all that the other libraries use from it.',
+    hint: 'A library that the patch uses needs this name, and nothing defines it there. Use another function.',
   };
 }
 
-function missingFile(name: string, texts: UserText[], { source, faust }: FailedCompile) {
-  const [use] = findTokens(texts, ({ text }) => text === `"${name}"`);
-  const [similar] = nearestNames(name, [
-    ...Object.keys(source.files),
-    ...faust.files.standardNames(),
-  ]);
+function missingFile(name: string, texts: UserText[], { imports }: FailedCompile) {
+  const missing = imports.missing('source').find(({ reference }) => reference.name === name);
+  const uses = findTokens(texts, ({ text }) => text === `"${name}"`);
+  const use = uses.find(({ file }) => file === missing?.reference.from) ?? uses[0];
   const isUrl = /^\w+:\/\//.test(name);
   return {
     ...(use && { file: use.file, line: use.line }),
     message: isUrl ? 'a library cannot be imported from a URL' : `unable to open file ${name}`,
-    hint: `${similar ? `Did you mean "${similar}"? If not, add` : 'Add'} the file to the workspace, and import it by its filename.`,
+    hint: 'Add the file to the workspace, and import it by its filename.',
+    ...(!isUrl && missing?.explain()),
   };
 }
 

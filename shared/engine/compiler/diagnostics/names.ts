@@ -15,7 +15,7 @@ export function explainUndefinedName(
   const scopes = new Map(
     texts.map((text) => [
       text,
-      new Scope({ ...source, filename: text.file, code: text.code }, standard),
+      new Scope({ ...source, filename: text.file, code: text.code }, standard, source.filename),
     ]),
   );
   const uses = findTokens(texts, ({ text }) => text === name);

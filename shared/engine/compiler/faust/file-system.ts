@@ -1,3 +1,4 @@
+import { isStandardLibrary } from '../resolve';
 import type { FileSystem } from './emscripten';
 
 const standardFolder = '/usr/share/faust';
@@ -57,12 +58,8 @@ export class CompilerFileSystem {
   }
 
   standardLibrary(name: string): string | undefined {
-    if (!this.standardNames().includes(name)) return undefined;
+    if (!isStandardLibrary(name)) return undefined;
     return this.#read(`${standardFolder}/${name}`);
-  }
-
-  standardNames(): string[] {
-    return this.#list(standardFolder).filter((name) => name.endsWith('.lib'));
   }
 
   /** The compiler looks for an import where it stands, before it moves to the standard folder. */

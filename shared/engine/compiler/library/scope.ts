@@ -1,5 +1,7 @@
-import { Imports } from '../imports';
+import { treeOf } from '../dependencies';
+import { createResolver, type Resolution } from '../resolve';
 import type { Source } from '../service';
+import { cleanSource } from '../syntax/clean';
 import { outline, type Block, type Definition } from '../syntax/outline';
 import { entryReader, readModule, type Entry, type Module } from './module';
 import type { FaustSymbol } from './service';
@@ -17,14 +19,20 @@ export interface VisibleEntry extends Entry {
 export class Scope {
   readonly #source: Source;
   readonly #standard: StandardModules;
-  readonly #imports: Imports;
+  readonly #resolve: (name: string, from: string) => Resolution;
   readonly #top: Block;
   readonly #describe: (block: Block) => Entry[];
 
-  constructor(source: Source, standard: StandardModules) {
+  /** `patch` is the file that is compiled, where the source is a library of it. */
+  constructor(source: Source, standard: StandardModules, patch = source.filename) {
     this.#source = source;
     this.#standard = standard;
-    this.#imports = new Imports(source, (name) => standard(name) !== undefined);
+    const [resolver, read] = [createResolver(treeOf(source)), new Set<string>()];
+    this.#resolve = (name, from) => {
+      const resolution = resolver({ kind: 'source', name, from, patch, read });
+      if (resolution.found === 'file') read.add(resolution.path);
+      return resolution;
+    };
     this.#top = outline(source.code);
     this.#describe = entryReader(source.filename, source.code);
   }
@@ -52,7 +60,7 @@ export class Scope {
       ...inner,
       ...(within ? this.#parameters(within) : []),
       ...this.#describe(block).map((entry) => ({ ...entry, origin: 'local' as const })),
-      ...this.#imported(block.imports),
+      ...this.#imported(block.imports, this.#source.filename),
     ];
   }
 
@@ -80,27 +88,26 @@ export class Scope {
     }));
   }
 
-  #members({ library, members = [], origin }: VisibleEntry): VisibleEntry[] {
+  #members({ library, members = [], origin, file }: VisibleEntry): VisibleEntry[] {
     if (library === undefined) return members.map((entry) => ({ ...entry, origin }));
     // A standard library's own prefixes are of no use to those who call it.
-    return this.#imported([library]).filter(
+    return this.#imported([library], origin === 'standard' ? '' : file).filter(
       (entry) => entry.origin === 'user' || !entry.library || library === 'stdfaust.lib',
     );
   }
 
-  #imported(files: string[], seen = new Set<string>()): VisibleEntry[] {
-    return files.flatMap((file) => {
-      if (seen.has(file)) return [];
-      seen.add(file);
-      const text = this.#imports.read(file);
-      const module =
-        text === undefined
-          ? this.#standard(file)
-          : readModule(this.#imports.resolved.get(file) ?? file, text);
+  #imported(names: string[], from: string, seen = new Set<string>()): VisibleEntry[] {
+    return names.flatMap((name) => {
+      const resolution = this.#resolve(name, from);
+      if (!resolution.found || seen.has(resolution.found + resolution.path)) return [];
+      const { found, path } = resolution;
+      seen.add(found + path);
+      const isOwn = found === 'file';
+      const module = isOwn ? readModule(path, cleanSource(this.#source.files[path] ?? '')) : this.#standard(path);
       if (!module) return [];
-      const origin: VisibleEntry['origin'] = text === undefined ? 'standard' : 'user';
+      const origin: VisibleEntry['origin'] = isOwn ? 'user' : 'standard';
       const own = module.entries.map((entry) => ({ ...entry, origin }));
-      return [...own, ...this.#imported(module.imports, seen)];
+      return [...own, ...this.#imported(module.imports, isOwn ? path : '', seen)];
     });
   }
 }
