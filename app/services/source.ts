@@ -13,6 +13,7 @@ import { cleanSource } from '../../shared/engine/compiler/syntax/clean';
 import type { Program } from '../../shared/engine/player/program';
 import { findReferences } from '../../shared/engine/compiler/syntax/references';
 import { versionsByFile, importedVersion } from '../workspace/sessions';
+import { projectsOf } from '../workspace/projects';
 import { isLibrary, type Workspace } from '../workspace/state';
 import type { WorkspaceStorage } from '../storage/open';
 
@@ -72,7 +73,7 @@ export async function readSource(app: Reader, filename: string, code: string): P
     files: Object.fromEntries(files),
     otherFiles: names.filter((name) => !files.has(name)),
     sounds: [...workspace.sounds.keys()],
-    projects: [],
+    projects: projectsOf(workspace),
   };
 }
 
