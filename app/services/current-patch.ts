@@ -27,7 +27,14 @@ function compileInputsKey({ workspace, tab }: State): string {
   ]);
   const sounds = [...workspace.sounds.keys()];
   return JSON.stringify(
-    patch && [patch.filename, patch.sha1, patch.sha1 === tab.heldBack, importable, sounds, [...workspace.projects]],
+    patch && [
+      patch.filename,
+      patch.sha1,
+      patch.sha1 === tab.heldBack,
+      importable,
+      sounds,
+      [...workspace.projects],
+    ],
   );
 }
 

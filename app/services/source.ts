@@ -55,14 +55,16 @@ const filesByName = new WeakMap<Workspace['versions'], (name: string) => string[
 export async function readSource(app: Reader, filename: string, code: string): Promise<Source> {
   const { workspace } = app.store;
   const names = [...versionsByFile(workspace).keys()].filter((name) => name !== filename);
-  const namesakes = filesByName.get(workspace.versions) ?? indexByFilename(versionsByFile(workspace).keys());
+  const namesakes =
+    filesByName.get(workspace.versions) ?? indexByFilename(versionsByFile(workspace).keys());
   filesByName.set(workspace.versions, namesakes);
 
   const files = new Map<string, string>();
   const wanted = new Set([...standardLibraries, ...namesInText.memo(code)].flatMap(namesakes));
   // A set's iterator also visits what is added on the way.
   for (const name of wanted) {
-    const text = name === filename ? null : await importedText({ ...app, store: { workspace } }, name);
+    const text =
+      name === filename ? null : await importedText({ ...app, store: { workspace } }, name);
     if (text === null) continue;
     files.set(name, text);
     for (const other of namesInText.memo(text).flatMap(namesakes)) wanted.add(other);

@@ -44,13 +44,26 @@ export class Compiler {
       const flags = `-ftz 2 -${precision}`;
       const build = async (entry: string) => {
         const dsp = await toDspCode(await run(entry, flags), code, precision);
-        return { ...dsp, description: { ...dsp.description, ui: imports.resolveSounds(dsp.description.ui) } };
+        return {
+          ...dsp,
+          description: { ...dsp.description, ui: imports.resolveSounds(dsp.description.ui) },
+        };
       };
       const process = await build('process');
       const effect = defines('effect', code, imports) ? await build('effect') : null;
       const key = await digest([faust.version, flags, cleanSource(source.code), imports.identity]);
-      const missingSounds = new Map(imports.missing('sound').map((it) => [it.reference.name, it.explain()]));
-      return { key, precision, process, effect, uses: imports.used, notes: imports.notes, missingSounds };
+      const missingSounds = new Map(
+        imports.missing('sound').map((it) => [it.reference.name, it.explain()]),
+      );
+      return {
+        key,
+        precision,
+        process,
+        effect,
+        uses: imports.used,
+        notes: imports.notes,
+        missingSounds,
+      };
     });
   }
 
@@ -60,7 +73,14 @@ export class Compiler {
     return this.#attempt(source, async ({ faust, code, imports }) => {
       // Which of several namesakes is meant depends on the patch, so that is no fault of the library.
       const isAmbiguous = (name: string) =>
-        imports.missing('source').some(({ reference, resolution }) => reference.name === name && projectFor(source.projects, reference) && resolution.namesakes.length > 1);
+        imports
+          .missing('source')
+          .some(
+            ({ reference, resolution }) =>
+              reference.name === name &&
+              projectFor(source.projects, reference) &&
+              resolution.namesakes.length > 1,
+          );
       const read = (name: string) => imports.read(name) ?? (isAmbiguous(name) ? '' : undefined);
       await faust.compile(`famulus_check = 0; ${code}`, '-pn famulus_check', read);
       return null;
@@ -113,7 +133,8 @@ export class Compiler {
         faust,
         standard: (file) => this.#module(faust, file),
         mayRerun: performance.now() - started < rerunMs,
-        rerun: (other) => tryCompile(faust, other, work).then((again) => (again.ok ? null : again.error)),
+        rerun: (other) =>
+          tryCompile(faust, other, work).then((again) => (again.ok ? null : again.error)),
       });
     } finally {
       if (faust.memoryBytes > keptMemoryBytes) this.#faust = undefined;
@@ -127,7 +148,11 @@ export class Compiler {
   }
 }
 
-async function tryCompile<T>(faust: FaustInstance, source: Source, work: (compilation: Compilation) => Promise<T>) {
+async function tryCompile<T>(
+  faust: FaustInstance,
+  source: Source,
+  work: (compilation: Compilation) => Promise<T>,
+) {
   const imports = new Imports(source);
   const code = imports.prepare(source.filename, source.code);
   let entry = 'process';

@@ -20,7 +20,10 @@ export function treeOf({ files, sounds, projects }: Source): FileTree {
  * compiler reads, since it skips what is unused. A library that hides a standard one counts as
  * soon as any standard library is named.
  */
-export function findDependencies(source: Source, resolve = createResolver(treeOf(source))): { files: string[]; sounds: string[]; links: Link[] } {
+export function findDependencies(
+  source: Source,
+  resolve = createResolver(treeOf(source)),
+): { files: string[]; sounds: string[]; links: Link[] } {
   const patch = source.filename;
   const [files, sounds] = [new Set([patch]), new Set<string>()];
   const links: Link[] = [];
@@ -49,7 +52,11 @@ export function findDependencies(source: Source, resolve = createResolver(treeOf
  * takes the text with the old paths of its file and of the patch that reads it. It rewrites each
  * name that would no longer mean what it meant, and no other.
  */
-export function createMover(before: FileTree, moves: ReadonlyMap<string, string>, projectsAfter = before.projects) {
+export function createMover(
+  before: FileTree,
+  moves: ReadonlyMap<string, string>,
+  projectsAfter = before.projects,
+) {
   const moved = (path: string) => moves.get(path) ?? path;
   const [files, sounds] = [[...before.files], [...(before.sounds ?? [])]];
   const after = { files: files.map(moved), sounds: sounds.map(moved), projects: projectsAfter };
@@ -66,7 +73,9 @@ export function createMover(before: FileTree, moves: ReadonlyMap<string, string>
       const holds = orders.every((read) => {
         const means = resolveAfter({ ...reference, read });
         // A name that Faust itself could follow must not come to rely on a wider search.
-        return means.found === 'file' && means.path === moved(meant.path) && (!means.note || meant.note);
+        return (
+          means.found === 'file' && means.path === moved(meant.path) && (!means.note || meant.note)
+        );
       });
       return holds ? name : nameFor(moved(meant.path), reference, projectsAfter);
     });

@@ -66,9 +66,11 @@ export class Imports {
   /** The prepared text that the compiler means by a name, or nothing if it is none of the user's. */
   readonly read = (name: string): string | undefined => {
     const path = this.#written.get(name);
-    const resolution = path === undefined ? this.#resolveUnwritten(name) : ({ found: 'file', path } as const);
+    const resolution =
+      path === undefined ? this.#resolveUnwritten(name) : ({ found: 'file', path } as const);
     // The compiler finds a standard library by itself, but only by its exact name.
-    if (resolution.found === 'standard' && !findStandardLibrary(name)) return `import("${resolution.path}");`;
+    if (resolution.found === 'standard' && !findStandardLibrary(name))
+      return `import("${resolution.path}");`;
     if (resolution.found !== 'file') return undefined;
     this.resolved.set(name, resolution.path);
     this.#folders.set(folderOf(resolution.path), resolution.path);
@@ -87,7 +89,9 @@ export class Imports {
         const name = tagged ? written.replace(folderTag, '') : written;
         const resolution = this.#resolve('sound', name, from);
         // Outside projects a sound keeps the name that finds it, under which it is exported.
-        const isRenamed = resolution.found === 'file' && (resolution.note !== undefined || tagged !== undefined || this.#inProject(from));
+        const isRenamed =
+          resolution.found === 'file' &&
+          (resolution.note !== undefined || tagged !== undefined || this.#inProject(from));
         return isRenamed ? resolution.path : name;
       });
       return { ...item, sounds };
@@ -110,7 +114,9 @@ export class Imports {
   /** What the author should know of how names were matched. */
   get notes(): string[] {
     const notes = [...this.#links.values()].map(({ reference, resolution }) => {
-      const isUsed = resolution.found === 'file' && (reference.kind === 'sound' || this.used.includes(resolution.path));
+      const isUsed =
+        resolution.found === 'file' &&
+        (reference.kind === 'sound' || this.used.includes(resolution.path));
       return isUsed ? resolution.note : undefined;
     });
     return [...new Set(notes)].filter((note) => note !== undefined);
@@ -120,7 +126,11 @@ export class Imports {
   missing(kind: Reference['kind']) {
     return [...this.#links.values()].flatMap(({ reference, resolution }) =>
       reference.kind === kind && resolution.found === null
-        ? { reference, resolution, explain: () => explainMissing(reference, resolution, this.#source) }
+        ? {
+            reference,
+            resolution,
+            explain: () => explainMissing(reference, resolution, this.#source),
+          }
         : [],
     );
   }
@@ -135,7 +145,8 @@ export class Imports {
     const { filename, files } = this.#source;
     const relative = (path: string) => relativePath(filename, path);
     const found = [...this.#links.values()].flatMap(({ reference, resolution }) =>
-      resolution.found === 'file' && (reference.kind === 'source' || this.#inProject(reference.from) || resolution.note)
+      resolution.found === 'file' &&
+      (reference.kind === 'source' || this.#inProject(reference.from) || resolution.note)
         ? [[reference.name, relative(resolution.path)]]
         : [],
     );
@@ -179,7 +190,12 @@ export class Imports {
     if (isBeside(this.#source.filename) || !code.includes('soundfile')) return code;
     if (!this.#taggedFiles.some(isBeside)) this.#taggedFiles.push(file);
     const text = `~${this.#taggedFiles.findIndex(isBeside)}~`;
-    const labels = tokenize(code).filter(({ kind }, at, all) => kind === 'string' && all[at - 2]?.text === 'soundfile');
-    return splice(code, labels.map((label) => ({ start: endOf(label) - 1, end: endOf(label) - 1, text })));
+    const labels = tokenize(code).filter(
+      ({ kind }, at, all) => kind === 'string' && all[at - 2]?.text === 'soundfile',
+    );
+    return splice(
+      code,
+      labels.map((label) => ({ start: endOf(label) - 1, end: endOf(label) - 1, text })),
+    );
   }
 }

@@ -152,7 +152,8 @@ export function createResolver({ files, sounds = [], projects }: FileTree): Reso
         if (path === undefined) continue;
         if ('standard' in place) return { found: 'standard', path };
         if (places === exact && 'path' in place) return { found: 'file', path };
-        const why = 'under' in place ? `the only file of that name in ${place.under}` : 'the closest match';
+        const why =
+          'under' in place ? `the only file of that name in ${place.under}` : 'the closest match';
         return { found: 'file', path, note: `"${name}" is read from ${path}, ${why}.` };
       }
     }
@@ -169,6 +170,10 @@ export function relativePath(from: string, to: string): string {
 }
 
 /** The name to write in place of a reference so that it means this path. */
-export function nameFor(path: string, reference: Reference, projects: FileTree['projects']): string {
+export function nameFor(
+  path: string,
+  reference: Reference,
+  projects: FileTree['projects'],
+): string {
   return projectFor(projects, reference) ? relativePath(reference.from, path) : path;
 }

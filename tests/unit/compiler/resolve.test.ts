@@ -13,8 +13,15 @@ import { libraryService } from '../../support/library';
 
 const std = 'import("stdfaust.lib");\n';
 const projects = [{ folder: 'p/', includePaths: ['p/inc/', 'p/inc2/'] }];
-const inProject = (code, files = {}, more = {}) => ({ filename: 'p/src/a.dsp', code, files, projects, ...more });
-const loose = (code, files = {}, more = {}) => inProject(code, files, { filename: 'a.dsp', ...more });
+const inProject = (code, files = {}, more = {}) => ({
+  filename: 'p/src/a.dsp',
+  code,
+  files,
+  projects,
+  ...more,
+});
+const loose = (code, files = {}, more = {}) =>
+  inProject(code, files, { filename: 'a.dsp', ...more });
 
 async function programOf(source) {
   const compiled = await compileService.compile(source);
@@ -42,14 +49,20 @@ describe('in a project', () => {
     const places = ['p/lib/', 'p/src/', 'p/inc/', 'p/inc2/', 'p/far/away/', ''];
     const code = 'import("../lib/via.lib"); process = n;';
     for (const [at, place] of places.entries()) {
-      const files = Object.fromEntries(places.map((it, n) => [`${it}x.lib`, `n = ${n};`]).slice(at));
+      const files = Object.fromEntries(
+        places.map((it, n) => [`${it}x.lib`, `n = ${n};`]).slice(at),
+      );
       const source = inProject(code, { ...files, 'p/lib/via.lib': 'import("x.lib");' });
       const uses = ['p/lib/via.lib', `${place}x.lib`].sort();
       expect(await valueOf(source)).toBe(at);
       expect((await programOf(source)).uses).toEqual(uses);
       expect(findDependencies(source).files.sort()).toEqual(uses);
-      expect((await libraryService.resolve(source, code.length, 'n')).source.file).toBe(`${place}x.lib`);
-      expect((await programOf(source)).notes.join()).toMatch(at === 4 ? /p\/far\/away\/x.lib/ : /^$/);
+      expect((await libraryService.resolve(source, code.length, 'n')).source.file).toBe(
+        `${place}x.lib`,
+      );
+      expect((await programOf(source)).notes.join()).toMatch(
+        at === 4 ? /p\/far\/away\/x.lib/ : /^$/,
+      );
     }
   });
 
@@ -61,7 +74,9 @@ describe('in a project', () => {
       'p/b "q"/x.lib': 'process = 20;',
       'p/both.lib': 'c = 300;',
     };
-    expect(await valueOf(inProject('import("a.lib"); import("b.lib"); process = a + b + c;', files))).toBe(321);
+    expect(
+      await valueOf(inProject('import("a.lib"); import("b.lib"); process = a + b + c;', files)),
+    ).toBe(321);
   });
 
   test('a standard library is hidden from beside the patch or an include path only', async () => {
@@ -74,8 +89,17 @@ describe('in a project', () => {
 
   test('each soundfile plays the sound beside the file that names it', async () => {
     const play = `play = 0, 0 : soundfile("s[url:{'1.wav'}]", 1);`;
-    const files = { 'p/kick/k.lib': `${play} bare = 0, 0 : soundfile("1.wav", 1);`, "p/bob's [snare]/s.lib": play };
-    const sounds = ['1.wav', 'p/kick/1.wav', "p/bob's [snare]/1.wav", 'p/src/n0.wav', 'p/x/hat.wav'];
+    const files = {
+      'p/kick/k.lib': `${play} bare = 0, 0 : soundfile("1.wav", 1);`,
+      "p/bob's [snare]/s.lib": play,
+    };
+    const sounds = [
+      '1.wav',
+      'p/kick/1.wav',
+      "p/bob's [snare]/1.wav",
+      'p/src/n0.wav',
+      'p/x/hat.wav',
+    ];
     const code = `process = library("k.lib").play, library("s.lib").play, library("k.lib").bare,
       par(i, 1, 0, 0 : soundfile("n[url:n%i.wav]", 1)), (0, 0 : soundfile("hat.wav", 1));`;
     const program = await programOf(inProject(code, files, { sounds }));
@@ -91,13 +115,24 @@ describe('in a project', () => {
     expect(await valueOf(inProject(code, files))).toBe(1);
     expect(await valueOf(inProject(code, { ...files, 'p/src/x.lib': 'n = 3;' }))).toBe(3);
     expect(await valueOf(inProject(code, files, { projects: reversed }))).toBe(2);
-    const moved = { filename: '/q/src/a.dsp', code, files: { '/q/inc/x.lib': 'n = 1;' }, projects: [{ folder: '', includePaths: ['/q/inc/'] }] };
+    const moved = {
+      filename: '/q/src/a.dsp',
+      code,
+      files: { '/q/inc/x.lib': 'n = 1;' },
+      projects: [{ folder: '', includePaths: ['/q/inc/'] }],
+    };
     expect((await programOf(moved)).key).toBe((await programOf(inProject(code, files))).key);
   });
 
   test('an error is on the line of its own file, whatever was rewritten', async () => {
-    const files = { 'p/lib/x.lib': 'import("y.lib");\nbad = wide : sin;', 'p/lib/y.lib': 'wide = _, _;' };
-    expect(await errorOf(inProject('import("x.lib"); process = bad;', files))).toMatchObject({ file: 'p/lib/x.lib', line: 2 });
+    const files = {
+      'p/lib/x.lib': 'import("y.lib");\nbad = wide : sin;',
+      'p/lib/y.lib': 'wide = _, _;',
+    };
+    expect(await errorOf(inProject('import("x.lib"); process = bad;', files))).toMatchObject({
+      file: 'p/lib/x.lib',
+      line: 2,
+    });
   });
 
   test('a library may import what each patch has beside it', async () => {
@@ -109,7 +144,7 @@ describe('in a project', () => {
 
 test.each([
   ['inc\\wt.lib', 'inc/wt.lib'],
-  ['.\\up\\..\\wt.lib', 'wt.lib'],
+  ['up\\..\\inc\\wt.lib', 'inc/wt.lib'],
   ['MyCase.lib', 'mycase.lib'],
   ['caf\u00e9.lib', 'cafe\u0301.lib'],
   ['Inc\\CAFE\u0301.lib', 'inc/caf\u00e9.lib'],
@@ -118,7 +153,11 @@ test.each([
   expect(await valueOf(loose(code, { [path]: 'n = 1;' }))).toBe(1);
   expect(await valueOf(inProject(code, { [`p/src/${path}`]: 'n = 2;' }))).toBe(2);
   expect(await valueOf(loose(code, { [path]: 'n = 1;', [name]: 'n = 3;' }))).toBe(3);
-  const sound = loose(`process = 0, 0 : soundfile("s[url:{'${name}'}]", 1);`, {}, { sounds: [path] });
+  const sound = loose(
+    `process = 0, 0 : soundfile("s[url:{'${name}'}]", 1);`,
+    {},
+    { sounds: [path] },
+  );
   expect(listSoundNames(await programOf(sound))).toEqual([path]);
 });
 
@@ -130,16 +169,33 @@ test('a standard library is found in another case, but hidden only by its own na
 test('outside projects, whatever the first release found is found', () => {
   const released = (files, name, patch, read) => {
     const folders = ['', folderOf(patch), ...(name === 'maths.lib' ? [] : read.map(folderOf))];
-    return [name, ...folders.map((it) => normalizeName(it + name))].find((it) => files.includes(it));
+    return [name, ...folders.map((it) => normalizeName(it + name))].find((it) =>
+      files.includes(it),
+    );
   };
   const path = fc
-    .tuple(fc.constantFrom('', 'a/', 'b/', 'a/b/', '../lib/', './', '/'), fc.constantFrom('x.lib', 'X.lib', 'maths.lib'))
+    .tuple(
+      fc.constantFrom('', 'a/', 'b/', 'a/b/', '../lib/', './', '/'),
+      fc.constantFrom('x.lib', 'X.lib', 'maths.lib'),
+    )
     .map((parts) => parts.join(''));
-  const property = fc.property(fc.array(path), path, path, fc.array(path, { maxLength: 3 }), (files, name, patch, read) => {
-    const resolution = createResolver({ files, projects })({ kind: 'source', name, from: patch, patch, read });
-    const plain = resolution.found === 'file' && !resolution.note ? resolution.path : undefined;
-    expect(plain).toBe(released(files, name, patch, read));
-  });
+  const property = fc.property(
+    fc.array(path),
+    path,
+    path,
+    fc.array(path, { maxLength: 3 }),
+    (files, name, patch, read) => {
+      const resolution = createResolver({ files, projects })({
+        kind: 'source',
+        name,
+        from: patch,
+        patch,
+        read,
+      });
+      const plain = resolution.found === 'file' && !resolution.note ? resolution.path : undefined;
+      expect(plain).toBe(released(files, name, patch, read));
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
@@ -169,7 +225,9 @@ describe('a file that is not found', () => {
   ])('with %s, each name that the hint offers works', async (_, make, name, paths) => {
     const files = Object.fromEntries(paths.map((path, n) => [path, `n = ${n};`]));
     const { hint } = await errorOf(make(importing(name), files));
-    const offered = [...hint.matchAll(/"(.*?)"/g)].map(([, it]) => valueOf(make(importing(it), files)));
+    const offered = [...hint.matchAll(/"(.*?)"/g)].map(([, it]) =>
+      valueOf(make(importing(it), files)),
+    );
     expect(await Promise.all(offered)).toEqual(paths.map((_, n) => n));
   });
 
@@ -185,7 +243,10 @@ test.each([
   ['process = 1 : fi.lowpass(1, 9) : _;', 'lowpass(n, f) = _ <: _, _;', true],
   ['process = fi.lowpass(1, 9) : nope;', 'lowpass(n, f) = _;', false],
 ])('%s with a filters.lib of %s: it is named: %s', async (code, text, isNamed) => {
-  for (const [make, path] of [[loose, 'filters.lib'], [inProject, 'p/inc/filters.lib']]) {
+  for (const [make, path] of [
+    [loose, 'filters.lib'],
+    [inProject, 'p/inc/filters.lib'],
+  ]) {
     const { message, hint } = await errorOf(make(std + code, { [path]: text }));
     expect(message.includes(`your ${path} hides the standard filters.lib`), message).toBe(isNamed);
     expect(hint.startsWith(`Rename or delete ${path}`), hint).toBe(isNamed);
@@ -214,11 +275,17 @@ test('a patch is gathered from a disk through ../, include paths and other spell
   const disk = {
     readText: async (path) => texts[path] ?? null,
     exists: async (path) => path in texts,
-    list: async (folder) => Object.keys(texts).filter((it) => it.startsWith(folder)).map((it) => it.slice(folder.length).split('/')[0]),
+    list: async (folder) =>
+      Object.keys(texts)
+        .filter((it) => it.startsWith(folder))
+        .map((it) => it.slice(folder.length).split('/')[0]),
   };
-  const gather = (includePaths) => gatherFiles('/w/fx/a.dsp', { folder: '/w/fx/', includePaths }, disk);
+  const gather = (includePaths) =>
+    gatherFiles('/w/fx/a.dsp', { folder: '/w/fx/', includePaths }, disk);
   const source = await gather(['/opt/']);
   expect(await valueOf(source)).toBe(321);
   expect([Object.keys(source.files).length, source.sounds]).toEqual([3, ['/w/lib/cafe\u0301.wav']]);
-  expect((await errorOf(await gather([]))).hint).toBe('Put it in /w/fx/, or give its folder with -I.');
+  expect((await errorOf(await gather([]))).hint).toBe(
+    'Put it in /w/fx/, or give its folder with -I.',
+  );
 });

@@ -91,23 +91,37 @@ async function blameHiding(failed: FailedCompile, diagnostic: Diagnostic): Promi
   const { error, imports, source, standard } = failed;
   const { complaint } = parseMessage(error.message);
   const name = undefinedNameIn(complaint);
-  const lacking = imports.hiding.filter((it) => standard(it.standard)?.entries.some((entry) => entry.name === name));
+  const lacking = imports.hiding.filter((it) =>
+    standard(it.standard)?.entries.some((entry) => entry.name === name),
+  );
   const hiding = lacking.length > 0 ? lacking : imports.hiding;
   if (hiding.length === 0 || complaint.startsWith('syntax error')) return diagnostic;
 
   let isCertain = lacking.length > 0;
   if (!isCertain && failed.mayRerun) {
-    const files = Object.entries(source.files).filter(([file]) => hiding.every(({ path }) => path !== file));
-    const without = await failed.rerun({ ...source, files: Object.fromEntries(files) }).catch(() => null);
+    const files = Object.entries(source.files).filter(([file]) =>
+      hiding.every(({ path }) => path !== file),
+    );
+    const without = await failed
+      .rerun({ ...source, files: Object.fromEntries(files) })
+      .catch(() => null);
     if (without && parseMessage(without.message).complaint === complaint) return diagnostic;
     isCertain = !without;
   }
-  const facts = sayClauses(hiding.map((it) => `your ${it.path} hides the standard ${it.standard}`), 3);
-  const fix = `Rename or delete ${sayList(hiding.map(({ path }) => path), 3)}`;
+  const facts = sayClauses(
+    hiding.map((it) => `your ${it.path} hides the standard ${it.standard}`),
+    3,
+  );
+  const fix = `Rename or delete ${sayList(
+    hiding.map(({ path }) => path),
+    3,
+  )}`;
   return {
     ...diagnostic,
     message: `${truncate(diagnostic.message, messageChars / 2)} (${facts})`,
-    hint: isCertain ? `${fix}, so that Faust's own is used again.` : `${diagnostic.hint} ${fix} if Faust's own is meant.`,
+    hint: isCertain
+      ? `${fix}, so that Faust's own is used again.`
+      : `${diagnostic.hint} ${fix} if Faust's own is meant.`,
   };
 }
 

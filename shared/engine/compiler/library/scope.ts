@@ -103,7 +103,9 @@ export class Scope {
       const { found, path } = resolution;
       seen.add(found + path);
       const isOwn = found === 'file';
-      const module = isOwn ? readModule(path, cleanSource(this.#source.files[path] ?? '')) : this.#standard(path);
+      const module = isOwn
+        ? readModule(path, cleanSource(this.#source.files[path] ?? ''))
+        : this.#standard(path);
       if (!module) return [];
       const origin: VisibleEntry['origin'] = isOwn ? 'user' : 'standard';
       const own = module.entries.map((entry) => ({ ...entry, origin }));
