@@ -43,6 +43,11 @@ export class Channel<In, Out extends object> {
     this.#socket.close(code, reason);
   }
 
+  /** Ends the socket without waiting for the peer. */
+  terminate(): void {
+    this.#socket.terminate();
+  }
+
   /** A browser answers pings by itself, so a hidden or busy tab passes. */
   #keepAlive(): void {
     let answered = true;

@@ -12,7 +12,7 @@ import {
 import type { Files, RenderFolder, RunUnchecked } from '../services/call';
 
 /** What the bridge says that is no part of a call. */
-export type Announcement = Exclude<ToTab, { type: 'req' | 'cancel' | 'resp' }>;
+export type Announcement = Exclude<ToTab, { type: 'req' | 'cancel' | 'resp' | 'ping' }>;
 
 type WithoutId<Message> = Message extends unknown ? Omit<Message, 'id'> : never;
 
@@ -46,6 +46,7 @@ export class Connection implements RenderFolder {
       const { message, bytes } = decodeFrame(toTab, frame);
       if (message.type === 'req') void this.#serve(message);
       else if (message.type === 'cancel') this.#serving.get(message.id)?.abort();
+      else if (message.type === 'ping') this.send({ type: 'pong' });
       else if (message.type === 'resp') {
         const { id, error, result } = message;
         this.#requests.get(id)?.(error ? Failure.fromData(error) : { result, bytes });

@@ -7,6 +7,7 @@ import { DevTools } from './devtools';
 import { findChrome, searchPath } from './find.js';
 
 const exitWithinMs = 1_500;
+const hasProcessGroups = process.platform !== 'win32';
 
 const flags = [
   '--headless',
@@ -50,6 +51,7 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
   const chrome = spawn(program, [...flags, `--user-data-dir=${profile}`], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, PATH: searchPath() },
+    detached: hasProcessGroups,
   });
   log.debug(`started ${program} as process ${chrome.pid ?? 'none'}`);
 
@@ -59,7 +61,10 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
     (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-400)),
   );
   const exited = new Promise<string>((resolve) => {
-    chrome.once('exit', () => resolve(stderrTail.trim()));
+    chrome.once('exit', () => {
+      if (hasProcessGroups && chrome.pid) killGroup(chrome.pid);
+      resolve(stderrTail.trim());
+    });
     chrome.once('error', (error) => resolve(error.message));
   });
 
@@ -78,6 +83,15 @@ export function launchHeadless(url: URL, profile: string, debug: boolean): Headl
       clearTimeout(timer);
     },
   };
+}
+
+/** Ends what a browser leaves behind, such as a renderer that hangs. */
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch {
+    // Usually nothing is left.
+  }
 }
 
 /** The failure where no browser can be found. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Failure } from '../../shared/contract/errors';
 import { contractVersion, type TabStatus } from '../../shared/contract/protocol';
@@ -65,7 +66,10 @@ export async function serveCommand(relay: TabRelay, response: ServerResponse): P
 /** The name that a client gives, or else its program's: `curl` of `curl/8.5.0`. */
 function clientName({ headers }: IncomingMessage): string {
   const program = /^(?!Mozilla)[^/\s]+/.exec(headers['user-agent'] ?? '')?.[0];
-  return headers['famulus-client']?.toString() ?? program ?? 'HTTP';
+  const name = headers['famulus-client']?.toString() ?? program ?? 'HTTP';
+  // Node reads a header as Latin-1. That is what fetch sends, but curl sends UTF-8.
+  const bytes = Buffer.from(name, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : name;
 }
 
 function numberIn(query: URLSearchParams, name: string): number | null {

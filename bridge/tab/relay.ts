@@ -48,6 +48,8 @@ export class TabRelay implements Relay {
     const tab = new Tab(socket, {
       onHello: (from, hello) => this.tabs.register(from, hello),
       audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
+      // Soon enough for the call that waits to be told, but not for a moment of heavy work.
+      stallMs: Math.min(Math.max(this.#options.callMs / 2, 2_000), 20_000),
     });
     tab.status.subscribe(() => this.#followStatus());
   }
@@ -119,9 +121,11 @@ export class TabRelay implements Relay {
   }
 }
 
-/** A client chooses its own name, which goes into logs and the history. */
+/** A client chooses its own name, which goes into logs and the history. Joiners are part of words. */
 const tidyName = (name: string) =>
-  name.replace(/\p{C}/gu, '').trim().slice(0, maxNameLength) || 'assistant';
+  Array.from(name.replace(/(?![\u200c\u200d])\p{C}/gu, '').trim())
+    .slice(0, maxNameLength)
+    .join('') || 'assistant';
 
 const timedOut = (name: string, ms: number) =>
   new Failure(

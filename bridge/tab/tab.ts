@@ -14,6 +14,7 @@ import { Channel } from '../channel';
 import type { Access } from '../files/access';
 import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';
 import { putRender } from '../files/renders';
+import { log } from '../log';
 import { PendingCalls, type Command, type Reply } from '../relay';
 
 /** A tab's first message. */
@@ -22,12 +23,23 @@ export type Hello = Extract<FromTab, { type: 'hello' }>;
 interface TabHooks {
   onHello(tab: Tab, hello: Hello): void;
   audioUrl(name: string): string;
+  /** How long a headless tab may stay silent during a call before it is given up. */
+  stallMs: number;
 }
+
+const pingEveryMs = 500;
 
 const disconnected = () =>
   new Failure(
     'webapp_disconnected',
     'The Famulus tab closed, or gave way to another, before it answered.',
+    'Call again. If the call was an edit, check get_state first: it may have been applied.',
+  );
+
+const stalled = (ms: number) =>
+  new Failure(
+    'webapp_disconnected',
+    `The headless tab did not answer for ${ms / 1000} s, so it was replaced. Its stored work is kept.`,
     'Call again. If the call was an edit, check get_state first: it may have been applied.',
   );
 
@@ -41,6 +53,9 @@ export class Tab {
   /** By call. The call itself is one holder; each hold for a job is another. */
   readonly #grants = new Map<number, { access: Access; holders: number }>();
   readonly #hooks: TabHooks;
+  #pingTimer: NodeJS.Timeout | undefined;
+  /** Counted in pings, so that a computer's sleep is no silence. */
+  #unansweredPings = 0;
 
   constructor(socket: WebSocket, hooks: TabHooks) {
     this.#hooks = hooks;
@@ -52,6 +67,7 @@ export class Tab {
     const { id, reply } = this.#calls.start(command);
     this.#grants.set(id, { access, holders: 1 });
     this.callsInProgress.set(this.callsInProgress.get() + 1);
+    if (this.kind === 'headless') this.#pingTimer ??= setTimeout(() => this.#ping(), pingEveryMs);
     try {
       return await reply;
     } finally {
@@ -66,8 +82,27 @@ export class Tab {
     this.channel.close(code, reason);
   }
 
+  /** Nobody can reload a headless tab, so one that hangs is dropped, and the next call starts another. */
+  #ping(): void {
+    this.#pingTimer = undefined;
+    const isAwaited = this.callsInProgress.get() > 0 || this.#unansweredPings > 0;
+    if (!isAwaited || !this.channel.isOpen) return;
+    if (this.#unansweredPings++ * pingEveryMs < this.#hooks.stallMs) {
+      this.channel.send({ type: 'ping' });
+      this.#pingTimer = setTimeout(() => this.#ping(), pingEveryMs);
+      return;
+    }
+    const failure = stalled(this.#hooks.stallMs);
+    log.info(failure.message);
+    this.#calls.end(failure);
+    this.channel.terminate();
+  }
+
   #receive(message: FromTab, bytes: Uint8Array): void {
+    this.#unansweredPings = 0;
     switch (message.type) {
+      case 'pong':
+        return;
       case 'hello': {
         this.kind = message.kind;
         this.#hooks.onHello(this, message);

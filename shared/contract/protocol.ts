@@ -104,6 +104,7 @@ export const fromTab = z.discriminatedUnion('type', [
   /** A tab that `waits` becomes active only when no other is. */
   message('hello', { contract: z.string(), kind: tabKind, waits: z.boolean() }),
   message('pulse', { pulse: tabStatus }),
+  message('pong', {}),
   message('hold', { call: id }),
   message('release', { call: id }),
   callEvent,
@@ -115,6 +116,8 @@ export type FromTab = z.infer<typeof fromTab>;
 export const toTab = z.discriminatedUnion('type', [
   /** `seenVersion` is the highest that any tab has reported; this tab's must rise past it. */
   message('ready', { autoRender: z.boolean(), settings: mcpSettings, seenVersion: z.number() }),
+  /** Asks for a `pong` from the page's own thread. The browser answers a socket's pings without it. */
+  message('ping', {}),
   message('clients', { names: z.array(z.string()) }),
   /** Something that the person should know. */
   message('notice', { text: z.string() }),

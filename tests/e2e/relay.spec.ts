@@ -4,6 +4,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as NextStdio } from '@modelcontextprotocol/client/stdio';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { bridgePath } from '../../scripts/setup.js';
 import { connectAssistant } from '../support/assistant';
@@ -125,4 +126,28 @@ test('of many edits by eight clients at once, each is applied or refused', async
   expect(applied.length).toBeGreaterThanOrEqual(8 * Math.ceil(turns / 2));
   expect([...refusals]).toEqual(['conflict']);
   await Promise.all(clients.map(({ close }) => close()));
+});
+
+test('a headless tab whose renderer stops is replaced, and the reply says so', async ({
+  sandbox,
+}) => {
+  test.skip(process.platform === 'win32', 'Windows has no SIGSTOP.');
+  const { call, fail } = await sandbox.mcp(['--request-timeout', '12'], { name: 'Клод é' });
+  // On a busy machine, a browser may take longer to start than that.
+  await expect(() => call('submit', { code: constant(0.5) })).toPass();
+  const renderers = () =>
+    execFileSync('ps', ['-axww', '-o', 'pid=,command='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes('--type=renderer') && line.includes(sandbox.dir))
+      .map((line) => Number.parseInt(line));
+  const stopped = renderers();
+  for (const pid of stopped) process.kill(pid, 'SIGSTOP');
+
+  expect(await fail('get_state')).toMatchObject({
+    code: 'webapp_disconnected',
+    message: expect.stringContaining('was replaced'),
+  });
+  await expect(() => call('get_state')).toPass();
+  expect((await call('get_history')).steps).toMatchObject([{ actor: 'Клод é' }]);
+  await expect.poll(() => renderers().filter((pid) => stopped.includes(pid))).toEqual([]);
 });

@@ -149,3 +149,24 @@ test('a long poll waits for the version and for calm, and answers when its time 
   expect(await answer('since=8&timeout=0.01')).toEqual({ ...calm, timedOut: true });
   expect((await http(port, '/api/state?since=soon')).status).toBe(400);
 });
+
+test.each([
+  ['Клод é', 'utf8'],
+  ['می\u200cشود 👩\u200d🎤', 'utf8'],
+  ['Renée', 'latin1'],
+] as const)('a client named %s in a %s header keeps that name', async (name, encoding) => {
+  const { port } = await openHost();
+  const tab = await connectedTab(port);
+  // With a body of bytes, Node sends each character of a header as one byte.
+  const reply = fetch(`http://localhost:${port}/api/command`, {
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      'famulus-client': Buffer.from(name, encoding).toString('latin1'),
+    },
+    body: Buffer.from('{"cmd":"undo"}'),
+  });
+  const { id, client } = await tab.next('req');
+  tab.send({ type: 'resp', id, result: {} });
+  expect([client, (await reply).status]).toEqual([name, 200]);
+});
