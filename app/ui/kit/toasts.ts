@@ -1,12 +1,11 @@
 import { createSignal } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
-import type { Action } from './actions';
 
 export interface Toast {
   message: string;
   hint?: string;
   failed?: boolean;
-  action?: Action | undefined;
+  action?: { title: string; run: () => unknown } | undefined;
 }
 
 const mostAtOnce = 3;
@@ -25,7 +24,7 @@ function show(toast: Toast): void {
 }
 
 /** Says briefly that something was done, and may offer what to do next. */
-export function notify(message: string, action?: Action): void {
+export function notify(message: string, action?: Toast['action']): void {
   show({ message, action });
 }
 
