@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
+import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, test } from '../support/fixtures';
 import { button, choose } from '../support/studio';
 
@@ -10,12 +10,9 @@ async function audit(page: Page, what: string, part = 'html') {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-    const axe = new AxeBuilder({ page }).setLegacyMode().include(part);
     // Only the colours differ in the second theme.
-    if (colorScheme === 'light') axe.withRules(['color-contrast']);
-    const findings = (await axe.analyze()).violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+    const rule = colorScheme === 'light' ? 'color-contrast' : undefined;
+    const findings = await findAccessibilityFaults(page, part, rule);
     expect.soft(findings, `${what}, ${colorScheme}`).toEqual([]);
   }
 }
@@ -70,7 +67,6 @@ test('every view and dialog is accessible in both themes, and fits a phone', asy
   studio: { page, call, fail },
   context,
 }) => {
-  test.slow();
   const code = `import("stdfaust.lib");
 // A plain voice.
 process = os.osc(hslider("freq", 440, 20, 2000, 1)) * button("gate") * hslider("level[style:knob]", 0.2, 0, 1, 0.01);`;

@@ -85,7 +85,10 @@ test('graphs load when shown, follow the patch, and keep labels as text', async 
   const picture = page.locator('.picture');
   const dot = page.getByRole('group', { name: 'DOT text' });
   const graphviz = () => page.workers().filter((worker) => worker.url().includes('layout'));
-  await call('submit', { filename: 'room.dsp', code: reverb });
+  await call('submit', {
+    filename: 'room.dsp',
+    code: 'process = par(i, 2, + ~ (@(100 + i) : *(0.5)));',
+  });
   expect(graphviz()).toHaveLength(0);
 
   await page.getByRole('tab', { name: 'Signals' }).click();

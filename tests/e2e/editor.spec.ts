@@ -126,7 +126,7 @@ test('typing survives a reload, in a CRLF file and in the empty slot', async ({ 
   await call('next_session');
   await expect(editor.status).toContainText('No patch');
   await editor.code.click();
-  await page.keyboard.type('process = 0.25 * 0.5;', { delay: 20 });
+  await page.keyboard.type('process = 0.25 * 0.5;', { delay: 5 });
   await expect.poll(async () => (await call('get_state')).filename).toBe('untitled.dsp');
   await expect(editor.status).toContainText(/Compiled.*Draft/);
   await page.reload();

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
+import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, test } from '../support/fixtures';
 
 const synth = (envelope) => `import("stdfaust.lib");
@@ -9,13 +9,7 @@ process = os.osc(freq + freq * bite * os.osc(2 * freq)) * level * ${envelope} <:
 
 async function expectAccessible(page) {
   await expect(page.locator(':is(.listen, .verdict) [aria-busy=true]')).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page })
-    .include('.listen')
-    .include('.verdict')
-    .analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual(
-    [],
-  );
+  expect(await findAccessibilityFaults(page, '.listen, .verdict')).toEqual([]);
 }
 
 test('a person finds a click, hears it against the mend, and zooms in on it', async ({

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import wavefile from 'wavefile';
 import type { Assistant } from '../support/assistant';
+import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { drag, everyWidget, pointOf } from '../support/panel';
 
@@ -155,8 +155,7 @@ test('every widget answers the mouse and the keys, and shows what a tool does', 
     ] as const) {
       await page.emulateMedia({ colorScheme });
       await tab(face).click();
-      const { violations } = await new AxeBuilder({ page }).include('.run').analyze();
-      expect(violations.filter(({ impact }) => /serious|critical/.test(impact!))).toEqual([]);
+      expect(await findAccessibilityFaults(page, '.run')).toEqual([]);
     }
   });
 });

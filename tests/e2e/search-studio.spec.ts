@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
+import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, test } from '../support/fixtures';
 
 const code = `import("stdfaust.lib");
@@ -12,16 +12,6 @@ process = os.sawtooth(freq) : fi.lowpass(2, cutoff) * level * en.asr(0.01, 1, re
 /** A sound that the patch can come near and never match, so that its search runs on. */
 const target = `import("stdfaust.lib");
 process = os.square(147) : fi.resonlp(700, 3, 0.2) * en.ar(0.01, 0.9, 1);`;
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page })
-    .include('.search')
-    .include('.feed')
-    .analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual(
-    [],
-  );
-}
 
 test('Mutate offers cards to hear and keep', async ({ studio: { page, call } }) => {
   await call('submit', { code, filename: 'saw.dsp' });
@@ -42,10 +32,32 @@ test('Mutate offers cards to hear and keep', async ({ studio: { page, call } }) 
   await expect(keep).toHaveAttribute('aria-pressed', 'true');
   const { candidates } = (await call('get_job', {})) as never;
   expect(await values()).toEqual({ ...before, ...candidates[1].params });
-  await expectAccessible(page);
+  expect(await findAccessibilityFaults(page, '.search, .feed')).toEqual([]);
 
   await call('undo', {});
   await expect(keep).toHaveAttribute('aria-pressed', 'false');
+
+  await test.step('a search needs neither timers nor frames, which a hidden tab withholds', async () => {
+    await page.evaluate(() => {
+      const never = () => 0;
+      Object.assign(window, {
+        setTimeout: never,
+        setInterval: never,
+        requestAnimationFrame: never,
+      });
+    });
+    const take = { durationMs: 400, sampleRate: 16_000, seed: 1 };
+    const evolved = await call('evolve', {
+      ...take,
+      goals: { centroidHz: 800 },
+      maxEvaluations: 100,
+    });
+    expect(evolved).toMatchObject({ status: 'done', applied: true });
+    expect(await call('mutate', { ...take, count: 2 })).toMatchObject({
+      status: 'done',
+      applied: true,
+    });
+  });
 });
 
 test('Evolve takes a dropped recording, shows its way, and stops and keeps', async ({
@@ -90,31 +102,10 @@ test('Evolve takes a dropped recording, shows its way, and stops and keeps', asy
     waitMs: 0,
   });
   await expect(running).toContainText('test-assistant');
-  await expectAccessible(page);
+  expect(await findAccessibilityFaults(page, '.search, .feed')).toEqual([]);
   await running.getByRole('button', { name: 'Cancel' }).click();
   expect(await call('get_job', { waitMs: 45_000 })).toMatchObject({
     status: 'cancelled',
     applied: false,
-  });
-});
-
-test('a search needs neither timers nor frames, which a hidden tab withholds', async ({
-  studio: { page, call },
-}) => {
-  await call('submit', { code });
-  await page.evaluate(() => {
-    const never = () => 0;
-    Object.assign(window, { setTimeout: never, setInterval: never, requestAnimationFrame: never });
-  });
-  const take = { durationMs: 400, sampleRate: 16_000, seed: 1 };
-  const evolved = await call('evolve', {
-    ...take,
-    goals: { centroidHz: 800 },
-    maxEvaluations: 100,
-  });
-  expect(evolved).toMatchObject({ status: 'done', applied: true });
-  expect(await call('mutate', { ...take, count: 2 })).toMatchObject({
-    status: 'done',
-    applied: true,
   });
 });

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { findAccessibilityFaults } from './accessibility';
 
 /** The file that an action hands to the person. */
 export async function downloaded(page: Page, action: () => Promise<unknown>) {
@@ -31,10 +31,5 @@ export function hand(
 }
 
 export async function expectAccessibleDialog(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .include('dialog[open]')
-    .analyze();
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+  expect(await findAccessibilityFaults(page, 'dialog[open]')).toEqual([]);
 }
