@@ -10,7 +10,6 @@ import { markHangs } from './services/hang-guard';
 import { JobSlot } from './services/jobs';
 import { keepDisplacedDrafts } from './services/keep-drafts';
 import { CommandMemory } from './services/command-memory';
-import { withEveryWav } from './services/open-recording';
 import { asPerson, createRun } from './commands/run';
 import { BridgeClient } from './bridge-client/client';
 import { Verdicts } from './services/verdicts';
@@ -23,7 +22,7 @@ import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
 import { openPreferences } from './storage/preferences';
 import { shareWriterLock } from './storage/writer-lock';
-import { SoundStore } from './storage/sounds';
+import { SoundStore, type Decode } from './storage/sounds';
 import { loadPreferences } from './ui/kit/preference';
 import { shareBase } from './ui/sharing/share-base';
 import { addWelcomePatch } from './ui/shell/first-visit';
@@ -49,6 +48,9 @@ const build = import.meta.env.DEV ? String(Date.now()) : import.meta.url;
 const compiler = createCompileService(browserHost, { store: openProgramCache(build) });
 const library = createLibraryService();
 const renderService = createRenderService(browserHost);
+const decode: Decode = async (bytes, sampleRate, name) =>
+  (await renderService.run((worker) => worker.decodeSound(name, bytes, sampleRate))) ??
+  decodeInBrowser(bytes, sampleRate, name);
 const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
 const liveWorkers = createRenderService(browserHost);
@@ -68,7 +70,7 @@ async function sit(): Promise<() => Promise<void>> {
   const verdicts = new Verdicts();
   const app: Context = {
     ...stored,
-    sounds: new SoundStore(soundFiles, withEveryWav(decodeInBrowser, renderService)),
+    sounds: new SoundStore(soundFiles, decode),
     compiler,
     library,
     render: renderService,

@@ -1,38 +1,28 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { readHeader } from '../../shared/engine/audio-files/header';
-import { isWav } from '../../shared/engine/audio-files/read-wav';
+import { readHeader } from '../../shared/engine/audio-files/formats';
 import { defaultSampleRate } from '../../shared/engine/player/plan';
 import type { Bytes } from '../storage/disk';
-import type { Decode } from '../storage/sounds';
-import type { RenderService } from '../../shared/engine/workers/render-service';
 import type { Call } from './call';
 import type { Context } from './context';
 import { findSound } from './media';
 
-/** The rates at which a browser decodes. */
-const [lowestRate, highestRate] = [3000, 768_000];
+/** HE-AAC may state half its rate, so below this a browser's format is not taken at its word. */
+const lowestTrustedRate = 32_000;
 
 /** A sound file, decoded. */
 export interface Recording {
   name: string;
   format: string;
   audio: Audio;
+  /** A WAV's speakers, one bit each, where it names them. */
+  channelMask: number | undefined;
   /** False where that rate was not to be had, and `audio` is resampled. */
   isAtOwnRate: boolean;
   /** The same, resampled. */
   at(sampleRate: number): Promise<Audio>;
   warnings: string[];
 }
-
-/** Reads WAVs itself, since browsers refuse or misread some, and leaves them only the resampling. */
-export const withEveryWav =
-  (decode: Decode, render: RenderService): Decode =>
-  async (bytes, sampleRate) => {
-    if (!isWav(bytes)) return decode(bytes, sampleRate);
-    const { plain, sound } = await render.run((worker) => worker.readWavFor(bytes, sampleRate));
-    return plain ? decode(plain, sampleRate) : sound;
-  };
 
 async function readSoundBytes(
   app: Context,
@@ -65,25 +55,22 @@ export async function openRecording(
 ): Promise<Recording> {
   const { name, bytes } = await readSoundBytes(app, source, call);
   const decode = (sampleRate: number) => app.sounds.decode(name, bytes, sampleRate);
-  const opened = (format: string, audio: Audio, warning: string | false): Recording => ({
+  const header = readHeader(name, bytes);
+  const isAtOwnRate =
+    header !== null && (header.encoding !== 'browser' || header.sampleRate >= lowestTrustedRate);
+  const audio = await decode(isAtOwnRate ? header.sampleRate : defaultSampleRate);
+  const warnings = [
+    header?.cutShort && 'The file is cut short; this is what it holds.',
+    !isAtOwnRate &&
+      `The file's own rate could not be used, so it is measured at ${defaultSampleRate} Hz.`,
+  ];
+  return {
     name,
-    format,
+    format: header?.format ?? 'sound file',
     audio,
-    isAtOwnRate: true,
+    channelMask: header?.channelMask,
+    isAtOwnRate,
     at: async (sampleRate) => (sampleRate === audio.sampleRate ? audio : decode(sampleRate)),
-    warnings: warning ? [warning] : [],
-  });
-
-  if (isWav(bytes)) {
-    const { format, cutShort, ...audio } = await app.render.run(
-      (worker) => worker.readWav(bytes, name),
-      { signal: call.signal },
-    );
-    return opened(format, audio, cutShort && 'The file is cut short; this is what it holds.');
-  }
-  const { format = 'sound file', sampleRate = 0 } = readHeader(bytes) ?? {};
-  const known = sampleRate >= lowestRate && sampleRate <= highestRate;
-  const audio = await decode(known ? sampleRate : defaultSampleRate);
-  const resampled = `The file's own rate could not be used, so it is measured at ${defaultSampleRate} Hz.`;
-  return { ...opened(format, audio, !known && resampled), isAtOwnRate: known };
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  };
 }

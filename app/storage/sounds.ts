@@ -1,31 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import { Failure } from '../../shared/contract/errors';
-import { formatBytes, limits } from '../../shared/contract/limits';
+import { limits } from '../../shared/contract/limits';
+import type { DecodedSound } from '../../shared/engine/audio-files/decode';
+import { checkSoundSize } from '../../shared/engine/audio-files/formats';
 import type { Sound } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';
 
-export interface DecodedSound {
-  sampleRate: number;
-  channels: Float32Array<ArrayBuffer>[];
-}
+/** Turns a sound file into samples at a rate, or fails with a reason that has its name. */
+export type Decode = (bytes: Bytes, sampleRate: number, name: string) => Promise<DecodedSound>;
 
-/** Turns a sound file into samples at a rate; rejects when it is no sound. */
-export type Decode = (bytes: Bytes, sampleRate: number) => Promise<DecodedSound>;
-
-const probeRate = 48_000;
+const usualRate = 48_000;
 
 const sizeOf = ({ channels }: DecodedSound) =>
   channels.reduce((sum, { byteLength }) => sum + byteLength, 0);
-
-function checkSize(bytes: number, what: string): void {
-  if (bytes <= limits.soundBytes) return;
-  throw new Failure(
-    'too_large',
-    `${what} is ${formatBytes(bytes)}; the limit for a sound is ${formatBytes(limits.soundBytes)}.`,
-    'Cut it to the part that you need.',
-  );
-}
 
 /** The workspace's sounds: stored as the files they came as, and decoded when they are played. */
 export class SoundStore {
@@ -41,23 +28,19 @@ export class SoundStore {
 
   /** Decodes any file's bytes. `name` is for messages. */
   async decode(name: string, bytes: Bytes, sampleRate: number): Promise<DecodedSound> {
-    checkSize(bytes.length, name);
-    const sound = await this.decoder(bytes, sampleRate).catch(() => {
-      throw new Failure(
-        'invalid_args',
-        `${name} is not a sound that can be decoded.`,
-        'Use a WAV, FLAC, MP3 or Ogg file, and check that it is complete.',
-      );
-    });
-    checkSize(sizeOf(sound), `${name}, decoded,`);
+    checkSoundSize(name, bytes.length);
+    const sound = await this.decoder(bytes, sampleRate, name);
+    checkSoundSize(`${name}, decoded,`, sizeOf(sound));
     return sound;
   }
 
   /** Stores a file that decodes, and gives the row that the workspace keeps for it. */
   async put(name: string, bytes: Bytes): Promise<Sound> {
-    const { channels, sampleRate } = await this.decode(name, bytes, probeRate);
-    const durationMs = Math.round(((channels[0]?.length ?? 0) / sampleRate) * 1000);
-    return { sha1: await this.files.put(bytes), durationMs, channels: channels.length };
+    const decoded = await this.decode(name, bytes, usualRate);
+    const sha1 = await this.files.put(bytes);
+    this.#decoded.set(`${sha1} ${usualRate}`, decoded);
+    const durationMs = Math.round(((decoded.channels[0]?.length ?? 0) / usualRate) * 1000);
+    return { sha1, durationMs, channels: decoded.channels.length };
   }
 
   bytes({ sha1 }: Sound): Promise<Bytes> {

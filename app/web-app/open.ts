@@ -1,5 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
-import { isWav, readWav } from '../../shared/engine/audio-files/read-wav';
+import { checkDecodedSize, readHeader } from '../../shared/engine/audio-files/formats';
+import { readPcm } from '../../shared/engine/audio-files/pcm';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { describeProgram } from '../../shared/engine/player/assemble';
 import { readDescription } from '../../shared/engine/player/description';
@@ -37,18 +38,14 @@ async function fetchCode(file: string): Promise<DspCode> {
   return { wasm, module: await compileModule(wasm), description: readDescription(wasm) };
 }
 
-/** As in the studio, the browser only resamples a WAV, since it refuses or misreads some. */
+/** An app carries no decoders. It reads PCM itself, since browsers refuse or misread some. */
 export async function decodeSound(name: string, bytes: Bytes): Promise<Sound> {
-  const wav = isWav(bytes) ? readWav(bytes, name) : null;
-  if (wav?.sampleRate === liveRate) return wav;
-  const file = wav ? encodeWav(wav.channels, wav.sampleRate) : bytes;
-  return decodeInBrowser(file, liveRate).catch(() => {
-    throw new Failure(
-      'invalid_args',
-      `${name} is not a sound that this browser can decode.`,
-      'Use a WAV, FLAC or MP3 file, and check that it is complete.',
-    );
-  });
+  const header = readHeader(name, bytes);
+  if (header) checkDecodedSize(name, header, liveRate);
+  if (typeof header?.encoding !== 'object') return decodeInBrowser(bytes, liveRate, name);
+  const [channels = []] = readPcm(header, header.encoding, header.frames);
+  if (header.sampleRate === liveRate) return { sampleRate: liveRate, channels };
+  return decodeInBrowser(encodeWav(channels, header.sampleRate), liveRate, name);
 }
 
 const fetchSound = async ({ name, file }: ExportedPatch['sounds'][number]) =>

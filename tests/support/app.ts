@@ -14,6 +14,8 @@ import { LiveEngine } from '../../app/live/engine';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { SoundStore, type Decode } from '../../app/storage/sounds';
+import { decodeSound } from '../../shared/engine/audio-files/decode';
+import { undecodable } from '../../shared/engine/audio-files/formats';
 import { renderApi } from '../../shared/engine/workers/render-api';
 import { compileService } from './faust';
 import { libraryService } from './library';
@@ -64,7 +66,8 @@ const hire = (prepare) => {
   return { size: 2, run, terminate() {} };
 };
 
-const noDecoder: Decode = () => Promise.reject(new Error('This test gave no decoder.'));
+const decodeInEngine: Decode = async (bytes, sampleRate, name) =>
+  (await decodeSound(name, bytes, sampleRate)) ?? Promise.reject(undecodable(name));
 
 /**
  * The commands in Node, on the real compiler and a disk in memory. `call` runs one as an assistant
@@ -72,7 +75,7 @@ const noDecoder: Decode = () => Promise.reject(new Error('This test gave no deco
  */
 export async function openApp({
   disk = memoryDisk(),
-  decode = noDecoder,
+  decode = decodeInEngine,
   ...services
 }: Partial<Context> & { disk?: ReturnType<typeof memoryDisk>; decode?: Decode } = {}) {
   const lifetime = new AbortController();

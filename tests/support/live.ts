@@ -52,8 +52,9 @@ export function toneWav(hz: number): Buffer {
 export function leftOf(path: string): Float32Array {
   const wav = readFileSync(path);
   const stride = wav.readUInt16LE(32);
-  return new Float32Array(wav.readUInt32LE(40) / stride).map((_, i) =>
-    wav.readFloatLE(44 + i * stride),
+  const start = wav.indexOf('data') + 8;
+  return new Float32Array(wav.readUInt32LE(start - 4) / stride).map((_, i) =>
+    wav.readFloatLE(start + i * stride),
   );
 }
 

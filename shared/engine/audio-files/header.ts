@@ -1,51 +1,59 @@
-import { textAt } from './read-wav';
+import { Failure } from '../../contract/errors';
 
-export interface Header {
+/** How uncompressed samples lie in a file, interleaved. */
+export interface PcmLayout {
+  type: 'int' | 'uint' | 'float' | 'alaw' | 'ulaw';
+  /** The bits that count, and the bytes that each sample takes. */
+  bits: number;
+  width: number;
+  littleEndian: boolean;
+  data: Uint8Array;
+}
+
+/** A compression for which a library has a decoder. */
+export type Codec = 'flac' | 'mp3' | 'vorbis' | 'opus' | 'adpcm' | 'ima4';
+
+/** What a sound file says about itself, read without decoding it. */
+export interface SoundHeader {
+  /** As a sentence names it: `24-bit WAV`, `Ogg Opus`. */
   format: string;
   sampleRate: number;
+  channels: number;
+  /** Exact for PCM. For a compressed file it is close, or 0 where the file does not say. */
+  frames: number;
+  /** A WAV's speakers, one bit each, where it names them. */
+  channelMask?: number;
+  /** Of FLAC's integer samples. */
+  bits?: number;
+  /** `browser` is what only a browser may decode, such as AAC. */
+  encoding: PcmLayout | Codec | 'browser';
+  /** The file ends before its header says that it does. */
+  cutShort?: boolean;
 }
 
-/** How far a header is sought past the tags. */
-const soughtBytes = 8192;
-const mpeg1Rates = [44_100, 48_000, 32_000];
-/** By the two bits of version: MPEG 2.5, reserved, 2 and 1. */
-const mpegDivisors = [4, 0, 2, 1];
-
-function skipTags(file: Uint8Array): Uint8Array {
-  let bytes = file;
-  while (textAt(bytes, 0, 3) === 'ID3') {
-    bytes = bytes.subarray(10 + bytes.subarray(6, 10).reduce((sum, byte) => sum * 128 + byte, 0));
+/** Thrown by a format's reader. `readHeader` adds the file's name and the fix. */
+export class UnreadableSound extends Error {
+  constructor(
+    readonly container: string,
+    reason: string,
+  ) {
+    super(reason);
   }
-  return bytes.subarray(0, soughtBytes);
-}
 
-/** The rate lies in 20 bits of STREAMINFO, the first block after the mark. */
-const flacRate = (bytes: Uint8Array, mark: number) =>
-  (bytes[mark + 18]! << 12) | (bytes[mark + 19]! << 4) | (bytes[mark + 20]! >> 4);
-
-function oggHeader(bytes: Uint8Array): Header | null {
-  const packet = 27 + bytes[26]!;
-  if (packet + 32 > bytes.length) return null;
-  if (textAt(bytes, packet, 8) === 'OpusHead') return { format: 'Ogg Opus', sampleRate: 48_000 };
-  if (textAt(bytes, packet + 1) === 'FLAC') {
-    return { format: 'Ogg FLAC', sampleRate: flacRate(bytes, packet + 9) };
+  toFailure(name: string): Failure {
+    const article = /^[AMO]/.test(this.container) ? 'an' : 'a';
+    return new Failure(
+      'invalid_args',
+      `${name} is ${article} ${this.container} that cannot be read: ${this.message}.`,
+      'Export it again as a PCM or float WAV, or as FLAC, and check that it is complete.',
+    );
   }
-  if (textAt(bytes, packet + 1, 6) !== 'vorbis') return null;
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
-  return { format: 'Ogg Vorbis', sampleRate: view.getUint32(packet + 12, true) };
 }
 
-function mp3Header(bytes: Uint8Array): Header | null {
-  const at = bytes.findIndex((byte) => byte !== 0);
-  const [sync, kind = 0, rates = 0] = bytes.subarray(Math.max(0, at));
-  const [rate, divisor] = [mpeg1Rates[(rates >> 2) & 3], mpegDivisors[(kind >> 3) & 3]];
-  const isLayer3 = sync === 0xff && (kind & 0xe6) === 0xe2;
-  return isLayer3 && rate && divisor ? { format: 'MP3', sampleRate: rate / divisor } : null;
-}
+/** The ASCII tag at an offset. */
+export const textAt = (bytes: Uint8Array, at: number, length = 4): string =>
+  String.fromCharCode(...bytes.subarray(at, at + length));
 
-/** What a compressed file is, and its own rate, which the browser's decoder does not tell. */
-export function readHeader(file: Uint8Array): Header | null {
-  const bytes = skipTags(file);
-  if (textAt(bytes, 0) === 'fLaC') return { format: 'FLAC', sampleRate: flacRate(bytes, 0) };
-  return textAt(bytes, 0) === 'OggS' ? oggHeader(bytes) : mp3Header(bytes);
-}
+/** A view of just these bytes, which throws a RangeError past their end. */
+export const viewOf = (bytes: Uint8Array): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,9 +1,7 @@
-import { transfer } from 'comlink';
 import type { MetricsOptions } from '../../contract/tools/metrics';
 import { type Audio, framesOf, round } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
-import { readWav } from '../audio-files/read-wav';
 import { trimToOnset, type SoundProfile, measureProfile } from '../analysis/profile';
 import { audioMetrics } from '../analysis/metrics';
 import { analyzeSound } from '../analysis/report';
@@ -12,16 +10,12 @@ import { drawResponse } from '../analysis/response/plot';
 import { type ResponseOptions, measureEffect } from './response';
 import { runTrial } from './trial';
 import { type RenderJob, render } from '../player/render';
-import { encodeWav } from '../audio-files/wav';
 
 /** The part of a recording that a patch is held against, and what it is like. */
 export interface AnalysedTarget {
   audio: Audio;
   likeness: SoundProfile;
 }
-
-const buffersOf = ({ channels }: { channels: Float32Array<ArrayBuffer>[] }) =>
-  channels.map(({ buffer }) => buffer);
 
 /** A copy of exactly this length, so that it takes no more than itself to the page. */
 export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
@@ -45,19 +39,6 @@ export const measureJobs = {
   },
 
   trial: runTrial,
-
-  readWav(bytes: Uint8Array, name: string) {
-    const wav = readWav(bytes, name);
-    return transfer(wav, buffersOf(wav));
-  },
-
-  /** The samples if they are at this rate; else a plain WAV, which any browser can resample. */
-  readWavFor(bytes: Uint8Array, wantedRate: number) {
-    const { sampleRate, channels } = readWav(bytes, 'The file');
-    const plain = sampleRate === wantedRate ? null : encodeWav(channels, sampleRate);
-    const read = { plain, sound: { sampleRate, channels: plain ? [] : channels } };
-    return transfer(read, plain ? [plain.buffer] : buffersOf(read.sound));
-  },
 
   analyze: (audio: Audio, options: MetricsOptions | undefined) => ({
     ...analyzeSound(audio),

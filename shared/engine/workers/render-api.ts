@@ -1,4 +1,6 @@
+import { transfer } from 'comlink';
 import { drawingJobs } from '../analysis/picture/drawing-jobs';
+import { decodeSound } from '../audio-files/decode';
 import { listenJobs } from '../measure/listen-jobs';
 import { liveJobs } from './live-jobs';
 import { measureJobs } from '../measure/probe-jobs';
@@ -13,6 +15,10 @@ export const renderApi = {
   ...searchJobs,
   ...measureJobs,
   ...drawingJobs,
+  async decodeSound(name: string, bytes: Uint8Array, sampleRate?: number) {
+    const sound = await decodeSound(name, bytes, sampleRate);
+    return sound && transfer(sound, sound.channels.map(({ buffer }) => buffer));
+  },
 };
 
 export type RenderApi = typeof renderApi;

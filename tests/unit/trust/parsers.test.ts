@@ -2,8 +2,7 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ZodError } from 'zod';
-import { readHeader } from '../../../shared/engine/audio-files/header';
-import { readWav } from '../../../shared/engine/audio-files/read-wav';
+import { readHeader } from '../../../shared/engine/audio-files/formats';
 import { cleanSource } from '../../../shared/engine/compiler/syntax/clean';
 import { diagnose } from '../../../shared/engine/compiler/diagnostics/diagnose';
 import { Imports } from '../../../shared/engine/compiler/imports';
@@ -237,10 +236,10 @@ const floods = [
   ],
   [
     'WAV chunks',
-    (text) => expect(() => readWav(bytesOf(text), 'a')).toThrow('format is missing'),
+    (text) => expect(() => readHeader('a', bytesOf(text))).toThrow('format is missing'),
     [['RIFF\0\0\0\0WAVE', 'junk\0\0\0\0']],
   ],
-  ['ID3 tags', (text) => readHeader(bytesOf(text)), [['', 'ID3\0\0\0\0\0\0\0']]],
+  ['ID3 tags', (text) => readHeader('a', bytesOf(text)), [['', 'ID3\0\0\0\0\0\0\0']]],
 ];
 
 // Each takes a fraction of a second, or else minutes. The watchdog can stop even a regular expression.
