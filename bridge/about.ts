@@ -3,6 +3,6 @@ import manifest from '../package.json';
 
 export const { version } = manifest;
 
-// The bridge is bundled into one file, dist/bridge/famulus.js, beside dist/app.
-export const programPath = fileURLToPath(import.meta.url);
+// Every part of the bundled bridge lies in dist/bridge, beside dist/app.
+export const programPath = fileURLToPath(new URL(/* @vite-ignore */ 'famulus.js', import.meta.url));
 export const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));

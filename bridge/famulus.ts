@@ -1,18 +1,21 @@
 #!/usr/bin/env node
 import { Failure } from '../shared/contract/errors';
+import { UsageError } from '../shared/contract/invalid';
 import { version } from './about';
-import { check } from './cli/check';
 import { print, type CliCommand } from './cli/command';
-import { doctor } from './cli/doctor';
-import { parseOptions, parseFlags, UsageError } from './cli/flags';
+import { parseOptions, parseFlags } from './cli/flags';
 import { help } from './cli/help';
-import { render } from './cli/render';
-import { mcp, serve, studio } from './cli/serve';
 import { log } from './log';
 
-const commands = new Map<string, CliCommand>(
-  Object.entries({ studio, serve, mcp, render, check, doctor }),
-);
+/** Each is loaded when it is run, so that `mcp` never loads the engine, nor `render` the server. */
+const commands = new Map<string, () => Promise<CliCommand>>([
+  ['studio', async () => (await import('./cli/serve')).studio],
+  ['serve', async () => (await import('./cli/serve')).serve],
+  ['mcp', async () => (await import('./cli/serve')).mcp],
+  ['render', async () => (await import('./cli/render')).render],
+  ['check', async () => (await import('./cli/check')).check],
+  ['doctor', async () => (await import('./cli/doctor')).doctor],
+]);
 const takesFiles = ['render', 'check'];
 const exitCodes = { failed: 1, usage: 2, interrupted: 130 };
 
@@ -23,15 +26,16 @@ async function main(stop: AbortSignal): Promise<number> {
     print(flags.version ? version : help);
     return 0;
   }
-  const command = commands.get(name);
-  if (!command) {
+  const load = commands.get(name);
+  if (!load) {
     throw new UsageError(`"${name}" is none of the commands: ${[...commands.keys()].join(', ')}.`);
   }
   if (files.length > 0 && !takesFiles.includes(name)) {
     throw new UsageError(`${name} takes only options, not "${files.join(' ')}".`);
   }
   if (flags.debug) log.enableDebug();
-  return command({ options: parseOptions(flags), flags, files, stop });
+  const options = parseOptions(flags);
+  return (await load())({ options, flags, files, stop });
 }
 
 const stopping = new AbortController();
@@ -40,10 +44,14 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () =>
 process.stdout.on('error', () => stopping.abort());
 process.stderr.on('error', () => null);
 
-const code = await main(stopping.signal).catch((error: unknown) => {
+function reportFailure(error: unknown): number {
   if (stopping.signal.aborted) return exitCodes.interrupted;
   const { message, hint } = Failure.from(error);
   log.info(`${message} ${hint}`);
   return error instanceof UsageError ? exitCodes.usage : exitCodes.failed;
-});
-process.stdout.write('', () => process.exit(code));
+}
+
+// A top-level await would never end, since the commands' chunks import this one.
+void main(stopping.signal)
+  .catch(reportFailure)
+  .then((code) => process.stdout.write('', () => process.exit(code)));

@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import type { renderTools } from '../../shared/contract/tools/render';
-import { computeFingerprint, renderName } from '../../shared/engine/player/fingerprint';
+import { describeRender, wavChannels } from '../../shared/engine/measure/listen';
+import { renderName } from '../../shared/engine/player/fingerprint';
 import type { RenderFolder } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { prepareTake } from '../services/take';
@@ -19,12 +20,10 @@ export const renderHandlers: Handlers<typeof renderTools> = {
   async render_audio({ detail, channels: asked, metricsOptions, ...take }, call, app) {
     const { durationMs } = take;
     const defaults = { start: 'default', durationMs, channels: asked } as const;
-    const { patch, performance, warnings } = await prepareTake(app, take, call, defaults);
-    const { sampleRate, voices } = performance.plan;
-    const channels = asked ?? Math.max(2, performance.plan.channels);
-    const fingerprint = await computeFingerprint(performance, channels);
-    const { sha1 } = patch;
-    const render = { sha1, fingerprint, sampleRate, channels, durationMs, polyVoices: voices };
+    const prepared = await prepareTake(app, take, call, defaults);
+    const { performance, warnings } = prepared;
+    const channels = asked ?? wavChannels(prepared);
+    const render = await describeRender(prepared, channels, durationMs);
     const options = { signal: call.signal };
 
     if (detail === 'wav') {
@@ -36,7 +35,7 @@ export const renderHandlers: Handlers<typeof renderTools> = {
       return {
         warnings: [...heard.warnings, ...warnings],
         mime: 'audio/wav',
-        ...(await folder.put(renderName(sha1, fingerprint), heard.wav)),
+        ...(await folder.put(renderName(render.sha1, render.fingerprint), heard.wav)),
         render: { ...render, ...heard.levels },
       };
     }

@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import { Failure } from '../../shared/contract/errors';
 import { unknownCommand } from '../../shared/contract/protocol';
 import {
@@ -9,7 +8,7 @@ import {
   type ToolName,
 } from '../../shared/contract/tools';
 import type { Tool } from '../../shared/contract/tools/tool';
-import { sayClauses } from '../../shared/contract/wording';
+import { describeInvalid } from '../../shared/contract/invalid';
 import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
 import type { Context, Handlers } from '../services/context';
@@ -57,25 +56,14 @@ const handlers: Handlers<typeof tools> = {
   ...orbitHandlers,
 };
 
-const issuesNamed = 5;
-
-function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  const where = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
-  const what = message
-    .replace(/^Invalid input: /, '')
-    .replace(/, received undefined$/, ', but it is missing');
-  return path.length > 0 ? `${where.join('').slice(1)}: ${what}` : what;
-}
-
 /** The arguments with their defaults, or an `invalid_args` that shows a call that works. */
 function validate(name: string, { input, example }: Tool, args: unknown): unknown {
   const parsed = input.safeParse(args ?? {});
   if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.map((issue) => describeIssue(issue).slice(0, 1000));
   const names = Object.keys(input.shape);
   throw new Failure(
     'invalid_args',
-    `${sayClauses(issues, issuesNamed)}.`,
+    describeInvalid(parsed.error),
     names.length === 0
       ? `${name} takes no arguments.`
       : `${name} takes ${names.join(', ')}. For example: ${JSON.stringify(example)}`,

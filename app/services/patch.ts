@@ -1,50 +1,14 @@
 import { Failure } from '../../shared/contract/errors';
-import type { Params } from '../../shared/contract/tools/fields';
 import type { CompileOptions, Source } from '../../shared/engine/compiler/service';
-import { listControls, declaredVoices, type Control } from '../../shared/engine/player/controls';
-import type { Precision, Program } from '../../shared/engine/player/program';
-import { clamp } from '../../shared/engine/player/scale';
+import { buildPatch, type Patch } from '../../shared/engine/measure/patch';
+import type { Precision } from '../../shared/engine/player/program';
 import { activePatch, requireSession, type SessionQuery } from '../workspace/sessions';
-import { isLibrary, settingsOf, type Session, type Settings } from '../workspace/state';
+import { isLibrary, settingsOf, type Session } from '../workspace/state';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
 import { readSource } from './source';
 
-/** A compiled version of a patch, with what the workspace held for it at that moment. */
-export interface Patch extends Session {
-  program: Program;
-  controls: Control[];
-  /** The stored value of every control, else its default. */
-  values: Params;
-  /** 0 is mono. */
-  voices: number;
-  presets: Settings['presets'];
-}
-
-/** A stored value gives way when the code changes its control's default. */
-export function resolveStoredValues(controls: Control[], { values }: Settings): Params {
-  return Object.fromEntries(
-    controls.map((control) => {
-      const stored = values[control.path];
-      return [
-        control.path,
-        stored?.init === control.init ? clamp(control, stored.value) : control.init,
-      ];
-    }),
-  );
-}
-
-/** Joins a compiled program with its patch's stored values, voices and presets. */
-export function buildPatch(
-  { filename, sha1 }: Session,
-  program: Program,
-  settings: Settings,
-): Patch {
-  const controls = listControls(program);
-  const values = resolveStoredValues(controls, settings);
-  const voices = settings.voices ?? declaredVoices(program);
-  return { filename, sha1, program, controls, values, voices, presets: settings.presets };
-}
+export { buildPatch, resolveStoredValues, type Patch } from '../../shared/engine/measure/patch';
 
 /** A patch's numbers of audio channels. */
 export interface Channels {

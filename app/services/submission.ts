@@ -1,4 +1,5 @@
 import type { Submission } from '../../shared/contract/tools/editing';
+import { describePatchProblems } from '../../shared/engine/measure/patch';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import { settingsOf, type Workspace } from '../workspace/state';
 import type { Committed } from './commit-text';
@@ -15,16 +16,10 @@ function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>
   );
 }
 
-function warningsFor({ program, voices }: Patch, { sounds }: Workspace): string[] {
-  const missing = listSoundNames(program).filter((name) => !sounds.has(name));
-  return [
-    program.process.description.outputs === 0 &&
-      'process has no outputs, so there is nothing to hear.',
-    program.effect &&
-      voices === 0 &&
-      'effect is left out while the patch is mono. To give it voices: declare options "[nvoices:8]";',
-    missing.length > 0 && `soundfile names what is not in the workspace: ${missing.join(', ')}.`,
-  ].filter((warning) => typeof warning === 'string');
+function warningsFor(patch: Patch, { sounds }: Workspace): string[] {
+  const missing = listSoundNames(patch.program).filter((name) => !sounds.has(name));
+  const lacking = `soundfile names what is not in the workspace: ${missing.join(', ')}.`;
+  return [...describePatchProblems(patch), ...(missing.length > 0 ? [lacking] : [])];
 }
 
 /** The reply to a committed or refused text. */

@@ -1,32 +1,39 @@
 import { Failure, type FailureData } from '../../shared/contract/errors';
+import { UsageError } from '../../shared/contract/invalid';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
 import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
+import { listenToTake } from '../../shared/engine/measure/listen';
+import { resolveListenTake } from '../../shared/engine/measure/take';
+import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
+import { log } from '../log';
 import { print, type CliCommand } from './command';
-import { UsageError } from './flags';
-import { describeDiagnostic, loadSource } from './source';
-import { parseTake } from './take';
-import { withTemporaryTab, type CallTool } from './temporary-tab';
+import { withLocalEngine, type LocalEngine } from './local-engine';
+import { withProgress } from './progress';
+import { compileFile, describeDiagnostic } from './source';
 
+/** What `--json` prints for a file. */
 interface Outcome {
   file: string;
   ok: boolean;
   diagnostics: Diagnostic[];
   /** Absent for a library, which has no sound. */
-  report?: Omit<Report, 'path' | 'url'>;
+  report?: Report;
   error?: FailureData;
 }
 
+/** `famulus check`: compiles each file and listens to it. */
 export const check: CliCommand = async (invocation) => {
   const { files, flags, stop } = invocation;
   if (files.length === 0) throw new UsageError('check takes files: famulus check FILE.dsp…');
   const take = parseTake(flags);
   const outcomes: Outcome[] = [];
-  await withTemporaryTab(invocation, async (ask) => {
-    for (const file of files) {
-      await undoEverything(ask);
-      const outcome = await checkFile(ask, file, take);
+  await withLocalEngine(invocation, async (engine) => {
+    const checks = startInTurn(files, engine.size, (file) => checkFile(engine, file, take));
+    for (const [file, checking] of checks) {
+      const { warnings, ...outcome } = await withProgress(`Checking ${file}`, checking);
       stop.throwIfAborted();
+      for (const warning of warnings) log.info(`${file}: warning: ${warning}`);
       outcomes.push(outcome);
       if (!flags.json) print(describe(outcome).join('\n'));
     }
@@ -35,27 +42,38 @@ export const check: CliCommand = async (invocation) => {
   return outcomes.every(({ ok }) => ok) ? 0 : 1;
 };
 
-/** A file must not pass thanks to a library that the one before it brought. */
-async function undoEverything(ask: CallTool): Promise<void> {
-  const { total } = await ask('get_history', {}, 'Starting the browser');
-  for (let step = 0; step < total; step++) await ask('undo', {}, 'Clearing up');
+/** Starts the work on each item in order, with at most `most` under way. It must not reject. */
+function startInTurn<Item, Result>(
+  items: Item[],
+  most: number,
+  work: (item: Item) => Promise<Result>,
+): [Item, Promise<Result>][] {
+  const starts: (() => void)[] = [];
+  let started = 0;
+  const startNext = () => starts[started++]?.();
+  const results = items.map((item): [Item, Promise<Result>] => [
+    item,
+    new Promise<void>((start) => starts.push(start)).then(() => work(item)).finally(startNext),
+  ]);
+  for (let slot = 0; slot < most; slot++) startNext();
+  return results;
 }
 
-async function checkFile(ask: CallTool, file: string, take: Take): Promise<Outcome> {
-  try {
-    const { errors, diagnostics, outputs } = await loadSource(ask, file);
-    if (errors || outputs === undefined) return { file, ok: !errors, diagnostics };
-    // The WAV's address ends with this command, so it is left out.
-    const { path, url, ...report } = await ask(
-      'listen',
-      { ...take, image: false },
-      `Playing ${file}`,
-    );
+async function checkFile(engine: LocalEngine, file: string, take: Take) {
+  const warnings: string[] = [];
+  const judge = async (signal: AbortSignal): Promise<Outcome> => {
+    const { diagnostics, playable, ...compiled } = await compileFile(engine, file, signal);
+    warnings.push(...compiled.warnings);
+    if (!playable) return { file, ok: diagnostics.length === 0, diagnostics };
+    const prepared = await resolveListenTake(playable.sounds, playable.patch, checkTake(take));
+    const { report } = await listenToTake(engine.render, prepared, {}, { signal });
     const ok = report.issues.every(({ severity }) => severity !== 'severe');
     return { file, ok, diagnostics, report };
-  } catch (error) {
-    return { file, ok: false, diagnostics: [], error: Failure.from(error).toJSON() };
-  }
+  };
+  const outcome = await engine.withTimeout(file, judge).catch((thrown: unknown): Outcome => {
+    return { file, ok: false, diagnostics: [], error: Failure.from(thrown).toJSON() };
+  });
+  return { ...outcome, warnings };
 }
 
 function describe({ file, ok, diagnostics, report, error }: Outcome): string[] {

@@ -9,8 +9,9 @@ import { localUrl, otherVersion, portTaken, identifyServer, wantsToken } from '.
 import { appOrigin, mcpSettings, type Options } from '../options';
 import { isListenedOn } from '../port';
 import { print, type CliCommand, type Invocation } from './command';
-import { withTemporaryTab } from './temporary-tab';
+import { openTemporaryTab } from './temporary-tab';
 
+/** `famulus doctor`: checks this machine, and prints settings for MCP clients. */
 export const doctor: CliCommand = async (invocation) => {
   const { options, stop } = invocation;
   /** Each gives what it found, or throws what is wrong. */
@@ -61,14 +62,17 @@ async function checkPort({ port, token }: Options): Promise<string> {
   return `Famulus is at ${appOrigin(port)}, with ${finding.tab ? `a ${finding.tab}` : 'no'} tab`;
 }
 
-function checkHeadlessTab(invocation: Invocation): Promise<string> {
+async function checkHeadlessTab(invocation: Invocation): Promise<string> {
   const started = performance.now();
-  return withTemporaryTab(invocation, async (ask) => {
-    await ask('submit', { code: 'process = 0.5;' }, 'Starting a headless tab');
-    await ask('render_audio', { detail: 'wav', durationMs: 10 }, 'Rendering');
+  const tab = await openTemporaryTab(invocation);
+  try {
+    await tab.call('submit', { code: 'process = 0.5;' });
+    await tab.call('render_audio', { detail: 'wav', durationMs: 10 });
     const seconds = ((performance.now() - started) / 1000).toFixed(1);
     return `a headless tab started, compiled and rendered in ${seconds} s`;
-  });
+  } finally {
+    await tab.close();
+  }
 }
 
 const describeSettings = (settings: McpSettings) =>

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { Failure } from '../../shared/contract/errors';
+import { badValue, parseDuration, UsageError } from '../../shared/contract/invalid';
 import { absolutePath } from '../files/paths';
 import { defaults, isExposed, tabModes, type Options } from '../options';
 
@@ -31,18 +31,16 @@ const flagTypes = {
   set: texts,
   note: texts,
   input: text,
+  preset: text,
   json: flag,
+  double: flag,
+  'compile-timeout': text,
 };
 
-/** A mistake on the command line. */
-export class UsageError extends Failure {
-  constructor(message: string) {
-    super('invalid_args', message, 'See `famulus --help`.');
-  }
-}
-
+/** The flags as they were given. */
 export type Flags = ReturnType<typeof parseFlags>['values'];
 
+/** Splits a command line into flags and the words between them. */
 export function parseFlags(argv: string[]) {
   // faustcode's bridge also takes its flags with one hyphen.
   const args = argv.map((arg) => arg.replace(/^-(?=(ws-addr|request-timeout|debug)(=|$))/, '--'));
@@ -53,6 +51,7 @@ export function parseFlags(argv: string[]) {
   }
 }
 
+/** Checks the flags that all commands share, and fills in their defaults. */
 export function parseOptions(flags: Flags): Options {
   const address = flags['ws-addr'] === undefined ? null : splitAddress(flags['ws-addr']);
   const port = flags.port ?? address?.port;
@@ -79,26 +78,10 @@ export function parseOptions(flags: Flags): Options {
   };
 }
 
-export const badValue = (name: string, given: string, wanted: string): UsageError =>
-  new UsageError(`--${name} takes ${wanted}, not ${JSON.stringify(given)}.`);
-
+/** The value of the flag `name`, which must be an HTTP address. */
 export function parseUrl(name: string, given: string): URL {
   if (/^https?:\/\//.test(given) && URL.canParse(given)) return new URL(given);
   throw badValue(name, given, 'an address that starts with http:// or https://');
-}
-
-const unitMs = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
-
-/** Milliseconds, from seconds (`1.5`) or from a duration as Go writes it (`500ms`, `1m30s`). */
-export function parseDuration(name: string, given: string): number {
-  const spelt = /^[\d.]+$/.test(given) ? `${given}s` : given;
-  let ms = 0;
-  const rest = spelt.replace(/([\d.]+)(ms|s|m|h)/g, (_, count, unit: keyof typeof unitMs) => {
-    ms += Number(count) * unitMs[unit];
-    return '';
-  });
-  if (rest === '' && ms > 0 && ms <= 24 * unitMs.h) return ms;
-  throw badValue(name, given, 'a time such as 2.5, 500ms or 1m30s, up to 24h');
 }
 
 function parsePort(given: string): number {

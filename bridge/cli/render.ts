@@ -1,14 +1,16 @@
 import { parse } from 'node:path';
-import { Failure } from '../../shared/contract/errors';
+import { UsageError } from '../../shared/contract/invalid';
 import type { Note } from '../../shared/contract/tools/take';
-import { diskFailure, readLimited, writeAtomically } from '../files/disk';
+import { describeRender, wavChannels } from '../../shared/engine/measure/listen';
+import { resolveTake } from '../../shared/engine/measure/take';
+import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
+import { diskFailure, writeAtomically } from '../files/disk';
 import { absolutePath } from '../files/paths';
 import { log } from '../log';
 import { print, type CliCommand } from './command';
-import { UsageError } from './flags';
-import { describeDiagnostic, loadSource } from './source';
-import { parseTake } from './take';
-import { withTemporaryTab } from './temporary-tab';
+import { withLocalEngine, type LocalEngine } from './local-engine';
+import { withProgress } from './progress';
+import { compileFile, describeDiagnostic } from './source';
 
 const defaultMs = 4_000;
 const tailMs = 2_000;
@@ -17,6 +19,7 @@ const tailMs = 2_000;
 const durationFor = (notes: Note[] = []) =>
   Math.max(defaultMs, ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + tailMs));
 
+/** `famulus render`: writes one take of a patch as a WAV. */
 export const render: CliCommand = async (invocation) => {
   const { files, flags } = invocation;
   const [file] = files;
@@ -28,34 +31,38 @@ export const render: CliCommand = async (invocation) => {
   if (!/\.wav$/i.test(output)) throw new UsageError(`${output} must end in .wav.`);
   const take = parseTake(flags);
 
-  return withTemporaryTab(invocation, async (ask) => {
-    const { errors, diagnostics } = await loadSource(ask, file);
-    if (errors) {
-      process.stderr.write(`${diagnostics.map(describeDiagnostic).join('\n')}\n`);
+  const renderFile = async (engine: LocalEngine, signal: AbortSignal) => {
+    const compiled = await withProgress(`Compiling ${file}`, compileFile(engine, file, signal));
+    for (const warning of compiled.warnings) log.info(`${file}: warning: ${warning}`);
+    if (!compiled.playable) {
+      process.stderr.write(`${compiled.diagnostics.map(describeDiagnostic).join('\n')}\n`);
       return 1;
     }
+    const { patch, sounds } = compiled.playable;
     const durationMs = take.durationMs ?? durationFor(take.notes);
-    const { path, render, warnings } = await ask(
-      'render_audio',
-      { ...take, detail: 'wav', durationMs },
+    const defaults = { start: 'default', durationMs } as const;
+    const prepared = await resolveTake(sounds, patch, checkTake(take), defaults);
+    const channels = wavChannels(prepared);
+    const { wav, levels, ...rendered } = await withProgress(
       `Rendering ${file}`,
+      engine.render.run((worker) => worker.renderWav(prepared.performance, { channels }), { signal }),
     );
-    if (path === undefined) throw Failure.from(new Error('The render gave no file.'));
-    await deliver(path, absolutePath(output));
+    const path = absolutePath(output);
+    await writeAtomically(path, wav).catch((error: unknown) => {
+      throw diskFailure(error, path);
+    });
 
+    const warnings = [...rendered.warnings, ...prepared.warnings];
     for (const warning of warnings) log.info(`warning: ${warning}`);
-    const { sampleRate, channels, peakDbFS } = render;
-    const facts = `${durationMs / 1000} s, ${sampleRate} Hz, ${channels} ch, peak ${peakDbFS} dBFS`;
-    const json = { path: absolutePath(output), ...render, warnings };
-    print(flags.json ? JSON.stringify(json, null, 2) : `${output}: ${facts}`);
+    const facts = await describeRender(prepared, channels, durationMs);
+    print(
+      flags.json
+        ? JSON.stringify({ path, ...facts, ...levels, warnings }, null, 2)
+        : `${output}: ${durationMs / 1000} s, ${facts.sampleRate} Hz, ${channels} ch, peak ${levels.peakDbFS} dBFS`,
+    );
     return 0;
-  });
+  };
+  return withLocalEngine(invocation, (engine) =>
+    engine.withTimeout(file, (signal) => renderFile(engine, signal)),
+  );
 };
-
-async function deliver(render: string, output: string): Promise<void> {
-  try {
-    await writeAtomically(output, await readLimited(render));
-  } catch (error) {
-    throw diskFailure(error, output);
-  }
-}

@@ -1,22 +1,110 @@
-import { dirname, join } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
+import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
+import type { Settings } from '../../shared/contract/manifest';
 import { filename, type Diagnostic } from '../../shared/contract/tools/fields';
-import { log } from '../log';
-import type { CallTool } from './temporary-tab';
+import type { Source } from '../../shared/engine/compiler/service';
+import { findReferences, importCandidates } from '../../shared/engine/compiler/syntax/references';
+import { buildPatch, describePatchProblems, type Patch } from '../../shared/engine/measure/patch';
+import type { SoundSource } from '../../shared/engine/measure/take';
+import { computeSha1 } from '../../shared/engine/sha1';
+import { checkSourceSize, decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
+import { absolutePath } from '../files/paths';
+import type { LocalEngine } from './local-engine';
 
-/** Loads a file and logs what its author should know. Diagnostics name files as they are on disk. */
-export async function loadSource(ask: CallTool, file: string) {
-  const loaded = await ask('load', { path: file }, `Compiling ${file}`);
-  if (!filename.safeParse(loaded.filename).success) {
-    throw new Failure('invalid_args', `${file} holds no Faust code.`, 'Give a .dsp file.');
-  }
-  for (const warning of loaded.warnings) log.info(`${file}: warning: ${warning}`);
-  const diagnostics = loaded.diagnostics.map((diagnostic) => ({
-    ...diagnostic,
-    file: diagnostic.file === loaded.filename ? file : join(dirname(file), diagnostic.file),
-  }));
-  return { ...loaded, diagnostics };
+/** A file from the command line, compiled. */
+export interface CompiledFile {
+  /** Its errors, with files named as the command line would name them. */
+  diagnostics: Diagnostic[];
+  warnings: string[];
+  /** Null for a library, and for code with errors. */
+  playable: { patch: Patch; sounds: SoundSource } | null;
 }
 
+const noSettings: Settings = { values: {}, voices: null, presets: [] };
+
+const withSlashes = (path: string) => path.replaceAll(sep, '/');
+const isThere = (path: string) => stat(path).then(Boolean, () => false);
+
+async function readSavedFolder(engine: LocalEngine, folder: string) {
+  const path = join(folder, folderManifestName);
+  const { patch, settings } = readFolderManifest(path, decodeTextFile(await engine.read(path)));
+  return { path: join(folder, patch), settings };
+}
+
+/** The source that an argument stands for. A saved folder or an archive brings its settings. */
+async function locateSource(engine: LocalEngine, file: string) {
+  const path = absolutePath(file);
+  if (await isThere(join(path, folderManifestName))) return readSavedFolder(engine, path);
+  if (basename(path) === folderManifestName) return readSavedFolder(engine, dirname(path));
+  if (filename.safeParse(path).success) return { path, settings: noSettings };
+  await engine.read(path);
+  if (!/\.(zip|json)$/i.test(path)) {
+    throw new Failure('invalid_args', `${file} holds no Faust code.`, 'Give a .dsp file.');
+  }
+  const tab = await engine.tab();
+  const { filename: loaded } = await tab.call('load', { path });
+  const folder = join(tab.folder, await computeSha1(path));
+  await tab.call('save', { filename: loaded, path: folder });
+  return readSavedFolder(engine, folder);
+}
+
+async function gatherSource(engine: LocalEngine, path: string): Promise<Source> {
+  const texts = new Map([[path, decodeSourceFile(path, await engine.read(path))]]);
+  // A map's iterator also visits what is added on the way.
+  for (const text of texts.values()) {
+    for (const name of findReferences(text).files) {
+      for (const candidate of importCandidates(name, texts.keys())) {
+        if (texts.has(candidate)) break;
+        if (resolve(candidate) !== candidate || !(await isThere(candidate))) continue;
+        texts.set(candidate, decodeSourceFile(candidate, await engine.read(candidate)));
+        break;
+      }
+    }
+  }
+  const { [path]: code = '', ...files } = Object.fromEntries(texts);
+  return { filename: path, code, files };
+}
+
+/** Reads a file with all that it names, and compiles it; a library is checked for syntax. */
+export async function compileFile(
+  engine: LocalEngine,
+  file: string,
+  signal: AbortSignal,
+): Promise<CompiledFile> {
+  const { path, settings } = await locateSource(engine, file);
+  const source = await gatherSource(engine, withSlashes(path));
+  checkSourceSize(source.code);
+  const precision = engine.invocation.flags.double ? 'double' : undefined;
+  const compiled = /\.lib$/i.test(path)
+    ? { program: null, ...(await engine.compiler.checkLibrary(source, { signal })) }
+    : await engine.compiler.compile(source, { signal, precision });
+  if (!compiled.ok) {
+    const asGiven = (other: string) =>
+      other === source.filename && path === absolutePath(file)
+        ? file
+        : join(dirname(file), relative(dirname(absolutePath(file)), resolve(dirname(path), other)));
+    const diagnostics = compiled.diagnostics.map((it) => ({ ...it, file: asGiven(it.file) }));
+    return { diagnostics, warnings: [], playable: null };
+  }
+  if (!compiled.program) return { diagnostics: [], warnings: [], playable: null };
+
+  const version = { filename: basename(path), sha1: await computeSha1(source.code) };
+  const patch = buildPatch(version, compiled.program, settings);
+  const sounds: SoundSource = {
+    async named(name, rate) {
+      const beside = [path, ...patch.program.uses].map((it) => resolve(dirname(it), name));
+      for (const tried of [...beside, resolve(dirname(path), basename(name))]) {
+        if (await isThere(tried)) return engine.loadSound(tried, rate, signal);
+      }
+      return engine.loadSound(resolve(dirname(path), name), rate, signal);
+    },
+    file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
+  };
+  return { diagnostics: [], warnings: describePatchProblems(patch), playable: { patch, sounds } };
+}
+
+/** An error as compilers print it, with its hint on the next line. */
 export const describeDiagnostic = ({ file, line, message, hint }: Diagnostic): string =>
   `${file}:${line}: error: ${message}\n  ${hint}`.trimEnd();

@@ -7,45 +7,42 @@ import { startHost } from '../host';
 import { portTaken } from '../join/identify';
 import { defaults } from '../options';
 import type { Invocation } from './command';
-import { withProgress } from './progress';
 
 /** No client gives up here, so the tab's own limits end a call before this does. */
-const patientMs = 30 * 60_000;
+const longestCallMs = 30 * 60_000;
 
-/** `doing` names the step in the progress that a slow call shows. */
-export type CallTool = <Name extends ToolName>(
-  name: Name,
-  args: Args<Name>,
-  doing: string,
-) => Promise<Reply<Name>>;
+/** A Famulus of its own: a headless tab on a port and a profile that nobody else knows. */
+export interface TemporaryTab {
+  /** The first call starts the browser. */
+  call<Name extends ToolName>(name: Name, args: Args<Name>): Promise<Reply<Name>>;
+  /** A folder that the tab may write to, and that `close` removes. */
+  folder: string;
+  close(): Promise<void>;
+}
 
-/** Lends a throwaway Famulus: a headless tab on a port and a profile that nobody else knows. */
-export async function withTemporaryTab<T>(
-  { options, flags, stop }: Invocation,
-  work: (ask: CallTool) => Promise<T>,
-): Promise<T> {
-  const dataDir = await mkdtemp(join(tmpdir(), 'famulus-'));
+export async function openTemporaryTab({ options, stop }: Invocation): Promise<TemporaryTab> {
+  const folder = await mkdtemp(join(tmpdir(), 'famulus-'));
   const host = await startHost({
     ...defaults,
     port: 0,
     token: randomUUID(),
     tab: 'headless',
-    dataDir,
+    dataDir: folder,
     autoRender: false,
-    files: options.files,
+    files: options.files.length > 0 ? [...options.files, folder] : [],
     debug: options.debug,
-    callMs: flags['request-timeout'] === undefined ? patientMs : options.callMs,
+    callMs: longestCallMs,
   });
-  try {
-    if (!host) throw portTaken(0);
-    return await work(<Name extends ToolName>(name: Name, args: Args<Name>, doing: string) =>
-      withProgress(doing, async (onProgress) => {
-        const command = { name, args, client: 'famulus', signal: stop, onProgress };
-        return (await host.relay.call(command)).result as Reply<Name>;
-      }),
-    );
-  } finally {
-    await host?.close();
-    await rm(dataDir, { recursive: true, force: true, maxRetries: 5 });
-  }
+  return {
+    folder,
+    async call<Name extends ToolName>(name: Name, args: Args<Name>) {
+      if (!host) throw portTaken(0);
+      const command = { name, args, client: 'famulus', signal: stop, onProgress: () => undefined };
+      return (await host.relay.call(command)).result as Reply<Name>;
+    },
+    async close() {
+      await host?.close();
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
 }

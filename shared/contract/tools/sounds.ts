@@ -33,7 +33,7 @@ export const soundTools = {
   }),
 
   add_sound: defineTool({
-    description: 'Stores a WAV, FLAC, MP3 or Ogg file, in place of a sound of that name.',
+    description: 'Stores a sound file, in place of a sound of that name.',
     input: z.strictObject({
       name: z.string().regex(/^[^/\\\p{Cc}]{1,200}$/u, {
         error: 'must be a file name of up to 200 characters, with no folder',
@@ -44,5 +44,17 @@ export const soundTools = {
     example: { name: 'kick.wav', bytes: 'UklGRg==' },
     access: 'writes',
     listed: 'never',
+  }),
+
+  decode_sound: defineTool({
+    description:
+      'Decodes a sound file on disk, and writes it to the render folder as a Float32 WAV. ' +
+      'The command line calls it for formats that only a browser reads.',
+    input: z.strictObject({ path: z.string(), sampleRate: z.int().min(8000).max(192_000) }),
+    output: z.object({ path: z.string(), url: z.string() }),
+    example: { path: '~/voice.m4a', sampleRate: 48_000 },
+    access: 'reads',
+    listed: 'never',
+    paths: { path: 'read' },
   }),
 };

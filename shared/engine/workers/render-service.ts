@@ -9,6 +9,8 @@ import type { RenderApi } from './render-api';
 export interface RenderService {
   /** How many tasks run at once. */
   readonly size: number;
+  /** Starts a worker ahead of need. */
+  warm(): void;
   /** Gives the task a worker to itself. By default its deadline leaves a call time to answer. */
   run<T>(
     task: (worker: Remote<RenderApi>) => Promise<T>,
@@ -34,6 +36,7 @@ export function createRenderService(
   const pool = new Pool<RenderApi>({ spawn: () => host.spawn('render'), ...own, size });
   return {
     size,
+    warm: () => pool.warm(),
     run(task, options = {}) {
       const ms = options.deadlineMs ?? deadlineMs;
       return pool.run(task, { timeoutFailure: tooHeavy(ms), ...options, deadlineMs: ms });

@@ -1,6 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { parseOptions, parseFlags, UsageError } from '../../../bridge/cli/flags';
-import { parseTake } from '../../../bridge/cli/take';
+import { parseOptions, parseFlags } from '../../../bridge/cli/flags';
+import { UsageError } from '../../../shared/contract/invalid';
+import { parseTake } from '../../../shared/engine/measure/take-flags';
 
 beforeEach(() => {
   vi.stubEnv('FAMULUS_TOKEN', '');

@@ -1,15 +1,35 @@
-import type { Input, Note, Take } from '../../shared/contract/tools/take';
-import { badValue, parseDuration, type Flags } from './flags';
+import { z } from 'zod';
+import { Failure } from '../../contract/errors';
+import { badValue, describeInvalid, parseDuration } from '../../contract/invalid';
+import { type Input, type Note, type Take, takeFields } from '../../contract/tools/take';
 
-/** The take that the flags describe. The tab checks the ranges, as it does for any client. */
-export function parseTake({ duration, rate, set, note, input }: Flags): Take {
+/** A take in the command line's words: the values of `--duration`, `--rate` and so on. */
+export interface TakeFlags {
+  duration?: string;
+  rate?: string;
+  preset?: string;
+  set?: string[];
+  note?: string[];
+  input?: string;
+}
+
+/** The take that the flags describe. A flag that cannot be read is a `UsageError`. */
+export function parseTake({ duration, rate, preset, set, note, input }: TakeFlags): Take {
   return {
     ...(duration !== undefined && { durationMs: parseDuration('duration', duration) }),
     ...(rate !== undefined && { sampleRate: parseRate(rate) }),
+    ...(preset !== undefined && { preset }),
     ...(set && { paramSetup: Object.fromEntries(set.map(parseSetting)) }),
     ...(note && { notes: note.flatMap((chord) => chord.split(',')).map(parseNote) }),
     ...(input !== undefined && { input: parseInput(input) }),
   };
+}
+
+/** Holds a take to the ranges of the contract, as a tool's arguments are held. */
+export function checkTake(take: Take): Take {
+  const { error } = z.strictObject(takeFields).safeParse(take);
+  if (error) throw new Failure('invalid_args', describeInvalid(error), 'See `famulus --help`.');
+  return take;
 }
 
 const isNumber = (text: string) => text.trim() !== '' && Number.isFinite(Number(text));
