@@ -7,7 +7,7 @@ import type { LoadedSound } from '../../shared/engine/measure/take';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { createCompileService } from '../../shared/engine/workers/compile-service';
 import { createRenderService, type RenderService } from '../../shared/engine/workers/render-service';
-import { withDeadline } from '../deadline';
+import { withDeadline } from '../relay';
 import { grantAccess } from '../files/access';
 import { diskFailure, readLimited } from '../files/disk';
 import type { Invocation } from './command';
