@@ -14,7 +14,7 @@ const embedded = [
 function readNotice(folder: string): string {
   const read = (file: string) => readFileSync(join(folder, file), 'utf8').trim();
   const { name, version, license } = JSON.parse(read('package.json')) as Record<string, string>;
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice$)/i.test(file));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice$)/i.test(file));
   const text =
     files.sort().map(read).join('\n\n') ||
     (/^#+ licen[cs]e\s+([^]+)/im.exec(read('README.md'))?.[1] ?? license);

@@ -1,11 +1,14 @@
 import { Failure } from '../../shared/contract/errors';
 import type { soundTools } from '../../shared/contract/tools/sounds';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { withChanges } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import type { Sound } from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
+import { soundSource } from '../services/media';
 import { stampNow } from '../services/stamp';
+import { requireRenderFolder } from './render';
 
 const describeSound = (name: string, { durationMs, channels }: Sound) => ({
   name,
@@ -49,5 +52,11 @@ export const soundHandlers: Handlers<typeof soundTools> = {
     const row = await app.sounds.put(name, toSoundBytes(bytes));
     await changeSound(app, name, row, call);
     return describeSound(name, row);
+  },
+
+  async decode_sound({ path, sampleRate }, call, app) {
+    const folder = requireRenderFolder(app);
+    const { sha1, sound } = await soundSource(app, call).file(path, sampleRate);
+    return folder.put(`${sha1}-${sampleRate}.wav`, encodeWav(sound.channels, sampleRate));
   },
 };

@@ -5,7 +5,7 @@ import type { Files } from '../services/call';
 import { decodeTextFile } from '../../shared/engine/text-file';
 import { readArchive } from './formats/archive';
 import { readFaustcodeSession } from './formats/faustcode';
-import { folderManifestName, readFolderManifest } from './formats/folder-manifest';
+import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
 import { readLink } from './formats/links';
 import { findChangedSince } from './changed-since';
 import { asFolder, nullOn, splitPath } from './disk';

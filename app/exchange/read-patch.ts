@@ -1,33 +1,12 @@
 import { Failure } from '../../shared/contract/errors';
 import { baseName } from '../../shared/contract/filenames';
-import { formatBytes, limits } from '../../shared/contract/limits';
 import { filename as filenameField } from '../../shared/contract/tools/fields';
 import { singleVersionFile, renameInBundle, type Bundle, type BundleSound } from './bundle';
 import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
 import type { Files } from '../services/call';
-import { decodeTextFile } from '../../shared/engine/text-file';
+import { decodeSourceFile } from '../../shared/engine/text-file';
 
 export const isSourceName = (name: string): boolean => filenameField.safeParse(name).success;
-
-/** UTF-16 takes two bytes for a character that the limit counts as one. */
-const largestSourceFile = 2 * limits.sourceBytes + 2;
-
-function decodeSource(name: string, bytes: Uint8Array<ArrayBuffer>): string {
-  if (bytes.length > largestSourceFile) {
-    throw new Failure(
-      'too_large',
-      `${name} is ${formatBytes(bytes.length)}; the limit for a source is ${formatBytes(limits.sourceBytes)}.`,
-      'Check that it is Faust code, and split it.',
-    );
-  }
-  const text = decodeTextFile(bytes);
-  if (!text.includes('\0') && !text.startsWith('{\\rtf')) return text;
-  throw new Failure(
-    'invalid_args',
-    `${name} is not plain text.`,
-    'Save it from your editor as plain text, in UTF-8.',
-  );
-}
 
 /**
  * Reads a source from a folder, with the libraries, components and sounds that it names, and those
@@ -55,7 +34,7 @@ export async function readPatchFiles(
     return null;
   };
 
-  const texts = new Map([[name, decodeSource(name, await disk.read(folder + name))]]);
+  const texts = new Map([[name, decodeSourceFile(name, await disk.read(folder + name))]]);
   const sounds = new Map<string, BundleSound>();
   // A map's iterator also visits what is added on the way.
   for (const [importer, text] of texts) {
@@ -63,7 +42,7 @@ export async function readPatchFiles(
     for (const named of references.files) {
       const meanings = importCandidates(named, texts.keys());
       const file = meanings.some((meant) => texts.has(meant)) ? null : await findFirst(meanings);
-      if (file) texts.set(file.found, decodeSource(file.found, file.bytes));
+      if (file) texts.set(file.found, decodeSourceFile(file.found, file.bytes));
     }
     for (const named of references.sounds.filter((named) => !sounds.has(named))) {
       const file = await findFirst([...importCandidates(named, [importer]), baseName(named)]);

@@ -10,7 +10,7 @@ import {
   folderManifestName,
   readFolderManifest,
   writeFolderManifest,
-} from './formats/folder-manifest';
+} from '../../shared/contract/folder-manifest';
 import { asFolder } from './disk';
 
 /** What a file manager or git leaves in a folder that a person would call empty. */

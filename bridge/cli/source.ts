@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
+import { checkSourceSize } from '../../shared/contract/limits';
 import type { Settings } from '../../shared/contract/manifest';
 import { filename, type Diagnostic } from '../../shared/contract/tools/fields';
 import type { Source } from '../../shared/engine/compiler/service';
@@ -9,7 +10,7 @@ import { findReferences, importCandidates } from '../../shared/engine/compiler/s
 import { buildPatch, describePatchProblems, type Patch } from '../../shared/engine/measure/patch';
 import type { SoundSource } from '../../shared/engine/measure/take';
 import { computeSha1 } from '../../shared/engine/sha1';
-import { checkSourceSize, decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
+import { decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
 import { absolutePath } from '../files/paths';
 import type { LocalEngine } from './local-engine';
 

@@ -1,3 +1,5 @@
+import { Failure } from './errors';
+
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
 
@@ -26,4 +28,15 @@ export const limits = {
 export function formatBytes(bytes: number): string {
   const [unit, size] = bytes >= MiB ? ['MiB', MiB] : ['KiB', KiB];
   return `${Math.ceil((bytes / size) * 10) / 10} ${unit}`;
+}
+
+/** Fails with `too_large` for a text past the limit. */
+export function checkSourceSize(code: string): void {
+  const bytes = new TextEncoder().encode(code).length;
+  if (bytes <= limits.sourceBytes) return;
+  throw new Failure(
+    'too_large',
+    `The source is ${formatBytes(bytes)}; the limit is ${formatBytes(limits.sourceBytes)}.`,
+    'Move part of it to a .lib, or long tables to a sound that soundfile reads.',
+  );
 }

@@ -3,6 +3,8 @@ import { windows1252fromString } from '@exodus/bytes/single-byte.js';
 import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { utf8fromString } from '@exodus/bytes/utf8.js';
 import { chardet } from 'jschardet';
+import { Failure } from '../contract/errors';
+import { formatBytes, limits } from '../contract/limits';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -58,4 +60,25 @@ export function encodeTextFile(text: string, { encoding, bom, lineEnd }: TextFor
   } catch {
     return null;
   }
+}
+
+/** UTF-16 takes two bytes for a character that the limit counts as one. */
+const largestSourceFile = 2 * limits.sourceBytes + 2;
+
+/** The text of a Faust file. Refuses one that is too large, or no plain text. */
+export function decodeSourceFile(name: string, bytes: Uint8Array): string {
+  if (bytes.length > largestSourceFile) {
+    throw new Failure(
+      'too_large',
+      `${name} is ${formatBytes(bytes.length)}; the limit for a source is ${formatBytes(limits.sourceBytes)}.`,
+      'Check that it is Faust code, and split it.',
+    );
+  }
+  const text = decodeTextFile(bytes);
+  if (!text.includes('\0') && !text.startsWith('{\\rtf')) return text;
+  throw new Failure(
+    'invalid_args',
+    `${name} is not plain text.`,
+    'Save it from your editor as plain text, in UTF-8.',
+  );
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { filename } from '../../../shared/contract/tools/fields';
 import type { Bundle } from '../bundle';
-import { fromLaterRelease, parseAs, parseJson } from './manifest';
+import { fromLaterRelease, parseAs, parseJson } from '../../../shared/contract/manifest';
 
 const mark = z.object({ type: z.literal('faustcode.session'), archiveVersion: z.int() });
 

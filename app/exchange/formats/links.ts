@@ -4,7 +4,7 @@ import { limits } from '../../../shared/contract/limits';
 import { singleVersionFile, type Bundle } from '../bundle';
 import { toBytes } from '../../storage/disk';
 import { fromBase64, toBase64 } from './base64';
-import { damaged } from './manifest';
+import { damaged } from '../../../shared/contract/manifest';
 import { readFragment } from './share-link';
 import { decodeTextFile } from '../../../shared/engine/text-file';
 

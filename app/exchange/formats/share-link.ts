@@ -12,7 +12,7 @@ import {
   parseAs,
   parseJson,
   settingsSchema,
-} from './manifest';
+} from '../../../shared/contract/manifest';
 
 const linkFormat = 1;
 const what = 'The link';

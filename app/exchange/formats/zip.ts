@@ -8,7 +8,7 @@ import {
 import { Failure } from '../../../shared/contract/errors';
 import { formatBytes, limits } from '../../../shared/contract/limits';
 import { toBytes, type Bytes } from '../../storage/disk';
-import { damaged } from './manifest';
+import { damaged } from '../../../shared/contract/manifest';
 
 // The browser's own streams do the work, a piece at a time; workers would need `blob:`.
 configure({ useWebWorkers: false });

@@ -4,6 +4,8 @@ import { computeSha1 } from '../../../shared/engine/sha1';
 import type { Params } from '../../../shared/contract/tools/fields';
 import type { LiveInput } from '../../../shared/contract/tools/transport';
 import { asPlayed } from '../../../shared/engine/player/assemble';
+import { readHeader } from '../../../shared/engine/audio-files/formats';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { listControls, listSoundNames } from '../../../shared/engine/player/controls';
 import { clamp } from '../../../shared/engine/player/scale';
 import { patchFile, type ExportedPatch, type Release } from '../../web-app/format';
@@ -81,6 +83,15 @@ async function describeRelease(contents: AppFiles): Promise<Release> {
   return { id: await computeSha1(hashes.join()), files };
 }
 
+/** A sound as it is stored; as a WAV where neither the app nor a browser could decode that. */
+async function packSound(app: Context, name: string) {
+  const bytes = await app.sounds.bytes(findSound(app, name));
+  const header = readHeader(name, bytes);
+  if (header?.encoding !== 'adpcm' && header?.encoding !== 'ima4') return bytes;
+  const { channels, sampleRate } = await app.sounds.decode(name, bytes, header.sampleRate);
+  return encodeWav(channels, sampleRate);
+}
+
 /** Every file of a patch's own web app. Fails if a sound is missing. */
 export async function packWebApp(
   app: Context,
@@ -95,7 +106,7 @@ export async function packWebApp(
   contents.set(exported.process, program.process.wasm);
   if (program.effect && exported.effect) contents.set(exported.effect, program.effect.wasm);
   for (const { name, file } of exported.sounds) {
-    contents.set(file, await app.sounds.bytes(findSound(app, name)));
+    contents.set(file, await packSound(app, name));
   }
 
   const runtime = await fetchWebAppRuntime();

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/contract/errors';
 import type { Reply } from '../../../shared/contract/tools';
 import { sayList } from '../../../shared/contract/wording';
-import { folderManifestName } from '../../exchange/formats/folder-manifest';
+import { folderManifestName } from '../../../shared/contract/folder-manifest';
 import { MemoryFiles } from '../../exchange/memory-files';
 import { versionsByFile, freeName } from '../../workspace/sessions';
 import { attempt, notify } from '../kit/toasts';

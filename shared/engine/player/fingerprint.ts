@@ -1,15 +1,16 @@
 import { computeSha1 } from '../sha1';
 import type { RenderJob } from './render';
 
-/** Raise this when a change to the player, its math or its signals changes any sample. */
-const engineVersion = 1;
+/** Raise this when a change to the player, a decoder or the resampler changes any byte of a WAV. */
+const engineVersion = 2;
 
 /** Identifies a render's WAV of this many channels: equal fingerprints mean equal bytes. */
 export async function computeFingerprint(
   { program, plan, media }: RenderJob,
   channels: number,
+  version = engineVersion,
 ): Promise<string> {
-  const inputs = [engineVersion, program.key, program.precision, plan, media.key, channels];
+  const inputs = [version, program.key, program.precision, plan, media.key, channels];
   return (await computeSha1(JSON.stringify(inputs))).slice(0, 16);
 }
 

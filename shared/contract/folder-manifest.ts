@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filename } from '../../../shared/contract/tools/fields';
+import { filename } from './tools/fields';
 import { readManifest, settingsSchema, writeManifest } from './manifest';
 
 /** Its presence marks a folder as one that `save` wrote, and so may write again. */

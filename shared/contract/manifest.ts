@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Failure } from '../../../shared/contract/errors';
-import { limits } from '../../../shared/contract/limits';
-import { params } from '../../../shared/contract/tools/fields';
+import { Failure } from './errors';
+import { limits } from './limits';
+import { params } from './tools/fields';
 
 /** A patch's values, voices and presets, as every format holds them. */
 export const settingsSchema = z.object({
@@ -9,6 +9,8 @@ export const settingsSchema = z.object({
   voices: z.int().min(0).max(limits.voices).nullable(),
   presets: z.array(z.object({ name: z.string(), params })).default([]),
 });
+
+export type Settings = z.output<typeof settingsSchema>;
 
 /** The check for lists in which a name must mean one thing. */
 export const distinct = (names: string[]): boolean => new Set(names).size === names.length;
