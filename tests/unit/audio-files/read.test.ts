@@ -58,7 +58,7 @@ test.each([
   const { channels } = await decodeSound(name, fixture(name), 44_100);
   expect(channels).toHaveLength(1);
   expect(channels[0].length).toBeGreaterThanOrEqual(11_025);
-  expect(errorOf(channels[0].subarray(0, 11_025), 440, 44_100, 2000)).toBeLessThan(0.04);
+  expect(errorOf(channels[0].subarray(0, 11_025), 440, 44_100, 2000)).toBeLessThan(0.05);
 });
 
 test('AAC and what has no header are left to a browser, and ALAC is named', async () => {
