@@ -34,7 +34,9 @@ export default defineConfig({
     target: 'node20',
     license: { fileName: 'LICENSES.md' },
     rolldownOptions: {
-      input: ['famulus.ts', 'cli/compile.worker.ts', 'cli/render.worker.ts'].map((entry) => join(import.meta.dirname, entry)),
+      input: ['famulus.ts', 'cli/compile.worker.ts', 'cli/render.worker.ts'].map((entry) =>
+        join(import.meta.dirname, entry),
+      ),
       // All lie in one folder, so that any of them finds the others and the app.
       output: { chunkFileNames: '[name]-[hash].js' },
       checks: { bundlerTimings: false },

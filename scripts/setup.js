@@ -64,7 +64,10 @@ export function ensureInstalled() {
 /** Each build, with the files and folders that it is made from. */
 const builds = {
   app: { config: 'vite.config.ts', sources: ['app', 'public', 'shared', 'scripts'] },
-  bridge: { config: 'bridge/vite.config.js', sources: ['bridge', 'shared', 'scripts/assemblyscript.ts', 'package.json'] },
+  bridge: {
+    config: 'bridge/vite.config.js',
+    sources: ['bridge', 'shared', 'scripts/assemblyscript.ts', 'package.json'],
+  },
 };
 
 /** @param {string[]} sources */

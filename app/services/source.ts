@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { Failure } from '../../shared/contract/errors';
 import { formatBytes, limits, MiB } from '../../shared/contract/limits';
 import type {
   CompileOptions,
@@ -20,16 +19,7 @@ import type { WorkspaceStorage } from '../storage/open';
 /** The workspace may be one that has not been committed, to try it out. */
 type Reader = Pick<WorkspaceStorage, 'texts'> & { store: { workspace: Workspace } };
 
-/** Fails with `too_large` for a text past the limit. */
-export function checkSourceSize(code: string): void {
-  const bytes = new TextEncoder().encode(code).length;
-  if (bytes <= limits.sourceBytes) return;
-  throw new Failure(
-    'too_large',
-    `The source is ${formatBytes(bytes)}; the limit is ${formatBytes(limits.sourceBytes)}.`,
-    'Move part of it to a .lib, or long tables to a sound that soundfile reads.',
-  );
-}
+export { checkSourceSize };
 
 /** The text that an import of a file reads; null if it has none. */
 async function importedText({ store, texts }: Reader, filename: string): Promise<string | null> {

@@ -33,6 +33,7 @@ const flagTypes = {
   input: text,
   preset: text,
   json: flag,
+  include: { ...texts, short: 'I' },
   double: flag,
   'compile-timeout': text,
 };

@@ -6,7 +6,10 @@ import type { CompileService } from '../../shared/engine/compiler/service';
 import type { LoadedSound } from '../../shared/engine/measure/take';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { createCompileService } from '../../shared/engine/workers/compile-service';
-import { createRenderService, type RenderService } from '../../shared/engine/workers/render-service';
+import {
+  createRenderService,
+  type RenderService,
+} from '../../shared/engine/workers/render-service';
 import { withDeadline } from '../relay';
 import { grantAccess } from '../files/access';
 import { diskFailure, readLimited } from '../files/disk';
@@ -71,7 +74,9 @@ export class LocalEngine {
 
   async #convertToWav(path: string, bytes: Uint8Array, sampleRate: number) {
     try {
-      return await readFile((await (await this.tab()).call('decode_sound', { path, sampleRate })).path);
+      return await readFile(
+        (await (await this.tab()).call('decode_sound', { path, sampleRate })).path,
+      );
     } catch (thrown) {
       const { code, message } = Failure.from(thrown);
       if (code !== 'no_webapp') throw thrown;

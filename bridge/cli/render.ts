@@ -45,7 +45,9 @@ export const render: CliCommand = async (invocation) => {
     const channels = wavChannels(prepared);
     const { wav, levels, ...rendered } = await withProgress(
       `Rendering ${file}`,
-      engine.render.run((worker) => worker.renderWav(prepared.performance, { channels }), { signal }),
+      engine.render.run((worker) => worker.renderWav(prepared.performance, { channels }), {
+        signal,
+      }),
     );
     const path = absolutePath(output);
     await writeAtomically(path, wav).catch((error: unknown) => {

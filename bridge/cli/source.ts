@@ -1,17 +1,16 @@
-import { stat } from 'node:fs/promises';
+import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
 import { checkSourceSize } from '../../shared/contract/limits';
 import type { Settings } from '../../shared/contract/manifest';
 import { filename, type Diagnostic } from '../../shared/contract/tools/fields';
-import type { Source } from '../../shared/engine/compiler/service';
-import { findReferences, importCandidates } from '../../shared/engine/compiler/syntax/references';
+import { gatherFiles, type SourceDisk } from '../../shared/engine/compiler/gather';
 import { buildPatch, describePatchProblems, type Patch } from '../../shared/engine/measure/patch';
 import type { SoundSource } from '../../shared/engine/measure/take';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
-import { absolutePath } from '../files/paths';
+import { absolutePath, realLocation } from '../files/paths';
 import type { LocalEngine } from './local-engine';
 
 /** A file from the command line, compiled. */
@@ -26,6 +25,7 @@ export interface CompiledFile {
 const noSettings: Settings = { values: {}, voices: null, presets: [] };
 
 const withSlashes = (path: string) => path.replaceAll(sep, '/');
+const asFolder = (path: string) => withSlashes(join(path, sep));
 const isThere = (path: string) => stat(path).then(Boolean, () => false);
 
 async function readSavedFolder(engine: LocalEngine, folder: string) {
@@ -51,21 +51,29 @@ async function locateSource(engine: LocalEngine, file: string) {
   return readSavedFolder(engine, folder);
 }
 
-async function gatherSource(engine: LocalEngine, path: string): Promise<Source> {
-  const texts = new Map([[path, decodeSourceFile(path, await engine.read(path))]]);
-  // A map's iterator also visits what is added on the way.
-  for (const text of texts.values()) {
-    for (const name of findReferences(text).files) {
-      for (const candidate of importCandidates(name, texts.keys())) {
-        if (texts.has(candidate)) break;
-        if (resolve(candidate) !== candidate || !(await isThere(candidate))) continue;
-        texts.set(candidate, decodeSourceFile(candidate, await engine.read(candidate)));
-        break;
-      }
-    }
-  }
-  const { [path]: code = '', ...files } = Object.fromEntries(texts);
-  return { filename: path, code, files };
+/** The disk as the resolver reads it. A file that `--files` rules out adds to the warnings. */
+function sourceDisk(engine: LocalEngine, patch: string, warnings: string[]): SourceDisk {
+  const mayRead = async (path: string) => {
+    if (!(await stat(path).catch(() => null))?.isFile()) return false;
+    const refusal = await engine.checkAccess(path).catch((thrown: unknown) => Failure.from(thrown));
+    if (refusal) warnings.push(`${refusal.message} ${refusal.hint}`);
+    return !refusal;
+  };
+  return {
+    exists: mayRead,
+    list: (folder) => readdir(folder).catch(() => []),
+    readText: async (path) =>
+      path === patch || (await mayRead(path))
+        ? decodeSourceFile(path, await engine.read(path))
+        : null,
+  };
+}
+
+/** The folders of `-I`, and that of a link's target, whose libraries may lie beside it. */
+async function findIncludePaths({ invocation }: LocalEngine, path: string): Promise<string[]> {
+  const given = (invocation.flags.include ?? []).map(absolutePath);
+  const isLink = (await lstat(path).catch(() => null))?.isSymbolicLink();
+  return [...given, ...(isLink ? [dirname(await realLocation(path))] : [])].map(asFolder);
 }
 
 /** Reads a file with all that it names, and compiles it; a library is checked for syntax. */
@@ -75,7 +83,13 @@ export async function compileFile(
   signal: AbortSignal,
 ): Promise<CompiledFile> {
   const { path, settings } = await locateSource(engine, file);
-  const source = await gatherSource(engine, withSlashes(path));
+  const warnings: string[] = [];
+  const project = {
+    folder: asFolder(dirname(path)),
+    includePaths: await findIncludePaths(engine, path),
+  };
+  const disk = sourceDisk(engine, withSlashes(path), warnings);
+  const source = await gatherFiles(withSlashes(path), project, disk);
   checkSourceSize(source.code);
   const precision = engine.invocation.flags.double ? 'double' : undefined;
   const compiled = /\.lib$/i.test(path)
@@ -87,23 +101,22 @@ export async function compileFile(
         ? file
         : join(dirname(file), relative(dirname(absolutePath(file)), resolve(dirname(path), other)));
     const diagnostics = compiled.diagnostics.map((it) => ({ ...it, file: asGiven(it.file) }));
-    return { diagnostics, warnings: [], playable: null };
+    return { diagnostics, warnings, playable: null };
   }
-  if (!compiled.program) return { diagnostics: [], warnings: [], playable: null };
+  if (!compiled.program) return { diagnostics: [], warnings, playable: null };
 
   const version = { filename: basename(path), sha1: await computeSha1(source.code) };
   const patch = buildPatch(version, compiled.program, settings);
   const sounds: SoundSource = {
-    async named(name, rate) {
-      const beside = [path, ...patch.program.uses].map((it) => resolve(dirname(it), name));
-      for (const tried of [...beside, resolve(dirname(path), basename(name))]) {
-        if (await isThere(tried)) return engine.loadSound(tried, rate, signal);
-      }
+    named(name, rate) {
+      const missing = patch.program.missingSounds?.get(name);
+      if (missing) throw new Failure('not_found', missing.message, missing.hint);
       return engine.loadSound(resolve(dirname(path), name), rate, signal);
     },
     file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
   };
-  return { diagnostics: [], warnings: describePatchProblems(patch), playable: { patch, sounds } };
+  warnings.push(...describePatchProblems(patch), ...(patch.program.notes ?? []));
+  return { diagnostics: [], warnings, playable: { patch, sounds } };
 }
 
 /** An error as compilers print it, with its hint on the next line. */

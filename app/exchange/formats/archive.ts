@@ -5,7 +5,13 @@ import { orbitLayout } from '../../../shared/contract/tools/orbit';
 import { currentText, type Bundle } from '../bundle';
 import { toText, type Bytes } from '../../storage/disk';
 import { namesForDisk } from './disk-names';
-import { damaged, distinct, readManifest, settingsSchema, writeManifest } from '../../../shared/contract/manifest';
+import {
+  damaged,
+  distinct,
+  readManifest,
+  settingsSchema,
+  writeManifest,
+} from '../../../shared/contract/manifest';
 import { openZip, packZip } from './zip';
 
 const manifestName = 'famulus-workspace.json';

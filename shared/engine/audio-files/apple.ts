@@ -34,7 +34,7 @@ export function readAiffHeader(file: Uint8Array): SoundHeader | null {
   if (textAt(file, 0) !== 'FORM' || (form !== 'AIFF' && form !== 'AIFC')) return null;
   const view = viewOf(file);
   let format: Uint8Array | undefined, sound: Uint8Array | undefined;
-  for (let at = 12; at + 8 <= file.length && !(format && sound); ) {
+  for (let at = 12; at + 8 <= file.length && !(format && sound);) {
     const [name, size] = [textAt(file, at), view.getUint32(at + 4)];
     if (name === 'COMM') format = file.subarray(at + 8, at + 8 + size);
     // A writer that cannot seek leaves the size at 0.
@@ -68,12 +68,13 @@ export function readCafHeader(file: Uint8Array): SoundHeader | null {
   }
   const view = viewOf(file);
   let [data, cutShort]: [Uint8Array, boolean] = [new Uint8Array(), false];
-  for (let at = 8; at + 12 <= file.length; ) {
+  for (let at = 8; at + 12 <= file.length;) {
     // The last chunk may have a size of -1.
     const stated = Number(view.getBigInt64(at + 4));
     const end = stated < 0 ? file.length : at + 12 + stated;
     // Its samples follow a count of edits.
-    if (textAt(file, at) === 'data') [data, cutShort] = [file.subarray(at + 16, end), end > file.length];
+    if (textAt(file, at) === 'data')
+      [data, cutShort] = [file.subarray(at + 16, end), end > file.length];
     at = end;
   }
 
@@ -98,7 +99,7 @@ export function readCafHeader(file: Uint8Array): SoundHeader | null {
 function findBoxes(bytes: Uint8Array, [name, ...rest]: string[]): Uint8Array[] {
   if (name === undefined) return [bytes];
   const [view, found] = [viewOf(bytes), [] as Uint8Array[][]];
-  for (let at = 0; at + 16 <= bytes.length; ) {
+  for (let at = 0; at + 16 <= bytes.length;) {
     const stated = view.getUint32(at);
     const size = stated === 1 ? Number(view.getBigUint64(at + 8)) : stated;
     const end = size < 8 ? bytes.length : at + size;

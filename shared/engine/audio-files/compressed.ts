@@ -33,7 +33,7 @@ export function readFlacHeader(file: Uint8Array): SoundHeader | null {
 function countOggFrames(bytes: Uint8Array): number {
   const view = viewOf(bytes);
   let [first, last] = [0, 0];
-  for (let at = 0; at + 27 <= bytes.length && textAt(bytes, at) === 'OggS'; ) {
+  for (let at = 0; at + 27 <= bytes.length && textAt(bytes, at) === 'OggS';) {
     last = Math.max(last, Number(view.getBigInt64(at + 6, true)));
     first ||= last;
     const segments = bytes.subarray(at + 27, at + 27 + bytes[at + 26]!);

@@ -43,7 +43,7 @@ export async function* resample(
     }
     // Silence pushes out what the filter still holds.
     const silence = Array.from({ length: channels }, () => new Float32Array(stepFrames));
-    for (const frames = read && Math.max(1, Math.round((read * to) / from)); written < frames; ) {
+    for (const frames = read && Math.max(1, Math.round((read * to) / from)); written < frames;) {
       const tail = silence.map((samples, i) => convert(samples, i).subarray(0, frames - written));
       written += tail[0]!.length;
       yield tail;

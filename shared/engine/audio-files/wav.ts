@@ -21,7 +21,7 @@ function findRiffChunks(file: Uint8Array, littleEndian: boolean): Chunks {
   const chunks: Chunks = new Map();
   const view = viewOf(file);
   const isChunk = (at: number) => /^[ -~]{4}$/.test(textAt(file, at));
-  for (let at = 12; at + 8 <= file.length && !hasSound(chunks); ) {
+  for (let at = 12; at + 8 <= file.length && !hasSound(chunks);) {
     const name = textAt(file, at);
     let stated = view.getUint32(at + 4, littleEndian);
     at += 8;
@@ -44,7 +44,7 @@ function findRiffChunks(file: Uint8Array, littleEndian: boolean): Chunks {
 function findWave64Chunks(file: Uint8Array): Chunks {
   const chunks: Chunks = new Map();
   const view = viewOf(file);
-  for (let at = 40; at + 24 <= file.length && !hasSound(chunks); ) {
+  for (let at = 40; at + 24 <= file.length && !hasSound(chunks);) {
     const size = Math.max(24, Number(view.getBigUint64(at + 16, true)));
     keepChunk(chunks, textAt(file, at), file, at + 24, size - 24);
     at += 8 * Math.ceil(size / 8);

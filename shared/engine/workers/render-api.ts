@@ -17,7 +17,13 @@ export const renderApi = {
   ...drawingJobs,
   async decodeSound(name: string, bytes: Uint8Array, sampleRate?: number) {
     const sound = await decodeSound(name, bytes, sampleRate);
-    return sound && transfer(sound, sound.channels.map(({ buffer }) => buffer));
+    return (
+      sound &&
+      transfer(
+        sound,
+        sound.channels.map(({ buffer }) => buffer),
+      )
+    );
   },
 };
 

@@ -70,11 +70,28 @@ test('AAC and what has no header are left to a browser, and ALAC is named', asyn
   }
 });
 
-test.each(['RIFF', 'RIFX'])('the channels of a 24-bit %s keep their order and sign', async (container) => {
-  const file = new wavefile.WaveFile();
-  file.fromScratch(3, 44_100, '24', [[2 ** 22, 1], [-(2 ** 23), -1], [0, 256]], { container });
-  expect(await samplesOf(file.toBuffer())).toEqual([[0.5, 2 ** -23], [-1, -(2 ** -23)], [0, 2 ** -15]]);
-});
+test.each(['RIFF', 'RIFX'])(
+  'the channels of a 24-bit %s keep their order and sign',
+  async (container) => {
+    const file = new wavefile.WaveFile();
+    file.fromScratch(
+      3,
+      44_100,
+      '24',
+      [
+        [2 ** 22, 1],
+        [-(2 ** 23), -1],
+        [0, 256],
+      ],
+      { container },
+    );
+    expect(await samplesOf(file.toBuffer())).toEqual([
+      [0.5, 2 ** -23],
+      [-1, -(2 ** -23)],
+      [0, 2 ** -15],
+    ]);
+  },
+);
 
 test.each([
   ['top', 256],
@@ -118,7 +135,8 @@ test('a file that is cut short says so, and a damaged one is read or clearly ref
   expect(() => readHeader('x.wav', plain.subarray(0, 58))).toThrow(
     'x.wav is a WAV that cannot be read: it holds no samples.',
   );
-  const files = 's24le.wav rf64.wav ms.wav s24le.w64 sowt.aiff ima4.caf alaw.caf aac.m4a tone.ogg tone.flac tone.mp3 tone.opus';
+  const files =
+    's24le.wav rf64.wav ms.wav s24le.w64 sowt.aiff ima4.caf alaw.caf aac.m4a tone.ogg tone.flac tone.mp3 tone.opus';
   const damage = fc.array(fc.tuple(fc.nat(99), fc.nat(255)), { maxLength: 4 });
   const survives = fc.asyncProperty(
     fc.constantFrom(...files.split(' ').map(fixture)),
