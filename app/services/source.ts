@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { formatBytes, limits, MiB } from '../../shared/contract/limits';
+import { checkSourceSize } from '../../shared/contract/limits';
 import type {
   CompileOptions,
   CompileService,
