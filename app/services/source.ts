@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { checkSourceSize } from '../../shared/contract/limits';
+import { checkSourceSize, MiB } from '../../shared/contract/limits';
 import type {
   CompileOptions,
   CompileService,

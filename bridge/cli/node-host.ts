@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel, Worker } from 'node:worker_threads';
+import type { Endpoint } from 'comlink';
 import { Failure } from '../../shared/contract/errors';
 import type { WorkerHost } from '../../shared/engine/workers/host';
 import { appFolder } from '../about';
@@ -48,7 +49,9 @@ export function createNodeHost(): WorkerHost {
       thread.on('error', ({ message }) => {
         port.dispatchEvent(Object.assign(new Event('error'), { message }));
       });
-      return Object.assign(port, { terminate: () => void thread.terminate() });
+      return Object.assign(port as unknown as Endpoint, {
+        terminate: () => void thread.terminate(),
+      });
     },
   };
 }
