@@ -54,6 +54,7 @@ export async function startHost(given: Options): Promise<Host | null> {
       stopSweeping();
       // Chrome goes first, so that the next host finds the profile free.
       await relay.launcher.close();
+      await relay.projects.closeAll();
       unbind();
     },
   };

@@ -9,6 +9,8 @@ export interface Command {
   /** The caller's name, for the history and the activity feed. */
   client: string;
   signal: AbortSignal;
+  /** For a call that opens a project: it answers once the folder is watched, and needs no tab. */
+  deferred?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -47,7 +49,7 @@ export class PendingCalls {
   }
 
   start(command: Command): { id: number; reply: Promise<Reply> } {
-    const { name, args, client, signal } = command;
+    const { name, args, client, signal, deferred } = command;
     const id = ++this.#lastId;
     const cancel = () => {
       this.#send({ type: 'cancel', id });
@@ -58,7 +60,7 @@ export class PendingCalls {
       if (signal.aborted) throw Failure.from(signal.reason);
       this.#waiting.set(id, { command, pictures: [], resolve, reject });
       signal.addEventListener('abort', cancel);
-      this.#send({ type: 'req', id, op: name, args, client });
+      this.#send({ type: 'req', id, op: name, args, client, deferred });
     }).finally(() => {
       signal.removeEventListener('abort', cancel);
       this.#waiting.delete(id);

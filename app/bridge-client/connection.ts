@@ -1,5 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { MiB } from '../../shared/contract/limits';
+import type { DiskFile, ProjectFolder } from '../../shared/contract/project-folder';
 import {
   decodeFrame,
   encodeFrame,
@@ -7,6 +8,7 @@ import {
   type CallRequest,
   type FileRequest,
   type FromTab,
+  type ProjectAction,
   type ToTab,
 } from '../../shared/contract/protocol';
 import type { Files, RenderFolder, RunUnchecked } from '../services/call';
@@ -35,6 +37,7 @@ export class Connection implements RenderFolder {
   readonly #run: RunUnchecked;
   readonly #serving = new Map<number, AbortController>();
   readonly #requests = new Map<number, (answer: Answer | Failure) => void>();
+  readonly #lifetime = new AbortController();
   #lastId = 0;
 
   constructor(url: URL, run: RunUnchecked, onAnnouncement: (announcement: Announcement) => void) {
@@ -55,6 +58,7 @@ export class Connection implements RenderFolder {
     this.opened = new Promise((resolve) => (socket.onopen = resolve));
     this.closed = new Promise((resolve) => (socket.onclose = resolve));
     void this.closed.then(() => {
+      this.#lifetime.abort(bridgeGone());
       for (const call of this.#serving.values()) call.abort();
       for (const settle of this.#requests.values()) settle(bridgeGone());
     });
@@ -90,6 +94,7 @@ export class Connection implements RenderFolder {
         actor: { kind: 'assistant', name: client },
         signal: controller.signal,
         files: this.#filesForCall(id),
+        reachProject: (path) => ({ disk: this.#projectAt(path), lifetime: this.#lifetime.signal }),
         attachPicture: (png) => this.send({ type: 'picture', id }, png),
         reportProgress: (progress) => {
           if (this.#serving.has(id)) this.send({ type: 'progress', id, progress });
@@ -125,6 +130,19 @@ export class Connection implements RenderFolder {
           held = false;
         };
       },
+    };
+  }
+
+  #projectAt(path: string): ProjectFolder {
+    const ask = (action: ProjectAction, bytes?: Uint8Array) =>
+      this.#ask({ type: 'project', path, action }, bytes);
+    return {
+      scan: async () => (await ask({ type: 'scan' })).result as DiskFile[],
+      read: async (name) => (await ask({ type: 'read', name })).bytes.slice(),
+      write: async (name, bytes, expected) =>
+        void (await ask({ type: 'write', name, expected }, bytes)),
+      move: async (name, to, expected) => void (await ask({ type: 'move', name, to, expected })),
+      remove: async (name, expected) => void (await ask({ type: 'remove', name, expected })),
     };
   }
 

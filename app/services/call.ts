@@ -1,3 +1,4 @@
+import type { ProjectFolder } from '../../shared/contract/project-folder';
 import type { Actor } from '../../shared/contract/tools/fields';
 
 /** The bridge's disk, as far as one call may reach it: under the paths that it was given. */
@@ -23,6 +24,8 @@ export interface Call {
   signal: AbortSignal;
   /** Null when the call did not come through a bridge. */
   files: Files | null;
+  /** The folder of a project that the bridge has open, until the signal aborts. */
+  reachProject?: (path: string) => { disk: ProjectFolder; lifetime: AbortSignal };
   /** Adds a PNG to the reply of a tool that is declared with `pictures`. */
   attachPicture: (png: Uint8Array) => void;
   reportProgress: (progress: { done: number; total: number; message: string }) => void;

@@ -1,4 +1,5 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
@@ -28,7 +29,7 @@ export async function listFolder(path: string): Promise<Entry[] | null> {
 }
 
 /** Reads a regular file that is no larger than an archive may be. */
-export async function readLimited(path: string): Promise<Uint8Array> {
+export async function readLimited(path: string): Promise<Uint8Array<ArrayBuffer>> {
   const stats = await stat(path);
   // A pipe or a device might never end.
   if (!stats.isFile()) throw notAFile(path);
@@ -42,12 +43,26 @@ export async function readLimited(path: string): Promise<Uint8Array> {
   return readFile(path);
 }
 
+/** The SHA-1 of a file, which is never held in memory whole. */
+export async function hashFile(path: string): Promise<string> {
+  const hash = createHash('sha1');
+  for await (const bytes of createReadStream(path)) hash.update(bytes as Buffer);
+  return hash.digest('hex');
+}
+
+/** A free, hidden name in the folder of a path, for a file that is then renamed to it. */
+export const temporaryPathBeside = (path: string): string =>
+  join(dirname(path), `.famulus-${randomUUID()}`);
+
+/** Whether `temporaryPathBeside` gives names like this. */
+export const isTemporaryName = (name: string): boolean => /^\.famulus-[\da-f-]{36}$/.test(name);
+
 /** A reader sees the old file or the new one, never a part. Missing folders are made. */
 export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
   // Renaming would put a file in the place of a device or a pipe.
   if ((await stat(path).catch(() => null))?.isFile() === false) throw notAFile(path);
   await mkdir(dirname(path), { recursive: true });
-  const temporary = join(dirname(path), `.famulus-${randomUUID()}`);
+  const temporary = temporaryPathBeside(path);
   try {
     await writeFile(temporary, bytes, { flag: 'wx' });
     await rename(temporary, path);

@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import { appendFile, chmod, lstat, mkdir, readdir, rename, rm, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
+import { hashFile } from './disk';
 
 const keepMs = 60 * 60_000;
 const sweepEveryMs = 5 * 60_000;
@@ -30,12 +30,6 @@ export async function renderFolder(): Promise<string> {
     `${usual} cannot be made a folder of this user's own.`,
     'Remove it, or point TMPDIR at a folder that you can write.',
   );
-}
-
-async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha1');
-  for await (const bytes of createReadStream(path)) hash.update(bytes as Buffer);
-  return hash.digest('hex');
 }
 
 /** Takes the next piece of an upload, and returns the path that the file has after its last. */

@@ -56,13 +56,20 @@ export function serveGuest(socket: WebSocket, relay: Relay): void {
     else void answer(message);
   });
 
-  async function answer({ id, op: name, args, client }: CallRequest): Promise<void> {
+  async function answer({ id, op: name, args, client, deferred }: CallRequest): Promise<void> {
     const controller = new AbortController();
     const { signal } = controller;
     const onProgress = (progress: Progress) => channel.send({ type: 'progress', id, progress });
     running.set(id, controller);
     try {
-      const { result, pictures } = await relay.call({ name, args, client, signal, onProgress });
+      const { result, pictures } = await relay.call({
+        name,
+        args,
+        client,
+        deferred,
+        signal,
+        onProgress,
+      });
       for (const png of pictures) channel.send({ type: 'picture', id }, png);
       channel.send({ type: 'resp', id, result });
     } catch (error) {

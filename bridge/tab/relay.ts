@@ -14,6 +14,7 @@ import {
   urlHost,
   type Options,
 } from '../options';
+import { OpenProjects, type Opening } from '../projects/open-projects';
 import { withDeadline, type Command, type Relay, type Reply } from '../relay';
 import { handOver } from './handover';
 import { TabRegistry } from './registry';
@@ -28,6 +29,7 @@ export class TabRelay implements Relay {
     welcome: (tab) => this.#welcome(tab),
     handOver: (headless, person) => handOver(headless, person, headlessProfile(this.#options)),
   });
+  readonly projects = new OpenProjects();
   readonly launcher: TabLauncher;
   readonly #options: Options;
   readonly #clients = new Set<{ name: string }>();
@@ -40,6 +42,7 @@ export class TabRelay implements Relay {
     this.tabs.state.subscribe(() => {
       this.#followStatus();
       this.#announceClients();
+      this.#handOutProjects();
     });
   }
 
@@ -48,6 +51,7 @@ export class TabRelay implements Relay {
     const tab = new Tab(socket, {
       onHello: (from, hello) => this.tabs.register(from, hello),
       audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
+      projectFolder: (path) => this.projects.require(path),
       // Soon enough for the call that waits to be told, but not for a moment of heavy work.
       stallMs: Math.min(Math.max(this.#options.callMs / 2, 2_000), 20_000),
     });
@@ -59,15 +63,11 @@ export class TabRelay implements Relay {
     const client = tidyName(command.client);
     const started = performance.now();
     try {
-      if (!contract.has(name)) throw unknownCommand(name);
-      const { args, paths } = resolvePaths(contract.get(name), command.args);
-      const access = await grantAccess(paths, paths.length ? await this.#allowedFolders() : null);
       const { callMs } = this.#options;
       const late = () => timedOut(name, callMs);
-      return await withDeadline(command.signal, callMs, late, async (signal) => {
-        const tab = await this.launcher.requireTab(signal);
-        return tab.call({ ...command, args, client, signal }, access);
-      });
+      return await withDeadline(command.signal, callMs, late, (signal) =>
+        this.#forward({ ...command, client, signal }),
+      );
     } catch (error) {
       throw Failure.from(error);
     } finally {
@@ -88,7 +88,42 @@ export class TabRelay implements Relay {
   /** Resolves once the active tab's state passes the test. */
   async waitFor(test: (status: TabStatus) => boolean, signal: AbortSignal): Promise<void> {
     await this.launcher.requireTab(signal);
+    await this.projects.inStep(signal);
     await until(this.#status, (status) => status !== null && test(status), signal);
+  }
+
+  async #forward({ deferred, ...command }: Command): Promise<Reply> {
+    const tool = contract.get(command.name);
+    if (!tool) throw unknownCommand(command.name);
+    const { args, paths } = resolvePaths(tool, command.args);
+    const allowed = paths.length > 0 ? await this.#allowedFolders() : null;
+    const access = await grantAccess(paths, allowed);
+    // Arguments that the tab is going to refuse must neither open nor close a folder.
+    const project = tool.project && (tool.input.safeParse(args ?? {}).data as Opening | undefined);
+    if (project && tool.project === 'opens' && deferred) {
+      await this.projects.open(project, allowed);
+      return { result: {}, pictures: [] };
+    }
+
+    await this.launcher.requireTab(command.signal);
+    await this.projects.inStep(command.signal);
+    const call = async (args: unknown) =>
+      (await this.launcher.requireTab(command.signal)).call({ ...command, args }, access);
+    if (!project) return call(args);
+    return tool.project === 'opens'
+      ? this.projects.openWith(project, allowed, call)
+      : this.projects.closeWith(project, call);
+  }
+
+  #handOutProjects(): void {
+    const tab = this.tabs.activeTab;
+    this.projects.setTab(
+      tab &&
+        (async (name, args) => {
+          const { signal } = new AbortController();
+          return tab.call({ name, args, client: 'famulus', signal }, await grantAccess([], null));
+        }),
+    );
   }
 
   #welcome(tab: Tab): void {

@@ -6,10 +6,12 @@ import {
   fromTab,
   type FileRequest,
   type FromTab,
+  type ProjectAction,
   type TabStatus,
   type TabKind,
   type ToTab,
 } from '../../shared/contract/protocol';
+import type { ProjectFolder } from '../../shared/contract/project-folder';
 import { Channel } from '../channel';
 import type { Access } from '../files/access';
 import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';
@@ -23,6 +25,8 @@ export type Hello = Extract<FromTab, { type: 'hello' }>;
 interface TabHooks {
   onHello(tab: Tab, hello: Hello): void;
   audioUrl(name: string): string;
+  /** The folder of an open project, or a `forbidden`. */
+  projectFolder(path: string): ProjectFolder;
   /** How long a headless tab may stay silent during a call before it is given up. */
   stallMs: number;
 }
@@ -143,7 +147,7 @@ export class Tab {
       if (result instanceof Uint8Array) this.channel.send({ type: 'resp', id }, result);
       else this.channel.send({ type: 'resp', id, result });
     } catch (error) {
-      const failure = diskFailure(error, 'path' in request ? request.path : request.name);
+      const failure = diskFailure(error, requestedPath(request));
       this.channel.send({ type: 'resp', id, error: failure.toJSON() });
     }
   }
@@ -156,6 +160,9 @@ export class Tab {
         url: this.#hooks.audioUrl(name),
       };
     }
+    if (request.type === 'project') {
+      return useProject(this.#hooks.projectFolder(request.path), request.action, bytes);
+    }
     const access = this.#grants.get(request.call)?.access;
     if (!access) {
       throw new Failure('forbidden', 'The call that opened this path has ended.', 'Call again.');
@@ -166,4 +173,25 @@ export class Tab {
     if (type === 'remove') return rm(place, { force: true });
     return type === 'list' ? listFolder(place) : readLimited(place);
   }
+}
+
+function useProject(folder: ProjectFolder, action: ProjectAction, bytes: Uint8Array) {
+  switch (action.type) {
+    case 'scan':
+      return folder.scan();
+    case 'read':
+      return folder.read(action.name);
+    case 'write':
+      return folder.write(action.name, bytes, action.expected);
+    case 'move':
+      return folder.move(action.name, action.to, action.expected);
+    case 'remove':
+      return folder.remove(action.name, action.expected);
+  }
+}
+
+function requestedPath(request: FileRequest): string {
+  if (request.type === 'put-render') return request.name;
+  if (request.type !== 'project' || request.action.type === 'scan') return request.path;
+  return `${request.path}/${request.action.name}`;
 }

@@ -72,7 +72,13 @@ const message = <Type extends string, Shape extends z.ZodRawShape>(type: Type, s
   z.object({ type: z.literal(type), ...shape });
 
 // A call travels in the same messages from a guest to its host as from the host to the tab.
-const request = message('req', { id, op: z.string(), args: z.unknown(), client: z.string() });
+const request = message('req', {
+  id,
+  op: z.string(),
+  args: z.unknown(),
+  client: z.string(),
+  deferred: z.boolean().optional(),
+});
 const cancel = message('cancel', { id });
 const response = message('resp', {
   id,
@@ -88,12 +94,26 @@ const callEvent = z.discriminatedUnion('type', [
 export type CallRequest = z.infer<typeof request>;
 export type CallEvent = z.infer<typeof callEvent>;
 
+const [name, expected] = [z.string(), z.string()];
+
+/** One method of a `ProjectFolder`, with its arguments. */
+const projectAction = z.discriminatedUnion('type', [
+  message('scan', {}),
+  message('read', { name }),
+  message('write', { name, expected: expected.nullable() }),
+  message('move', { name, to: name, expected }),
+  message('remove', { name, expected }),
+]);
+export type ProjectAction = z.infer<typeof projectAction>;
+
 /** The tab asks for the disk; `call` is the request whose paths allow it. A `resp` answers. */
 const fileRequest = z.discriminatedUnion('type', [
   message('list', { id, call: id, path: z.string() }),
   message('read', { id, call: id, path: z.string() }),
   message('write', { id, call: id, path: z.string() }),
   message('remove', { id, call: id, path: z.string() }),
+  /** `path` must be an open project's; it needs no call. */
+  message('project', { id, path: z.string(), action: projectAction }),
   /** A render comes in pieces, which share their `upload`. */
   message('put-render', { id, name: z.string(), upload: z.uuid(), hasMore: z.boolean() }),
 ]);

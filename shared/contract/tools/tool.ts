@@ -25,6 +25,11 @@ export interface Tool<
    * a file, `read-beside` opens its folder too. `write` allows reading as well.
    */
   paths?: Record<string, 'read' | 'read-beside' | 'write'>;
+  /**
+   * Its `path` is a project's folder. From a call that `opens` it until one that `closes` it, the
+   * bridge watches that folder, and lets the tab read and write its sources and sounds.
+   */
+  project?: 'opens' | 'closes';
 }
 
 /** Ties a tool's example to its input schema. */
