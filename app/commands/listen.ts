@@ -2,14 +2,14 @@ import { Failure } from '../../shared/contract/errors';
 import type { Submission } from '../../shared/contract/tools/editing';
 import type { listenTools } from '../../shared/contract/tools/listen';
 import { sayChanges } from '../../shared/engine/analysis/changes';
-import { isLibrary, settingsOf } from '../workspace/state';
 import type { Call } from '../services/call';
-import { commitText, type Committed, type TextCommit } from '../services/commit-text';
+import { type Committed, type TextCommit, commitText } from '../services/commit-text';
 import type { Context, Handlers } from '../services/context';
 import type { CurrentPatch } from '../services/current-patch';
 import { listenTo } from '../services/listening';
-import { loadPatch, buildPatch, type Patch } from '../services/patch';
+import { type Patch, buildPatch, loadPatch } from '../services/patch';
 import { describeSubmission } from '../services/submission';
+import { isLibrary, settingsOf } from '../workspace/state';
 
 /** The compile may have taken 30 s of the 50 in which a tool answers. */
 const afterEditMs = 15_000;
@@ -68,13 +68,13 @@ async function listenToEdit(
   const { filename, sha1 } = committed;
   const timeout = AbortSignal.timeout(afterEditMs);
   const signal = AbortSignal.any([call.signal, timeout]);
-  const hearing = { files: null, signal };
+  const options = { files: null, signal };
   const before = patchBefore(app, committed, playing, signal)
-    .then((patch) => patch && listenTo(app, patch, {}, hearing))
+    .then((patch) => patch && listenTo(app, patch, {}, options))
     .catch(() => null);
   try {
     const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
-    const { report } = await listenTo(app, patch, {}, hearing, { wav: true });
+    const { report } = await listenTo(app, patch, {}, options, { wav: true });
     const earlier = (await before)?.report;
     const changes = earlier && { changes: sayChanges(earlier, report) };
     return { report: { ...report, ...changes }, warnings: [] };

@@ -10,22 +10,22 @@ import { sayTime } from '../../shared/engine/analysis/words';
 import { completeTake } from '../../shared/engine/measure/default-take';
 import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
 import { defaultSampleRate } from '../../shared/engine/player/plan';
+import { type Axis, controlAxis, searchMargin } from '../../shared/engine/search/axes';
 import type { Objective } from '../../shared/engine/search/objectives';
-import { controlAxis, searchMargin, type Axis } from '../../shared/engine/search/axes';
 import { playingAxes } from '../../shared/engine/search/playing';
 import type { Call } from './call';
 import type { Context } from './context';
 import { prepareListen } from './listening';
-import { loadPatch, type Patch } from './patch';
 import { openRecording } from './open-recording';
-import { createSearchSpace, type SearchSpace } from './search-space';
+import { type Patch, loadPatch } from './patch';
+import { type SearchSpace, createSearchSpace } from './search-space';
 
 export type EvolveArgs = z.output<typeof searchTools.evolve.input>;
 
 /** What an evolve is after, and what it may move to get there. */
 export interface EvolveSetup {
   space: SearchSpace;
-  aim: Objective;
+  objective: Objective;
   /** The aim in a few words: `horn.wav`, `the goals`. */
   name: string;
   hz: number | null;
@@ -33,7 +33,7 @@ export interface EvolveSetup {
   start: Params;
 }
 
-type ResolvedObjective = Pick<EvolveSetup, 'aim' | 'name' | 'hz'> & {
+type ResolvedObjective = Pick<EvolveSetup, 'objective' | 'name' | 'hz'> & {
   take: Take;
   warnings: string[];
   /** The recording's length, where how it was played is a guess. */
@@ -71,7 +71,7 @@ async function recordingObjective(
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const played = takeLikeRecording(patch.program, { ...take, sampleRate }, likeness);
+  const completed = takeLikeRecording(patch.program, { ...take, sampleRate }, likeness);
   const isGuessed = !take.notes && !take.script;
   const warnings = [
     ...recording.warnings,
@@ -79,19 +79,19 @@ async function recordingObjective(
       take.durationMs === undefined &&
       `Only the first ${sayTime(longestMs)} of ${name} are compared; durationMs allows up to ${sayTime(longestLengthMs)}.`,
     isGuessed &&
-      played.notes &&
+      completed.notes &&
       hz === null &&
       `${name} has no one pitch, so the note that is played is a guess. Give notes if you know it.`,
-    played.input &&
+    completed.input &&
       !take.input &&
       `The patch is fed the test phrase. Give as input the dry sound from which ${name} was made.`,
   ].filter((warning) => typeof warning === 'string');
-  const aim = { kind: 'recording', audio, highHz: 0.48 * own } as const;
+  const objective = { kind: 'recording', audio, highHz: 0.48 * own } as const;
   return {
-    aim,
+    objective,
     name,
     hz,
-    take: played,
+    take: completed,
     warnings,
     ...(isGuessed && { guessedMs: likeness.durationMs }),
   };
@@ -104,16 +104,22 @@ function goalsObjective({ program }: Patch, take: Take, goals: Goals): ResolvedO
     throw new Failure('invalid_args', message, 'For an instrument, give releaseMs.');
   }
   const { f0Hz: hz = null, attackMs = 0, releaseMs = 0 } = goals;
-  const played = completeTake(program, take);
-  const [usual] = take.notes ? [] : (played.notes ?? []);
+  const completed = completeTake(program, take);
+  const [usual] = take.notes ? [] : (completed.notes ?? []);
   const longerHold = take.durationMs ? 0 : Math.max(0, 2 * attackMs - (usual?.holdMs ?? 1000));
   const longerTail = take.durationMs ? 0 : Math.max(0, 1.5 * releaseMs - 1500);
-  played.durationMs += Math.ceil(longerHold + longerTail);
+  completed.durationMs += Math.ceil(longerHold + longerTail);
   if (usual) {
     const note = hz === null ? usual.note : round(clamp(keyOfHz(hz), 0, 127), 2);
-    played.notes = [{ ...usual, note, holdMs: (usual.holdMs ?? 0) + longerHold }];
+    completed.notes = [{ ...usual, note, holdMs: (usual.holdMs ?? 0) + longerHold }];
   }
-  return { aim: { kind: 'goals', goals }, name: 'the goals', hz, take: played, warnings: [] };
+  return {
+    objective: { kind: 'goals', goals },
+    name: 'the goals',
+    hz,
+    take: completed,
+    warnings: [],
+  };
 }
 
 function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
@@ -141,24 +147,24 @@ export async function prepareEvolve(
   const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
   const { targetPath, targetSound, goals, ...asked } = rest;
   const patch = await loadPatch(app, asked, { signal: call.signal, precision: asked.precision });
-  let aimed: ResolvedObjective = {
-    aim: { kind: 'clean' },
+  let resolved: ResolvedObjective = {
+    objective: { kind: 'clean' },
     name: 'a clean verdict',
     hz: null,
     take: asked,
     warnings: [],
   };
-  if (goals) aimed = goalsObjective(patch, asked, goals);
+  if (goals) resolved = goalsObjective(patch, asked, goals);
   if ((targetPath ?? targetSound) !== undefined)
-    aimed = await recordingObjective(app, patch, asked, args, call);
+    resolved = await recordingObjective(app, patch, asked, args, call);
 
-  const { take, warnings, guessedMs, ...aim } = aimed;
-  const ground = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
-  ground.warnings.push(...warnings);
-  const playing = guessedMs === undefined ? null : playingAxes(ground.performance, guessedMs);
+  const { take, warnings, guessedMs, ...target } = resolved;
+  const space = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
+  space.warnings.push(...warnings);
+  const playing = guessedMs === undefined ? null : playingAxes(space.performance, guessedMs);
   const axes = [
-    ...ground.free.map((control) => controlAxis(control, searchMargin)),
+    ...space.free.map((control) => controlAxis(control, searchMargin)),
     ...(playing?.axes ?? []),
   ];
-  return { ...aim, space: ground, axes, start: { ...ground.start, ...playing?.start } };
+  return { ...target, space, axes, start: { ...space.start, ...playing?.start } };
 }

@@ -1,24 +1,24 @@
 import { limits } from '../../shared/contract/limits';
-import { freshSeed } from '../../shared/engine/random';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { EvolveReply } from '../../shared/contract/tools/search';
 import { round } from '../../shared/engine/analysis/audio';
-import type { Problem } from '../../shared/engine/search/objectives';
+import { freshSeed } from '../../shared/engine/random';
 import { findLimits } from '../../shared/engine/search/axes';
-import { Evolution, type Evaluate } from '../../shared/engine/search/evolution';
+import { type Evaluate, Evolution } from '../../shared/engine/search/evolution';
+import type { Problem } from '../../shared/engine/search/objectives';
 import { takeWith, withoutPlaying } from '../../shared/engine/search/playing';
-import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
-import type { Call } from './call';
-import type { Context } from './context';
-import { prepareEvolve, type EvolveArgs, type EvolveSetup } from './evolve-setup';
 import {
+  type Ending,
   sayEvaluations,
   summarizeEvolve,
   thinned,
-  type Ending,
 } from '../../shared/engine/search/summary';
+import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
+import type { Call } from './call';
+import type { Context } from './context';
+import { type EvolveArgs, type EvolveSetup, prepareEvolve } from './evolve-setup';
 import type { Job, JobContext, JobProgress } from './jobs';
-import { commitResult, usableWorkers, commonReply } from './search-space';
+import { commitResult, commonReply, usableWorkers } from './search-space';
 
 /** An evolve job, with what the studio draws and plays of it. */
 export interface EvolveJob extends JobProgress<EvolveReply> {
@@ -61,42 +61,43 @@ class EvolveRun {
   constructor(
     private readonly app: Context,
     private readonly args: EvolveArgs,
-    private readonly quest: EvolveSetup,
+    private readonly setup: EvolveSetup,
     private readonly before: number,
   ) {
-    const { space: ground, aim, axes, start } = quest;
+    const { space, objective, axes, start } = setup;
     const { seed = freshSeed(), budgetMs, maxEvaluations } = args;
-    this.#problem = { performance: ground.performance, aim };
+    this.#problem = { performance: space.performance, aim: objective };
     this.#seed = seed;
     this.#budgetMs = budgetMs ?? (maxEvaluations ? Infinity : usualBudgetMs);
-    this.#maxEvaluations = maxEvaluations ?? usualEvaluations[aim.kind] * (budgetMs ? 100 : 1);
+    this.#maxEvaluations =
+      maxEvaluations ?? usualEvaluations[objective.kind] * (budgetMs ? 100 : 1);
     this.#evolution = new Evolution({
       axes,
       start: { params: start, distance: before },
       seed,
       maxEvaluations: this.#maxEvaluations,
-      enough: enough[aim.kind],
-      gentle: aim.kind !== 'recording',
+      enough: enough[objective.kind],
+      gentle: objective.kind !== 'recording',
     });
     this.#sample();
   }
 
-  standing(): EvolveJob {
+  progress(): EvolveJob {
     const { best, evaluations } = this.#evolution;
-    const { space: ground, name } = this.quest;
+    const { space, name } = this.setup;
     const distanceAfter = round(best.distance, 4);
     const reply: EvolveReply = {
       tool: 'evolve',
       status: 'running',
       summary: '',
-      params: { ...ground.given, ...withoutPlaying(best.params) },
+      params: { ...space.given, ...withoutPlaying(best.params) },
       distanceBefore: round(this.before, 4),
       distanceAfter,
       evaluations,
-      atLimit: findLimits(ground.free, best.params),
+      atLimit: findLimits(space.free, best.params),
       differences: [],
       issues: [],
-      ...commonReply(ground, this.#seed, takeWith(ground.take, best.params)),
+      ...commonReply(space, this.#seed, takeWith(space.take, best.params)),
       log: thinned(this.#curve).map(
         (it) => `Generation ${it.generation}: ${round(it.distance, 4)} after ${it.evaluations}`,
       ),
@@ -104,7 +105,7 @@ class EvolveRun {
     const timeShare = (performance.now() - this.#startedAt) / this.#budgetMs;
     const inTime = evaluations > 1 ? Math.ceil(evaluations / Math.min(1, timeShare)) : Infinity;
     return {
-      reply: { ...reply, summary: summarizeEvolve(reply, this.quest, null) },
+      reply: { ...reply, summary: summarizeEvolve(reply, this.setup, null) },
       done: evaluations,
       total: Math.min(this.#maxEvaluations, inTime),
       message: `Distance ${distanceAfter} after ${sayEvaluations(evaluations)}.`,
@@ -115,35 +116,35 @@ class EvolveRun {
     };
   }
 
-  async work(shift: JobContext<EvolveJob>, { actor }: Call): Promise<EvolveJob> {
-    const { app, args, quest } = this;
-    const ending = await this.#search(shift);
+  async work(context: JobContext<EvolveJob>, { actor }: Call): Promise<EvolveJob> {
+    const { app, args, setup } = this;
+    const ending = await this.#search(context);
     const { best } = this.#evolution;
     const review = await app.render.run((worker) =>
-      worker.review(this.#problem, quest.space.free, best.params),
+      worker.review(this.#problem, setup.space.free, best.params),
     );
-    const standing = this.standing();
+    const progress = this.progress();
 
-    const isStopped = shift.signal.aborted;
+    const isStopped = context.signal.aborted;
     const isBetter = best.distance < this.before;
-    const note = { actor, label: `evolved toward ${quest.name}`, name: 'Evolved' };
+    const note = { actor, label: `evolved toward ${setup.name}`, name: 'Evolved' };
     const { said, ...outcome } =
-      isBetter && args.apply && (!isStopped || shift.keeps())
-        ? await commitResult(app, quest.space, standing.reply.params, note)
+      isBetter && args.apply && (!isStopped || context.keeps())
+        ? await commitResult(app, setup.space, progress.reply.params, note)
         : {
             said: `Nothing was changed${isBetter ? '; set_run_params with params sets the result' : ''}.`,
           };
     const status = isStopped ? 'cancelled' : 'done';
-    const reply = { ...standing.reply, ...review, ...outcome, status } as const;
+    const reply = { ...progress.reply, ...review, ...outcome, status } as const;
     const halfway = this.#curve[this.#curve.length >> 1]?.distance ?? this.before;
     const wasGaining = best.distance < 0.95 * halfway;
-    const summary = summarizeEvolve(reply, quest, { ending, said, wasGaining });
-    return { ...standing, total: standing.done, reply: { ...reply, summary } };
+    const summary = summarizeEvolve(reply, setup, { ending, said, wasGaining });
+    return { ...progress, total: progress.done, reply: { ...reply, summary } };
   }
 
   async #search({ signal: stop, keeps, report }: JobContext<EvolveJob>): Promise<Ending> {
-    const { space: ground, hz } = this.quest;
-    const crew = this.app.startWorkers((worker) => worker.openSearch(this.#problem));
+    const { space, hz } = this.setup;
+    const workers = this.app.startWorkers((worker) => worker.openSearch(this.#problem));
     const timeUp =
       this.#budgetMs < Infinity ? [AbortSignal.timeout(Math.ceil(this.#budgetMs))] : [];
     const signal = AbortSignal.any([stop, ...timeUp]);
@@ -153,36 +154,40 @@ class EvolveRun {
     };
     const search = async () => {
       const tuning = hz
-        ? await crew.run((worker) => worker.tuningFor(ground.performance, ground.free, hz), {
+        ? await workers.run((worker) => worker.tuningFor(space.performance, space.free, hz), {
             signal,
           })
         : null;
       const onGeneration = () => {
         this.#sample();
-        report(this.standing());
+        report(this.progress());
       };
-      return this.#evolution.search(this.#measureWith(crew, signal), { tuning, onGeneration });
+      return this.#evolution.search(this.#measureWith(workers, signal), { tuning, onGeneration });
     };
     try {
       const ending = await search().catch(unless(signal));
       if (ending === 'cancelled' && !keeps()) return ending;
       // A search that ran its course is tidied whole, or its result would depend on the clock.
       const limit = signal.aborted ? AbortSignal.timeout(tidyingMs) : stop;
-      await this.#evolution.restoreUnneeded(this.#measureWith(crew, limit)).catch(unless(limit));
+      await this.#evolution.restoreUnneeded(this.#measureWith(workers, limit)).catch(unless(limit));
       return ending;
     } finally {
-      crew.terminate();
+      workers.terminate();
     }
   }
 
-  #measureWith(crew: SearchWorkers, signal: AbortSignal): Evaluate {
+  #measureWith(workers: SearchWorkers, signal: AbortSignal): Evaluate {
     return async (candidates) => {
-      const each = Math.ceil(candidates.length / usableWorkers(this.app, crew, this.args.workers));
+      const each = Math.ceil(
+        candidates.length / usableWorkers(this.app, workers, this.args.workers),
+      );
       const shares = Array.from({ length: Math.ceil(candidates.length / each) }, (_, lane) =>
         candidates.slice(lane * each, (lane + 1) * each),
       );
       const options = { signal, deadlineMs: each * limits.callMs };
-      const measured = shares.map((share) => crew.run((worker) => worker.measure(share), options));
+      const measured = shares.map((share) =>
+        workers.run((worker) => worker.measure(share), options),
+      );
       return (await Promise.all(measured)).flat();
     };
   }
@@ -194,13 +199,13 @@ class EvolveRun {
 }
 
 export async function startEvolve(app: Context, args: EvolveArgs, call: Call): Promise<void> {
-  const quest = await prepareEvolve(app, args, call);
-  const { space: ground, aim, start } = quest;
-  const problem = { performance: ground.performance, aim };
+  const setup = await prepareEvolve(app, args, call);
+  const { space, objective, start } = setup;
+  const problem = { performance: space.performance, aim: objective };
   const before = await app.render.run((worker) => worker.distanceOf(problem, start), {
     signal: call.signal,
   });
-  const fitting = new EvolveRun(app, args, quest, before);
-  const first = { ...fitting.standing(), actor: call.actor, filename: ground.patch.filename };
-  app.jobs.start<EvolveJob>(first, (shift) => fitting.work(shift, call));
+  const run = new EvolveRun(app, args, setup, before);
+  const first = { ...run.progress(), actor: call.actor, filename: space.patch.filename };
+  app.jobs.start<EvolveJob>(first, (context) => run.work(context, call));
 }

@@ -1,26 +1,26 @@
 import type { z } from 'zod';
 import { Failure } from '../../shared/contract/errors';
-import { freshSeed } from '../../shared/engine/random';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { SoundReport } from '../../shared/contract/tools/report';
 import type { Candidate, MutateReply, searchTools } from '../../shared/contract/tools/search';
 import { sayChanges } from '../../shared/engine/analysis/changes';
 import type { RenderJob } from '../../shared/engine/player/render';
+import { freshSeed } from '../../shared/engine/random';
 import { controlAxis } from '../../shared/engine/search/axes';
 import { withCandidate } from '../../shared/engine/search/playing';
-import { reasonToDrop, drawVariations } from '../../shared/engine/search/variations';
+import { drawVariations, reasonToDrop } from '../../shared/engine/search/variations';
 import type { RenderService } from '../../shared/engine/workers/render-service';
 import type { Call } from './call';
 import type { Context } from './context';
-import { prepareListen } from './listening';
 import type { Job, JobContext, JobProgress } from './jobs';
+import { prepareListen } from './listening';
 import { loadPatch } from './patch';
 import {
+  type SearchSpace,
   commitResult,
+  commonReply,
   createSearchSpace,
   usableWorkers,
-  commonReply,
-  type SearchSpace,
 } from './search-space';
 
 type Args = z.output<typeof searchTools.mutate.input>;
@@ -34,9 +34,9 @@ export const isMutateJob = (job: Job | null): job is Job & MutateJob =>
   job?.reply.tool === 'mutate';
 
 /** The report of a performance, or the trap that it ran into. */
-async function reportOn(workers: RenderService, played: RenderJob, signal: AbortSignal) {
+async function reportOn(workers: RenderService, job: RenderJob, signal: AbortSignal) {
   try {
-    return (await workers.run((worker) => worker.listen(played, {}), { signal })).report;
+    return (await workers.run((worker) => worker.listen(job, {}), { signal })).report;
   } catch (thrown) {
     if (thrown instanceof Failure && thrown.code === 'dsp_trap') return thrown;
     throw thrown;
@@ -59,22 +59,22 @@ class MutateRun {
   constructor(
     private readonly app: Context,
     private readonly args: Args,
-    private readonly ground: SearchSpace,
+    private readonly space: SearchSpace,
     private readonly original: SoundReport | null,
   ) {
     this.#seed = args.seed ?? freshSeed();
     const varied = drawVariations(
-      ground.free.map((control) => controlAxis(control)),
-      ground.start,
+      space.free.map((control) => controlAxis(control)),
+      space.start,
       {
         ...args,
         seed: this.#seed,
       },
     );
-    this.#variations = varied.map((params) => ({ ...ground.given, ...params }));
+    this.#variations = varied.map((params) => ({ ...space.given, ...params }));
   }
 
-  standing(status: MutateReply['status'] = 'running'): MutateJob {
+  progress(status: MutateReply['status'] = 'running'): MutateJob {
     const log = this.#verdicts.flatMap((verdict, i) => {
       if (verdict === undefined) return [];
       const told = typeof verdict === 'string' ? `dropped. ${verdict}` : `score ${verdict.score}.`;
@@ -86,50 +86,54 @@ class MutateRun {
     const [done, total] = [log.length, this.#variations.length];
     const dropped = done - candidates.length;
     const message = `${done} of ${total} variations judged${dropped > 0 ? `, ${dropped} dropped as faulty` : ''}.`;
-    const { ground } = this;
-    const params = candidates[0]?.params ?? { ...ground.given, ...ground.start };
-    const opening = commonReply(ground, this.#seed);
+    const { space } = this;
+    const params = candidates[0]?.params ?? { ...space.given, ...space.start };
+    const opening = commonReply(space, this.#seed);
     const reply = { tool: 'mutate', status, summary: message, candidates, params, ...opening, log };
-    return { reply, done, total, message, performance: ground.performance };
+    return { reply, done, total, message, performance: space.performance };
   }
 
   async work(
     { signal, keeps, report }: JobContext<MutateJob>,
     { actor }: Call,
   ): Promise<MutateJob> {
-    await this.#judgeAll(signal, () => report(this.standing()));
-    const standing = this.standing(signal.aborted ? 'cancelled' : 'done');
-    const [best] = standing.reply.candidates;
+    await this.#judgeAll(signal, () => report(this.progress()));
+    const progress = this.progress(signal.aborted ? 'cancelled' : 'done');
+    const [best] = progress.reply.candidates;
     const wanted = this.args.apply && (!signal.aborted || keeps());
     const score = this.original?.score ?? 0;
     const note = { actor, label: 'mutated the controls', name: 'Mutated' };
     const { said, ...outcome } =
       best && wanted && best.score >= score
-        ? await commitResult(this.app, this.ground, best.params, note)
+        ? await commitResult(this.app, this.space, best.params, note)
         : { said: whyNotSet(best, wanted, score, signal.aborted) };
-    const summary = `${standing.message}${best ? ` The first is the cleanest: ${best.summary}` : ''} ${said}`;
-    return { ...standing, reply: { ...standing.reply, ...outcome, summary } };
+    const summary = `${progress.message}${best ? ` The first is the cleanest: ${best.summary}` : ''} ${said}`;
+    return { ...progress, reply: { ...progress.reply, ...outcome, summary } };
   }
 
   async #judgeAll(stop: AbortSignal, onVerdict: () => void): Promise<void> {
-    const crew = this.app.startWorkers();
+    const workers = this.app.startWorkers();
     const ended = new AbortController();
     const signal = AbortSignal.any([stop, ended.signal]);
     const waiting = this.#variations.entries();
     const lane = async () => {
       for (const [i, params] of waiting) {
-        const heard = await reportOn(crew, withCandidate(this.ground.performance, params), signal);
+        const heard = await reportOn(
+          workers,
+          withCandidate(this.space.performance, params),
+          signal,
+        );
         this.#verdicts[i] = verdictOn(params, heard, this.original);
         onVerdict();
       }
     };
     try {
-      await Promise.all(Array.from({ length: usableWorkers(this.app, crew) }, lane));
+      await Promise.all(Array.from({ length: usableWorkers(this.app, workers) }, lane));
     } catch (thrown) {
       if (!stop.aborted) throw thrown;
     } finally {
       ended.abort();
-      crew.terminate();
+      workers.terminate();
     }
   }
 }
@@ -145,9 +149,9 @@ function whyNotSet(best: Candidate | undefined, wanted: boolean, score: number, 
 export async function startMutate(app: Context, args: Args, call: Call): Promise<void> {
   const { paths, seed, apply, waitMs, amount, count, ...take } = args;
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-  const ground = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
-  const original = await reportOn(app.render, ground.performance, call.signal);
-  const mutation = new MutateRun(app, args, ground, original instanceof Failure ? null : original);
-  const first = { ...mutation.standing(), actor: call.actor, filename: patch.filename };
-  app.jobs.start<MutateJob>(first, (shift) => mutation.work(shift, call));
+  const space = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
+  const original = await reportOn(app.render, space.performance, call.signal);
+  const run = new MutateRun(app, args, space, original instanceof Failure ? null : original);
+  const first = { ...run.progress(), actor: call.actor, filename: patch.filename };
+  app.jobs.start<MutateJob>(first, (context) => run.work(context, call));
 }

@@ -20,19 +20,26 @@ export function findPeriod(
   lowestHz: number,
 ): Periodicity | null {
   const longest = Math.min(Math.ceil(sampleRate / lowestHz) + 2, frame.length >> 1);
-  const likeness = autocorrelate(frame, longest);
+  const correlations = autocorrelate(frame, longest);
   const tops: { lag: number; height: number }[] = [];
-  let lag = likeness.findIndex((value) => value < 0);
-  while (lag > 0 && lag < likeness.length - 1) {
+  let lag = correlations.findIndex((value) => value < 0);
+  while (lag > 0 && lag < correlations.length - 1) {
     // Each stretch above zero offers its highest point.
     let top = 0;
-    for (; lag < likeness.length - 1 && likeness[lag]! > 0; lag++) {
-      if (isLocalMaximum(likeness, lag) && (top === 0 || likeness[lag]! > likeness[top]!))
+    for (; lag < correlations.length - 1 && correlations[lag]! > 0; lag++) {
+      if (
+        isLocalMaximum(correlations, lag) &&
+        (top === 0 || correlations[lag]! > correlations[top]!)
+      )
         top = lag;
     }
     lag++;
     if (top === 0) continue;
-    const { offset, height } = vertex(likeness[top - 1]!, likeness[top]!, likeness[top + 1]!);
+    const { offset, height } = vertex(
+      correlations[top - 1]!,
+      correlations[top]!,
+      correlations[top + 1]!,
+    );
     tops.push({ lag: top + offset, height });
   }
   const best = tops.reduce((most, { height }) => Math.max(most, height), 0);
@@ -59,14 +66,14 @@ function autocorrelate(frame: Float32Array, longest: number): Float64Array {
   }
   const correlation = transform(power, size * oversampling);
 
-  const likeness = new Float64Array(longest * oversampling);
-  for (let fine = 0; fine < likeness.length; fine++) {
+  const correlations = new Float64Array(longest * oversampling);
+  for (let fine = 0; fine < correlations.length; fine++) {
     const lag = Math.round(fine / oversampling);
     const head = energyBefore[frame.length - lag]!;
     const tail = energyBefore[frame.length]! - energyBefore[lag]!;
     // The geometric mean of the two energies makes a decay no obstacle.
     const energy = Math.max(Math.sqrt(head * tail), 0.05 * (head + tail));
-    likeness[fine] = energy > 0 ? (2 * correlation[2 * fine]!) / size / energy : 0;
+    correlations[fine] = energy > 0 ? (2 * correlation[2 * fine]!) / size / energy : 0;
   }
-  return likeness;
+  return correlations;
 }

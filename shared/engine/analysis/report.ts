@@ -30,14 +30,14 @@ const noShape: Shape = {
  * How some audio sounds and what is wrong with it. With `played`, clicks are put down to their
  * events, and stuck notes and aliasing can be found.
  */
-export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
+export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
   const { sampleRate } = raw;
   const audio = withoutNonFinite(raw);
   const { samples } = mixToMono(audio);
   const contour = measureContour(samples, sampleRate);
   const body = findBody(contour, longestBodyMs);
   const loudness = loudnessLufs(audio);
-  const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, played);
+  const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, playback);
   const broken = isBroken(issues);
 
   const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
@@ -46,10 +46,10 @@ export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
   // A constant or a slow control signal has no timbre and no envelope.
   const audible = powerBetween(spectrum, 15, Infinity) > 1e-6 * powerBetween(spectrum, 0, Infinity);
   const found: Pitch = audible ? detectPitch(sounding, sampleRate, 24, spectrum) : { kind: 'none' };
-  const shape = audible ? measureShape(samples, sampleRate, contour, played) : noShape;
+  const shape = audible ? measureShape(samples, sampleRate, contour, playback) : noShape;
   const { endDb, pulses, ...phases } = shape;
   // An effect's attack and sustain would only be those of its input.
-  const envelope = played.input
+  const envelope = playback.input
     ? { ...phases, attackMs: null, decayMs: null, sustainDb: null }
     : phases;
   const stereo = broken ? null : measureStereo(audio);
@@ -71,7 +71,7 @@ export function analyzeSound(raw: Audio, played: Playback = {}): SoundReport {
   };
   const summary = summarizeReport(
     { ...measured, audible, found, shape, channels: raw.channels.length },
-    played,
+    playback,
   );
   return { summary, ...measured };
 }

@@ -33,20 +33,22 @@ interface Findings extends Omit<SoundReport, 'summary'> {
 }
 
 /** A report in a few plain sentences: how it was played, its faults, and how it sounds. */
-export function summarizeReport(findings: Findings, played: Playback): string {
+export function summarizeReport(findings: Findings, playback: Playback): string {
   const { issues } = findings;
   const sound = findings.audible
     ? [
-        `${sayPitch(findings.found)}; ${sayBrightness(findings, played)}`,
-        sayShape(findings.shape, played),
+        `${sayPitch(findings.found)}; ${sayBrightness(findings, playback)}`,
+        sayShape(findings.shape, playback),
       ]
     : ['nothing in it is fast enough to hear: it is a constant or a control signal'];
-  const told = isBroken(issues)
+  const phrases = isBroken(issues)
     ? issues.map(({ message }) => message)
-    : [sayFaults(issues), ...sound, `${sayLevel(findings, played)}; ${sayChannels(findings)}`].map(
-        sentence,
-      );
-  return [played.description, ...told].filter(Boolean).join(' ');
+    : [
+        sayFaults(issues),
+        ...sound,
+        `${sayLevel(findings, playback)}; ${sayChannels(findings)}`,
+      ].map(sentence);
+  return [playback.description, ...phrases].filter(Boolean).join(' ');
 }
 
 function sayFaults(issues: Issue[]): string {

@@ -21,10 +21,10 @@ export class EffectTester {
   #idle: Float32Array[] = [new Float32Array()];
 
   constructor(
-    private readonly played: RenderJob,
+    private readonly job: RenderJob,
     private readonly options: { levelDb: number; channel: number | undefined; until: number },
   ) {
-    this.sampleRate = played.plan.sampleRate;
+    this.sampleRate = job.plan.sampleRate;
     this.level = fromDb(options.levelDb);
     // The first render also sets the patch up, so the second is the one that is timed.
     for (const frames of [1, this.framesIn(timedS)]) this.#render(new Float32Array(frames));
@@ -38,7 +38,7 @@ export class EffectTester {
   /** The frames that a share of the time that is left would pay for, within the limits of a render. */
   affordable(share: number): number {
     const inTime = (share * (this.options.until - Date.now())) / this.#cost;
-    const inMemory = limits.renderBytes / 16 / this.played.plan.channels;
+    const inMemory = limits.renderBytes / 16 / this.job.plan.channels;
     const most = Math.min(inTime, inMemory, this.framesIn(limits.renderMs / 1000));
     return Math.max(this.framesIn(timedS), Math.floor(most));
   }
@@ -72,10 +72,10 @@ export class EffectTester {
   }
 
   #render(input: Float32Array): Float32Array[] {
-    const { played, options } = this;
+    const { job, options } = this;
     const start = performance.now();
-    const plan = { ...played.plan, frames: input.length };
-    const { channels, finite } = render({ ...played, plan }, [input]);
+    const plan = { ...job.plan, frames: input.length };
+    const { channels, finite } = render({ ...job, plan }, [input]);
     this.#cost = (performance.now() - start + 0.01) / input.length;
     if (!finite) throw new NonFinite();
     return options.channel ? channels.slice(options.channel - 1, options.channel) : channels;

@@ -1,7 +1,7 @@
 import { nearestNote, noteName } from '../analysis/notes';
 import type { Marker, Playback } from '../analysis/playback';
 import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
-import { type Control, listControls, isInstrument } from '../player/controls';
+import { type Control, isInstrument, listControls } from '../player/controls';
 import { phraseMs } from '../player/phrase';
 import type { RenderJob } from '../player/render';
 import { isTrigger, silenceHint } from './silence';
@@ -20,8 +20,8 @@ function named(names: string[]): string {
 }
 
 /** What a performance does to its patch, as the analysis needs to know it. */
-export function describePlayback(performance: RenderJob): Playback {
-  const { program, plan } = performance;
+export function describePlayback(job: RenderJob): Playback {
+  const { program, plan } = job;
   const controls = listControls(program);
   const byPath = new Map(controls.map((control) => [control.path, control]));
   const pressed = controls.filter((it) => isTrigger(it) && (plan.values[it.path] ?? it.init) > 0);
@@ -40,17 +40,17 @@ export function describePlayback(performance: RenderJob): Playback {
   });
 
   const durationMs = (1000 * plan.frames) / plan.sampleRate;
-  const inputMs = inputLength(performance);
+  const inputMs = inputLength(job);
   if (inputMs !== null && inputMs < durationMs)
     marks.push({ atMs: inputMs, kind: 'off', label: 'input ends' });
   marks.sort((a, b) => a.atMs - b.atMs);
   const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
   return {
-    description: sayPlayback(performance, marks, durationMs),
+    description: sayPlayback(job, marks, durationMs),
     marks,
     releasedAtMs: stillDriven ? undefined : marks.findLast(({ kind }) => kind === 'off')?.atMs,
     isInstrument: isInstrument(controls),
-    silenceHint: silenceHint(performance),
+    silenceHint: silenceHint(job),
   };
 }
 
@@ -75,8 +75,8 @@ function sayInput({ plan: { input } }: RenderJob): string {
   return `${input.type === 'noise' || input.type === 'silence' ? input.type : names[input.type]}${level}`;
 }
 
-function sayPlayback(performance: RenderJob, marks: Marker[], durationMs: number): string {
-  const { events, voices } = performance.plan;
+function sayPlayback(job: RenderJob, marks: Marker[], durationMs: number): string {
+  const { events, voices } = job.plan;
   const namesOf = (kind: Marker['kind']) =>
     marks.filter((mark) => mark.kind === kind).map(({ label }) => label.replace(/ \w+$/, ''));
   const [started, moved] = [namesOf('on'), [...new Set(namesOf('set'))]];
@@ -92,7 +92,7 @@ function sayPlayback(performance: RenderJob, marks: Marker[], durationMs: number
     started.length > 0 &&
       `${verb} ${named(started)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
     moved.length > 0 && `moved ${named(moved)}`,
-    inputLength(performance) !== null && `fed it ${sayInput(performance)}`,
+    inputLength(job) !== null && `fed it ${sayInput(job)}`,
   ].filter((part) => part !== false);
   const length = sayTime(durationMs);
   return sentence(

@@ -1,9 +1,9 @@
 import type { Take } from '../../contract/tools/take';
 import { round } from '../analysis/audio';
-import type { SoundProfile } from '../analysis/profile';
 import { keyOfHz } from '../analysis/notes';
-import { listControls } from '../player/controls';
+import type { SoundProfile } from '../analysis/profile';
 import { resolveControl } from '../player/control-paths';
+import { listControls } from '../player/controls';
 import type { Program } from '../player/program';
 import { completeTake } from './default-take';
 
@@ -21,8 +21,8 @@ export function takeLikeRecording(
 ): Take & { durationMs: number } {
   const full = completeTake(program, take);
   const holdMs = Math.ceil(held >= length ? length + slackMs : held);
-  const gestures = [...(take.notes ?? []), ...(take.script ?? [])];
-  const starts = gestures.map(({ atMs = 0 }) => atMs);
+  const events = [...(take.notes ?? []), ...(take.script ?? [])];
+  const starts = events.map(({ atMs = 0 }) => atMs);
   const startMs = starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : 0;
   const durationMs = take.durationMs ?? Math.ceil(startMs + length + slackMs);
 

@@ -1,20 +1,20 @@
 import type { ResponsePoint } from '../../contract/tools/measure';
-import { cancelsWarning, measureLevels, meanOf, mixToMono, peakOf, round } from '../analysis/audio';
+import { cancelsWarning, meanOf, measureLevels, mixToMono, peakOf, round } from '../analysis/audio';
 import { reverbTimes } from '../analysis/response/decay';
 import type { MeasuredResponse } from '../analysis/response/describe';
 import {
   findArrival,
   findPeakSample,
-  smoothedCurve,
   fourierAt,
   responsePoint,
+  smoothedCurve,
   thirdOctaves,
   wrapDegrees,
 } from '../analysis/response/transfer';
 import { sayTime } from '../analysis/words';
 import type { RenderJob } from '../player/render';
-import { NonFinite, EffectTester } from './effect-tester';
-import { testLinearity, measureHarmonics, impulseResponse, sinePoints } from './stimuli';
+import { EffectTester, NonFinite } from './effect-tester';
+import { impulseResponse, measureHarmonics, sinePoints, testLinearity } from './stimuli';
 
 export interface ResponseOptions {
   levelDb: number;
@@ -30,7 +30,7 @@ export interface ResponseOptions {
 export const midOctavesHz = [500, 1000];
 
 /** What an effect does to its input. */
-export function measureEffect(played: RenderJob, options: ResponseOptions): MeasuredResponse {
+export function measureEffect(job: RenderJob, options: ResponseOptions): MeasuredResponse {
   const blank: MeasuredResponse = {
     points: [],
     latencySamples: null,
@@ -40,7 +40,7 @@ export function measureEffect(played: RenderJob, options: ResponseOptions): Meas
     nonlinear: false,
     timeVarying: false,
     levelDb: options.levelDb,
-    sampleRate: played.plan.sampleRate,
+    sampleRate: job.plan.sampleRate,
     curve: [],
     peakSample: 0,
     diffuse: false,
@@ -48,7 +48,7 @@ export function measureEffect(played: RenderJob, options: ResponseOptions): Meas
     remarks: [],
   };
   try {
-    return { ...blank, ...measure(new EffectTester(played, options), options) };
+    return { ...blank, ...measure(new EffectTester(job, options), options) };
   } catch (thrown) {
     if (!(thrown instanceof NonFinite)) throw thrown;
     const remark =
@@ -58,11 +58,11 @@ export function measureEffect(played: RenderJob, options: ResponseOptions): Meas
 }
 
 function measure(
-  rig: EffectTester,
+  tester: EffectTester,
   { frequenciesHz, frames }: ResponseOptions,
 ): Partial<MeasuredResponse> {
-  const { sampleRate } = rig;
-  const { audio, channels, ended, grows } = impulseResponse(rig, frames);
+  const { sampleRate } = tester;
+  const { audio, channels, ended, grows } = impulseResponse(tester, frames);
   const { samples: whole, cancels } = mixToMono(audio);
   if (grows && frames === undefined) {
     const remark =
@@ -72,7 +72,7 @@ function measure(
   const peak = peakOf(whole);
   const latency = peak > 0 ? findArrival(whole) : 0;
   const response = whole.subarray(0, whole.findLastIndex((x) => Math.abs(x) > 1e-9 * peak) + 1);
-  const { passes, ...found } = testLinearity(rig, latency);
+  const { passes, ...found } = testLinearity(tester, latency);
   if (!passes && peak === 0) {
     const remark =
       'Nothing of its input reaches its output. Look for a gain or a mix at 0, a gate above levelDb, or voices that need notes.';
@@ -81,12 +81,12 @@ function measure(
 
   const tails = channels
     .slice(0, 2)
-    .map((it) => it.subarray(latency, response.length + rig.framesIn(0.2)));
+    .map((it) => it.subarray(latency, response.length + tester.framesIn(0.2)));
   const rt60ByOctave = ended && peak > 0 ? reverbTimes(tails, sampleRate) : [];
   const mids = rt60ByOctave.filter(({ hz }) => midOctavesHz.includes(hz)).map((it) => it.rt60S);
   const rt60S = mids.length > 0 ? round(meanOf(mids), 2) : null;
-  const wait = latency + rig.framesIn(Math.min(2, 0.3 + (rt60S ?? 0)));
-  const harmonics = measureHarmonics(rig, wait);
+  const wait = latency + tester.framesIn(Math.min(2, 0.3 + (rt60S ?? 0)));
+  const harmonics = measureHarmonics(tester, wait);
   const thdPercent = harmonics && round(100 * Math.hypot(...harmonics), 3);
   const nonlinear = found.nonlinear || (!found.timeVarying && (thdPercent ?? 0) > 0.1);
 
@@ -97,7 +97,7 @@ function measure(
   if (!ended || ((nonlinear || found.timeVarying) && !isDense)) {
     // An impulse would show one instant of such a patch, at a level that nothing else has.
     const wanted = [...new Set([...thirds, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
-    const all = sinePoints(rig, wanted, wait, found.timeVarying || !harmonics);
+    const all = sinePoints(tester, wanted, wait, found.timeVarying || !harmonics);
     points = (frequenciesHz ?? thirds).map((hz) => all[wanted.indexOf(hz)]!);
     curve = all
       .filter(({ hz }) => hz >= thirds[0]! && hz <= thirds.at(-1)!)
@@ -116,7 +116,7 @@ function measure(
     curve = smoothedCurve(response.subarray(latency), sampleRate, isDense ? 1 : 1 / 96);
   }
 
-  const { rmsDbFS: ownDb } = measureLevels(rig.idle(Math.min(whole.length, sampleRate)));
+  const { rmsDbFS: ownDb } = measureLevels(tester.idle(Math.min(whole.length, sampleRate)));
   const remarks = [
     !harmonics &&
       (nonlinear || found.timeVarying) &&

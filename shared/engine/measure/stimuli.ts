@@ -14,12 +14,13 @@ const thdHz = 1000;
 const mostHarmonics = 20;
 
 /** The impulse response, for as long as it takes to die away, or for `frames` if they are given. */
-export function impulseResponse(rig: EffectTester, frames?: number) {
-  let length = Math.min(frames ?? rig.framesIn(firstTailS), rig.affordable(0.15));
+export function impulseResponse(tester: EffectTester, frames?: number) {
+  let length = Math.min(frames ?? tester.framesIn(firstTailS), tester.affordable(0.15));
   for (;;) {
-    const impulse = new Float32Array(length).fill(rig.level, 0, 1);
-    const audio = rig.feed(impulse);
-    for (const channel of audio.channels) channel.forEach((x, i) => (channel[i] = x / rig.level));
+    const impulse = new Float32Array(length).fill(tester.level, 0, 1);
+    const audio = tester.feed(impulse);
+    for (const channel of audio.channels)
+      channel.forEach((x, i) => (channel[i] = x / tester.level));
     const channels = distinctChannels(audio);
     const energy = (from: number, to: number) =>
       meanOf(
@@ -30,9 +31,9 @@ export function impulseResponse(rig: EffectTester, frames?: number) {
     const hasFallen = (share: number, from: number) =>
       energy(from, 1) <= Math.max(share * tail, 1e-11 * whole);
     const grows = energy(0.5, 1) > 1.5 * energy(0, 0.5) && energy(0.9, 1) > 1.05 * energy(0.8, 0.9);
-    const longer = Math.min(3 * length, rig.affordable(0.2));
+    const longer = Math.min(3 * length, tester.affordable(0.2));
     const isFinal = frames !== undefined || longer < 1.3 * length;
-    const waits = whole === 0 && length <= rig.framesIn(firstTailS);
+    const waits = whole === 0 && length <= tester.framesIn(firstTailS);
     if (isFinal || (!waits && hasFallen(1e-5, 0.6))) {
       return { audio, channels, ended: hasFallen(1e-4, 0.8), grows };
     }
@@ -41,19 +42,19 @@ export function impulseResponse(rig: EffectTester, frames?: number) {
 }
 
 /** Whether the output fails to follow the input when that is scaled, and when it comes later. */
-export function testLinearity(rig: EffectTester, latency: number) {
-  const frames = Math.min(rig.framesIn(0.5), rig.affordable(0.04));
-  const shift = Math.min(rig.framesIn(shiftS), frames);
+export function testLinearity(tester: EffectTester, latency: number) {
+  const frames = Math.min(tester.framesIn(0.5), tester.affordable(0.04));
+  const shift = Math.min(tester.framesIn(shiftS), frames);
   const noise = new Float32Array(frames);
-  createSignal({ type: 'noise', levelDb: 0 }, rig.sampleRate)(noise);
+  createSignal({ type: 'noise', levelDb: 0 }, tester.sampleRate)(noise);
   // Noise reaches every band; the sine after it holds a detector at the full level.
   const burst = noise.map((x, i) =>
-    i < frames / 2 ? x : Math.sin((2 * Math.PI * thdHz * i) / rig.sampleRate),
+    i < frames / 2 ? x : Math.sin((2 * Math.PI * thdHz * i) / tester.sampleRate),
   );
   const answer = (gain: number, late: number) => {
     const stimulus = new Float32Array(late + frames + latency);
-    burst.forEach((x, i) => (stimulus[late + i] = x * rig.level * gain));
-    return rig.feed(stimulus).channels.map((it) => it.subarray(late).map((x) => x / gain));
+    burst.forEach((x, i) => (stimulus[late + i] = x * tester.level * gain));
+    return tester.feed(stimulus).channels.map((it) => it.subarray(late).map((x) => x / gain));
   };
   const plain = answer(1, 0);
   const sizeOf = (channels: Float32Array[]) => peakOf(channels.map((it) => rmsOf(it)));
@@ -61,7 +62,7 @@ export function testLinearity(rig: EffectTester, latency: number) {
     sizeOf(other.map((it, channel) => it.map((x, i) => x - plain[channel]![i]!))) >
     leastDeparture * sizeOf(plain);
   return {
-    passes: sizeOf(plain) > 1e-9 * rig.level,
+    passes: sizeOf(plain) > 1e-9 * tester.level,
     // A power of two scales without rounding, and the sign finds a rectifier.
     nonlinear: departs(answer(-1 / 8, 0)),
     timeVarying: departs(answer(1, shift)),
@@ -70,25 +71,25 @@ export function testLinearity(rig: EffectTester, latency: number) {
 
 /** Plays sines in turn, each for `wait` frames and then for the frames that are given back. */
 function steadySines(
-  rig: EffectTester,
+  tester: EffectTester,
   frequencies: number[],
   wait: number,
   seconds: number,
   share: number,
 ) {
-  const wanted = frequencies.map((hz) => rig.framesIn(Math.max(seconds, Math.min(2, 10 / hz))));
+  const wanted = frequencies.map((hz) => tester.framesIn(Math.max(seconds, Math.min(2, 10 / hz))));
   const total = wanted.reduce((sum, frames) => sum + frames + wait, 0);
-  const pace = Math.min(1, rig.affordable(share) / total);
+  const pace = Math.min(1, tester.affordable(share) / total);
   const stimulus = new Float32Array(Math.ceil(total * pace) + 16 * frequencies.length);
   let to = 0;
   const spans = frequencies.map((hz, index) => {
     const [start, from] = [to, to + Math.floor(wait * pace)];
     to = from + Math.max(16, Math.floor(wanted[index]! * pace));
-    const turn = (2 * Math.PI * hz) / rig.sampleRate;
-    for (let i = start; i < to; i++) stimulus[i] = rig.level * Math.sin(turn * (i - start));
+    const turn = (2 * Math.PI * hz) / tester.sampleRate;
+    for (let i = start; i < to; i++) stimulus[i] = tester.level * Math.sin(turn * (i - start));
     return { hz, from, to };
   });
-  const output = rig.feedMono(stimulus);
+  const output = tester.feedMono(stimulus);
   return spans.map(({ hz, from, to }) => ({
     hz,
     fed: stimulus.subarray(from, to),
@@ -98,27 +99,27 @@ function steadySines(
 
 /** The gain of each sine itself or, where the patch smears or moves it, of its whole power. */
 export function sinePoints(
-  rig: EffectTester,
+  tester: EffectTester,
   frequencies: number[],
   wait: number,
   varies: boolean,
 ): ResponsePoint[] {
-  return steadySines(rig, frequencies, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }) => {
-    const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / rig.sampleRate));
+  return steadySines(tester, frequencies, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }) => {
+    const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / tester.sampleRate));
     const gain = varies ? rmsOf(got) / rmsOf(fed) : output!.size / input!.size;
     return responsePoint(hz, gain, output!.radians - input!.radians);
   });
 }
 
 /** The harmonics of a 1 kHz sine from the second up, against the first; null if that does not pass. */
-export function measureHarmonics(rig: EffectTester, wait: number): number[] | null {
-  const { got } = steadySines(rig, [thdHz], wait, 0.25, 0.15)[0]!;
+export function measureHarmonics(tester: EffectTester, wait: number): number[] | null {
+  const { got } = steadySines(tester, [thdHz], wait, 0.25, 0.15)[0]!;
   const samples = windowed(got);
-  const count = Math.min(mostHarmonics, Math.ceil(rig.sampleRate / 2 / thdHz) - 1);
+  const count = Math.min(mostHarmonics, Math.ceil(tester.sampleRate / 2 / thdHz) - 1);
   const [first = 0, ...others] = Array.from(
     { length: count },
-    (_, k) => fourierAt(samples, ((k + 1) * thdHz) / rig.sampleRate).size,
+    (_, k) => fourierAt(samples, ((k + 1) * thdHz) / tester.sampleRate).size,
   );
-  const passes = first > Math.max(1e-4 * rig.level, 0.01 * rmsOf(got));
+  const passes = first > Math.max(1e-4 * tester.level, 0.01 * rmsOf(got));
   return passes ? others.map((size) => size / first) : null;
 }

@@ -27,10 +27,10 @@ function sayValue({ style }: Control, value: number): string {
 
 function describeChange(
   control: Control,
-  heard: AudibleTrials,
+  audible: AudibleTrials,
   { name, scale, say, words }: Aspect,
 ) {
-  const read = heard.flatMap((it) => {
+  const read = audible.flatMap((it) => {
     const place = scale(it.traits);
     return place === null ? [] : { ...it, place };
   });
@@ -43,20 +43,20 @@ function describeChange(
   const [a, b] = isSteady ? [read[0]!, read.at(-1)!] : [read[low]!, read[high]!];
   const at = ({ traits, value }: typeof a) => `${say(traits)} at ${sayValue(control, value)}`;
   const way = isSteady ? `${words[travel > 0 ? 1 : 0]} as it rises` : 'varies';
-  return { name, size, told: `${name}: ${way}, from ${at(a)} to ${at(b)}` };
+  return { name, size, phrases: `${name}: ${way}, from ${at(a)} to ${at(b)}` };
 }
 
 const audibleTrials = (sweep: Sweep): AudibleTrials =>
   sweep.flatMap(({ value, traits }) => (traits ? { value, traits } : []));
 
-const widestChangeDb = (heard: AudibleTrials) =>
-  Math.max(...heard.map(({ traits }) => waveChangeDb(heard[0]!.traits, traits)));
+const widestChangeDb = (audible: AudibleTrials) =>
+  Math.max(...audible.map(({ traits }) => waveChangeDb(audible[0]!.traits, traits)));
 
 /** Whether every trial of a sweep came out the same. */
 export function isInert(sweep: Sweep): boolean {
-  const heard = audibleTrials(sweep);
-  if (heard.length === 0) return new Set(sweep.map(({ fault }) => fault?.kind)).size === 1;
-  return heard.length === sweep.length && widestChangeDb(heard) < leastChangeDb;
+  const audible = audibleTrials(sweep);
+  if (audible.length === 0) return new Set(sweep.map(({ fault }) => fault?.kind)).size === 1;
+  return audible.length === sweep.length && widestChangeDb(audible) < leastChangeDb;
 }
 
 /** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
@@ -67,17 +67,17 @@ export function describeSweep(
 ): ScannedControl {
   const { path } = control;
   if (sweep.length < 2) return { path, effect: 'Not scanned: time ran out.', changes: [] };
-  const heard = audibleTrials(sweep);
+  const audible = audibleTrials(sweep);
   if (isInert(sweep)) {
     const effect = actsElsewhere
       ? 'Nothing at these values, but it acts once other controls have moved.'
-      : heard.length > 0
+      : audible.length > 0
         ? 'Nothing: the sound is the same across its range, in this take.'
         : `Unknown: the patch ${sweep[0]!.fault ? faultVerbs[sweep[0]!.fault.kind] : 'is silent'} across its range.`;
     return { path, effect, changes: [] };
   }
 
-  let changes = aspects.flatMap((aspect) => describeChange(control, heard, aspect));
+  let changes = aspects.flatMap((aspect) => describeChange(control, audible, aspect));
   const pitch = changes.find(({ name }) => name === 'pitch');
   // A spectrum that moves with the pitch keeps its timbre.
   changes = changes.filter(
@@ -86,25 +86,25 @@ export function describeSweep(
   );
   changes = changes.sort((a, b) => b.size - a.size).slice(0, mostAspects);
   const names = changes.map(({ name }) => name);
-  const told = changes.map((change) => change.told);
+  const phrases = changes.map((change) => change.phrases);
   const valuesWhere = (test: (trial: Trial) => boolean) =>
     sayList(sweep.filter(test).map(({ value }) => sayValue(control, value)));
 
-  if (told.length === 0 && heard.length > 1 && widestChangeDb(heard) >= leastChangeDb) {
-    const db = round(widestChangeDb(heard));
+  if (phrases.length === 0 && audible.length > 1 && widestChangeDb(audible) >= leastChangeDb) {
+    const db = round(widestChangeDb(audible));
     names.push('detail');
-    told.push(
+    phrases.push(
       `detail: it changes the wave ${db < -30 ? `faintly (${db} dB)` : 'in its modulation, phase or fine timbre'}, with the rest steady`,
     );
   }
   const silent = valuesWhere(({ traits, fault }) => !traits && !fault);
   if (silent)
-    told.push(`${names.includes('level') ? 'it is' : 'level: it is'} silent at ${silent}`);
+    phrases.push(`${names.includes('level') ? 'it is' : 'level: it is'} silent at ${silent}`);
   if (silent && !names.includes('level')) names.push('level');
   for (const [kind, verb] of Object.entries(faultVerbs)) {
     const failing = sweep.filter(({ fault }) => fault?.kind === kind);
     if (failing.length === 0 || failing.length === sweep.length) continue;
-    told.push(`it ${verb} at ${valuesWhere(({ fault }) => fault?.kind === kind)}`);
+    phrases.push(`it ${verb} at ${valuesWhere(({ fault }) => fault?.kind === kind)}`);
   }
-  return { path, effect: told.map(sentence).join(' '), changes: names };
+  return { path, effect: phrases.map(sentence).join(' '), changes: names };
 }

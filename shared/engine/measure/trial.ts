@@ -6,7 +6,7 @@ import { clipping } from '../analysis/faults/level';
 import { extendLazily, runaway } from '../analysis/faults/tail';
 import { type Traits, measureTraits } from '../analysis/traits';
 import { sayTime } from '../analysis/words';
-import { type RenderJob, type Rendered, render } from '../player/render';
+import { type Rendered, type RenderJob, render } from '../player/render';
 import { describePlayback } from './playback';
 import { createReplay } from './verdict';
 
@@ -22,7 +22,7 @@ export interface Trial {
 
 /** Plays a performance with some values changed. Its faults are those that `listen` would find. */
 export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean): Trial {
-  const played = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
+  const job = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
   const start = performance.now();
   const done = (fault: Fault | null, traits: Traits | null = null): Trial => ({
     fault: fault && { kind: fault.kind, message: fault.message, hint: fault.hint },
@@ -31,16 +31,16 @@ export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean)
   });
   let audio: Rendered;
   try {
-    audio = render(played);
+    audio = render(job);
   } catch (thrown) {
     if (!(thrown instanceof Failure) || thrown.code !== 'dsp_trap') throw thrown;
     return done({ kind: 'dsp_trap', message: thrown.message, hint: thrown.hint });
   }
 
   const msOf = (frames: number) => (1000 * frames) / audio.sampleRate;
-  const share = (performance.now() - start) / msOf(played.plan.frames);
-  const gestures = { ...describePlayback(played), replay: createReplay(played, share) };
-  const grown = runaway(audio, gestures, extendLazily(audio, gestures));
+  const share = (performance.now() - start) / msOf(job.plan.frames);
+  const playback = { ...describePlayback(job), replay: createReplay(job, share) };
+  const grown = runaway(audio, playback, extendLazily(audio, playback));
   if (grown) return done({ ...grown, kind: 'runaway' });
   if (!audio.finite) {
     return done({

@@ -7,7 +7,7 @@ import type { Marker, Playback } from '../analysis/playback';
 import { analyzeSound } from '../analysis/report';
 import { centroidHz } from '../analysis/timbre';
 import type { Plan } from '../player/plan';
-import { type RenderJob, type Rendered, buildInputs, render } from '../player/render';
+import { type Rendered, type RenderJob, buildInputs, render } from '../player/render';
 import { describePlayback } from './playback';
 
 /** A second render that would take longer than this is not made, and its faults go unjudged. */
@@ -29,23 +29,23 @@ function timed(work: () => Rendered) {
 }
 
 /** Plays a performance and reports on it, playing it again where a fault needs more evidence. */
-export function renderAndReport(played: RenderJob): ReportedRender {
-  const { plan } = played;
-  const inputs = buildInputs(played);
-  const { audio, share } = timed(() => render(played, inputs));
-  const gestures = describePlayback(played);
-  const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !gestures.isInstrument;
+export function renderAndReport(job: RenderJob): ReportedRender {
+  const { plan } = job;
+  const inputs = buildInputs(job);
+  const { audio, share } = timed(() => render(job, inputs));
+  const playback = describePlayback(job);
+  const fed = inputs.length > 0 && plan.input.type !== 'impulse' && !playback.isInstrument;
   const input = fed
     ? measureInput(sliceAudio({ ...audio, channels: inputs }, 0, plan.frames))
     : undefined;
   const report = analyzeSound(audio, {
-    ...gestures,
+    ...playback,
     input,
-    hasQuietInput: input ? input.loudnessLufs < -40 : inputs.length > 0 && !gestures.isInstrument,
-    load: measureLoad(played, share),
-    replay: createReplay(played, share),
+    hasQuietInput: input ? input.loudnessLufs < -40 : inputs.length > 0 && !playback.isInstrument,
+    load: measureLoad(job, share),
+    replay: createReplay(job, share),
   });
-  return { audio, marks: gestures.marks ?? [], report };
+  return { audio, marks: playback.marks ?? [], report };
 }
 
 const measureInput = (input: Audio) => ({
@@ -54,8 +54,8 @@ const measureInput = (input: Audio) => ({
 });
 
 /** `share` is the part of real time that a render of it took. */
-export function createReplay(played: RenderJob, share: number): NonNullable<Playback['replay']> {
-  const { plan } = played;
+export function createReplay(job: RenderJob, share: number): NonNullable<Playback['replay']> {
+  const { plan } = job;
   return ({ durationMs, sampleRate = plan.sampleRate }) => {
     const frames = Math.round((durationMs * sampleRate) / 1000);
     // A sweep stretches with the render, and a recording is at one rate.
@@ -68,7 +68,7 @@ export function createReplay(played: RenderJob, share: number): NonNullable<Play
       frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
     }));
     try {
-      return render({ ...played, plan: { ...plan, sampleRate, frames, events } });
+      return render({ ...job, plan: { ...plan, sampleRate, frames, events } });
     } catch (thrown) {
       // A trap outside the take that was asked for is no reason to withhold its report.
       if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
@@ -78,11 +78,11 @@ export function createReplay(played: RenderJob, share: number): NonNullable<Play
 }
 
 /** Times every voice at once, if the take's own cost suggests that they might be too slow. */
-function measureLoad(played: RenderJob, share: number): Playback['load'] {
-  const { sampleRate, voices } = played.plan;
+function measureLoad(job: RenderJob, share: number): Playback['load'] {
+  const { sampleRate, voices } = job.plan;
   if (share * Math.max(1, voices) < 0.4) return undefined;
   const plan: Plan = {
-    ...played.plan,
+    ...job.plan,
     frames: Math.round(loadTestS * sampleRate),
     events: Array.from({ length: voices }, (_, voice) => ({
       frame: 0,
@@ -92,6 +92,6 @@ function measureLoad(played: RenderJob, share: number): Playback['load'] {
     })),
   };
   // The best of three, since a pause of the thread is no fault of the patch.
-  const shares = [0, 1, 2].map(() => timed(() => render({ ...played, plan })).share);
+  const shares = [0, 1, 2].map(() => timed(() => render({ ...job, plan })).share);
   return { share: Math.min(...shares), voices };
 }

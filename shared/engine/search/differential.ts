@@ -1,5 +1,5 @@
-import type { Random } from '../random';
 import { clamp, meanOf } from '../analysis/audio';
+import type { Random } from '../random';
 import type { Point } from './axes';
 import { type Strategy, drawFrom, gaussian, ranked } from './strategy';
 
@@ -38,10 +38,10 @@ function learn(usual: MutationRates, successes: MutationRates[]): MutationRates 
  * Adaptive differential evolution (JADE). Each point tries a move toward one of the leaders, plus
  * the difference between two others, along some of its axes, and keeps the move unless it is worse.
  */
-export const differentialEvolution: Strategy = function* (outset, random) {
-  const { centre, size } = outset;
+export const differentialEvolution: Strategy = function* (start, random) {
+  const { centre, size } = start;
   const pick = <T>(items: T[]) => items[Math.floor(random() * items.length)]!;
-  const points = [centre, ...Array.from({ length: size - 1 }, () => drawFrom(outset, random))];
+  const points = [centre, ...Array.from({ length: size - 1 }, () => drawFrom(start, random))];
   const distances = [...(yield [...points])];
   /** Points that were replaced. Differences from them keep the moves from shrinking too soon. */
   let former: Point[] = [];

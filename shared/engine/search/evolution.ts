@@ -1,8 +1,8 @@
-import { seededRandom } from '../random';
 import type { Params } from '../../contract/tools/fields';
+import { seededRandom } from '../random';
 import { type Axis, paramsAt, toPoint } from './axes';
-import { runSchedule } from './schedule';
 import { differentialEvolution } from './differential';
+import { runSchedule } from './schedule';
 import type { Strategy } from './strategy';
 import type { Tuning } from './tuning';
 
@@ -32,11 +32,11 @@ const negligible = 0.005;
 export class Evolution {
   best: Fit;
   evaluations = 1;
-  readonly #terms: EvolutionOptions;
+  readonly #settings: EvolutionOptions;
 
-  constructor(terms: EvolutionOptions) {
-    this.#terms = terms;
-    this.best = terms.start;
+  constructor(settings: EvolutionOptions) {
+    this.#settings = settings;
+    this.best = settings.start;
   }
 
   /** Gives the reason for which it ended. */
@@ -44,9 +44,9 @@ export class Evolution {
     measure: Evaluate,
     options: { tuning: Tuning | null; onGeneration?: () => void; strategy?: Strategy },
   ): Promise<'matched' | 'spent' | 'settled'> {
-    const { axes, start, seed, maxEvaluations, enough, gentle } = this.#terms;
+    const { axes, start, seed, maxEvaluations, enough, gentle } = this.#settings;
     const { tuning, onGeneration, strategy = differentialEvolution } = options;
-    const course = runSchedule({
+    const schedule = runSchedule({
       axes,
       start: { point: toPoint(axes, start.params), distance: start.distance },
       tuned: tuning && { ...tuning, axis: axes.findIndex(({ path }) => path === tuning.path) },
@@ -56,7 +56,7 @@ export class Evolution {
     });
     const forTidying = Math.min(axes.length, Math.floor(maxEvaluations / 4));
 
-    let next = course.next();
+    let next = schedule.next();
     while (this.best.distance > enough) {
       const left = maxEvaluations - forTidying - this.evaluations;
       if (next.done) return 'settled';
@@ -68,14 +68,14 @@ export class Evolution {
         if (distance < this.best.distance) this.best = { params: candidates[i]!, distance };
       }
       onGeneration?.();
-      if (candidates.length === next.value.length) next = course.next(distances);
+      if (candidates.length === next.value.length) next = schedule.next(distances);
     }
     return 'matched';
   }
 
   /** Puts back each control whose move did nothing, since a search leaves those anywhere. */
   async restoreUnneeded(measure: Evaluate): Promise<void> {
-    const { start, maxEvaluations } = this.#terms;
+    const { start, maxEvaluations } = this.#settings;
     const tolerated = this.best.distance * (1 + negligible);
     for (const [path, value] of Object.entries(start.params)) {
       if (this.evaluations >= maxEvaluations) return;

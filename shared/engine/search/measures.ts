@@ -18,11 +18,11 @@ function once<T>(make: () => T): () => T {
 }
 
 /** The figures of a report, each taken only if it is asked for. */
-export function lazyMeasures(audio: Audio, played: Playback = {}) {
+export function lazyMeasures(audio: Audio, playback: Playback = {}) {
   const { sampleRate } = audio;
   const samples = once(() => mixToMono(audio).samples);
   const contour = once(() => measureContour(samples(), sampleRate));
-  const shape = once(() => measureShape(samples(), sampleRate, contour(), played));
+  const shape = once(() => measureShape(samples(), sampleRate, contour(), playback));
   const tone = once(() => {
     const frames = findBody(contour(), longestBodyMs).map((ms) =>
       Math.round((ms * sampleRate) / 1000),
@@ -51,13 +51,13 @@ export type Measures = ReturnType<typeof lazyMeasures> & { rt60S: () => number |
 const settleS = 0.5;
 
 /** An effect's reverb time, as `measure_response` reads it, from a tail that suits `nearS`. */
-export function measureReverbTime(performance: RenderJob, nearS: number): number | null {
-  const { sampleRate } = performance.plan;
+export function measureReverbTime(job: RenderJob, nearS: number): number | null {
+  const { sampleRate } = job.plan;
   const settled = Math.round(settleS * sampleRate);
   const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));
   input[settled] = 0.25;
-  const plan = { ...performance.plan, frames: input.length };
-  const channels = tryRender({ ...performance, plan }, [input])?.channels ?? [];
+  const plan = { ...job.plan, frames: input.length };
+  const channels = tryRender({ ...job, plan }, [input])?.channels ?? [];
   const tails = channels.slice(0, 2).map((channel) => channel.subarray(settled));
   const times = tails.length > 0 ? reverbTimes(tails, sampleRate, midOctavesHz) : [];
   return times.length > 0 ? meanOf(times.map(({ rt60S }) => rt60S)) : null;

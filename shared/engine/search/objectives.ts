@@ -1,10 +1,10 @@
 import type { Params } from '../../contract/tools/fields';
 import type { Difference } from '../../contract/tools/measure';
 import type { Goals } from '../../contract/tools/search';
-import { type Audio, clamp, measureLevels, meanOf } from '../analysis/audio';
+import { type Audio, clamp, meanOf, measureLevels } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
-import { trimToOnset, measureProfile } from '../analysis/profile';
+import { measureProfile, trimToOnset } from '../analysis/profile';
 import { isBroken } from '../analysis/summary';
 import { describePlayback } from '../measure/playback';
 import { renderAndReport } from '../measure/verdict';
@@ -35,10 +35,10 @@ export interface Scorer {
   differences(candidate: Params): Difference[];
 }
 
-function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recording' }): Scorer {
-  const target = new Target(aim.audio, { highHz: aim.highHz });
-  const inputs = buildInputs(performance);
-  const play = (candidate: Params) => tryRender(withCandidate(performance, candidate), inputs);
+function towardRecording(job: RenderJob, objective: Objective & { kind: 'recording' }): Scorer {
+  const target = new Target(objective.audio, { highHz: objective.highHz });
+  const inputs = buildInputs(job);
+  const play = (candidate: Params) => tryRender(withCandidate(job, candidate), inputs);
   return {
     distance(candidate) {
       const audio = play(candidate);
@@ -46,7 +46,7 @@ function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recor
     },
     differences(candidate) {
       const audio = play(candidate);
-      const wanted = measureProfile(aim.audio);
+      const wanted = measureProfile(objective.audio);
       return audio
         ? findDifferences(measureProfile(trimToOnset(audio, wanted.durationMs)), wanted)
         : [];
@@ -57,25 +57,25 @@ function towardRecording(performance: RenderJob, aim: Objective & { kind: 'recor
 /** Added for each decibel over full scale, so that goals are met without clipping if they can be. */
 const clippingCost = 0.02;
 
-function towardGoals(performance: RenderJob, goals: Goals): Scorer {
-  const inputs = buildInputs(performance);
-  const played = describePlayback(performance);
-  const hear = (candidate: Params) => {
-    const own = withCandidate(performance, candidate);
+function towardGoals(job: RenderJob, goals: Goals): Scorer {
+  const inputs = buildInputs(job);
+  const playback = describePlayback(job);
+  const measure = (candidate: Params) => {
+    const own = withCandidate(job, candidate);
     const audio = tryRender(own, inputs);
     const rt60S = () => measureReverbTime(own, goals.rt60S ?? 0);
-    return audio && { audio, measures: { ...lazyMeasures(audio, played), rt60S } };
+    return audio && { audio, measures: { ...lazyMeasures(audio, playback), rt60S } };
   };
   return {
     distance(candidate) {
-      const heard = hear(candidate);
-      if (!heard) return 1;
-      const overDb = Math.max(0, measureLevels(heard.audio).peakDbFS);
-      return 1 - (1 - distanceToGoals(heard.measures, goals)) / (1 + clippingCost * overDb);
+      const measured = measure(candidate);
+      if (!measured) return 1;
+      const overDb = Math.max(0, measureLevels(measured.audio).peakDbFS);
+      return 1 - (1 - distanceToGoals(measured.measures, goals)) / (1 + clippingCost * overDb);
     },
     differences(candidate) {
-      const heard = hear(candidate);
-      return heard ? unmetGoals(heard.measures, goals) : [];
+      const measured = measure(candidate);
+      return measured ? unmetGoals(measured.measures, goals) : [];
     },
   };
 }
@@ -83,23 +83,23 @@ function towardGoals(performance: RenderJob, goals: Goals): Scorer {
 /** Any clean candidate is nearer than this, and any faulty one further. */
 const mostChange = 0.1;
 
-function towardClean(performance: RenderJob): Scorer {
-  const first = tryRender(performance);
+function towardClean(job: RenderJob): Scorer {
+  const first = tryRender(job);
   const original = first && new Target(first);
-  const controls = listControls(performance.program);
+  const controls = listControls(job.program);
   const travel = (candidate: Params) =>
     controls.flatMap((control) => {
-      const [from, to] = [performance.plan.values[control.path], candidate[control.path]];
+      const [from, to] = [job.plan.values[control.path], candidate[control.path]];
       if (to === undefined) return [];
       return Math.abs(toPosition(control, to) - toPosition(control, from ?? control.init));
     });
   return {
     distance(candidate) {
-      const judged = unlessTrapped(() => renderAndReport(withCandidate(performance, candidate)));
-      if (!judged || isBroken(judged.report.issues)) return 1;
-      const { score, truePeakDb, issues } = judged.report;
+      const reported = unlessTrapped(() => renderAndReport(withCandidate(job, candidate)));
+      if (!reported || isBroken(reported.report.issues)) return 1;
+      const { score, truePeakDb, issues } = reported.report;
       const moved = meanOf(travel(candidate));
-      const change = moved && (moved + (original?.distanceTo(judged.audio) ?? moved)) / 2;
+      const change = moved && (moved + (original?.distanceTo(reported.audio) ?? moved)) / 2;
       const has = (kind: string) => issues.some((issue) => issue.kind === kind);
       // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
       const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;
@@ -110,7 +110,7 @@ function towardClean(performance: RenderJob): Scorer {
   };
 }
 
-export function createScorer({ performance, aim }: Problem): Scorer {
-  if (aim.kind === 'recording') return towardRecording(performance, aim);
-  return aim.kind === 'goals' ? towardGoals(performance, aim.goals) : towardClean(performance);
+export function createScorer({ performance: job, aim: objective }: Problem): Scorer {
+  if (objective.kind === 'recording') return towardRecording(job, objective);
+  return objective.kind === 'goals' ? towardGoals(job, objective.goals) : towardClean(job);
 }

@@ -43,26 +43,27 @@ export function playingAxes(
   };
 }
 
-const played = (note: number, { octave = 0, detune = 0 }: Params) =>
+const shiftedNote = (note: number, { octave = 0, detune = 0 }: Params) =>
   round(clamp(note + 12 * octave + detune, 0, 127), 2);
 
 export const withoutPlaying = ({ holdMs, octave, detune, ...values }: Params): Params => values;
 
 /** The performance with a candidate's values, and played as the candidate has it. */
-export function withCandidate(performance: RenderJob, candidate: Params): RenderJob {
-  const { plan } = performance;
+export function withCandidate(job: RenderJob, candidate: Params): RenderJob {
+  const { plan } = job;
   const { holdMs } = candidate;
   let { events } = plan;
   const [first] = events;
   if (first && holdMs !== undefined) {
     const frame = first.frame + Math.round((holdMs * plan.sampleRate) / 1000);
-    const on = first.type === 'set' ? first : { ...first, note: played(first.note, candidate) };
+    const on =
+      first.type === 'set' ? first : { ...first, note: shiftedNote(first.note, candidate) };
     const off: PlanEvent =
       on.type === 'set' ? { ...on, frame, value: 0 } : { type: 'noteOff', frame, note: on.note };
     events = frame < plan.frames ? [on, off] : [on];
   }
   const values = { ...plan.values, ...withoutPlaying(candidate) };
-  return { ...performance, plan: { ...plan, events, values } };
+  return { ...job, plan: { ...plan, events, values } };
 }
 
 /** The take that plays a candidate so. */
@@ -71,7 +72,8 @@ export function takeWith(take: Take, candidate: Params): Take {
   const [note] = take.notes ?? [];
   const [press] = take.script ?? [];
   if (holdMs === undefined) return take;
-  if (note) return { ...take, notes: [{ ...note, note: played(note.note, candidate), holdMs }] };
+  if (note)
+    return { ...take, notes: [{ ...note, note: shiftedNote(note.note, candidate), holdMs }] };
   if (!press) return take;
   const release = { ...press, atMs: press.atMs + holdMs, value: 0 };
   return { ...take, script: release.atMs < (take.durationMs ?? 0) ? [press, release] : [press] };

@@ -1,7 +1,7 @@
-import type { Random } from '../random';
 import { clamp, median } from '../analysis/audio';
+import type { Random } from '../random';
 import type { Axis, Point } from './axes';
-import { type RunStart, type Strategy, wide, ranked } from './strategy';
+import { type RunStart, type Strategy, ranked, wide } from './strategy';
 
 interface ScoredPoint {
   point: Point;
@@ -38,12 +38,12 @@ function bestOf(points: Point[], distances: number[]): ScoredPoint {
 }
 
 /** One run of the strategy, until neither its best nor its median has gained for a while. */
-function* descend({ strategy, random }: Schedule, outset: RunStart): Phase {
-  const run = strategy(outset, random);
-  let best = { point: outset.centre, distance: Infinity };
+function* descend({ strategy, random }: Schedule, start: RunStart): Phase {
+  const run = strategy(start, random);
+  let best = { point: start.centre, distance: Infinity };
   let marks = { best: Infinity, median: Infinity };
   let points = run.next().value;
-  for (let idle = 0; idle < 8 + outset.centre.length; idle++) {
+  for (let idle = 0; idle < 8 + start.centre.length; idle++) {
     const distances = yield points;
     best = nearer(best, bestOf(points, distances));
     const middle = median(distances);
@@ -66,10 +66,10 @@ function* sweep({ axes, random }: Schedule, from: ScoredPoint): Phase {
 }
 
 /** Moves the one control that helps most as far as it helps, then the next. */
-function* oneAtATime(course: Schedule, from: ScoredPoint): Phase {
+function* oneAtATime(schedule: Schedule, from: ScoredPoint): Phase {
   let best = from;
   for (let turn = 0; turn < 3; turn++) {
-    const swept = yield* sweep(course, best);
+    const swept = yield* sweep(schedule, best);
     if (!gains(best.distance, swept.distance)) break;
     const axis = swept.point.findIndex((position, i) => position !== best.point[i]);
     best = swept;
@@ -88,8 +88,8 @@ function* oneAtATime(course: Schedule, from: ScoredPoint): Phase {
  * The whole search. After each run its result is swept; if that helps, a narrow run goes on from
  * there, and else a wide one starts somewhere new. It ends when run after run brings nothing.
  */
-export function* runSchedule(course: Schedule): Phase {
-  const { axes, start, tuned, gentle, random } = course;
+export function* runSchedule(schedule: Schedule): Phase {
+  const { axes, start, tuned, gentle, random } = schedule;
   const inTune = (point: Point) => (tuned ? point.with(tuned.axis, tuned.position) : point);
   const spreadsOf = (spread: number, keepsPitch: boolean) =>
     axes.map((_, i) =>
@@ -99,13 +99,13 @@ export function* runSchedule(course: Schedule): Phase {
   let best = start;
   let centre = inTune(start.point);
   if (tuned) best = nearer(best, bestOf([centre], yield [centre]));
-  if (gentle) ({ point: centre } = best = yield* oneAtATime(course, best));
+  if (gentle) ({ point: centre } = best = yield* oneAtATime(schedule, best));
   let spreads = spreadsOf(gentle ? near : wide, true);
   let size = sizes[0]!;
 
   for (let fresh = 0, fruitless = 0; fruitless < mostFruitlessRuns; fruitless++) {
-    const found = yield* descend(course, { centre, spreads, size });
-    const swept = yield* sweep(course, found);
+    const found = yield* descend(schedule, { centre, spreads, size });
+    const swept = yield* sweep(schedule, found);
     if (gains(best.distance, swept.distance)) fruitless = -1;
     best = nearer(best, swept);
     if (gains(found.distance, swept.distance)) {

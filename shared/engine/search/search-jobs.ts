@@ -3,16 +3,16 @@ import type { Params } from '../../contract/tools/fields';
 import type { ControlAtLimit } from '../../contract/tools/search';
 import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
 import { sayChanges } from '../analysis/changes';
-import { trimToOnset, measureProfile } from '../analysis/profile';
+import { measureProfile, trimToOnset } from '../analysis/profile';
+import { copyToLength } from '../measure/probe-jobs';
 import { renderAndReport } from '../measure/verdict';
 import type { Control } from '../player/controls';
 import { type RenderJob, render } from '../player/render';
-import { type Problem, type Scorer, createScorer } from './objectives';
 import { controlAxis, findLimits } from './axes';
+import { type Problem, type Scorer, createScorer } from './objectives';
 import { withCandidate } from './playing';
 import { unlessTrapped } from './trial';
 import { findTuning } from './tuning';
-import { copyToLength } from '../measure/probe-jobs';
 
 /** The search that this worker was hired for. */
 let scorer: Scorer | null = null;
@@ -41,8 +41,8 @@ export const searchJobs = {
   tuningFor: findTuning,
 
   /** A candidate's sound, to be heard. With `frames`, just that many, from its onset. */
-  playCandidate(performance: RenderJob, candidate: Params, frames?: number): Audio {
-    const audio = withoutNonFinite(render(withCandidate(performance, candidate)));
+  playCandidate(job: RenderJob, candidate: Params, frames?: number): Audio {
+    const audio = withoutNonFinite(render(withCandidate(job, candidate)));
     return frames ? copyToLength(trimToOnset(audio), frames) : audio;
   },
 

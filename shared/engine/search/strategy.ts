@@ -11,7 +11,7 @@ export interface RunStart {
 }
 
 /** Yields a generation, and is given its distances, for as long as it is asked. */
-export type Strategy = (outset: RunStart, random: Random) => Generator<Point[], never, number[]>;
+export type Strategy = (start: RunStart, random: Random) => Generator<Point[], never, number[]>;
 
 /** A draw from the standard normal distribution. */
 export const gaussian = (random: Random): number =>

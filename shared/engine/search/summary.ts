@@ -1,6 +1,6 @@
+import type { EvolveSetup } from '../../../app/services/evolve-setup';
 import type { EvolveReply } from '../../contract/tools/search';
 import { sayList } from '../analysis/words';
-import type { EvolveSetup } from '../../../app/services/evolve-setup';
 
 export type Ending = 'matched' | 'spent' | 'settled' | 'late' | 'cancelled';
 
@@ -38,7 +38,7 @@ function sayLimits({ atLimit }: EvolveReply): string {
 
 function sayLeft(
   { differences, issues, distanceAfter }: EvolveReply,
-  { aim }: EvolveSetup,
+  { objective }: EvolveSetup,
 ): string {
   const [first, ...others] = differences;
   const faults = issues.filter(({ severity }) => severity !== 'info');
@@ -47,9 +47,9 @@ function sayLeft(
     others.length > 0 ? ` It also differs in ${sayList(others.map(({ aspect }) => aspect))}.` : '';
   if (first) return [`What is left: ${first.message}${also}`, fault].filter(Boolean).join(' ');
   if (distanceAfter >= 1) return fault ?? 'The patch traps at these values.';
-  if (aim.kind === 'clean') return fault ?? 'The verdict is clean.';
+  if (objective.kind === 'clean') return fault ?? 'The verdict is clean.';
   const same =
-    aim.kind === 'goals'
+    objective.kind === 'goals'
       ? 'Every goal is met.'
       : `No difference is left in pitch, envelope, harmonics or level${distanceAfter > 0.05 ? ': the rest is finer, such as noise, beating or how the timbre moves' : ''}.`;
   return fault ? `${same} ${fault}` : same;
@@ -66,10 +66,10 @@ const goOn =
   'It was still gaining, so allow it more before you change the code; a shorter durationMs or a lower sampleRate makes it faster.';
 
 /** `end` is null while it runs. */
-export function summarizeEvolve(reply: EvolveReply, quest: EvolveSetup, end: End | null): string {
+export function summarizeEvolve(reply: EvolveReply, setup: EvolveSetup, end: End | null): string {
   const { distanceBefore: before, distanceAfter: after, evaluations } = reply;
   const moved = after < before ? `fell from ${before} to ${after}` : `stayed at ${before}`;
-  const head = `The distance to ${quest.name} ${moved} in ${sayEvaluations(evaluations)}`;
+  const head = `The distance to ${setup.name} ${moved} in ${sayEvaluations(evaluations)}`;
   if (end === null) {
     return `${head} so far, and nothing is set yet. Wait with get_job and waitMs, or stop it with cancel_job.`;
   }
@@ -78,12 +78,12 @@ export function summarizeEvolve(reply: EvolveReply, quest: EvolveSetup, end: End
     wasGaining && (ending === 'late' || ending === 'spent') && reply.differences.length > 0;
   const limits = ending === 'matched' && reply.atLimit.length === 0 ? '' : sayLimits(reply);
   // Goals leave the rest of the sound free, so the caller must hear what became of it.
-  const changes = quest.aim.kind !== 'recording' && after < before && reply.changes;
+  const changes = setup.objective.kind !== 'recording' && after < before && reply.changes;
   const parts = [
     `${head}${endings[ending]}.`,
     said,
     changes && `Against the sound before: ${changes}`,
-    sayLeft(reply, quest),
+    sayLeft(reply, setup),
     limits,
     isCutShort && goOn,
   ];

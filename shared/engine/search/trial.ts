@@ -1,6 +1,6 @@
 import { Failure } from '../../contract/errors';
-import { silenceDb, fromDb } from '../analysis/audio';
-import { type RenderJob, type Rendered, render } from '../player/render';
+import { fromDb, silenceDb } from '../analysis/audio';
+import { type Rendered, type RenderJob, render } from '../player/render';
 
 const audible = fromDb(silenceDb);
 
@@ -20,7 +20,7 @@ function isAudible(samples: Float32Array): boolean {
 }
 
 /** A candidate's sound; null if it traps, goes non-finite or is silent. */
-export function tryRender(performance: RenderJob, inputs?: Float32Array[]): Rendered | null {
-  const audio = unlessTrapped(() => render(performance, inputs));
+export function tryRender(job: RenderJob, inputs?: Float32Array[]): Rendered | null {
+  const audio = unlessTrapped(() => render(job, inputs));
   return audio?.finite && audio.channels.some(isAudible) ? audio : null;
 }

@@ -2,7 +2,7 @@ import { clamp } from '../analysis/audio';
 import { centsBetween } from '../analysis/notes';
 import type { Control } from '../player/controls';
 import type { RenderJob } from '../player/render';
-import { searchMargin, controlAxis } from './axes';
+import { controlAxis, searchMargin } from './axes';
 import { lazyMeasures } from './measures';
 import { withCandidate } from './playing';
 import { tryRender } from './trial';
@@ -21,16 +21,16 @@ const inTuneCents = 5;
 const nearCents = 50;
 const nudgeSize = 0.03;
 
-function measureHz(performance: RenderJob): number | null {
-  const audio = tryRender(performance);
+function measureHz(job: RenderJob): number | null {
+  const audio = tryRender(job);
   return audio && lazyMeasures(audio).f0Hz();
 }
 
 /** Follows the secant of the pitch against the control's position, from a first guess. */
-function tune(performance: RenderJob, control: Control, hz: number, cents: number): Tuning | null {
+function tune(job: RenderJob, control: Control, hz: number, cents: number): Tuning | null {
   const { path, min, max, init } = control;
   const axis = controlAxis(control, searchMargin);
-  const from = axis.positionOf(performance.plan.values[path] ?? init);
+  const from = axis.positionOf(job.plan.values[path] ?? init);
   const value = axis.valueAt(from);
   // A control that reaches 0 is taken for semitones, and any other for a frequency.
   const guess = min <= 0 && max <= 127 ? value - cents / 100 : value * 2 ** (-cents / 1200);
@@ -42,7 +42,7 @@ function tune(performance: RenderJob, control: Control, hz: number, cents: numbe
   let position = isUseful ? axis.positionOf(guess) : from + nudge;
   let slope = 0;
   for (let step = 0; step < mostSteps; step++) {
-    const heard = measureHz(withCandidate(performance, { [path]: axis.valueAt(position) }));
+    const heard = measureHz(withCandidate(job, { [path]: axis.valueAt(position) }));
     if (heard === null) {
       position = (position + last.position) / 2;
       continue;
@@ -62,11 +62,11 @@ function tune(performance: RenderJob, control: Control, hz: number, cents: numbe
  * Finds a control that brings the patch to a pitch, since a spectral distance has no slope toward a
  * far one. Names only say which to try first: a string's length or tension is found too.
  */
-export function findTuning(performance: RenderJob, controls: Control[], hz: number): Tuning | null {
-  const heard = measureHz(performance);
+export function findTuning(job: RenderJob, controls: Control[], hz: number): Tuning | null {
+  const heard = measureHz(job);
   if (heard === null) return null;
   const cents = centsBetween(hz, heard);
-  const hasNotes = performance.plan.events.some(({ type }) => type === 'noteOn');
+  const hasNotes = job.plan.events.some(({ type }) => type === 'noteOn');
   // A note that is in tune, or whole octaves off, needs no control.
   const offOctave = Math.abs(cents - 1200 * Math.round(cents / 1200));
   if (hasNotes && offOctave < nearCents) return null;
@@ -77,7 +77,7 @@ export function findTuning(performance: RenderJob, controls: Control[], hz: numb
     Number(pitchWords.test(unit));
   const likeliest = controls.toSorted((a, b) => likelihood(b) - likelihood(a));
   for (const control of likeliest.slice(0, mostControls)) {
-    const tuning = tune(performance, control, hz, cents);
+    const tuning = tune(job, control, hz, cents);
     if (tuning) return tuning;
   }
   return null;

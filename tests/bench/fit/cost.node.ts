@@ -21,11 +21,11 @@ test('cost: an evaluation against its bare render', async () => {
     'Subtractive, with a filter envelope',
     'FM, three operators',
   ]) {
-    const { ground, scorer, start } = await setUp(subjectNamed(name), 1, { durationMs: 1000 });
-    const played = withCandidate(ground.performance, start.params);
+    const { space, scorer, start } = await setUp(subjectNamed(name), 1, { durationMs: 1000 });
+    const job = withCandidate(space.performance, start.params);
     const rounds = Array.from({ length: 9 }, () => [
       msEach(() => scorer.distance(start.params)),
-      msEach(() => render(played)),
+      msEach(() => render(job)),
     ]);
     const [ours, bare] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
     const goal = `≤ 4×${ours <= 4 * bare ? '' : ', MISSED'}`;

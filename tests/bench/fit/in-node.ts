@@ -1,10 +1,10 @@
 import { prepareEvolve } from '../../../app/services/evolve-setup';
 import { prepareTake } from '../../../app/services/take';
-import { render } from '../../../shared/engine/player/render';
+import { tools } from '../../../shared/contract/tools';
 import { encodeWav } from '../../../shared/engine/audio-files/wav';
+import { render } from '../../../shared/engine/player/render';
 import { createScorer } from '../../../shared/engine/search/objectives';
 import { findTuning } from '../../../shared/engine/search/tuning';
-import { tools } from '../../../shared/contract/tools';
 import { openApp } from '../../support/app';
 import { hiddenTake, knownTake } from './hidden';
 import type { Subject } from './patches';
@@ -25,20 +25,14 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
     ...more,
     targetPath: 'target.wav',
   });
-  const {
-    space: ground,
-    aim,
-    axes,
-    start,
-    hz,
-  } = await prepareEvolve(app, args, { files } as never);
-  const scorer = createScorer({ performance: ground.performance, aim });
+  const { space, objective, axes, start, hz } = await prepareEvolve(app, args, { files } as never);
+  const scorer = createScorer({ performance: space.performance, aim: objective });
   return {
     hidden,
-    ground,
+    space,
     axes,
     scorer,
     start: { params: start, distance: scorer.distance(start) },
-    tuning: hz ? findTuning(ground.performance, ground.free, hz) : null,
+    tuning: hz ? findTuning(space.performance, space.free, hz) : null,
   };
 }

@@ -1,5 +1,5 @@
 import type { Issue } from '../../../contract/tools/report';
-import { type Audio, silenceDb, firstNonFinite, peakOf, round, toDb } from '../audio';
+import { type Audio, firstNonFinite, peakOf, round, silenceDb, toDb } from '../audio';
 import { findClicks } from '../clicks';
 import type { Playback } from '../playback';
 import { sayList, sayTime } from '../words';
@@ -24,22 +24,24 @@ const severities = ['severe', 'warning', 'info'];
 /** What is wrong, worst first. What only follows from a worse fault is left out. */
 export function findIssues(
   { raw, audio, loudnessLufs, body }: Evidence,
-  played: Playback,
+  playback: Playback,
 ): Issue[] {
   const peak = peakOf(audio.channels.map((channel) => peakOf(channel)));
-  const onward = extendLazily(audio, played);
-  const broken = [runaway(raw, played, onward), nonFinite(raw)].filter((issue) => issue !== null);
+  const extended = extendLazily(audio, playback);
+  const broken = [runaway(raw, playback, extended), nonFinite(raw)].filter(
+    (issue) => issue !== null,
+  );
   if (broken.length > 0) return broken;
-  if (toDb(peak) <= silenceDb) return [silence(peak, played)];
+  if (toDb(peak) <= silenceDb) return [silence(peak, playback)];
   return [
     clipping(audio, peak),
-    stuckNote(audio, played, onward),
-    click(audio, played),
+    stuckNote(audio, playback, extended),
+    click(audio, playback),
     dcOffset(audio),
     phaseCancellation(audio),
-    aliasing(audio, body, played),
-    played.hasQuietInput ? null : tooQuiet(loudnessLufs, peak),
-    heavy(played),
+    aliasing(audio, body, playback),
+    playback.hasQuietInput ? null : tooQuiet(loudnessLufs, peak),
+    heavy(playback),
   ]
     .filter((issue) => issue !== null)
     .sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity))

@@ -20,9 +20,9 @@ const onwardMs = 16_000;
 export type ExtendedRender = () => Audio | null;
 
 export function extendLazily(audio: Audio, { replay }: Playback): ExtendedRender {
-  let onward: Audio | null | undefined;
+  let extended: Audio | null | undefined;
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate + onwardMs;
-  return () => (onward === undefined ? (onward = replay?.({ durationMs }) ?? null) : onward);
+  return () => (extended === undefined ? (extended = replay?.({ durationMs }) ?? null) : extended);
 }
 
 /** The peak over every channel in each of some equal parts of a stretch. */
@@ -63,14 +63,14 @@ function findGrowth(
 }
 
 /** `audio` is as it was rendered, with any NaN and infinity. */
-export function runaway(audio: Audio, played: Playback, onward: ExtendedRender): Issue | null {
+export function runaway(audio: Audio, playback: Playback, extended: ExtendedRender): Issue | null {
   const frames = framesOf(audio);
-  let grown = findGrowth(audio, played);
+  let grown = findGrowth(audio, playback);
   const [earlier = 0, later = 0] = peaksOver(audio, frames / 2, frames, 2);
   const overflows = firstNonFinite(audio) !== null;
   if (!overflows && later > 1e-3 && later > 1.01 * earlier && (grown?.peak ?? 0) < 1e6) {
-    const longer = onward();
-    if (longer) grown = findGrowth(longer, played);
+    const longer = extended();
+    if (longer) grown = findGrowth(longer, playback);
   }
   if (!grown) return null;
   const { peak, atMs } = grown;
@@ -94,8 +94,12 @@ function levelBetween({ channels, sampleRate }: Audio, fromMs: number, toMs: num
   return Math.sqrt(Math.max(0, ...powers));
 }
 
-export function stuckNote(audio: Audio, played: Playback, onward: ExtendedRender): Issue | null {
-  const { releasedAtMs, isInstrument } = played;
+export function stuckNote(
+  audio: Audio,
+  playback: Playback,
+  extended: ExtendedRender,
+): Issue | null {
+  const { releasedAtMs, isInstrument } = playback;
   if (!isInstrument || releasedAtMs === undefined) return null;
   const endMs = (1000 * framesOf(audio)) / audio.sampleRate;
   const third = (endMs - releasedAtMs) / 3;
@@ -106,7 +110,7 @@ export function stuckNote(audio: Audio, played: Playback, onward: ExtendedRender
   if (atEnd < audible || atEnd < 0.6 * levelBetween(audio, endMs - 2 * third, endMs - third)) {
     return null;
   }
-  const longer = onward();
+  const longer = extended();
   if (!longer) return null;
   const [midway, last] = [0.5, 1].map((share) => {
     const toMs = endMs + share * onwardMs;

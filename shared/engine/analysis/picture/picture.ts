@@ -54,7 +54,7 @@ function drawWave(raster: Raster, { channels }: Audio): void {
   }
   // The first channel is drawn last, so that the others show only where they reach beyond it.
   channels.toReversed().forEach((samples, index) => {
-    const ink = index === channels.length - 1 ? 'amber' : 'darkAmber';
+    const colour = index === channels.length - 1 ? 'amber' : 'darkAmber';
     for (let column = 0; column < plot.width; column++) {
       const from = Math.floor((column * samples.length) / plot.width);
       const to = Math.min(samples.length - 1, ((column + 1) * samples.length) / plot.width);
@@ -63,9 +63,9 @@ function drawWave(raster: Raster, { channels }: Audio): void {
         low = Math.min(low, samples[i]!);
         high = Math.max(high, samples[i]!);
       }
-      const span = (top: number, bottom: number, colour: Colour) =>
-        raster.fill(plot.left + column, yOf(top), 1, yOf(bottom) - yOf(top) + 1, colour);
-      span(high, low, ink);
+      const span = (top: number, bottom: number, fill: Colour) =>
+        raster.fill(plot.left + column, yOf(top), 1, yOf(bottom) - yOf(top) + 1, fill);
+      span(high, low, colour);
       if (high > 1.001) span(high, Math.max(1, low), 'red');
       if (low < -1.001) span(Math.min(-1, high), low, 'red');
     }
@@ -80,7 +80,7 @@ function drawSpectrogram(raster: Raster, audio: Audio): void {
   const { top, height: rows } = spectrum;
   const columns = plot.width / 2;
   const highHz = Math.min(20_000, audio.sampleRate / 2);
-  const grid = { columns, rows, lowHz: lowHz, highHz };
+  const grid = { columns, rows, lowHz, highHz };
   const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
   const loudest = levels.reduce((most, level) => Math.max(most, level), -Infinity);
   const topDb = clamp(10 * Math.ceil(loudest / 10), -40, 20);
@@ -120,7 +120,7 @@ function drawFlags(
   raster: Raster,
   flags: { x: number | null; label: string }[],
   y: number,
-  ink: Colour,
+  colour: Colour,
 ) {
   let free = plot.left;
   let lastX = -Infinity;
@@ -131,13 +131,13 @@ function drawFlags(
     if (x !== null && x - lastX >= 8) {
       lastX = x;
       for (let dash = wave.top - 4; dash < spectrum.top + spectrum.height - 4; dash += 10) {
-        raster.fill(x, dash + (ink === 'red' ? 5 : 0), ink === 'red' ? 2 : 1, 5, ink);
+        raster.fill(x, dash + (colour === 'red' ? 5 : 0), colour === 'red' ? 2 : 1, 5, colour);
       }
     }
     const width = label.length * letterWidth;
     const left = Math.min(x ?? free, pictureWidth - width);
-    if (left < free && ink !== 'red') continue;
-    raster.text(label, Math.max(left, free), y, ink);
+    if (left < free && colour !== 'red') continue;
+    raster.text(label, Math.max(left, free), y, colour);
     free = Math.max(left, free) + width + 2 * letterWidth;
   }
 }

@@ -1,7 +1,7 @@
 import { glyphOf } from './font';
 import { encodePng } from './png';
 
-const inks = {
+const colours = {
   ground: 0x131417,
   panel: 0x191b1f,
   line: 0x3a3f49,
@@ -12,8 +12,8 @@ const inks = {
   blue: 0x8fb4ff,
   red: 0xff5c5c,
 };
-export type Colour = keyof typeof inks;
-const inkNames = Object.keys(inks);
+export type Colour = keyof typeof colours;
+const colourNames = Object.keys(colours);
 
 /** Few enough shades that even noise packs into a small file. */
 const heatShades = 32;
@@ -47,11 +47,11 @@ export class Raster {
   }
 
   /** A number for `ink` is a heat, from 0 (cold) to 1. */
-  fill(x: number, y: number, width: number, height: number, ink: Colour | number): void {
+  fill(x: number, y: number, width: number, height: number, colour: Colour | number): void {
     const index =
-      typeof ink === 'string'
-        ? inkNames.indexOf(ink)
-        : inkNames.length + Math.round(Math.max(0, Math.min(1, ink)) * (heatShades - 1));
+      typeof colour === 'string'
+        ? colourNames.indexOf(colour)
+        : colourNames.length + Math.round(Math.max(0, Math.min(1, colour)) * (heatShades - 1));
     const [left, top] = [Math.round(x), Math.round(y)];
     const right = Math.min(this.width, left + Math.round(width));
     const bottom = Math.min(this.height, top + Math.round(height));
@@ -63,20 +63,20 @@ export class Raster {
   }
 
   /** `y` is the middle of the capitals. `anchor` is 0 where the text starts at `x`, 1 where it ends. */
-  text(text: string, x: number, y: number, ink: Colour, anchor = 0): void {
+  text(text: string, x: number, y: number, colour: Colour, anchor = 0): void {
     const letters = Array.from(text);
     const left = x - anchor * (letters.length * letterWidth - dotSize);
     letters.forEach((letter, place) => {
       glyphOf(letter).forEach((dots, row) => {
         for (let dot = dots.indexOf('#'); dot >= 0; dot = dots.indexOf('#', dot + 1)) {
           const top = y - letterHeight / 2 + row * dotSize;
-          this.fill(left + place * letterWidth + dot * dotSize, top, dotSize, dotSize, ink);
+          this.fill(left + place * letterWidth + dot * dotSize, top, dotSize, dotSize, colour);
         }
       });
     });
   }
 
   png(): Uint8Array<ArrayBuffer> {
-    return encodePng(this.#pixels, this.width, [...Object.values(inks), ...heat]);
+    return encodePng(this.#pixels, this.width, [...Object.values(colours), ...heat]);
   }
 }

@@ -1,4 +1,4 @@
-import type { ResponsePoint, EffectResponse } from '../../../contract/tools/measure';
+import type { EffectResponse, ResponsePoint } from '../../../contract/tools/measure';
 import { indexOfMax, round, toDb } from '../audio';
 import { vertex } from '../fft';
 import { sayHz, sayList, sayTime, sentence, signed } from '../words';
@@ -129,11 +129,11 @@ function sayLatency({
 }
 
 function sayTail({ rt60S, rt60ByOctave: octaves }: MeasuredResponse): string {
-  const told = (list: typeof octaves) =>
+  const phrases = (list: typeof octaves) =>
     sayList(list.map((it) => `${it.rt60S} s at ${sayHz(it.hz)}`));
-  if (rt60S === null) return octaves.length > 0 ? `it rings for ${told(octaves)}` : '';
+  if (rt60S === null) return octaves.length > 0 ? `it rings for ${phrases(octaves)}` : '';
   const ends = octaves.filter(({ hz }) => hz === 125 || hz === 4000);
-  return `its tail falls 60 dB in ${sayTime(1000 * rt60S)} in the middle frequencies${ends.length > 0 ? ` (${told(ends)})` : ''}`;
+  return `its tail falls 60 dB in ${sayTime(1000 * rt60S)} in the middle frequencies${ends.length > 0 ? ` (${phrases(ends)})` : ''}`;
 }
 
 function sayDistortion({ thdPercent, harmonics, levelDb }: MeasuredResponse): string {
@@ -166,6 +166,6 @@ export function describeResponse(measured: MeasuredResponse): string {
     sayDistortion,
     sayValidity,
   ];
-  const told = parts.map((say) => say(measured)).filter(Boolean);
-  return [...told.map(sentence), ...remarks].join(' ');
+  const phrases = parts.map((say) => say(measured)).filter(Boolean);
+  return [...phrases.map(sentence), ...remarks].join(' ');
 }

@@ -27,7 +27,7 @@ interface Panel {
   height: number;
   /** From the top down. */
   ticks: number[];
-  ink: Colour;
+  colour: Colour;
   values: [hz: number, value: number][];
   /** No line joins values further apart than this. */
   gap?: number;
@@ -35,10 +35,13 @@ interface Panel {
 
 const xOf = (hz: number) => plot.left + (plot.width * Math.log10(hz / 20)) / 3;
 
-function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = Infinity }: Panel) {
+function draw(
+  raster: Raster,
+  { title, top, height, ticks, colour, values, gap = Infinity }: Panel,
+) {
   const [high, low] = [ticks[0]!, ticks.at(-1)!];
   const yOf = (value: number) => top + (height * (high - Math.max(low, value))) / (high - low);
-  raster.text(title, plot.left, top - 14, ink);
+  raster.text(title, plot.left, top - 14, colour);
   raster.fill(plot.left, top, plot.width, height, 'panel');
   for (const hz of hzTicks) raster.fill(xOf(hz), top, 1, height, 'line');
   for (const tick of ticks) {
@@ -51,7 +54,7 @@ function draw(raster: Raster, { title, top, height, ticks, ink, values, gap = In
     const [dx, dy] = Math.abs(next - value) > gap ? [0, 0] : [xOf(nextHz) - x, yOf(next) - y];
     const dots = Math.max(1, Math.ceil(Math.hypot(dx, dy)));
     for (let dot = 0; dot < dots; dot++) {
-      raster.fill(x + (dx * dot) / dots - 1, y + (dy * dot) / dots - 1, 3, 3, ink);
+      raster.fill(x + (dx * dot) / dots - 1, y + (dy * dot) / dots - 1, 3, 3, colour);
     }
   });
 }
@@ -64,10 +67,10 @@ export function drawResponse({ curve, rt60S, rt60ByOctave, latencySamples }: Mea
     top: 34,
     height: 250,
     ticks: gainTicks(curve),
-    ink: 'amber',
+    colour: 'amber',
     values: curve.map(({ hz, gainDb }) => [hz, gainDb]),
   });
-  const lower = { top: 326, height: 140, ink: 'blue' } as const;
+  const lower = { top: 326, height: 140, colour: 'blue' } as const;
   const longest = Math.ceil(Math.max(...rt60ByOctave.map((it) => it.rt60S)) * 1.05);
   draw(
     raster,
