@@ -22,11 +22,11 @@ import { type SearchSpace, createSearchSpace } from './search-space';
 
 export type EvolveArgs = z.output<typeof searchTools.evolve.input>;
 
-/** What an evolve is after, and what it may move to get there. */
+/** The objective of an evolve, and what it may move. */
 export interface EvolveSetup {
   space: SearchSpace;
   objective: Objective;
-  /** The aim in a few words: `horn.wav`, `the goals`. */
+  /** The objective in a few words: `horn.wav`, `the goals`. */
   name: string;
   hz: number | null;
   axes: Axis[];
@@ -138,6 +138,7 @@ function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
   }
 }
 
+/** Turns the arguments of evolve into an objective, a take and the axes to search. */
 export async function prepareEvolve(
   app: Context,
   args: EvolveArgs,

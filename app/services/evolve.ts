@@ -23,7 +23,7 @@ import { commitResult, commonReply, usableWorkers } from './search-space';
 /** An evolve job, with what the studio draws and plays of it. */
 export interface EvolveJob extends JobProgress<EvolveReply> {
   problem: Problem;
-  /** What it is after, in a few words. */
+  /** Its objective, in a few words. */
   name: string;
   /** The best candidate, with how it is played. */
   best: Params;
@@ -45,7 +45,7 @@ const usualBudgetMs = 38_000;
 const tidyingMs = 3000;
 /** A clean verdict takes a whole report for each evaluation, and few controls have to move. */
 const usualEvaluations = { recording: 10_000, goals: 10_000, clean: 300 };
-/** No ear tells a render this near a recording from it. */
+/** The distance at which to stop: nobody could hear a smaller one. */
 const enough = { recording: 0.002, goals: 0, clean: 0 };
 const mostSamples = 200;
 
@@ -167,7 +167,7 @@ class EvolveRun {
     try {
       const ending = await search().catch(unless(signal));
       if (ending === 'cancelled' && !keeps()) return ending;
-      // A search that ran its course is tidied whole, or its result would depend on the clock.
+      // A search that ran its course has every unneeded move undone, or its result would depend on the clock.
       const limit = signal.aborted ? AbortSignal.timeout(tidyingMs) : stop;
       await this.#evolution.restoreUnneeded(this.#measureWith(workers, limit)).catch(unless(limit));
       return ending;
@@ -198,6 +198,7 @@ class EvolveRun {
   }
 }
 
+/** Checks the arguments, scores the starting values, and starts the job. */
 export async function startEvolve(app: Context, args: EvolveArgs, call: Call): Promise<void> {
   const setup = await prepareEvolve(app, args, call);
   const { space, objective, start } = setup;

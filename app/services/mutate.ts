@@ -33,7 +33,7 @@ export interface MutateJob extends JobProgress<MutateReply> {
 export const isMutateJob = (job: Job | null): job is Job & MutateJob =>
   job?.reply.tool === 'mutate';
 
-/** The report of a performance, or the trap that it ran into. */
+/** The report of a render job, or the trap that it ran into. */
 async function reportOn(workers: RenderService, job: RenderJob, signal: AbortSignal) {
   try {
     return (await workers.run((worker) => worker.listen(job, {}), { signal })).report;
@@ -146,6 +146,7 @@ function whyNotSet(best: Candidate | undefined, wanted: boolean, score: number, 
   return `It scores ${best.score} against the patch's ${score}, so nothing was changed.`;
 }
 
+/** Listens to the patch as it is, and starts the job. */
 export async function startMutate(app: Context, args: Args, call: Call): Promise<void> {
   const { paths, seed, apply, waitMs, amount, count, ...take } = args;
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });

@@ -1,19 +1,19 @@
-import { Cell, type Watched } from '../../shared/contract/cell';
+import { type Watched, Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import type { Verdict } from '../../shared/contract/tools/report';
 import { sayChanges } from '../../shared/engine/analysis/changes';
 import { listSoundNames } from '../../shared/engine/player/controls';
-import { settingsOf, type Session } from '../workspace/state';
+import { type Session, settingsOf } from '../workspace/state';
 import type { Context } from './context';
 import type { CurrentPatch } from './current-patch';
-import { listenTo, type ListenOutcome } from './listening';
+import { type ListenOutcome, listenTo } from './listening';
 import { soundRow } from './media';
 import { buildPatch } from './patch';
 
 const debounceMs = 200;
 const deadlineMs = 20_000;
 
-/** A verdict with what the studio shows and plays of it; no hearing where it is an error. */
+/** A verdict with what the studio shows and plays of it; `listening` is null for an error. */
 export interface Judgement {
   verdict: Verdict;
   listening: ListenOutcome | null;
@@ -74,7 +74,7 @@ export class Verdicts implements Watched<VerdictState> {
     return this.#state.subscribe(listener);
   }
 
-  /** `mode` is the bridge's say in it: with `autoRender` false, there is no verdict. */
+  /** Starts judging. While the bridge's `mode` has `autoRender` false, there is no verdict. */
   follow(app: Context, mode: Watched<{ autoRender: boolean }>, lifetime: AbortSignal): void {
     const check = () => this.#want(app, mode.get().autoRender ? verdictKey(app) : null);
     const stops = [app.store, app.patch, mode].map((watched) => watched.subscribe(check));

@@ -4,12 +4,13 @@ export interface Audio {
   channels: readonly Float32Array[];
 }
 
-/** Where a level with no floor of its own stops. */
+/** The lowest level that is reported, unless a measurement has its own floor. */
 export const floorDb = -200;
 
-/** Nothing above this level is silence. */
+/** Audio that stays at or under this level is silent. */
 export const silenceDb = -90;
 
+/** An amplitude in decibels, down to `floorDb`. */
 export const toDb = (amplitude: number): number =>
   amplitude > 0 ? Math.max(floorDb, 20 * Math.log10(amplitude)) : floorDb;
 
@@ -26,12 +27,15 @@ export function round(value: number, decimals = 0): number {
 export const clamp = (value: number, low: number, high: number): number =>
   Math.min(high, Math.max(low, value));
 
+/** The length in frames. */
 export const framesOf = (audio: Audio): number => audio.channels[0]?.length ?? 0;
 
+/** The middle value, or the upper of the two; 0 for none. */
 export function median(values: ArrayLike<number>): number {
   return Float64Array.from(values).sort()[values.length >> 1] ?? 0;
 }
 
+/** The largest magnitude in a range, which may run past either end. */
 export function peakOf(samples: ArrayLike<number>, from = 0, to = samples.length): number {
   let peak = 0;
   for (let i = Math.max(0, from), end = Math.min(to, samples.length); i < end; i++) {
@@ -55,6 +59,7 @@ export function rmsOf(samples: Float32Array, from = 0, to = samples.length): num
   return end > start ? Math.sqrt(sum / (end - start)) : 0;
 }
 
+/** The index of the first of the highest values in a range. */
 export function indexOfMax(values: ArrayLike<number>, from = 0, to = values.length): number {
   let best = from;
   for (let i = from + 1; i < to; i++) if (values[i]! > values[best]!) best = i;
@@ -92,6 +97,7 @@ export function withoutNonFinite(audio: Audio): Audio {
   return { sampleRate: audio.sampleRate, channels };
 }
 
+/** A view of a range of frames, which shares their memory. */
 export function sliceAudio(audio: Audio, from: number, to?: number): Audio {
   const channels = audio.channels.map((channel) => channel.subarray(Math.max(0, from), to));
   return { sampleRate: audio.sampleRate, channels };
@@ -115,9 +121,10 @@ export interface Mono {
   cancels: boolean;
 }
 
+/** What a reply says when `mixToMono` found that the channels cancel. */
 export const cancelsWarning = 'The channels cancel in mono, so this reads the loudest channel.';
 
-/** What pitch, spectra and envelopes read. */
+/** The one channel in which pitch, spectra and envelopes are measured. */
 export function mixToMono(audio: Audio): Mono {
   const { channels } = audio;
   const distinct = distinctChannels(audio);

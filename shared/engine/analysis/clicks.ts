@@ -8,7 +8,7 @@ export interface Click {
 
 const predictorOrder = 12;
 const blockFrames = 16;
-/** The edges of any audible saw or square recur within this time, and so vouch for each other. */
+/** The edges of any audible saw or square recur within this time, so none of them is a click. */
 const contextS = 0.055;
 /** A click's own ringing is left out of its context. */
 const ringingS = 0.002;
@@ -18,7 +18,7 @@ const smallestShareOfLevel = 0.05;
 
 /**
  * Discontinuities that the signal around them does not predict, in time order. Linear prediction
- * removes the tones; what is left must tower over everything near it, which noise and the edges of
+ * removes the tones; what is left must be far larger than everything near it, which noise and the edges of
  * a waveform never do. The samples must be finite.
  */
 export function findClicks(audio: Audio): Click[] {
@@ -85,11 +85,11 @@ function isStrike(samples: Float32Array, at: number, sampleRate: number): boolea
   for (let later = at + span; later <= end; later += span) {
     if (rmsOf(samples, later, later + span) < 0.85 * struck) return true;
   }
-  // Where the audio ends too soon to show a decay, the onset has the benefit of the doubt.
+  // Where the audio ends too soon to show a decay, the onset counts as a strike.
   return samples.length - at < 0.25 * sampleRate;
 }
 
-/** What one linear predictor, fitted to the whole signal, fails to foresee at each sample. */
+/** What one linear predictor, fitted to the whole signal, fails to predict at each sample. */
 function predictionErrors(samples: Float32Array): Float32Array {
   const filter = errorFilter(samples);
   const errors = new Float32Array(samples.length);

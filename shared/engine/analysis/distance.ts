@@ -26,7 +26,7 @@ export function findOnset(samples: Float32Array, length = samples.length): numbe
   return onset;
 }
 
-/** One view of a sound: how to read its powers, and the target's, as logarithms above a floor. */
+/** One representation of a sound: how to measure its powers, and the logarithms of the target's. */
 interface View {
   read: (powers: Float64Array) => void;
   powers: Float64Array;

@@ -21,6 +21,7 @@ function planFor(size: number): Plan {
   return plan;
 }
 
+/** The smallest transform that holds this many values. */
 export const nextPowerOfTwo = (count: number): number =>
   2 ** Math.ceil(Math.log2(Math.max(4, count)));
 
@@ -100,5 +101,6 @@ export function refinePeak(power: Float64Array, bin: number): { bin: number; pow
   return { bin: bin + offset, power: Math.exp(height) };
 }
 
+/** Whether a value is above the one before it, and not below the next. */
 export const isLocalMaximum = (values: Float64Array, at: number): boolean =>
   values[at]! > values[at - 1]! && values[at]! >= values[at + 1]!;

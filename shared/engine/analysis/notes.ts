@@ -12,6 +12,7 @@ export const centsBetween = (fromHz: number, toHz: number): number =>
 export const noteName = (key: number): string =>
   `${names[((key % 12) + 12) % 12]!}${Math.floor(key / 12) - 1}`;
 
+/** The nearest note of the tempered scale, and the cents from it to the frequency. */
 export function nearestNote(hz: number): { note: string; cents: number } {
   const key = keyOfHz(hz);
   return { note: noteName(Math.round(key)), cents: round(100 * (key - Math.round(key))) };

@@ -15,6 +15,7 @@ export interface Partial {
   power: number;
 }
 
+/** Transforms all of the samples at once, under one window. */
 export function fineSpectrum(
   samples: Float32Array,
   sampleRate: number,
@@ -38,6 +39,7 @@ function binsBetween({ power, binHz }: FineSpectrum, lowHz: number, highHz: numb
   return [from, Math.min(power.length, Math.floor(highHz / binHz) + 1)] as const;
 }
 
+/** The sum of the bins between two frequencies. */
 export function powerBetween(spectrum: FineSpectrum, lowHz: number, highHz: number): number {
   const [from, to] = binsBetween(spectrum, lowHz, highHz);
   return meanOf(spectrum.power, from, to) * Math.max(0, to - from);

@@ -3,12 +3,13 @@ import { centsBetween, keyOfHz } from './notes';
 import {
   type FineSpectrum,
   type Partial,
-  fineSpectrum,
   findPartials,
+  fineSpectrum,
   totalPower,
 } from './partials';
 import { type Periodicity, findPeriod } from './period';
 
+/** What kind of pitch a sound has, and where it lies. */
 export type Pitch =
   | { kind: 'note'; hz: number; confidence: number }
   /** A melody, a glide or a sweep: `hz` is the middle one of the pitches found. */

@@ -17,7 +17,7 @@ import { type Contour, measureContour } from './shape';
 
 export const octaveCentresHz = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
 
-/** What is compared of a sound, in terms that a patch can be changed by. */
+/** The figures by which a patch and a recording are compared. */
 export interface SoundProfile {
   report: SoundReport;
   /** From its onset. */
@@ -39,7 +39,7 @@ export function trimToOnset(raw: Audio, longestMs = 10_000): Audio {
   return sliceAudio(audio, onset - framesIn(1), onset + framesIn(longestMs));
 }
 
-/** Reads what `fromOnset` gave. */
+/** Measures audio that `trimToOnset` has cut. */
 export function measureProfile(audio: Audio): SoundProfile {
   const { samples } = mixToMono(audio);
   const contour = measureContour(samples, audio.sampleRate);

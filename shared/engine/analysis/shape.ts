@@ -12,6 +12,7 @@ const stepsAWindow = 16;
 /** A sound has died away once it has fallen by 40 dB. */
 const gone = 0.01;
 
+/** The RMS in windows of 40 ms, every 2.5 ms. */
 export function measureContour(samples: Float32Array, sampleRate: number): Contour {
   const step = Math.round(stepS * sampleRate);
   const length = Math.max(1, Math.ceil(samples.length / step));
@@ -48,6 +49,7 @@ export interface Shape {
   pulses: number;
 }
 
+/** Measures the envelope. The playback says when the sound was started and released. */
 export function measureShape(
   samples: Float32Array,
   sampleRate: number,

@@ -1,4 +1,4 @@
-import { type Audio, silenceDb, meanOf, mixToMono, peakOf, powerToDb, round, toDb } from './audio';
+import { type Audio, meanOf, mixToMono, peakOf, powerToDb, round, silenceDb, toDb } from './audio';
 import { loudnessLufs } from './loudness';
 import { centsBetween } from './notes';
 import { detectPitch } from './pitch';
@@ -23,7 +23,7 @@ export interface Traits {
   lasts: boolean;
   correlation: number;
   balanceDb: number;
-  /** Sums of the samples under fixed random signs: two sketches are as far apart as their waves. */
+  /** Sums of the samples under fixed random signs: two projections differ as much as their waves. */
   projection: Float64Array;
 }
 
@@ -79,6 +79,7 @@ export interface Aspect {
   words: [down: string, up: string];
 }
 
+/** What a scan can say that a control changes. */
 export const aspects: Aspect[] = [
   {
     name: 'pitch',

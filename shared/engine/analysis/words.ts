@@ -16,5 +16,6 @@ export const signed = (value: number, decimals = 0): string =>
 export const sayList = (items: string[]): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)!}`;
 
+/** Gives a phrase a capital and a full stop. */
 export const sentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;

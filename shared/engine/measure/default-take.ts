@@ -1,7 +1,7 @@
 import type { Take } from '../../contract/tools/take';
 import { keyOfHz } from '../analysis/notes';
-import { type Control, listControls, isInstrument } from '../player/controls';
 import { resolveControl } from '../player/control-paths';
+import { type Control, isInstrument, listControls } from '../player/controls';
 import { phraseMs } from '../player/phrase';
 import type { Program } from '../player/program';
 
@@ -11,6 +11,7 @@ const startMs = 100;
 const defaultHoldMs = 1207;
 const pressEveryMs = 607;
 const mostPresses = 8;
+/** How long a default take goes on after its last event. */
 export const tailMs = 1700;
 const effectTailMs = 2600;
 const runMs = 2000;

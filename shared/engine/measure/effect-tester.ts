@@ -9,7 +9,7 @@ const timedS = 0.02;
 /** The patch gave NaN or infinity, so nothing can be measured. */
 export class NonFinite extends Error {}
 
-/** An effect on a test bench: it is fed stimuli, each from a fresh start, within a budget of time. */
+/** Feeds an effect test signals, each from a fresh start, within a budget of time. */
 export class EffectTester {
   readonly sampleRate: number;
   /** The peak of the stimuli. */
@@ -35,7 +35,7 @@ export class EffectTester {
     return Math.round(seconds * this.sampleRate);
   }
 
-  /** The frames that a share of the time that is left would pay for, within the limits of a render. */
+  /** How many frames can be rendered in a share of the time that is left, within the limits. */
   affordable(share: number): number {
     const inTime = (share * (this.options.until - Date.now())) / this.#cost;
     const inMemory = limits.renderBytes / 16 / this.job.plan.channels;
@@ -50,7 +50,7 @@ export class EffectTester {
     return { sampleRate: this.sampleRate, channels };
   }
 
-  /** What a stimulus adds to that. */
+  /** The output for a stimulus, less what the patch gives by itself. */
   feed(stimulus: Float32Array): Audio {
     const idle = this.idle(stimulus.length).channels;
     const channels = this.#settled(stimulus);

@@ -19,7 +19,7 @@ function named(names: string[]): string {
   return sayList(more > 0 ? [...names.slice(0, mostNamed), `${more} more`] : names);
 }
 
-/** What a performance does to its patch, as the analysis needs to know it. */
+/** What a render job does to its patch, as the analysis needs to know it. */
 export function describePlayback(job: RenderJob): Playback {
   const { program, plan } = job;
   const controls = listControls(program);

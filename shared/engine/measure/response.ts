@@ -27,9 +27,10 @@ export interface ResponseOptions {
   until: number;
 }
 
+/** The octaves whose mean is the reverb time. */
 export const midOctavesHz = [500, 1000];
 
-/** What an effect does to its input. */
+/** Measures the gain, phase, latency, reverb time and distortion of an effect. */
 export function measureEffect(job: RenderJob, options: ResponseOptions): MeasuredResponse {
   const blank: MeasuredResponse = {
     points: [],

@@ -75,7 +75,7 @@ async function narrowFailure(
   return toScanFailure(fault, needed);
 }
 
-/** Plays each control across its range, then corners. What tells most comes first, should time run out. */
+/** Plays each control across its range, then corners. The ends come first, in case time runs out. */
 export async function scanControls(
   controls: Control[],
   start: Trial,

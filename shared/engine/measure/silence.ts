@@ -1,9 +1,10 @@
-import { type Control, listControls, isInstrument, listSoundNames } from '../player/controls';
+import { type Control, isInstrument, listControls, listSoundNames } from '../player/controls';
 import type { RenderJob } from '../player/render';
 
+/** Whether a control is pressed to start a sound. */
 export const isTrigger = ({ kind, role }: Control) => kind === 'button' || role === 'gate';
 
-/** The likeliest reason that a performance makes no sound, as what to try. */
+/** The likeliest reason that a render job makes no sound, as what to try. */
 export function silenceHint({ program, plan }: RenderJob): string {
   const controls = listControls(program);
   const triggers = new Set(controls.filter(isTrigger).map(({ path }) => path));

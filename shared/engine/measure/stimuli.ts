@@ -69,7 +69,7 @@ export function testLinearity(tester: EffectTester, latency: number) {
   };
 }
 
-/** Plays sines in turn, each for `wait` frames and then for the frames that are given back. */
+/** Plays sines in turn. Each settles for `wait` frames, and what follows is returned. */
 function steadySines(
   tester: EffectTester,
   frequencies: number[],

@@ -13,6 +13,7 @@ const mostAspects = 3;
 export type Sweep = (Trial & { value: number })[];
 type AudibleTrials = { value: number; traits: Traits }[];
 
+/** Each fault as a sentence says it, the worst first. */
 export const faultVerbs: Record<Fault['kind'], string> = {
   dsp_trap: 'traps',
   non_finite: 'gives NaN or infinity',

@@ -20,7 +20,7 @@ export interface Trial {
   ms: number;
 }
 
-/** Plays a performance with some values changed. Its faults are those that `listen` would find. */
+/** Plays a render job with some values changed. Its faults are those that `listen` would find. */
 export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean): Trial {
   const job = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
   const start = performance.now();

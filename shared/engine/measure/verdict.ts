@@ -28,7 +28,7 @@ function timed(work: () => Rendered) {
   return { audio, share: (performance.now() - start) / audioMs };
 }
 
-/** Plays a performance and reports on it, playing it again where a fault needs more evidence. */
+/** Plays a render job and reports on it, playing it again where a fault needs more evidence. */
 export function renderAndReport(job: RenderJob): ReportedRender {
   const { plan } = job;
   const inputs = buildInputs(job);
@@ -53,7 +53,7 @@ const measureInput = (input: Audio) => ({
   centroidHz: centroidHz(mixToMono(input).samples, input.sampleRate),
 });
 
-/** `share` is the part of real time that a render of it took. */
+/** Gives the means to render a job again. `share` is the part of real time that it took. */
 export function createReplay(job: RenderJob, share: number): NonNullable<Playback['replay']> {
   const { plan } = job;
   return ({ durationMs, sampleRate = plan.sampleRate }) => {

@@ -98,5 +98,6 @@ function checkGoals(measures: Measures, { harmonicsDb, ...figures }: Goals): Out
 export const distanceToGoals = (measures: Measures, goals: Goals): number =>
   meanOf(checkGoals(measures, goals).map(({ miss }) => 1 - 1 / (1 + miss)));
 
+/** Each goal that is missed, with what to change in the patch. */
 export const unmetGoals = (measures: Measures, goals: Goals): Difference[] =>
   checkGoals(measures, goals).flatMap(({ miss, ...difference }) => (miss > 0 ? difference : []));

@@ -16,8 +16,9 @@ import { lazyMeasures, measureReverbTime } from './measures';
 import { withCandidate } from './playing';
 import { tryRender, unlessTrapped } from './trial';
 
+/** What a search minimises the distance to. */
 export type Objective =
-  /** `audio` starts at its onset and is at the rate of the performance. */
+  /** `audio` starts at its onset and is at the rate of the render job. */
   | { kind: 'recording'; audio: Audio; highHz: number }
   | { kind: 'goals'; goals: Goals }
   | { kind: 'clean' };
@@ -31,7 +32,7 @@ export interface Problem {
 export interface Scorer {
   /** From 0 to 1. A candidate that traps, goes non-finite or is silent gets 1. */
   distance(candidate: Params): number;
-  /** What keeps a candidate from the aim, beside its faults. */
+  /** What keeps a candidate from the objective, beside its faults. */
   differences(candidate: Params): Difference[];
 }
 
@@ -101,7 +102,7 @@ function towardClean(job: RenderJob): Scorer {
       const moved = meanOf(travel(candidate));
       const change = moved && (moved + (original?.distanceTo(reported.audio) ?? moved)) / 2;
       const has = (kind: string) => issues.some((issue) => issue.kind === kind);
-      // A score is flat between faults, so clipping gets a slope. Fading away is no cure.
+      // The score moves in steps, so clipping gets a slope. Turning the sound off must not win.
       const slope = has('clipping') ? 0.2 * clamp(truePeakDb / 24, 0, 1) : 0;
       const faded = has('too_quiet') && moved > 0 ? 0.5 : 0;
       return Math.min(0.99, (100 - score) / 100 + slope + faded + mostChange * change);
@@ -110,6 +111,7 @@ function towardClean(job: RenderJob): Scorer {
   };
 }
 
+/** Prepares the target once, for scoring many candidates. */
 export function createScorer({ performance: job, aim: objective }: Problem): Scorer {
   if (objective.kind === 'recording') return towardRecording(job, objective);
   return objective.kind === 'goals' ? towardGoals(job, objective.goals) : towardClean(job);

@@ -46,9 +46,10 @@ export function playingAxes(
 const shiftedNote = (note: number, { octave = 0, detune = 0 }: Params) =>
   round(clamp(note + 12 * octave + detune, 0, 127), 2);
 
+/** The control values of a candidate, without its guesses at how to play. */
 export const withoutPlaying = ({ holdMs, octave, detune, ...values }: Params): Params => values;
 
-/** The performance with a candidate's values, and played as the candidate has it. */
+/** The render job with a candidate's values, and played as the candidate has it. */
 export function withCandidate(job: RenderJob, candidate: Params): RenderJob {
   const { plan } = job;
   const { holdMs } = candidate;

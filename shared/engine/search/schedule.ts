@@ -11,6 +11,7 @@ interface ScoredPoint {
 /** Yields generations, is given their distances, and ends with the best that it found. */
 type Phase = Generator<Point[], ScoredPoint, number[]>;
 
+/** The settings of a search, as points on its axes. */
 export interface Schedule {
   axes: Axis[];
   start: ScoredPoint;
@@ -56,7 +57,7 @@ function* descend({ strategy, random }: Schedule, start: RunStart): Phase {
   return best;
 }
 
-/** Tries each axis alone across its travel, which crosses ridges that a run cannot. */
+/** Tries each axis alone across its travel, to escape a local minimum. */
 function* sweep({ axes, random }: Schedule, from: ScoredPoint): Phase {
   const points = axes.flatMap(({ choices }, axis) => {
     const [length, offset] = choices ? [choices, 0.5] : [sweepPoints, random()];

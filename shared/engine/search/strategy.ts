@@ -1,7 +1,7 @@
 import type { Random } from '../random';
 import { type Point, reflect } from './axes';
 
-/** Where one run of a strategy sets out. */
+/** The first generation of one run of a strategy. */
 export interface RunStart {
   centre: Point;
   /** The standard deviation of its first points, along each axis. */

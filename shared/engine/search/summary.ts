@@ -2,6 +2,7 @@ import type { EvolveSetup } from '../../../app/services/evolve-setup';
 import type { EvolveReply } from '../../contract/tools/search';
 import { sayList } from '../analysis/words';
 
+/** Why a search ended. */
 export type Ending = 'matched' | 'spent' | 'settled' | 'late' | 'cancelled';
 
 const mostLogLines = 12;
@@ -65,7 +66,7 @@ interface End {
 const goOn =
   'It was still gaining, so allow it more before you change the code; a shorter durationMs or a lower sampleRate makes it faster.';
 
-/** `end` is null while it runs. */
+/** The `summary` of an evolve. `end` is null while it runs. */
 export function summarizeEvolve(reply: EvolveReply, setup: EvolveSetup, end: End | null): string {
   const { distanceBefore: before, distanceAfter: after, evaluations } = reply;
   const moved = after < before ? `fell from ${before} to ${after}` : `stayed at ${before}`;

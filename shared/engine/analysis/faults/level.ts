@@ -1,7 +1,6 @@
 import type { Issue } from '../../../contract/tools/report';
 import {
   type Audio,
-  silenceDb,
   distinctChannels,
   framesOf,
   meanOf,
@@ -9,6 +8,7 @@ import {
   peakOf,
   rmsOf,
   round,
+  silenceDb,
   toDb,
 } from '../audio';
 import { hann } from '../fft';
@@ -69,6 +69,7 @@ function lastingOffset(samples: Float32Array, sampleRate: number) {
   return longest;
 }
 
+/** An offset that lasts longer than a low note could explain. */
 export function dcOffset(audio: Audio): Issue | null {
   const { sampleRate } = audio;
   if (framesOf(audio) < 0.2 * sampleRate) return null;
@@ -94,6 +95,7 @@ function acRms(samples: Float32Array): number {
   return Math.sqrt(Math.max(0, rmsOf(samples) ** 2 - meanOf(samples) ** 2));
 }
 
+/** Channels that lose 14 dB or more when they are summed. */
 export function phaseCancellation({ channels }: Audio): Issue | null {
   if (channels.length < 2) return null;
   const sum = new Float32Array(channels[0]!.length);
@@ -109,6 +111,7 @@ export function phaseCancellation({ channels }: Audio): Issue | null {
   };
 }
 
+/** A sound under −50 LUFS that has room to be louder. */
 export function tooQuiet(loudnessLufs: number, peak: number): Issue | null {
   // A sparse tick is quiet by this measure, but has no room to be louder.
   if (loudnessLufs >= -50 || peak > 0.25) return null;

@@ -19,6 +19,7 @@ const onwardMs = 16_000;
 /** The same audio played on for longer. It is rendered only if asked for, and only once. */
 export type ExtendedRender = () => Audio | null;
 
+/** Gives the means to play the audio on for longer, should its end be unclear. */
 export function extendLazily(audio: Audio, { replay }: Playback): ExtendedRender {
   let extended: Audio | null | undefined;
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate + onwardMs;
@@ -62,7 +63,7 @@ function findGrowth(
   return { peak, atMs: (1000 * Math.min(end, passes(1))) / audio.sampleRate };
 }
 
-/** `audio` is as it was rendered, with any NaN and infinity. */
+/** A level that grows without end. `audio` is as it was rendered, with any NaN and infinity. */
 export function runaway(audio: Audio, playback: Playback, extended: ExtendedRender): Issue | null {
   const frames = framesOf(audio);
   let grown = findGrowth(audio, playback);
@@ -94,6 +95,7 @@ function levelBetween({ channels, sampleRate }: Audio, fromMs: number, toMs: num
   return Math.sqrt(Math.max(0, ...powers));
 }
 
+/** An instrument that still sounds, and is not decaying, long after its last note ended. */
 export function stuckNote(
   audio: Audio,
   playback: Playback,

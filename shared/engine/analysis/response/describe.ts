@@ -156,6 +156,7 @@ function sayValidity({ nonlinear, timeVarying, levelDb }: MeasuredResponse): str
   return `it ${sayList(faults.filter((it) => it !== false))}, so the curve is only indicative${scope}`;
 }
 
+/** A response in a few sentences: its tail, curve, latency and distortion. */
 export function describeResponse(measured: MeasuredResponse): string {
   const { curve, remarks } = measured;
   if (curve.length === 0) return remarks.join(' ');

@@ -8,6 +8,7 @@ const pointsAnOctave = 24;
 
 const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
 
+/** The nominal third octaves from 20 Hz up to what the rate can hold. */
 export const thirdOctaves = (sampleRate: number): number[] =>
   [10, 100, 1000, 10_000]
     .flatMap((decade) => nominalThirds.map((it) => round(it * decade, 1)))
@@ -15,6 +16,7 @@ export const thirdOctaves = (sampleRate: number): number[] =>
 
 export const wrapDegrees = (degrees: number): number => degrees - 360 * Math.round(degrees / 360);
 
+/** A linear gain and a phase, rounded as a reply gives them. */
 export const responsePoint = (hz: number, gain: number, radians: number): ResponsePoint => ({
   hz,
   gainDb: round(toDb(gain), 2),
