@@ -66,6 +66,10 @@ export function indexOfMax(values: ArrayLike<number>, from = 0, to = values.leng
   return best;
 }
 
+/** The largest magnitude in any channel, between two frames. */
+export const peakOfAll = ({ channels }: Audio, from?: number, to?: number): number =>
+  peakOf(channels.map((channel) => peakOf(channel, from, to)));
+
 /** The peak and the RMS over every channel. NaN and infinity count as 0. */
 export function measureLevels(audio: Audio): { peakDbFS: number; rmsDbFS: number } {
   const { channels } = withoutNonFinite(audio);

@@ -1,8 +1,9 @@
 import type { SoundReport } from '../../contract/tools/report';
+import { sayList } from '../../contract/wording';
 import { round } from './audio';
 import { centsBetween } from './notes';
 import { isBroken, issueNames } from './summary';
-import { sayHz, sayList, sayTime, sentence } from './words';
+import { sayHz, sayTime, sentence } from './words';
 
 type Change = (before: SoundReport, after: SoundReport) => string | null;
 

@@ -1,9 +1,10 @@
 import type { Difference } from '../../contract/tools/measure';
+import { sayList } from '../../contract/wording';
 import { fromDb, round } from './audio';
-import { type SoundProfile, octaveCentresHz } from './profile';
 import { centsBetween, keyOfHz } from './notes';
+import { type SoundProfile, octaveCentresHz } from './profile';
 import { isBroken } from './summary';
-import { sayHz, sayList, sayTime, signed } from './words';
+import { sayHz, sayTime, signed } from './words';
 
 type Finding = Omit<Difference, 'aspect'> | null;
 type Check = (patch: SoundProfile, target: SoundProfile) => Finding;

@@ -1,6 +1,7 @@
 import type { SoundReport } from '../../contract/tools/report';
 import { type Audio, mixToMono, round, withoutNonFinite } from './audio';
 import { findIssues, scoreIssues } from './faults/issues';
+import { centroidHz } from './features';
 import { loudnessLufs, truePeakDb } from './loudness';
 import { harmonicLevels } from './metrics';
 import { nearestNote } from './notes';
@@ -10,7 +11,6 @@ import type { Playback } from './playback';
 import { type Shape, findBody, measureContour, measureShape } from './shape';
 import { measureStereo } from './stereo';
 import { isBroken, summarizeReport } from './summary';
-import { centroidHz } from './timbre';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
 export const longestBodyMs = 1350;

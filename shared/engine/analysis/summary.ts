@@ -1,10 +1,11 @@
 import type { Issue, IssueKind, SoundReport } from '../../contract/tools/report';
+import { sayList } from '../../contract/wording';
 import { round } from './audio';
 import { nearestNote } from './notes';
 import type { Pitch } from './pitch';
 import type { Playback } from './playback';
 import type { Shape } from './shape';
-import { sayHz, sayList, sayTime, sentence, signed } from './words';
+import { sayHz, sayTime, sentence, signed } from './words';
 
 /** Each issue as a sentence names it. */
 export const issueNames: Record<IssueKind, string> = {

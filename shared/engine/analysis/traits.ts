@@ -1,10 +1,10 @@
 import { type Audio, meanOf, mixToMono, peakOf, powerToDb, round, silenceDb, toDb } from './audio';
+import { centroidHz } from './features';
 import { loudnessLufs } from './loudness';
 import { centsBetween } from './notes';
 import { detectPitch } from './pitch';
 import { findBody, measureContour } from './shape';
 import { measureStereo } from './stereo';
-import { centroidHz } from './timbre';
 import { sayHz, sayTime, signed } from './words';
 
 const sketchSums = 64;

@@ -1,6 +1,7 @@
+import { sayList } from '../../contract/wording';
 import { nearestNote, noteName } from '../analysis/notes';
 import type { Marker, Playback } from '../analysis/playback';
-import { sayHz, sayList, sayTime, sentence } from '../analysis/words';
+import { sayHz, sayTime, sentence } from '../analysis/words';
 import { type Control, isInstrument, listControls } from '../player/controls';
 import { phraseMs } from '../player/phrase';
 import type { RenderJob } from '../player/render';
@@ -12,11 +13,6 @@ const mostNamed = 6;
 function nameOf({ path }: Control): string {
   const name = path.slice(path.lastIndexOf('/') + 1);
   return name.length > 24 ? `...${name.slice(-21)}` : name;
-}
-
-function named(names: string[]): string {
-  const more = names.length - mostNamed;
-  return sayList(more > 0 ? [...names.slice(0, mostNamed), `${more} more`] : names);
 }
 
 /** What a render job does to its patch, as the analysis needs to know it. */
@@ -90,8 +86,8 @@ function sayPlayback(job: RenderJob, marks: Marker[], durationMs: number): strin
   const verb = events.some(({ type }) => type === 'noteOn') ? 'played' : 'pressed';
   const done = [
     started.length > 0 &&
-      `${verb} ${named(started)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
-    moved.length > 0 && `moved ${named(moved)}`,
+      `${verb} ${sayList(started, mostNamed)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
+    moved.length > 0 && `moved ${sayList(moved, mostNamed)}`,
     inputLength(job) !== null && `fed it ${sayInput(job)}`,
   ].filter((part) => part !== false);
   const length = sayTime(durationMs);

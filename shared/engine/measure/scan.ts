@@ -1,6 +1,6 @@
 import type { Params } from '../../contract/tools/fields';
 import type { ScanFailure, ScannedControl } from '../../contract/tools/measure';
-import { sayList } from '../analysis/words';
+import { sayList } from '../../contract/wording';
 import { type Control, isSwitch } from '../player/controls';
 import { fromPosition, snap } from '../player/scale';
 import { type Sweep, describeSweep, faultVerbs, isInert } from './sweep';

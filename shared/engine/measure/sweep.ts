@@ -1,7 +1,8 @@
 import type { ScannedControl } from '../../contract/tools/measure';
+import { sayList } from '../../contract/wording';
 import { indexOfMax, round } from '../analysis/audio';
 import { type Aspect, type Traits, aspects, waveChangeDb } from '../analysis/traits';
-import { sayList, sentence } from '../analysis/words';
+import { sentence } from '../analysis/words';
 import type { Control } from '../player/controls';
 import type { Fault, Trial } from './trial';
 

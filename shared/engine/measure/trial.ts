@@ -1,14 +1,15 @@
 import { Failure } from '../../contract/errors';
+import { limits } from '../../contract/limits';
 import type { Params } from '../../contract/tools/fields';
 import type { ScanFailure } from '../../contract/tools/measure';
-import { firstNonFinite, peakOf } from '../analysis/audio';
+import { firstNonFinite, fromDb, silenceDb } from '../analysis/audio';
 import { clipping } from '../analysis/faults/level';
 import { extendLazily, runaway } from '../analysis/faults/tail';
+import type { Playback } from '../analysis/playback';
 import { type Traits, measureTraits } from '../analysis/traits';
 import { sayTime } from '../analysis/words';
 import { type Rendered, type RenderJob, render } from '../player/render';
 import { describePlayback } from './playback';
-import { createReplay } from './verdict';
 
 export type Fault = Omit<ScanFailure, 'params'>;
 
@@ -49,9 +50,54 @@ export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean)
       hint: "Narrow the control's range, or guard the division, log or sqrt with max(ma.EPSILON).",
     });
   }
-  const clipped = clipping(audio, peakOf(audio.channels.map((channel) => peakOf(channel))));
+  const clipped = clipping(audio);
   return done(
     clipped && { ...clipped, kind: 'clipping' },
     wantsTraits ? measureTraits(audio) : null,
   );
+}
+
+const audible = fromDb(silenceDb);
+
+/** Gives null where the patch traps, which for a candidate is no error. */
+export function unlessTrapped<T>(play: () => T): T | null {
+  try {
+    return play();
+  } catch (thrown) {
+    if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
+    throw thrown;
+  }
+}
+
+function isAudible(samples: Float32Array): boolean {
+  for (const sample of samples) if (Math.abs(sample) > audible) return true;
+  return false;
+}
+
+/** A candidate's sound; null if it traps, goes non-finite or is silent. */
+export function tryRender(job: RenderJob, inputs?: Float32Array[]): Rendered | null {
+  const audio = unlessTrapped(() => render(job, inputs));
+  return audio?.finite && audio.channels.some(isAudible) ? audio : null;
+}
+
+/** A second render that would take longer than this is not made, and its faults go unjudged. */
+const longestReplayMs = 6000;
+
+/** Gives the means to render a job again. `share` is the part of real time that it took. */
+export function createReplay(job: RenderJob, share: number): NonNullable<Playback['replay']> {
+  const { plan } = job;
+  return ({ durationMs, sampleRate = plan.sampleRate }) => {
+    const frames = Math.round((durationMs * sampleRate) / 1000);
+    // A sweep stretches with the render, and a recording is at one rate.
+    const { type } = plan.input;
+    if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
+    const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
+    if (share * durationMs > longestReplayMs || bytes > limits.renderBytes) return null;
+    const events = plan.events.map((event) => ({
+      ...event,
+      frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
+    }));
+    // A trap outside the take that was asked for is no reason to withhold its report.
+    return unlessTrapped(() => render({ ...job, plan: { ...plan, sampleRate, frames, events } }));
+  };
 }

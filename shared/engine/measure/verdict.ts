@@ -1,17 +1,14 @@
-import { Failure } from '../../contract/errors';
-import { limits } from '../../contract/limits';
 import type { SoundReport } from '../../contract/tools/report';
 import { type Audio, mixToMono, sliceAudio } from '../analysis/audio';
+import { centroidHz } from '../analysis/features';
 import { loudnessLufs } from '../analysis/loudness';
 import type { Marker, Playback } from '../analysis/playback';
 import { analyzeSound } from '../analysis/report';
-import { centroidHz } from '../analysis/timbre';
 import type { Plan } from '../player/plan';
 import { type Rendered, type RenderJob, buildInputs, render } from '../player/render';
 import { describePlayback } from './playback';
+import { createReplay } from './trial';
 
-/** A second render that would take longer than this is not made, and its faults go unjudged. */
-const longestReplayMs = 6000;
 const loadTestS = 0.1;
 
 export interface ReportedRender {
@@ -52,30 +49,6 @@ const measureInput = (input: Audio) => ({
   loudnessLufs: loudnessLufs(input),
   centroidHz: centroidHz(mixToMono(input).samples, input.sampleRate),
 });
-
-/** Gives the means to render a job again. `share` is the part of real time that it took. */
-export function createReplay(job: RenderJob, share: number): NonNullable<Playback['replay']> {
-  const { plan } = job;
-  return ({ durationMs, sampleRate = plan.sampleRate }) => {
-    const frames = Math.round((durationMs * sampleRate) / 1000);
-    // A sweep stretches with the render, and a recording is at one rate.
-    const { type } = plan.input;
-    if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
-    const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
-    if (share * durationMs > longestReplayMs || bytes > limits.renderBytes) return null;
-    const events = plan.events.map((event) => ({
-      ...event,
-      frame: Math.round((event.frame * sampleRate) / plan.sampleRate),
-    }));
-    try {
-      return render({ ...job, plan: { ...plan, sampleRate, frames, events } });
-    } catch (thrown) {
-      // A trap outside the take that was asked for is no reason to withhold its report.
-      if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
-      throw thrown;
-    }
-  };
-}
 
 /** Times every voice at once, if the take's own cost suggests that they might be too slow. */
 function measureLoad(job: RenderJob, share: number): Playback['load'] {

@@ -1,9 +1,8 @@
 import type { Params } from '../../contract/tools/fields';
 import { seededRandom } from '../random';
 import { type Axis, paramsAt, toPoint } from './axes';
-import { differentialEvolution } from './differential';
 import { runSchedule } from './schedule';
-import type { Strategy } from './strategy';
+import { type Strategy, differentialEvolution } from './strategy';
 import type { Tuning } from './tuning';
 
 /** The distance of each candidate, in order. How the work is shared out changes nothing. */

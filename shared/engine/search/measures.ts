@@ -1,4 +1,5 @@
 import { type Audio, meanOf, mixToMono } from '../analysis/audio';
+import { centroidHz } from '../analysis/features';
 import { loudnessLufs } from '../analysis/loudness';
 import { harmonicLevels } from '../analysis/metrics';
 import { fineSpectrum } from '../analysis/partials';
@@ -7,10 +8,9 @@ import type { Playback } from '../analysis/playback';
 import { longestBodyMs } from '../analysis/report';
 import { reverbTimes } from '../analysis/response/decay';
 import { findBody, measureContour, measureShape } from '../analysis/shape';
-import { centroidHz } from '../analysis/timbre';
 import { midOctavesHz } from '../measure/response';
+import { tryRender } from '../measure/trial';
 import type { RenderJob } from '../player/render';
-import { tryRender } from './trial';
 
 function once<T>(make: () => T): () => T {
   let made: { value: T } | undefined;

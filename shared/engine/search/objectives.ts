@@ -7,6 +7,7 @@ import { Target } from '../analysis/distance';
 import { measureProfile, trimToOnset } from '../analysis/profile';
 import { isBroken } from '../analysis/summary';
 import { describePlayback } from '../measure/playback';
+import { tryRender, unlessTrapped } from '../measure/trial';
 import { renderAndReport } from '../measure/verdict';
 import { listControls } from '../player/controls';
 import { type RenderJob, buildInputs } from '../player/render';
@@ -14,7 +15,6 @@ import { toPosition } from '../player/scale';
 import { distanceToGoals, unmetGoals } from './goals';
 import { lazyMeasures, measureReverbTime } from './measures';
 import { withCandidate } from './playing';
-import { tryRender, unlessTrapped } from './trial';
 
 /** What a search minimises the distance to. */
 export type Objective =

@@ -5,13 +5,13 @@ import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
 import { sayChanges } from '../analysis/changes';
 import { measureProfile, trimToOnset } from '../analysis/profile';
 import { copyToLength } from '../measure/probe-jobs';
+import { unlessTrapped } from '../measure/trial';
 import { renderAndReport } from '../measure/verdict';
 import type { Control } from '../player/controls';
 import { type RenderJob, render } from '../player/render';
 import { controlAxis, findLimits } from './axes';
 import { type Problem, type Scorer, createScorer } from './objectives';
 import { withCandidate } from './playing';
-import { unlessTrapped } from './trial';
 import { findTuning } from './tuning';
 
 /** The search that this worker was hired for. */

@@ -1,9 +1,15 @@
-import type { EvolveSetup } from '../../../app/services/evolve-setup';
 import type { EvolveReply } from '../../contract/tools/search';
-import { sayList } from '../analysis/words';
+import { sayList } from '../../contract/wording';
+import type { Objective } from './objectives';
 
 /** Why a search ended. */
 export type Ending = 'matched' | 'spent' | 'settled' | 'late' | 'cancelled';
+
+interface Goal {
+  objective: Objective;
+  /** In a few words. */
+  name: string;
+}
 
 const mostLogLines = 12;
 const mostNamed = 6;
@@ -30,17 +36,13 @@ export function thinned<T>(lines: T[], most = mostLogLines): T[] {
 
 function sayLimits({ atLimit }: EvolveReply): string {
   if (atLimit.length === 0) return 'No control ended at a limit.';
-  const named = atLimit
-    .slice(0, mostNamed)
-    .map(({ path, end, value }) => `${path.replace(/^.*\//, '')} (${end}, ${value})`);
-  const more = atLimit.length > mostNamed ? [`${atLimit.length - mostNamed} more`] : [];
-  return `At a limit: ${sayList([...named, ...more])}. A wider range there may come closer.`;
+  const named = atLimit.map(
+    ({ path, end, value }) => `${path.replace(/^.*\//, '')} (${end}, ${value})`,
+  );
+  return `At a limit: ${sayList(named, mostNamed)}. A wider range there may come closer.`;
 }
 
-function sayLeft(
-  { differences, issues, distanceAfter }: EvolveReply,
-  { objective }: EvolveSetup,
-): string {
+function sayLeft({ differences, issues, distanceAfter }: EvolveReply, { objective }: Goal): string {
   const [first, ...others] = differences;
   const faults = issues.filter(({ severity }) => severity !== 'info');
   const fault = faults[0] && `It has a fault, which issues says how to mend: ${faults[0].message}`;
@@ -67,10 +69,10 @@ const goOn =
   'It was still gaining, so allow it more before you change the code; a shorter durationMs or a lower sampleRate makes it faster.';
 
 /** The `summary` of an evolve. `end` is null while it runs. */
-export function summarizeEvolve(reply: EvolveReply, setup: EvolveSetup, end: End | null): string {
+export function summarizeEvolve(reply: EvolveReply, goal: Goal, end: End | null): string {
   const { distanceBefore: before, distanceAfter: after, evaluations } = reply;
   const moved = after < before ? `fell from ${before} to ${after}` : `stayed at ${before}`;
-  const head = `The distance to ${setup.name} ${moved} in ${sayEvaluations(evaluations)}`;
+  const head = `The distance to ${goal.name} ${moved} in ${sayEvaluations(evaluations)}`;
   if (end === null) {
     return `${head} so far, and nothing is set yet. Wait with get_job and waitMs, or stop it with cancel_job.`;
   }
@@ -79,12 +81,12 @@ export function summarizeEvolve(reply: EvolveReply, setup: EvolveSetup, end: End
     wasGaining && (ending === 'late' || ending === 'spent') && reply.differences.length > 0;
   const limits = ending === 'matched' && reply.atLimit.length === 0 ? '' : sayLimits(reply);
   // Goals leave the rest of the sound free, so the caller must hear what became of it.
-  const changes = setup.objective.kind !== 'recording' && after < before && reply.changes;
+  const changes = goal.objective.kind !== 'recording' && after < before && reply.changes;
   const parts = [
     `${head}${endings[ending]}.`,
     said,
     changes && `Against the sound before: ${changes}`,
-    sayLeft(reply, setup),
+    sayLeft(reply, goal),
     limits,
     isCutShort && goOn,
   ];

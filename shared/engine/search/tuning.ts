@@ -1,11 +1,11 @@
 import { clamp } from '../analysis/audio';
 import { centsBetween } from '../analysis/notes';
+import { tryRender } from '../measure/trial';
 import type { Control } from '../player/controls';
 import type { RenderJob } from '../player/render';
 import { controlAxis, searchMargin } from './axes';
 import { lazyMeasures } from './measures';
 import { withCandidate } from './playing';
-import { tryRender } from './trial';
 
 /** The control that sets the pitch: where it gives the wanted one, and a semitone in its travel. */
 export interface Tuning {

@@ -1,8 +1,7 @@
 import { test } from 'vitest';
 import { meanOf, median } from '../../../shared/engine/analysis/audio';
-import { differentialEvolution } from '../../../shared/engine/search/differential';
 import { Evolution } from '../../../shared/engine/search/evolution';
-import { drawFrom } from '../../../shared/engine/search/strategy';
+import { differentialEvolution, drawFrom } from '../../../shared/engine/search/strategy';
 import { cmaes } from './cmaes';
 import { percent, printHead, printRow, seeds } from './hidden';
 import { setUp } from './in-node';

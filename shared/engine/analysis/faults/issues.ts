@@ -1,8 +1,9 @@
 import type { Issue } from '../../../contract/tools/report';
-import { type Audio, firstNonFinite, peakOf, round, silenceDb, toDb } from '../audio';
+import { sayList } from '../../../contract/wording';
+import { type Audio, firstNonFinite, peakOf, peakOfAll, round, silenceDb, toDb } from '../audio';
 import { findClicks } from '../clicks';
 import type { Playback } from '../playback';
-import { sayList, sayTime } from '../words';
+import { sayTime } from '../words';
 import { aliasing } from './aliasing';
 import { clipping, dcOffset, phaseCancellation, tooQuiet } from './level';
 import { extendLazily, runaway, stuckNote } from './tail';
@@ -26,7 +27,7 @@ export function findIssues(
   { raw, audio, loudnessLufs, body }: Evidence,
   playback: Playback,
 ): Issue[] {
-  const peak = peakOf(audio.channels.map((channel) => peakOf(channel)));
+  const peak = peakOfAll(audio);
   const extended = extendLazily(audio, playback);
   const broken = [runaway(raw, playback, extended), nonFinite(raw)].filter(
     (issue) => issue !== null,
@@ -34,7 +35,7 @@ export function findIssues(
   if (broken.length > 0) return broken;
   if (toDb(peak) <= silenceDb) return [silence(peak, playback)];
   return [
-    clipping(audio, peak),
+    clipping(audio),
     stuckNote(audio, playback, extended),
     click(audio, playback),
     dcOffset(audio),

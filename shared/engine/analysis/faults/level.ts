@@ -5,7 +5,7 @@ import {
   framesOf,
   meanOf,
   median,
-  peakOf,
+  peakOfAll,
   rmsOf,
   round,
   silenceDb,
@@ -16,21 +16,30 @@ import { countReaching } from '../spectrum';
 import { sayTime, signed } from '../words';
 
 /** An oscillator at unit gain overshoots by a rounding error, which is no clipping. */
-const beyondFullScale = 1.001;
+export const clippingLevel = 1.001;
 
-export function clipping(audio: Audio, peak: number): Issue | null {
-  if (peak < beyondFullScale) return null;
-  const share = countReaching(audio, beyondFullScale) / framesOf(audio) / audio.channels.length;
-  const firsts = audio.channels.map((channel) =>
-    channel.findIndex((sample) => Math.abs(sample) >= beyondFullScale),
-  );
+/** The samples beyond full scale, in every channel; null if there are none. */
+export function findClipping(audio: Audio) {
+  const peak = peakOfAll(audio);
+  if (peak < clippingLevel) return null;
+  const firsts = audio.channels.map((it) => it.findIndex((x) => Math.abs(x) >= clippingLevel));
+  const atMs = (1000 * Math.min(...firsts.filter((at) => at >= 0))) / audio.sampleRate;
+  return { peak, atMs, count: countReaching(audio, clippingLevel) };
+}
+
+/** Those samples as an issue, which is severe where they are over 1% of all. */
+export function clipping(audio: Audio): Issue | null {
+  const found = findClipping(audio);
+  if (!found) return null;
+  const { peak, atMs, count } = found;
+  const share = count / framesOf(audio) / audio.channels.length;
   const percent = share < 0.001 ? 'under 0.1' : round(100 * share, 1);
   return {
     kind: 'clipping',
     severity: share > 0.01 ? 'severe' : 'warning',
     message: `It peaks at ${signed(toDb(peak), peak < 1.02 ? 2 : 1)} dBFS, with ${percent}% of the samples beyond full scale.`,
     hint: `Scale the output by ${Number((0.85 / peak).toPrecision(2))}, or end with co.limiter_1176_R4_mono or ma.tanh. Voices and :> add up.`,
-    atMs: round((1000 * Math.min(...firsts.filter((at) => at >= 0))) / audio.sampleRate),
+    atMs: round(atMs),
   };
 }
 
@@ -79,7 +88,7 @@ export function dcOffset(audio: Audio): Issue | null {
   if (offset === 0) return null;
   const atMs = round((1000 * at) / sampleRate);
   // Faust's own sawtooth leans this much at high pitches, which is worth knowing but no fault.
-  const level = peakOf(audio.channels.map((channel) => peakOf(channel)));
+  const level = peakOfAll(audio);
   const slight = Math.abs(offset) < Math.min(0.03, 0.07 * level);
   return {
     kind: 'dc_offset',

@@ -4,7 +4,7 @@ import {
   firstNonFinite,
   framesOf,
   meanOf,
-  peakOf,
+  peakOfAll,
   rmsOf,
   round,
   toDb,
@@ -27,11 +27,9 @@ export function extendLazily(audio: Audio, { replay }: Playback): ExtendedRender
 }
 
 /** The peak over every channel in each of some equal parts of a stretch. */
-function peaksOver({ channels }: Audio, from: number, to: number, parts: number): number[] {
+function peaksOver(audio: Audio, from: number, to: number, parts: number): number[] {
   const edge = (part: number) => Math.round(from + (part * (to - from)) / parts);
-  return Array.from({ length: parts }, (_, part) =>
-    peakOf(channels.map((channel) => peakOf(channel, edge(part), edge(part + 1)))),
-  );
+  return Array.from({ length: parts }, (_, part) => peakOfAll(audio, edge(part), edge(part + 1)));
 }
 
 const climbs = (peaks: number[], factor: number) =>

@@ -1,5 +1,6 @@
 import type { Issue } from '../../../contract/tools/report';
 import { type Audio, clamp, framesOf, mixToMono, peakOf, round, withoutNonFinite } from '../audio';
+import { clippingLevel } from '../faults/level';
 import type { Marker } from '../playback';
 import { spectrogram } from '../spectrogram';
 import { issueNames } from '../summary';
@@ -66,8 +67,8 @@ function drawWave(raster: Raster, { channels }: Audio): void {
       const span = (top: number, bottom: number, fill: Colour) =>
         raster.fill(plot.left + column, yOf(top), 1, yOf(bottom) - yOf(top) + 1, fill);
       span(high, low, colour);
-      if (high > 1.001) span(high, Math.max(1, low), 'red');
-      if (low < -1.001) span(Math.min(-1, high), low, 'red');
+      if (high > clippingLevel) span(high, Math.max(1, low), 'red');
+      if (low < -clippingLevel) span(Math.min(-1, high), low, 'red');
     }
   });
   if (channels.length === 2) {

@@ -1,7 +1,8 @@
 import type { EffectResponse, ResponsePoint } from '../../../contract/tools/measure';
+import { sayList } from '../../../contract/wording';
 import { indexOfMax, round, toDb } from '../audio';
 import { vertex } from '../fft';
-import { sayHz, sayList, sayTime, sentence, signed } from '../words';
+import { sayHz, sayTime, sentence, signed } from '../words';
 
 /** A response, with what only its summary and its plots need. */
 export interface MeasuredResponse extends Omit<EffectResponse, 'summary'> {
