@@ -74,7 +74,9 @@ async function listenToEdit(
     .catch(() => null);
   try {
     const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
-    const { report } = await listenTo(app, patch, {}, options, { wav: true });
+    // These are the outputs that the verdict needs, so it finds them kept.
+    const outputs = { wav: true, picture: true, samples: true };
+    const { report } = await listenTo(app, patch, {}, options, outputs);
     const earlier = (await before)?.report;
     const changes = earlier && { changes: sayChanges(earlier, report) };
     return { report: { ...report, ...changes }, warnings: [] };

@@ -1,14 +1,24 @@
 import { Failure } from '../../shared/contract/errors';
 import type { measureTools } from '../../shared/contract/tools/measure';
 import type { Take } from '../../shared/contract/tools/take';
+import { framesOf, round } from '../../shared/engine/analysis/audio';
+import { sayTime, sentence } from '../../shared/engine/analysis/words';
+import { scanParams } from '../../shared/engine/measure/scan-params';
 import { signalDefaults } from '../../shared/engine/player/signals';
-import { startTimeBudget } from '../services/time-budget';
-import { analyzeAudio } from './analyze';
 import type { Call } from '../services/call';
+import {
+  compareWith,
+  copySpan,
+  lengthMs,
+  resolveSpan,
+  sayComparison,
+} from '../services/compare-recording';
 import type { Context, Handlers } from '../services/context';
+import { prepareListen } from '../services/listening';
+import { openRecording } from '../services/open-recording';
 import { loadPatch } from '../services/patch';
-import { scanParams } from './scan';
 import { resolveTake } from '../services/take';
+import { startTimeBudget } from '../services/time-budget';
 
 /** Only for placing a take's events; the stimuli have lengths of their own. */
 const plannedMs = 5000;
@@ -68,6 +78,54 @@ export const measureHandlers: Handlers<typeof measureTools> = {
     if (plot) call.attachPicture(plot);
     return reply;
   },
-  scan_params: scanParams,
-  analyze_audio: analyzeAudio,
+
+  async scan_params({ paths, ...take }, call, app) {
+    const budget = startTimeBudget(call);
+    const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+    const prepared = await prepareListen(app, patch, take, call);
+    return scanParams(app.render, prepared, { ...budget, paths, onProgress: call.reportProgress });
+  },
+
+  async analyze_audio({ path, sound, fromMs, toMs, compare, metricsOptions, ...take }, call, app) {
+    const { job } = startTimeBudget(call);
+    const recording = await openRecording(app, { path, sound }, call);
+    const { audio, format } = recording;
+    const { sampleRate } = audio;
+    const span = resolveSpan(recording, { fromMs, toMs });
+    const part = copySpan(audio, span.fromMs, span.toMs);
+    const [{ summary, ...report }, comparison] = await Promise.all([
+      app.render.run((worker) => worker.analyze(part, metricsOptions), job()),
+      compare ? compareWith(app, recording, take, call, { fromMs, toMs, job }) : null,
+    ]);
+
+    const stretch =
+      framesOf(part) < framesOf(audio)
+        ? `, from ${sayTime(span.fromMs)} to ${sayTime(span.toMs)} (times count from there)`
+        : '';
+    const what = `${format} of ${sayTime(lengthMs(audio))}, measured at ${recording.isAtOwnRate ? 'its own rate of ' : ''}${sampleRate} Hz${stretch}`;
+    const warnings = [
+      ...recording.warnings,
+      ...(span.isCapped ? ['The rest is too long to measure at once: give fromMs to go on.'] : []),
+      ...(!compare && Object.keys(take).length > 0
+        ? ['The take is not used without compare.']
+        : []),
+      ...(comparison?.warnings ?? []),
+    ];
+    const { sounds, ...compared } = comparison ?? {};
+    return {
+      summary: [sentence(what), summary, comparison && sayComparison(comparison)]
+        .filter(Boolean)
+        .join(' '),
+      ...compared,
+      ...report,
+      path,
+      file: {
+        format,
+        sampleRate,
+        channels: audio.channels.length,
+        durationMs: round(lengthMs(audio), 1),
+      },
+      warnings: warnings.length > 0 ? warnings : undefined,
+    };
+  },
 };

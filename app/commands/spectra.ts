@@ -1,7 +1,7 @@
 import type { SpectrumSummary } from '../../shared/contract/tools/metrics';
 import type { spectrumTools } from '../../shared/contract/tools/spectra';
 import type { Audio } from '../../shared/engine/analysis/audio';
-import { maxHold, withDeltas } from '../../shared/engine/analysis/series';
+import { maxHold, withDeltas } from '../../shared/engine/analysis/spectrum';
 import { resolveControl } from '../../shared/engine/player/control-paths';
 import { clamp } from '../../shared/engine/player/scale';
 import type { SeriesFrame } from '../../shared/engine/workers/live-jobs';

@@ -2,6 +2,7 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Take } from '../../shared/contract/tools/take';
 import type { Call } from '../services/call';
+import { compareWith, sayComparison } from '../services/compare-recording';
 import type { Context } from '../services/context';
 import { isEvolveJob } from '../services/evolve';
 import { listenTo } from '../services/listening';
@@ -9,8 +10,7 @@ import { isMutateJob } from '../services/mutate';
 import { openRecording } from '../services/open-recording';
 import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
 import { checkText } from '../services/source';
-import { settingsOf, type Session } from '../workspace/state';
-import { compareWith, sayComparison } from './analyze';
+import { type Session, settingsOf } from '../workspace/state';
 import { sharingHandlers } from './exchange';
 import { measureResponse } from './measure';
 

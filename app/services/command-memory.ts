@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { TaskQueue } from '../workspace/queue';
 import type { Version, Workspace } from '../workspace/state';
+import { ReportCache } from './report-cache';
 
 /** What the commands remember from one call to the next, and can afford to forget. */
 export class CommandMemory {
@@ -10,6 +11,7 @@ export class CommandMemory {
   readonly loads = new TaskQueue();
   /** Saves take turns, by folder. */
   readonly saves = new TaskQueue();
+  readonly reports = new ReportCache();
 
   /**
    * The list that previous and next are stepping through. Each step raises a usage score, which

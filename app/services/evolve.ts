@@ -66,7 +66,7 @@ class EvolveRun {
   ) {
     const { space, objective, axes, start } = setup;
     const { seed = freshSeed(), budgetMs, maxEvaluations } = args;
-    this.#problem = { performance: space.performance, aim: objective };
+    this.#problem = { performance: space.performance, objective };
     this.#seed = seed;
     this.#budgetMs = budgetMs ?? (maxEvaluations ? Infinity : usualBudgetMs);
     this.#maxEvaluations =
@@ -202,7 +202,7 @@ class EvolveRun {
 export async function startEvolve(app: Context, args: EvolveArgs, call: Call): Promise<void> {
   const setup = await prepareEvolve(app, args, call);
   const { space, objective, start } = setup;
-  const problem = { performance: space.performance, aim: objective };
+  const problem = { performance: space.performance, objective };
   const before = await app.render.run((worker) => worker.distanceOf(problem, start), {
     signal: call.signal,
   });

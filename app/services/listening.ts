@@ -1,20 +1,15 @@
 import { Failure } from '../../shared/contract/errors';
-import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
-import { listenToTake, wavChannels } from '../../shared/engine/measure/listen';
-import { type Patch, resolveListenTake } from '../../shared/engine/measure/take';
+import { type ListenOutcome, listenToTake, wavChannels } from '../../shared/engine/measure/listen';
+import type { ListenOutputs } from '../../shared/engine/measure/listen-jobs';
+import { type Patch, echoTake, resolveListenTake } from '../../shared/engine/measure/take';
 import { computeFingerprint, renderName } from '../../shared/engine/player/fingerprint';
-import type { ListenOutputs, ListenResult } from '../../shared/engine/measure/listen-jobs';
 import type { JobOptions } from '../../shared/engine/workers/pool';
 import type { Call } from './call';
 import type { Context } from './context';
 import { soundSource } from './media';
 
 type ListenCall = Pick<Call, 'files' | 'signal'>;
-
-export interface ListenOutcome extends Pick<ListenResult, 'marks' | 'picture' | 'audio'> {
-  report: Report;
-}
 
 export interface ListenOptions
   extends
@@ -30,7 +25,7 @@ export { echoTake } from '../../shared/engine/measure/take';
 export const prepareListen = (app: Context, patch: Patch, take: Take, call: ListenCall) =>
   resolveListenTake(soundSource(app, call), patch, take);
 
-/** Plays a take and reports on it. It needs no bridge, so the studio gets its samples here too. */
+/** Plays a take and reports on it, unless that report is still kept. It needs no bridge. */
 export async function listenTo(
   app: Context,
   patch: Patch,
@@ -42,12 +37,15 @@ export async function listenTo(
   const folder = wantsWav ? app.renderFolder() : null;
   const channels = wavChannels(prepared);
   const outputs = { picture, samples, wavChannels: folder ? channels : undefined };
-  const options = { ...job, signal: call.signal };
-  const { report, wav, ...rest } = await listenToTake(app.render, prepared, outputs, options);
-  const name = renderName(patch.sha1, await computeFingerprint(prepared.performance, channels));
+  const fingerprint = await computeFingerprint(prepared.performance, channels);
+  const key = JSON.stringify([patch.sha1, fingerprint, echoTake(prepared), prepared.warnings]);
+  const { report, wav, ...rest } = await app.memory.reports.get(key, outputs, job.background, () =>
+    listenToTake(app.render, prepared, outputs, { ...job, signal: call.signal }),
+  );
+  const name = renderName(patch.sha1, fingerprint);
   // The report stands without its WAV.
   const file = await (wav && folder?.put(name, wav))?.catch((thrown: unknown) => ({
     warnings: [...prepared.warnings, `The WAV was not written: ${Failure.from(thrown).message}`],
   }));
-  return { ...rest, report: { ...report, ...file } };
+  return { ...rest, wav: null, report: { ...report, ...file } };
 }

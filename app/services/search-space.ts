@@ -10,7 +10,7 @@ import type { Call } from './call';
 import type { Context } from './context';
 import { echoTake } from './listening';
 import { isStored, setValues } from './live-values';
-import { resolveStoredValues, type Patch } from './patch';
+import { type Patch, resolveStoredValues } from './patch';
 import { stampNow } from './stamp';
 import type { PreparedTake } from './take';
 
@@ -48,9 +48,9 @@ export function createSearchSpace(
 }
 
 /** The fields that every reply of a search has from its start. */
-export function commonReply(ground: SearchSpace, seed: number, take = ground.take) {
-  const { paramSetup, ...played } = echoTake({ ...ground, take });
-  const { patch, warnings } = ground;
+export function commonReply(space: SearchSpace, seed: number, take = space.take) {
+  const { paramSetup, ...played } = echoTake({ ...space, take });
+  const { patch, warnings } = space;
   return {
     applied: false,
     seed,
@@ -63,11 +63,11 @@ export function commonReply(ground: SearchSpace, seed: number, take = ground.tak
 /** How many workers to use now. The audio thread and a compile each keep a core. */
 export function usableWorkers(
   { store, patch }: Context,
-  crew: SearchWorkers,
+  workers: SearchWorkers,
   most = Infinity,
 ): number {
   const taken = Number(store.get().tab.audio === 'on') + Number(patch.get().status === 'compiling');
-  return Math.max(1, Math.min(most, crew.size - taken));
+  return Math.max(1, Math.min(most, workers.size - taken));
 }
 
 /** The live patch, if its code and its values are still those that the search began with. */
@@ -102,16 +102,16 @@ export interface Outcome {
 /** Sets a result as one undo step or, so as not to overwrite what changed meanwhile, keeps it as a preset. */
 export async function commitResult(
   app: Context,
-  ground: SearchSpace,
+  space: SearchSpace,
   params: Params,
   { actor, label, name }: Pick<Call, 'actor'> & { label: string; name: string },
 ): Promise<Outcome> {
-  const live = stillLive(app, ground);
+  const live = stillLive(app, space);
   if (live) {
     await setValues(app, live, params, { actor, label });
     return { applied: true, said: 'The controls are set, as one undo step.' };
   }
-  const { patch } = ground;
+  const { patch } = space;
   const filename = currentFilename(app, patch);
   if (filename === undefined) {
     return { applied: false, said: `${patch.filename} was deleted meanwhile, so nothing was set.` };

@@ -1,31 +1,16 @@
 import { type Watched, Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
-import type { Verdict } from '../../shared/contract/tools/report';
 import { sayChanges } from '../../shared/engine/analysis/changes';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import { type Session, settingsOf } from '../workspace/state';
-import type { Context } from './context';
+import type { Context, Judgement, VerdictState } from './context';
 import type { CurrentPatch } from './current-patch';
-import { type ListenOutcome, listenTo } from './listening';
+import { listenTo } from './listening';
 import { soundRow } from './media';
 import { buildPatch } from './patch';
 
 const debounceMs = 200;
 const deadlineMs = 20_000;
-
-/** A verdict with what the studio shows and plays of it; `listening` is null for an error. */
-export interface Judgement {
-  verdict: Verdict;
-  listening: ListenOutcome | null;
-}
-
-export interface VerdictState {
-  /** The sound has changed since `latest`, and its verdict is on the way. */
-  due: boolean;
-  latest: Judgement | null;
-  /** The last one before `latest` that was heard. */
-  previous: Judgement | null;
-}
 
 const none: VerdictState = { due: false, latest: null, previous: null };
 
@@ -48,14 +33,9 @@ async function listenToCurrent(app: Context, current: CurrentPatch & Session, si
     throw new Failure('compile_error', message, 'get_errors says why.');
   }
   const settings = settingsOf(app.store.workspace, current.filename);
+  const patch = buildPatch(current, current.program, settings);
   const options = { picture: true, samples: true, wav: true, background: true, deadlineMs };
-  return listenTo(
-    app,
-    buildPatch(current, current.program, settings),
-    {},
-    { files: null, signal },
-    options,
-  );
+  return listenTo(app, patch, {}, { files: null, signal }, options);
 }
 
 /** Judges the active patch in the background, after every change to how it sounds. */

@@ -44,17 +44,6 @@ test('a browser can show the picture', async ({ assistant: { call, look }, page 
   expect(size).toEqual([900, 500]);
 });
 
-test('silence and NaN are reports; a take that is wrong is an error', async ({ assistant }) => {
-  const { call, look, fail } = assistant;
-  await call('submit', { code: 'process = 0;' });
-  expect((await look('listen')).reply).toMatchObject({ score: 50, issues: [{ kind: 'silence' }] });
-  await call('submit', { code: 'import("stdfaust.lib"); process = log(os.osc(1) + 0.5);' });
-  const [issue] = (await look('listen')).reply.issues;
-  expect(issue).toMatchObject({ kind: 'non_finite', atMs: expect.closeTo(583.3, 0) });
-  expect(await fail('listen', { paramSetup: { nope: 1 } })).toMatchObject({ code: 'not_found' });
-  expect(await fail('listen', { durationMs: 1e6 })).toMatchObject({ code: 'too_large' });
-});
-
 test('the settled state has the verdict on the last of a burst of edits', async ({ assistant }) => {
   let last;
   for (const hz of [110, 220, 330]) {

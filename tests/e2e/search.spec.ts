@@ -62,14 +62,6 @@ test('evolve finds hidden values, tells its progress, and one undo takes it back
   expect(await valuesOf(assistant)).toEqual(before);
 });
 
-test('a seed gives the same result with one worker or two', async ({ assistant: { call } }) => {
-  const evolve = (seed: number, workers: number) =>
-    call('evolve', { ...take, targetPath, seed, workers, maxEvaluations: 200, apply: false });
-  const alone = await evolve(7, 1);
-  expect(await evolve(7, 2)).toEqual(alone);
-  expect((await evolve(8, 2)).params).not.toEqual(alone.params);
-});
-
 test('a running job makes others busy, holds up no listen, and cancels within a generation', async ({
   assistant,
 }) => {
@@ -104,29 +96,7 @@ test('a running job makes others busy, holds up no listen, and cancels within a 
   });
 });
 
-test('a result for a patch that changed meanwhile is kept as a preset', async ({ assistant }) => {
-  const { call } = assistant;
-  const before = await valuesOf(assistant);
-  await call('evolve', endless);
-  await hasImproved(assistant);
-  await call('edit_code', { edits: [{ find: 'lowpass(2', replace: 'lowpass(3' }] });
-  const reply = await call('cancel_job', { keep: true });
-  expect(reply).toMatchObject({ applied: false, preset: 'Evolved' });
-  expect(await valuesOf(assistant)).toEqual(before);
-  expect((await call('recall_preset', { name: 'Evolved' })).params).toMatchObject(
-    reply.params as never,
-  );
-});
-
-test('a budget of time ends it, and so does cancelling the call', async ({
-  assistant: { call, raw },
-}) => {
-  const timed = await call('evolve', { ...endless, budgetMs: 500, waitMs: 45_000 });
-  expect(timed).toMatchObject({
-    status: 'done',
-    summary: expect.stringContaining('the time was up'),
-  });
-
+test('cancelling the call cancels the job', async ({ assistant: { call, raw } }) => {
   const client = new AbortController();
   const options = { signal: client.signal, onprogress: () => client.abort() };
   await expect(raw('evolve', { ...endless, waitMs: 45_000 }, options)).rejects.toThrow();

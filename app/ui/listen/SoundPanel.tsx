@@ -1,11 +1,11 @@
 import { createMemo, createSignal, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
-import type { ListenOutcome } from '../../services/listening';
+import type { ListenOutcome } from '../../../shared/engine/measure/listen';
 import { useStudio, watch } from '../studio';
 import { Findings, Measurements } from './Findings';
-import { Outcome, createLatestResult, useReadyPatch, type LatestResult } from './latest-result';
-import type { Span } from './span';
 import { Timeline } from './Timeline';
+import { type LatestResult, createLatestResult, Outcome, useReadyPatch } from './latest-result';
+import type { Span } from './span';
 
 /** How much is shown on each side of an issue. */
 const aroundIssueMs = 25;

@@ -1,5 +1,5 @@
 import { Show } from 'solid-js';
-import type { Judgement } from '../../services/verdicts';
+import type { Judgement } from '../../services/context';
 import { attempt } from '../kit/toasts';
 import { showPane } from '../shell/layout';
 import { useStudio, watch } from '../studio';

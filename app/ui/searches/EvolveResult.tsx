@@ -1,6 +1,6 @@
 import { createMemo, For, Show } from 'solid-js';
-import { framesOf, measureLevels, type Audio } from '../../../shared/engine/analysis/audio';
-import { sayList } from '../../../shared/engine/analysis/words';
+import { sayList } from '../../../shared/contract/wording';
+import { type Audio, framesOf, measureLevels } from '../../../shared/engine/analysis/audio';
 import { sayEvaluations } from '../../../shared/engine/search/summary';
 import type { LivePatch } from '../../live/live';
 import type { EvolveJob, GenerationBest } from '../../services/evolve';
@@ -71,13 +71,13 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
   const { keep, isKept } = useCandidateValues(() => props.patch);
   const reply = () => props.job.reply;
   const jobId = createMemo(() => props.job.id);
-  const aim = createMemo(() => props.job.problem.aim);
+  const objective = createMemo(() => props.job.problem.objective);
   const best = createMemo(() => props.job.best);
   const isRunning = () => reply().status === 'running';
   const isBetter = () => reply().distanceAfter < reply().distanceBefore;
 
   const target = createMemo(() => {
-    const toward = aim();
+    const toward = objective();
     return toward.kind === 'recording' ? toward.audio : undefined;
   });
   const before = createCandidateAudio(() => ({

@@ -1,4 +1,4 @@
-import { type Audio, floorDb, distinctChannels, meanOf, peakOf, powerToDb, toDb } from './audio';
+import { type Audio, distinctChannels, floorDb, meanOf, peakOf, powerToDb, toDb } from './audio';
 
 type Biquad = [b0: number, b1: number, b2: number, a1: number, a2: number];
 
@@ -83,6 +83,13 @@ export function truePeakDb(audio: Audio): number {
     for (let i = reach - 1; i < samples.length - reach; i++) {
       // Nothing in the audio band rises to the peak from between two samples under half of it.
       if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= samplePeak / 2) continue;
+      // Nor is there a crest where four samples in a row rise or fall.
+      const rise = samples[i + 1]! - samples[i]!;
+      if (
+        rise * (samples[i]! - samples[i - 1]!) > 0 &&
+        rise * (samples[i + 2]! - samples[i + 1]!) > 0
+      )
+        continue;
       for (const taps of interpolators) {
         let value = 0;
         for (let tap = 0; tap < taps.length; tap++)

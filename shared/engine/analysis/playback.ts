@@ -5,6 +5,8 @@ export interface Marker {
   atMs: number;
   /** `on` and `off` begin and end a note, a press or the input; `set` moves a control. */
   kind: 'on' | 'off' | 'set';
+  /** The note or the control; null for the input. */
+  subject: string | null;
   /** As a sentence would name it: `C4 on`, `gate released`, `cutoff set`. */
   label: string;
 }

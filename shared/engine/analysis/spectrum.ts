@@ -1,8 +1,11 @@
-import type { SpectrumSummary } from '../../contract/tools/metrics';
+import type {
+  SpectrumAggregate,
+  SpectrumSeries,
+  SpectrumSummary,
+} from '../../contract/tools/metrics';
 import {
   type Audio,
   cancelsWarning,
-  silenceDb,
   clamp,
   framesOf,
   indexOfMax,
@@ -12,18 +15,19 @@ import {
   powerToDb,
   rmsOf,
   round,
+  silenceDb,
   sliceAudio,
   toDb,
   withoutNonFinite,
 } from './audio';
 import { findClicks } from './clicks';
-import { centroidBin, spectralFlatness, rolloffBin } from './features';
+import { centroidBin, rolloffBin, spectralFlatness } from './features';
 import { blackman, isLocalMaximum, powerSpectrum, refinePeak } from './fft';
 
 const frame = { fftSize: 2048, fmin: 20, fmax: 20_000, floorDb: -110, bandsCount: 32 };
 const { fftSize, floorDb } = frame;
 const peakFloorDb = -80;
-export const peakCount = 8;
+const peakCount = 8;
 
 /**
  * spectrum_summary_v1. The spectrum is of the 2,048 frames from `start`, by default the last;
@@ -132,4 +136,54 @@ function qualityOf(audio: Audio): SpectrumSummary['audioQuality'] {
     clickCount: clicks.length,
     clickScoreQ: round(Math.min(100, clickWeight)),
   };
+}
+
+/** Gives each frame after the first its `delta`: how every feature changed since the one before. */
+export function withDeltas(series: SpectrumSeries): SpectrumSeries {
+  return series.map(({ tMs, summary }, index) => {
+    const before: Record<string, number> | undefined = series[index - 1]?.summary.features;
+    if (!before) return { tMs, summary };
+    const changes = Object.entries(summary.features).map(
+      ([name, value]) => [name, value - before[name]!] as const,
+    );
+    return { tMs, summary: { ...summary, delta: Object.fromEntries(changes) } };
+  });
+}
+
+/** The most that each band, peak and figure reached in the frames that are not silent. */
+export function maxHold(series: SpectrumSeries): SpectrumAggregate {
+  const all = series.map(({ summary }) => summary);
+  const sounding = all.filter(({ features, frame }) => features.rmsDbQ > frame.floorDb);
+  const held = sounding.length > 0 ? sounding : all;
+  const last = held.at(-1);
+  if (!last) throw new RangeError('A series has at least one frame.');
+  const { delta, ...rest } = last;
+  const warning = all.find((summary) => summary.warning)?.warning;
+  const summary = {
+    ...rest,
+    bandsDbQ: last.bandsDbQ.map((_, band) => Math.max(...held.map((s) => s.bandsDbQ[band]!))),
+    peaks: heldPeaks(held, last.frame.sampleRate / last.frame.fftSize),
+    features: maxOfEach(held.map(({ features }) => features)),
+    // A note's last click lies in a frame whose own window is already silent.
+    audioQuality: maxOfEach(all.map(({ audioQuality }) => audioQuality)),
+    ...(warning && { warning }),
+  };
+  return { mode: 'max_hold', summary };
+}
+
+function maxOfEach<Name extends string>(records: Record<Name, number>[]): Record<Name, number> {
+  return records.reduce((most, record) => {
+    const next = { ...most };
+    for (const name in record) next[name] = Math.max(most[name], record[name]);
+    return next;
+  });
+}
+
+/** Peaks within a bin of each other are one partial, seen in several frames. */
+function heldPeaks(summaries: SpectrumSummary[], binHz: number): SpectrumSummary['peaks'] {
+  const held: SpectrumSummary['peaks'] = [];
+  for (const peak of summaries.flatMap(({ peaks }) => peaks).sort((a, b) => b.dbQ - a.dbQ)) {
+    if (held.every(({ hz }) => Math.abs(hz - peak.hz) > binHz)) held.push(peak);
+  }
+  return held.slice(0, peakCount);
 }

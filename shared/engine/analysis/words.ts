@@ -12,10 +12,6 @@ export const sayHz = (hz: number): string =>
 export const signed = (value: number, decimals = 0): string =>
   `${round(value, decimals) > 0 ? '+' : ''}${round(value, decimals)}`;
 
-/** `a`, `a and b`, `a, b and c`. */
-export const sayList = (items: string[]): string =>
-  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)!}`;
-
 /** Gives a phrase a capital and a full stop. */
 export const sentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;

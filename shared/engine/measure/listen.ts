@@ -4,7 +4,7 @@ import { computeFingerprint } from '../player/fingerprint';
 import type { JobOptions } from '../workers/pool';
 import type { RenderService } from '../workers/render-service';
 import type { ListenOutputs, ListenResult } from './listen-jobs';
-import { echoTake, type PreparedTake } from './take';
+import { type PreparedTake, echoTake } from './take';
 
 /** The channels of a take's WAV, unless a caller asks for a number: mono goes to both sides. */
 export const wavChannels = ({ performance: { plan } }: PreparedTake): number =>
@@ -18,13 +18,16 @@ export async function describeRender(prepared: PreparedTake, channels: number, d
   return { sha1: patch.sha1, fingerprint, sampleRate, channels, durationMs, polyVoices: voices };
 }
 
+/** A patch's report, with the outputs that were asked for. */
+export type ListenOutcome = ListenResult & { report: Report };
+
 /** Plays a take in a worker, and reports on it. */
 export async function listenToTake(
   render: RenderService,
   prepared: PreparedTake,
   outputs: ListenOutputs,
   options: Partial<JobOptions>,
-): Promise<ListenResult & { report: Report }> {
+): Promise<ListenOutcome> {
   const { patch, performance, warnings } = prepared;
   const result = await render.run((worker) => worker.listen(performance, outputs), options);
   const played = { sha1: patch.sha1, take: echoTake(prepared) };

@@ -26,19 +26,19 @@ export function describePlayback(job: RenderJob): Playback {
     const atMs = (1000 * event.frame) / plan.sampleRate;
     const what = event.type === 'set' ? byPath.get(event.path)! : event.note;
     if (typeof what === 'object' && !isTrigger(what)) {
-      return { atMs, kind: 'set', label: `${nameOf(what)} set` };
+      return { atMs, kind: 'set', subject: nameOf(what), label: `${nameOf(what)} set` };
     }
     const on = event.type === 'set' ? event.value > 0 : event.type === 'noteOn';
     if (on) held.add(what);
     else held.delete(what);
     const name = typeof what === 'object' ? nameOf(what) : noteName(Math.round(what));
-    return { atMs, kind: on ? 'on' : 'off', label: `${name} ${on ? 'on' : 'off'}` };
+    return { atMs, kind: on ? 'on' : 'off', subject: name, label: `${name} ${on ? 'on' : 'off'}` };
   });
 
   const durationMs = (1000 * plan.frames) / plan.sampleRate;
   const inputMs = inputLength(job);
   if (inputMs !== null && inputMs < durationMs)
-    marks.push({ atMs: inputMs, kind: 'off', label: 'input ends' });
+    marks.push({ atMs: inputMs, kind: 'off', subject: null, label: 'input ends' });
   marks.sort((a, b) => a.atMs - b.atMs);
   const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
   return {
@@ -74,11 +74,11 @@ function sayInput({ plan: { input } }: RenderJob): string {
 function sayPlayback(job: RenderJob, marks: Marker[], durationMs: number): string {
   const { events, voices } = job.plan;
   const namesOf = (kind: Marker['kind']) =>
-    marks.filter((mark) => mark.kind === kind).map(({ label }) => label.replace(/ \w+$/, ''));
+    marks.filter((mark) => mark.kind === kind).flatMap(({ subject }) => subject ?? []);
   const [started, moved] = [namesOf('on'), [...new Set(namesOf('set'))]];
   const [first, last] = [
     marks.find((it) => it.kind === 'on'),
-    marks.findLast((it) => it.kind === 'off' && it.label !== 'input ends'),
+    marks.findLast((it) => it.kind === 'off' && it.subject !== null),
   ];
   const span = first
     ? ` from ${sayTime(first.atMs)} to ${last ? sayTime(last.atMs) : 'the end'}`

@@ -1,14 +1,47 @@
 import { transfer } from 'comlink';
 import type { AudioMetrics, MetricsOptions, SpectrumSummary } from '../../contract/tools/metrics';
 import type { Detail } from '../../contract/tools/render';
-import { measureLevels, withoutNonFinite } from '../analysis/audio';
+import {
+  type Audio,
+  firstNonFinite,
+  measureLevels,
+  mixToMono,
+  round,
+  silenceDb,
+  withoutNonFinite,
+} from '../analysis/audio';
+import { findClipping } from '../analysis/faults/level';
 import { audioMetrics } from '../analysis/metrics';
 import { lightSummary } from '../analysis/spectrum';
-import { render, toChannelCount } from '../player/render';
-import type { RenderJob } from '../player/render';
-import { encodeWav } from '../audio-files/wav';
-import type { WavFormat } from '../audio-files/wav';
-import { soundWarnings } from './render-warnings';
+import { type WavFormat, encodeWav } from '../audio-files/wav';
+import { type Rendered, type RenderJob, render, toChannelCount } from '../player/render';
+import { silenceHint } from './silence';
+
+const msOf = (frame: number, { sampleRate }: Audio) => round((1000 * frame) / sampleRate, 2);
+
+/** What is wrong with the sound. `clean` is the render with 0 for each NaN and infinity. */
+function soundWarnings(
+  performance: RenderJob,
+  rendered: Rendered,
+  clean: Audio,
+  peakDbFS: number,
+): string[] {
+  const firstBad = rendered.finite ? null : firstNonFinite(rendered);
+  const clipped = peakDbFS > 0 && findClipping(clean);
+  const silent = peakDbFS <= silenceDb;
+  return [
+    firstBad !== null &&
+      `The output holds NaN or infinity, first at ${msOf(firstBad, clean)} ms; those samples are now 0. Look for a division by 0, log or sqrt of a value that is not positive, or an unstable filter.`,
+    firstBad === null &&
+      silent &&
+      `The render is silence: nothing is above ${silenceDb} dBFS. ${silenceHint(performance)}`,
+    clipped &&
+      `Clipping: ${clipped.count} samples are beyond full scale, from ${round(clipped.atMs, 2)} ms, with a peak of +${peakDbFS} dBFS. Lower the gain.`,
+    !silent &&
+      mixToMono(clean).cancels &&
+      'The output cancels in mono, so measurements read the loudest channel. Look for a channel that is inverted.',
+  ].filter((warning) => typeof warning === 'string');
+}
 
 interface RenderFindings {
   levels: { peakDbFS: number; rmsDbFS: number };

@@ -15,6 +15,8 @@ export type TrialRunner = (changes: Params, wantsTraits: boolean) => Promise<Tri
 
 export interface Scan {
   controls: ScannedControl[];
+  /** The paths of those that changed nothing, whatever the others were set to. */
+  inert: string[];
   /** Their `params` are the changes alone. */
   failures: ScanFailure[];
   corners: number;
@@ -131,11 +133,14 @@ export async function scanControls(
       play(control, endsOf(control), othersAt(at)),
     );
     const acts = (await Promise.all(elsewhere)).some((it) => it.length > 1 && !isInert(it));
-    return describeSweep(control, sweep, acts);
+    const isDead = sweep.length > 1 && !acts && isInert(sweep) && sweep.some((it) => it.traits);
+    return { scanned: describeSweep(control, sweep, acts), isDead };
   });
+  const outcomes = await Promise.all(effects);
   const rank = ({ kind }: ScanFailure) => Object.keys(faultVerbs).indexOf(kind);
   return {
-    controls: await Promise.all(effects),
+    controls: outcomes.map(({ scanned }) => scanned),
+    inert: outcomes.flatMap(({ scanned, isDead }) => (isDead ? scanned.path : [])),
     failures: failures.sort((a, b) => rank(a) - rank(b)).slice(0, mostFailures),
     corners: corners.filter(({ trial }) => trial).length,
   };

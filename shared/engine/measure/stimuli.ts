@@ -19,8 +19,7 @@ export function impulseResponse(tester: EffectTester, frames?: number) {
   for (;;) {
     const impulse = new Float32Array(length).fill(tester.level, 0, 1);
     const audio = tester.feed(impulse);
-    for (const channel of audio.channels)
-      channel.forEach((x, i) => (channel[i] = x / tester.level));
+    for (const it of audio.channels) for (let i = 0; i < it.length; i++) it[i]! /= tester.level;
     const channels = distinctChannels(audio);
     const energy = (from: number, to: number) =>
       meanOf(

@@ -65,6 +65,9 @@ function measureLoad(job: RenderJob, share: number): Playback['load'] {
     })),
   };
   // The best of three, since a pause of the thread is no fault of the patch.
-  const shares = [0, 1, 2].map(() => timed(() => render({ ...job, plan })).share);
-  return { share: Math.min(...shares), voices };
+  let best = Infinity;
+  for (let turn = 0; turn < 3 && best >= 1; turn++) {
+    best = Math.min(best, timed(() => render({ ...job, plan })).share);
+  }
+  return { share: best, voices };
 }

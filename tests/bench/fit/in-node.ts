@@ -26,7 +26,7 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
     targetPath: 'target.wav',
   });
   const { space, objective, axes, start, hz } = await prepareEvolve(app, args, { files } as never);
-  const scorer = createScorer({ performance: space.performance, aim: objective });
+  const scorer = createScorer({ performance: space.performance, objective });
   return {
     hidden,
     space,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findDifferences } from '../../../shared/engine/analysis/differences';
 import { Target } from '../../../shared/engine/analysis/distance';
-import { trimToOnset, measureProfile } from '../../../shared/engine/analysis/profile';
+import { measureProfile, trimToOnset } from '../../../shared/engine/analysis/profile';
 
 const sampleRate = 24_000;
 
@@ -73,7 +73,7 @@ test.each([
   ],
   [{ attack: 0.2 }, 'attack', /slower/, /attack to about 0\.00\d s/],
   [{ decay: 0.05 }, 'length', /dies sooner/, /Lengthen .* about (2\.[6-9]|3)/],
-  [{ gain: 0 }, 'fault', /patch cannot be compared. It is silent/, /./],
+  [{ gain: 0 }, 'fault', /patch cannot be compared. It is silent/, /the sound that you meant/],
 ])('%o is told as %s, with what to change', (change, aspect, message, hint) => {
   const found = differences(change).find((it) => it.aspect === aspect);
   expect(found?.message).toMatch(message);

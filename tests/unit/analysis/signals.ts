@@ -2,7 +2,7 @@ export const rate = 48_000;
 
 /** Samples of a function of the time in seconds. */
 export const signal = (seconds, at, sampleRate = rate) =>
-  Float32Array.from({ length: Math.round(seconds * sampleRate) }, (_, i) => at(i / sampleRate));
+  new Float32Array(Math.round(seconds * sampleRate)).map((_, i) => at(i / sampleRate));
 
 export const audioOf = (...channels) => ({ sampleRate: rate, channels });
 

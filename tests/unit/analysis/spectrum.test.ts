@@ -1,9 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { spectrumSummary as schema } from '../../../shared/contract/tools/metrics';
 import { sliceAudio } from '../../../shared/engine/analysis/audio';
 import { findClicks } from '../../../shared/engine/analysis/clicks';
-import { maxHold, withDeltas } from '../../../shared/engine/analysis/series';
-import { lightSummary, spectrumSummary } from '../../../shared/engine/analysis/spectrum';
-import { spectrumSummary as schema } from '../../../shared/contract/tools/metrics';
+import {
+  lightSummary,
+  maxHold,
+  spectrumSummary,
+  withDeltas,
+} from '../../../shared/engine/analysis/spectrum';
 import { expectNear } from '../../support/near';
 import {
   audioOf,

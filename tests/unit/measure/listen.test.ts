@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
 import { expectNear } from '../../support/near';
-import { listenToCode, kindsOf } from './listen';
+import { kindsOf, listenToCode } from './listen';
 import { preamble } from './patches';
 
 const voice = 'process = os.triangle(freq) * env * gain * 0.3;';
@@ -75,7 +75,7 @@ describe('measuring', () => {
   );
 
   test('a patch that is too slow gets a remark, and keeps its score', async () => {
-    const code = `process = sum(i, 60, sin(os.lf_sawpos(freq) * (i + 1)) : ma.tanh : fi.lowpass(2, 900 + freq * env)) : fi.dcblocker : *(env / 99);`;
+    const code = 'process = os.osc(freq) * env : seq(i, 16, *(1.01) : atan : sin) : *(0.1);';
     const report = await listenToCode(code, {
       polyVoices: 64,
       sampleRate: 192_000,
@@ -203,6 +203,20 @@ describe('the tools', () => {
       listen: true,
     });
     expect(report.changes).toContain('12 semitones higher');
+  });
+
+  test('silence and NaN are reports; a take that is wrong is an error', async () => {
+    await submit('process = 0;');
+    expect(await app.call('listen', {})).toMatchObject({
+      score: 50,
+      issues: [{ kind: 'silence' }],
+    });
+    await submit('process = log(os.osc(1) + 0.5);');
+    const [issue] = (await app.call('listen', {})).issues;
+    expect(issue).toMatchObject({ kind: 'non_finite', atMs: expect.closeTo(583.3, 0) });
+    const refusal = (take) => app.call('listen', take).catch(({ code }) => code);
+    expect(await refusal({ paramSetup: { nope: 1 } })).toBe('not_found');
+    expect(await refusal({ durationMs: 1e6 })).toBe('too_large');
   });
 
   test('an edit that traps is stored, with a warning; one that is refused has no report', async () => {

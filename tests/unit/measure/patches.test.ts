@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { listenToCode, kindsOf } from './listen';
 import * as later from './later-patches';
+import { kindsOf, listenToCode } from './listen';
 import * as first from './patches';
 
 const faulty = { ...first.faulty, ...later.faulty };
@@ -11,8 +11,10 @@ test('at least 95% of the planted faults are named', async () => {
   for (const [name, [kind, code]] of Object.entries(faulty)) {
     const report = await listenToCode(code);
     if (!kindsOf(report).includes(kind)) missed.push(name);
-    const isSevere = report.issues.some(({ severity }) => severity === 'severe');
-    expect(report.score, name).toBeLessThanOrEqual(isSevere ? 50 : 100);
+    const has = (wanted) => report.issues.some(({ severity }) => severity === wanted);
+    if (has('severe')) expect(report.score, name).toBeLessThanOrEqual(50);
+    else if (has('warning')) expect([55, 70, 85], name).toContain(report.score);
+    else expect(report.score, name).toBe(100);
   }
   console.info(`Missed ${missed.length} of ${Object.keys(faulty).length}:`, missed);
   expect(missed.length / Object.keys(faulty).length).toBeLessThanOrEqual(0.05);

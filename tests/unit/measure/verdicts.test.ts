@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { renderApi } from '../../../shared/engine/workers/render-api';
 import { Cell, until } from '../../../shared/contract/cell';
+import { renderApi } from '../../../shared/engine/workers/render-api';
 import { openApp } from '../../support/app';
 
 const tone = (hz) => `import("stdfaust.lib"); process = os.osc(${hz}) * 0.1;`;
@@ -94,4 +94,16 @@ test('a sound is judged when it arrives, also where the patch names it with a fo
   expect((await settled()).error.code).toBe('not_found');
   await call('add_sound', { name: 'a.wav', bytes: new Uint8Array(8) });
   expect((await settled()).error).toBeUndefined();
+});
+
+test('an edit with listen, its verdict and the report before it cost one render', async () => {
+  const { call, settled, renders } = await judging();
+  await call('submit', { code: tone(220), listen: true });
+  await settled();
+  const { report } = await call('submit', { code: tone(440), listen: true });
+  expect(report.changes).toContain('12 semitones higher');
+  expect(await settled()).toMatchObject({ f0Hz: 440, changes: report.changes });
+  expect((await call('listen', {})).summary).toBe(report.summary);
+  expect(renders).toHaveLength(2);
+  expect((await call('listen', { durationMs: 500 })).summary).toMatch(/run for 500 ms/);
 });

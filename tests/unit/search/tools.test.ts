@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { Failure } from '../../../shared/contract/errors';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { openApp } from '../../support/app';
 
 const sampleRate = 8000;
@@ -190,7 +190,7 @@ test('values that the person moves meanwhile stay, and a deleted patch gets noth
       waitMs: 0,
       maxEvaluations: 100_000,
     });
-    await expect.poll(() => jobs.get()!.done).toBeGreaterThan(50);
+    await expect.poll(() => jobs.get()!.done, { timeout: 30_000 }).toBeGreaterThan(50);
   };
   await start();
   await person('set_run_params', { params: { level: 0.77 } });
@@ -205,6 +205,34 @@ test('values that the person moves meanwhile stay, and a deleted patch gets noth
   expect((await call('cancel_job', { keep: true })).summary).toContain(
     'sketch.dsp was deleted meanwhile',
   );
+});
+
+test('a seed gives the same result with one worker or two', async () => {
+  const { toward } = await open(drone);
+  const evolve = (seed: number, workers: number) =>
+    toward((t) => 0.2 * sine(250, t), { seed, workers, maxEvaluations: 100, apply: false });
+  const alone = await evolve(7, 1);
+  expect(await evolve(7, 2)).toEqual(alone);
+  expect((await evolve(8, 2)).params).not.toEqual(alone.params);
+});
+
+test('a budget of time ends a search, and a patch that changed meanwhile gets a preset', async () => {
+  const { call } = await open(drone);
+  const endless = { ...take, goals: { centroidHz: 20_000 }, maxEvaluations: 1_000_000 };
+  expect(await call('evolve', { ...endless, budgetMs: 50, apply: false })).toMatchObject({
+    status: 'done',
+    summary: expect.stringContaining('the time was up'),
+  });
+
+  const { params: before } = await call('get_run_params', {});
+  const { distanceBefore } = await call('evolve', { ...endless, waitMs: 0 });
+  const distance = async () => (await call('get_job', {})).distanceAfter;
+  await expect.poll(distance, { timeout: 30_000 }).toBeLessThan(distanceBefore);
+  await call('edit_code', { edits: [{ find: '3000 /', replace: '2000 /' }] });
+  const reply = await call('cancel_job', { keep: true });
+  expect(reply).toMatchObject({ applied: false, preset: 'Evolved' });
+  expect((await call('get_run_params', {})).params).toEqual(before);
+  expect((await call('recall_preset', { name: 'Evolved' })).params).toMatchObject(reply.params);
 });
 
 test('bad input is refused before a job starts', async () => {

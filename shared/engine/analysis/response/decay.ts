@@ -29,12 +29,12 @@ function filter(samples: Float64Array, cycles: number, q: number, pass: 'low' | 
 function remainingEnergy(channels: Float32Array[], sampleRate: number, hz: number, step: number) {
   const energy = new Float64Array(Math.ceil(channels[0]!.length / step));
   for (const channel of channels) {
-    const band = Float64Array.from(channel);
+    const band = new Float64Array(channel);
     for (const q of butterworthQ) {
       filter(band, hz / Math.SQRT2 / sampleRate, q, 'high');
       filter(band, (hz * Math.SQRT2) / sampleRate, q, 'low');
     }
-    for (let i = 0; i < band.length; i++) energy[Math.floor(i / step)]! += band[i]! ** 2;
+    for (let i = 0; i < band.length; i++) energy[(i / step) | 0]! += band[i]! * band[i]!;
   }
   for (let i = energy.length - 2; i >= 0; i--) energy[i]! += energy[i + 1]!;
   return energy;

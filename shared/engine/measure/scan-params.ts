@@ -1,37 +1,43 @@
-import { Failure } from '../../shared/contract/errors';
-import type { Params } from '../../shared/contract/tools/fields';
-import type { measureTools } from '../../shared/contract/tools/measure';
-import { sayList, sentence } from '../../shared/engine/analysis/words';
-import { describePlayback } from '../../shared/engine/measure/playback';
-import { scanControls, type Scan, type TrialRunner } from '../../shared/engine/measure/scan';
-import { faultVerbs } from '../../shared/engine/measure/sweep';
-import { resolveControl } from '../../shared/engine/player/control-paths';
-import { whyFixed } from '../../shared/engine/player/plan';
-import type { Handlers } from '../services/context';
-import { echoTake, prepareListen } from '../services/listening';
-import { loadPatch } from '../services/patch';
-import { startTimeBudget } from '../services/time-budget';
+import { Failure } from '../../contract/errors';
+import type { Progress } from '../../contract/protocol';
+import type { Params } from '../../contract/tools/fields';
+import { sayList } from '../../contract/wording';
+import { sentence } from '../analysis/words';
+import { resolveControl } from '../player/control-paths';
+import { whyFixed } from '../player/plan';
+import type { JobOptions } from '../workers/pool';
+import type { RenderService } from '../workers/render-service';
+import { describePlayback } from './playback';
+import { type Scan, type TrialRunner, scanControls } from './scan';
+import { faultVerbs } from './sweep';
+import { type PreparedTake, echoTake } from './take';
+
+interface ScanOptions {
+  /** By default, every control. */
+  paths: string[] | undefined;
+  /** No trial starts that would end after this, as `Date.now` gives it. */
+  until: number;
+  job: () => JobOptions;
+  onProgress: (progress: Progress) => void;
+}
 
 const mostNamed = 6;
 
-function named(paths: string[]): string {
-  const names = paths.slice(0, mostNamed).map((path) => path.slice(path.lastIndexOf('/') + 1));
-  const more = paths.length - names.length;
-  return sayList(more > 0 ? [...names, `${more} more`] : names);
-}
+const named = (paths: string[]) =>
+  sayList(
+    paths.map((path) => path.slice(path.lastIndexOf('/') + 1)),
+    mostNamed,
+  );
 
-function summarizeScan({ controls, failures, corners }: Scan, isComplete: boolean): string {
+function summarizeScan({ controls, inert, failures, corners }: Scan, isComplete: boolean): string {
   const counted = (count: number, what: string) => `${count} ${what}${count === 1 ? '' : 's'}`;
-  const inert = controls
-    .filter(({ effect }) => effect.startsWith('Nothing:'))
-    .map(({ path }) => path);
   const faults = Object.entries(faultVerbs).flatMap(([kind, verb]) => {
     const found = failures.filter((failure) => failure.kind === kind);
     const paths = [...new Set(found.flatMap(({ params }) => Object.keys(params)))];
     if (found.length === 0) return [];
     return `it ${verb} ${paths.length > 0 ? `at some values of ${named(paths)}` : 'as it is set'}`;
   });
-  const told = [
+  const phrases = [
     controls.length === 0
       ? 'it has no controls to scan'
       : `scanned ${counted(controls.length, 'control')}${corners > 0 ? ` and ${counted(corners, 'corner')}` : ''}`,
@@ -39,29 +45,27 @@ function summarizeScan({ controls, failures, corners }: Scan, isComplete: boolea
     faults.join('; ') || 'no value that was played traps, gives NaN, runs away or clips',
     !isComplete && 'time ran out before the end: give fewer paths, or a shorter durationMs',
   ];
-  return told.flatMap((part) => (part ? sentence(part) : [])).join(' ');
+  return phrases.flatMap((part) => (part ? sentence(part) : [])).join(' ');
 }
 
-export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
-  { paths, ...take },
-  call,
-  app,
-) => {
-  const { until, job } = startTimeBudget(call);
-  const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
+/** The reply of `scan_params`. Its trials are spread over the render workers. */
+export async function scanParams(
+  render: RenderService,
+  prepared: PreparedTake,
+  { paths, until, job, onProgress }: ScanOptions,
+) {
+  const { patch, performance, warnings } = prepared;
   const asked = [
     ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
   ];
-  const prepared = await prepareListen(app, patch, take, call);
-  const { performance, warnings } = prepared;
   const { plan } = performance;
   const free = asked.filter((control) => !whyFixed(control, plan));
 
   const play = (changes: Params, wantsTraits: boolean) =>
-    app.render.run((worker) => worker.trial(performance, changes, wantsTraits), job());
+    render.run((worker) => worker.trial(performance, changes, wantsTraits), job());
   const start = await play({}, false);
   // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
-  const lanes = Array.from({ length: app.render.size }, (): Promise<unknown> => Promise.resolve());
+  const lanes = Array.from({ length: render.size }, (): Promise<unknown> => Promise.resolve());
   const progress = { done: 0, total: 0, skipped: 0 };
   const attempt: TrialRunner = (changes, wantsTraits) => {
     const lane = progress.total++ % lanes.length;
@@ -72,7 +76,7 @@ export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
           if (Failure.from(thrown).code !== 'timeout') throw thrown;
         }));
       if (!played) progress.skipped++;
-      call.reportProgress({ done: ++progress.done, total: progress.total, message: 'Scanning' });
+      onProgress({ done: ++progress.done, total: progress.total, message: 'Scanning' });
       return played || null;
     });
     return (lanes[lane] = trial);
@@ -104,4 +108,4 @@ export const scanParams: Handlers<typeof measureTools>['scan_params'] = async (
     take: echoTake(prepared),
     ...(warnings.length > 0 && { warnings }),
   };
-};
+}

@@ -1,18 +1,19 @@
 import { Failure } from '../../shared/contract/errors';
 import { limits } from '../../shared/contract/limits';
-import type { Difference, measureTools } from '../../shared/contract/tools/measure';
+import type { Difference } from '../../shared/contract/tools/measure';
 import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
-import { framesOf, round, type Audio } from '../../shared/engine/analysis/audio';
-import { sayHz, sayList, sayTime, sentence } from '../../shared/engine/analysis/words';
+import { sayList } from '../../shared/contract/wording';
+import { type Audio, framesOf, round } from '../../shared/engine/analysis/audio';
+import { sayHz, sentence } from '../../shared/engine/analysis/words';
 import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
 import { defaultSampleRate } from '../../shared/engine/player/plan';
-import type { Call } from '../services/call';
-import type { Context, Handlers } from '../services/context';
-import { startTimeBudget, type TimeBudget } from '../services/time-budget';
-import { prepareListen, echoTake } from '../services/listening';
-import { loadPatch } from '../services/patch';
-import { openRecording, type Recording } from '../services/open-recording';
+import type { Call } from './call';
+import type { Context } from './context';
+import { echoTake, prepareListen } from './listening';
+import type { Recording } from './open-recording';
+import { loadPatch } from './patch';
+import { type TimeBudget, startTimeBudget } from './time-budget';
 
 /** Two minutes of stereo at 96 kHz. */
 const mostSamples = 23_040_000;
@@ -24,17 +25,19 @@ interface Span {
   toMs?: number | undefined;
 }
 
-const lengthOf = (audio: Audio) => (1000 * framesOf(audio)) / audio.sampleRate;
+/** The length in milliseconds. */
+export const lengthMs = (audio: Audio) => (1000 * framesOf(audio)) / audio.sampleRate;
 
 /** A copy, since a view of a long sound would take all of it to a worker. */
-function cut({ sampleRate, channels }: Audio, fromMs: number, toMs: number): Audio {
+export function copySpan({ sampleRate, channels }: Audio, fromMs: number, toMs: number): Audio {
   const from = Math.floor((fromMs * sampleRate) / 1000);
   const to = Math.max(from + 1, Math.round((toMs * sampleRate) / 1000));
   return { sampleRate, channels: channels.map((channel) => channel.slice(from, to)) };
 }
 
-function resolveSpan({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }: Span) {
-  const endMs = Math.min(toMs, lengthOf(audio));
+/** The part of a recording that was asked for, cut to what one call can measure. */
+export function resolveSpan({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }: Span) {
+  const endMs = Math.min(toMs, lengthMs(audio));
   if (fromMs >= endMs) {
     throw new Failure(
       'invalid_args',
@@ -47,6 +50,7 @@ function resolveSpan({ name, audio }: Recording, { fromMs = 0, toMs = Infinity }
   return { fromMs, toMs: keptMs, isCapped: keptMs < endMs };
 }
 
+/** How far a patch is from a recording. */
 export interface Comparison extends Pick<Report, 'sha1' | 'take'> {
   distance: number;
   differences: Difference[];
@@ -73,7 +77,7 @@ export async function compareWith(
   const usual = own >= 44_100 && own <= 96_000 ? own : defaultSampleRate;
   const sampleRate = Math.round(take.sampleRate ?? usual);
   const { fromMs, toMs } = resolveSpan(recording, span);
-  const whole = cut(
+  const whole = copySpan(
     await recording.at(sampleRate),
     fromMs,
     Math.min(toMs, fromMs + longestComparedMs),
@@ -103,54 +107,10 @@ const closeness = [
   [Infinity, 'far apart'],
 ] as const;
 
+/** How close the two are, and in what they differ. */
 export function sayComparison({ distance, differences }: Comparison): string {
   const word = closeness.find(([below]) => distance < below)?.[1] ?? '';
   const aspects = sayList(differences.map(({ aspect }) => aspect));
   const rest = aspects ? `they differ in ${aspects}` : 'no single difference stands out';
   return sentence(`the patch and the recording are ${word} (distance ${distance}); ${rest}`);
 }
-
-export const analyzeAudio: Handlers<typeof measureTools>['analyze_audio'] = async (
-  { path, sound, fromMs, toMs, compare, metricsOptions, ...take },
-  call,
-  app,
-) => {
-  const { job } = startTimeBudget(call);
-  const recording = await openRecording(app, { path, sound }, call);
-  const { audio, format } = recording;
-  const { sampleRate } = audio;
-  const span = resolveSpan(recording, { fromMs, toMs });
-  const part = cut(audio, span.fromMs, span.toMs);
-  const [{ summary, ...report }, comparison] = await Promise.all([
-    app.render.run((worker) => worker.analyze(part, metricsOptions), job()),
-    compare ? compareWith(app, recording, take, call, { fromMs, toMs, job }) : null,
-  ]);
-
-  const stretch =
-    framesOf(part) < framesOf(audio)
-      ? `, from ${sayTime(span.fromMs)} to ${sayTime(span.toMs)} (times count from there)`
-      : '';
-  const what = `${format} of ${sayTime(lengthOf(audio))}, measured at ${recording.isAtOwnRate ? 'its own rate of ' : ''}${sampleRate} Hz${stretch}`;
-  const warnings = [
-    ...recording.warnings,
-    ...(span.isCapped ? ['The rest is too long to measure at once: give fromMs to go on.'] : []),
-    ...(!compare && Object.keys(take).length > 0 ? ['The take is not used without compare.'] : []),
-    ...(comparison?.warnings ?? []),
-  ];
-  const { sounds, ...compared } = comparison ?? {};
-  return {
-    summary: [sentence(what), summary, comparison && sayComparison(comparison)]
-      .filter(Boolean)
-      .join(' '),
-    ...compared,
-    ...report,
-    path,
-    file: {
-      format,
-      sampleRate,
-      channels: audio.channels.length,
-      durationMs: round(lengthOf(audio), 1),
-    },
-    warnings: warnings.length > 0 ? warnings : undefined,
-  };
-};
