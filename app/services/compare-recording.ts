@@ -82,8 +82,8 @@ export async function compareWith(
     fromMs,
     Math.min(toMs, fromMs + longestComparedMs),
   );
-  const target = await app.render.run((worker) => worker.studyTarget(whole), job());
-  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, target.likeness);
+  const target = await app.render.run((worker) => worker.readTarget(whole), job());
+  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, target.profile);
   const prepared = await prepareListen(app, patch, imitation, call);
   const { audio, ...compared } = await app.render.run(
     (worker) => worker.compare(prepared.performance, target, { highHz: 0.48 * own, samples }),

@@ -61,21 +61,20 @@ async function recordingObjective(
   const sampleRate = Math.round(take.sampleRate ?? (own === 44_100 ? own : defaultSampleRate));
   const whole = await recording.at(sampleRate);
   const longestMs = Math.min(take.durationMs ?? usualLengthMs, longestLengthMs);
-  const { audio, likeness } = await app.render.run(
-    (worker) => worker.readTarget(whole, longestMs),
-    { signal: call.signal },
-  );
-  const { f0Hz: hz, issues } = likeness.report;
+  const { audio, profile } = await app.render.run((worker) => worker.readTarget(whole, longestMs), {
+    signal: call.signal,
+  });
+  const { f0Hz: hz, issues } = profile.report;
   if (isBroken(issues.filter(({ kind }) => kind !== 'runaway'))) {
     const message = `${name} cannot be a target. ${issues[0]?.message ?? ''}`;
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const completed = takeLikeRecording(patch.program, { ...take, sampleRate }, likeness);
+  const completed = takeLikeRecording(patch.program, { ...take, sampleRate }, profile);
   const isGuessed = !take.notes && !take.script;
   const warnings = [
     ...recording.warnings,
-    likeness.durationMs >= longestMs &&
+    profile.durationMs >= longestMs &&
       take.durationMs === undefined &&
       `Only the first ${sayTime(longestMs)} of ${name} are compared; durationMs allows up to ${sayTime(longestLengthMs)}.`,
     isGuessed &&
@@ -93,7 +92,7 @@ async function recordingObjective(
     hz,
     take: completed,
     warnings,
-    ...(isGuessed && { guessedMs: likeness.durationMs }),
+    ...(isGuessed && { guessedMs: profile.durationMs }),
   };
 }
 

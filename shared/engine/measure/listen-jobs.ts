@@ -3,9 +3,9 @@ import type { SoundReport } from '../../contract/tools/report';
 import { type Audio, withoutNonFinite } from '../analysis/audio';
 import { drawSound } from '../analysis/picture/picture';
 import type { Marker } from '../analysis/playback';
-import { renderAndReport } from './verdict';
-import { type RenderJob, toChannelCount } from '../player/render';
 import { encodeWav } from '../audio-files/wav';
+import { type RenderJob, toChannelCount } from '../player/render';
+import { renderAndReport } from './verdict';
 
 /** What is wanted beside the report. */
 export interface ListenOutputs {
@@ -25,8 +25,8 @@ export interface ListenResult {
 }
 
 export const listenJobs = {
-  listen(performance: RenderJob, { picture, wavChannels, samples }: ListenOutputs): ListenResult {
-    const { audio: raw, marks, report } = renderAndReport(performance);
+  listen(job: RenderJob, { picture, wavChannels, samples }: ListenOutputs): ListenResult {
+    const { audio: raw, marks, report } = renderAndReport(job);
     const { channels, sampleRate } = raw.finite ? raw : withoutNonFinite(raw);
     const audio = { sampleRate, channels };
     const listened = {

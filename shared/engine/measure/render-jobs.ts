@@ -21,7 +21,7 @@ const msOf = (frame: number, { sampleRate }: Audio) => round((1000 * frame) / sa
 
 /** What is wrong with the sound. `clean` is the render with 0 for each NaN and infinity. */
 function soundWarnings(
-  performance: RenderJob,
+  job: RenderJob,
   rendered: Rendered,
   clean: Audio,
   peakDbFS: number,
@@ -34,7 +34,7 @@ function soundWarnings(
       `The output holds NaN or infinity, first at ${msOf(firstBad, clean)} ms; those samples are now 0. Look for a division by 0, log or sqrt of a value that is not positive, or an unstable filter.`,
     firstBad === null &&
       silent &&
-      `The render is silence: nothing is above ${silenceDb} dBFS. ${silenceHint(performance)}`,
+      `The render is silence: nothing is above ${silenceDb} dBFS. ${silenceHint(job)}`,
     clipped &&
       `Clipping: ${clipped.count} samples are beyond full scale, from ${round(clipped.atMs, 2)} ms, with a peak of +${peakDbFS} dBFS. Lower the gain.`,
     !silent &&
@@ -49,8 +49,8 @@ interface RenderFindings {
 }
 
 /** Renders to this many channels, with 0 for each NaN and infinity. */
-function renderChannels(performance: RenderJob, channels: number) {
-  const rendered = render(performance);
+function renderChannels(job: RenderJob, channels: number) {
+  const rendered = render(job);
   const clean = rendered.finite ? rendered : withoutNonFinite(rendered);
   const audio = {
     sampleRate: clean.sampleRate,
@@ -58,7 +58,7 @@ function renderChannels(performance: RenderJob, channels: number) {
   };
   // Copies of one channel have its levels.
   const levels = measureLevels(clean.channels.length === 1 ? clean : audio);
-  const warnings = soundWarnings(performance, rendered, clean, levels.peakDbFS);
+  const warnings = soundWarnings(job, rendered, clean, levels.peakDbFS);
   return { audio, heard: { levels, warnings } };
 }
 
@@ -71,28 +71,28 @@ function freeSamples(channels: readonly Float32Array[]): void {
 
 export const renderJobs = {
   renderMeasured(
-    performance: RenderJob,
+    job: RenderJob,
     options: { channels: number; detail: Exclude<Detail, 'wav'>; metrics?: MetricsOptions },
   ): RenderFindings & { content: SpectrumSummary | AudioMetrics } {
-    const { audio, heard } = renderChannels(performance, options.channels);
+    const { audio, heard } = renderChannels(job, options.channels);
     const content =
       options.detail === 'light' ? lightSummary(audio) : audioMetrics(audio, options.metrics);
     return { ...heard, content };
   },
 
   renderWav(
-    performance: RenderJob,
+    job: RenderJob,
     options: { channels: number; format?: WavFormat },
   ): RenderFindings & { wav: Uint8Array<ArrayBuffer> } {
-    const { audio, heard } = renderChannels(performance, options.channels);
+    const { audio, heard } = renderChannels(job, options.channels);
     const wav = encodeWav(audio.channels, audio.sampleRate, options.format);
     freeSamples(audio.channels);
     return transfer({ ...heard, wav }, [wav.buffer]);
   },
 
   /** A 24-bit WAV for each output. */
-  renderStems(performance: RenderJob): RenderFindings & { stems: Uint8Array<ArrayBuffer>[] } {
-    const { audio, heard } = renderChannels(performance, performance.plan.channels);
+  renderStems(job: RenderJob): RenderFindings & { stems: Uint8Array<ArrayBuffer>[] } {
+    const { audio, heard } = renderChannels(job, job.plan.channels);
     const stems = audio.channels.map((samples) => encodeWav([samples], audio.sampleRate, 'int24'));
     const buffers = stems.map(({ buffer }) => buffer);
     return transfer({ ...heard, stems }, buffers);

@@ -1,10 +1,10 @@
 import { Failure } from '../../contract/errors';
 import type { Params } from '../../contract/tools/fields';
 import type { ControlAtLimit } from '../../contract/tools/search';
-import { type Audio, framesOf, withoutNonFinite } from '../analysis/audio';
+import { type Audio, withoutNonFinite } from '../analysis/audio';
 import { sayChanges } from '../analysis/changes';
-import { measureProfile, trimToOnset } from '../analysis/profile';
-import { copyToLength } from '../measure/probe-jobs';
+import { trimToOnset } from '../analysis/profile';
+import { copyToLength } from '../measure/measure-jobs';
 import { unlessTrapped } from '../measure/trial';
 import { renderAndReport } from '../measure/verdict';
 import type { Control } from '../player/controls';
@@ -14,18 +14,13 @@ import { type Problem, type Scorer, createScorer } from './objectives';
 import { withCandidate } from './playing';
 import { findTuning } from './tuning';
 
-/** The search that this worker was hired for. */
+/** The search that this worker was started for. */
 let scorer: Scorer | null = null;
 
 /** How far a control is moved off its end, to see whether the search pressed against it. */
 const inwardStep = 0.1;
 
 export const searchJobs = {
-  readTarget(recording: Audio, longestMs: number) {
-    const part = trimToOnset(recording, longestMs);
-    return { audio: copyToLength(part, framesOf(part)), likeness: measureProfile(part) };
-  },
-
   openSearch(problem: Problem): void {
     scorer = createScorer(problem);
   },

@@ -2,10 +2,10 @@ import { transfer } from 'comlink';
 import { drawingJobs } from '../analysis/picture/drawing-jobs';
 import { decodeSound } from '../audio-files/decode';
 import { listenJobs } from '../measure/listen-jobs';
-import { liveJobs } from './live-jobs';
-import { measureJobs } from '../measure/probe-jobs';
+import { measureJobs } from '../measure/measure-jobs';
 import { renderJobs } from '../measure/render-jobs';
 import { searchJobs } from '../search/search-jobs';
+import { liveJobs } from './live-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
 export const renderApi = {

@@ -2,19 +2,19 @@ import type { MetricsOptions } from '../../contract/tools/metrics';
 import { type Audio, framesOf, round } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
-import { trimToOnset, type SoundProfile, measureProfile } from '../analysis/profile';
 import { audioMetrics } from '../analysis/metrics';
+import { type SoundProfile, measureProfile, trimToOnset } from '../analysis/profile';
 import { analyzeSound } from '../analysis/report';
 import { describeResponse } from '../analysis/response/describe';
 import { drawResponse } from '../analysis/response/plot';
+import { type RenderJob, render } from '../player/render';
 import { type ResponseOptions, measureEffect } from './response';
 import { runTrial } from './trial';
-import { type RenderJob, render } from '../player/render';
 
 /** The part of a recording that a patch is held against, and what it is like. */
 export interface AnalysedTarget {
   audio: Audio;
-  likeness: SoundProfile;
+  profile: SoundProfile;
 }
 
 /** A copy of exactly this length, so that it takes no more than itself to the page. */
@@ -28,8 +28,8 @@ export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): A
 });
 
 export const measureJobs = {
-  measureResponse(performance: RenderJob, options: ResponseOptions, wantsPlot: boolean) {
-    const measured = measureEffect(performance, options);
+  measureResponse(job: RenderJob, options: ResponseOptions, wantsPlot: boolean) {
+    const measured = measureEffect(job, options);
     const { curve, peakSample: crest, diffuse, harmonics, remarks, ...response } = measured;
     return {
       response: { summary: describeResponse(measured), ...response },
@@ -45,24 +45,24 @@ export const measureJobs = {
     metrics: audioMetrics(audio, options),
   }),
 
-  studyTarget(recording: Audio): AnalysedTarget {
-    const part = trimToOnset(recording);
-    return { audio: copyToLength(part, framesOf(part)), likeness: measureProfile(part) };
+  readTarget(recording: Audio, longestMs?: number): AnalysedTarget {
+    const part = trimToOnset(recording, longestMs);
+    return { audio: copyToLength(part, framesOf(part)), profile: measureProfile(part) };
   },
 
   compare(
-    performance: RenderJob,
+    job: RenderJob,
     target: AnalysedTarget,
     { highHz, samples }: { highHz: number; samples: boolean },
   ) {
-    const raw = render(performance);
+    const raw = render(job);
     const audio = copyToLength(trimToOnset(raw), framesOf(target.audio));
-    const likeness = measureProfile(audio);
+    const profile = measureProfile(audio);
     // NaN was cleared on the way, and must still be told.
-    if (!raw.finite) likeness.report = analyzeSound(raw);
+    if (!raw.finite) profile.report = analyzeSound(raw);
     return {
       distance: round(new Target(target.audio, { highHz }).distanceTo(raw), 3),
-      differences: findDifferences(likeness, target.likeness),
+      differences: findDifferences(profile, target.profile),
       audio: samples ? audio : null,
     };
   },
