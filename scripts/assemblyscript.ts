@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import type { MemoryStream } from 'assemblyscript/asc';
 import type { Plugin } from 'vite';
 
-const options = { optimizeLevel: 3, shrinkLevel: 0, runtime: 'stub', noAssert: true };
+const options = {
+  optimizeLevel: 3,
+  shrinkLevel: 0,
+  runtime: 'stub',
+  noAssert: true,
+  noExportMemory: true,
+};
 const cacheFolder = join(import.meta.dirname, '../node_modules/.cache/assemblyscript');
 
 async function compile(source: string): Promise<Uint8Array> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { withForeignFunctions } from './faust-foreign.ts';
 import { withDeepStack } from './faust-stack.ts';
 
 const home = dirname(createRequire(import.meta.url).resolve('@grame/faustwasm/package.json'));
@@ -9,7 +10,7 @@ const read = (path: string) => readFileSync(join(home, path));
 const notice = `/*
  * The loader of the Faust compiler, from faustwasm, (c) GRAME, under the LGPL: see COPYING.txt.
  * Changed for Famulus by scripts/faust-files.ts: it is an ES module that its host hands the wasm.
- * scripts/faust-stack.ts has added a few instructions to two functions of libfaust-wasm.wasm.
+ * scripts/faust-stack.ts and faust-foreign.ts have changed three functions of libfaust-wasm.wasm.
  */
 `;
 
@@ -44,7 +45,9 @@ function loader(): string {
 export function compilerFiles() {
   return {
     'libfaust-wasm.js': Buffer.from(loader()),
-    'libfaust-wasm.wasm': Buffer.from(withDeepStack(read('libfaust-wasm/libfaust-wasm.wasm'))),
+    'libfaust-wasm.wasm': Buffer.from(
+      withForeignFunctions(withDeepStack(read('libfaust-wasm/libfaust-wasm.wasm'))),
+    ),
     'libfaust-wasm.data': read('libfaust-wasm/libfaust-wasm.data'),
     'COPYING.txt': read('COPYING.txt'),
   };

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { deepStack } from '../shared/engine/compiler/faust/emscripten.ts';
-import { WasmBinary, leb128, op } from '../shared/engine/player/wasm-binary.ts';
+import { leb128, op, WasmBinary } from '../shared/engine/player/wasm-binary.ts';
 
 /**
  * The two functions that recurse once for each number in a `route`, of which a mesh has thousands.
@@ -16,9 +16,11 @@ const constant = (value: number) => [op.i32Const, ...leb128(value)];
  * The compiler's wasm, in which those functions ask their host to call them again on a new stack
  * when they are deep. shared/engine/compiler/faust/stacks.ts is the other end.
  */
-export function withDeepStack(wasm: Uint8Array<ArrayBuffer>): Uint8Array {
+export function withDeepStack(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   if (createHash('sha1').update(wasm).digest('hex') !== expectedSha1) {
-    throw new Error('The compiler has changed: find the indexes in scripts/faust-stack.ts again.');
+    throw new Error(
+      'The compiler has changed: find the indexes in scripts/faust-stack.ts and faust-foreign.ts again.',
+    );
   }
   const binary = new WasmBinary(wasm);
   const askHost = [op.call, binary.imports.indexOf('emscripten_asm_const_int'), op.drop];

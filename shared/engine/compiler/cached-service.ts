@@ -6,6 +6,7 @@ import type { Program } from '../player/program';
 import type { Compiler, Outcome } from './compiler';
 import { lookupsHold, type Lookups } from './imports';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
+import { declaredPrecision } from './syntax/precision';
 
 /** What a compiler offers across a worker's port. */
 export type CompilerApi = Pick<Compiler, 'compile' | 'checkLibrary' | 'diagrams' | 'graph'>;
@@ -68,13 +69,14 @@ export function cachedService(run: Runner, store?: ProgramStore): CompileService
   const graphs = resultCache<string>(8, (dot) => dot.length);
 
   return {
-    async compile(source, { precision = 'single', ...options } = {}) {
+    async compile(source, { precision: asked, ...options } = {}) {
+      const precision = asked ?? declaredPrecision(source.code);
       const outcome = await programs(precision, source, () =>
         run((compiler) => compiler.compile(source, precision), options),
       );
       if (!outcome.ok) return outcome;
-      // Drafts are compiled in the background, and a start plays in single precision.
-      if (precision === 'single' && !options.background) store?.save(outcome);
+      // Drafts are compiled in the background, and a start plays in the declared precision.
+      if (!asked && !options.background) store?.save(outcome);
       return { ok: true, program: outcome.value };
     },
     async checkLibrary(source, options = {}) {

@@ -1,4 +1,4 @@
-// As much of WebAssembly's binary format as it takes to rewrite one function.
+// As much of WebAssembly's binary format as it takes to rewrite a function or add an import.
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -74,10 +74,16 @@ function concatBytes(parts: ArrayLike<number>[]): Bytes {
 
 const sized = (bytes: Bytes) => concatBytes([leb128(bytes.length), bytes]);
 
-/** A function. Its parameters, locals and results are given by their types. */
-export interface WasmFunction {
+const encodeName = (name: string) => [name.length, ...Array.from(name, (c) => c.charCodeAt(0))];
+
+/** The types of a function's parameters and results. */
+export interface WasmSignature {
   parameters: number[];
   results: number[];
+}
+
+/** A function, with the types of its locals. */
+export interface WasmFunction extends WasmSignature {
   locals: number[];
   code: Bytes;
 }
@@ -110,17 +116,20 @@ export class WasmBinary {
     });
   }
 
-  /** A function, by its exported name or its index. */
-  readFunction(which: string | number): WasmFunction {
-    const place = this.#placeOf(which);
+  /** The signature of a function that is not imported, by its exported name or its index. */
+  readSignature(which: string | number): WasmSignature {
     const types = this.#list(section.types, (entry) => {
       entry.byte();
       return { parameters: entry.list(entry.byte), results: entry.list(entry.byte) };
     });
-    const type = types[this.#list(section.functions, (entry) => entry.number())[place]!]!;
-    const body = new Reader(this.#bodies()[place]!);
+    return types[this.#typeIndexes()[this.#placeOf(which)]!]!;
+  }
+
+  /** The same with its body. */
+  readFunction(which: string | number): WasmFunction {
+    const body = new Reader(this.#bodies()[this.#placeOf(which)]!);
     const locals = body.list(() => Array<number>(body.number()).fill(body.byte())).flat();
-    return { ...type, locals, code: body.bytes.subarray(body.at) };
+    return { ...this.readSignature(which), locals, code: body.bytes.subarray(body.at) };
   }
 
   rewrite(which: string | number, locals: number[], code: ArrayLike<number>[]): this {
@@ -131,11 +140,21 @@ export class WasmBinary {
   }
 
   export(name: string, index: number): this {
-    const old = new Reader(this.#sections.get(section.exports)!);
-    const count = leb128(old.number() + 1);
-    const entry = [name.length, ...Array.from(name, (c) => c.charCodeAt(0)), 0, ...leb128(index)];
-    this.#sections.set(section.exports, concatBytes([count, old.bytes.subarray(old.at), entry]));
+    this.#append(section.exports, [...encodeName(name), 0, ...leb128(index)]);
     return this;
+  }
+
+  /** Imports the first function that is declared, and that has no body. No index changes. */
+  importFirstFunction(module: string, name: string): void {
+    const [type, ...rest] = this.#typeIndexes();
+    this.#sections.set(section.functions, concatBytes([rest.length, ...rest].map(leb128)));
+    this.#append(section.imports, [
+      ...encodeName(module),
+      ...encodeName(name),
+      0,
+      ...leb128(type!),
+    ]);
+    this.imports.push(name);
   }
 
   bytes(): Bytes {
@@ -145,6 +164,16 @@ export class WasmBinary {
 
   #placeOf(which: string | number): number {
     return (typeof which === 'string' ? this.exports.get(which)! : which) - this.imports.length;
+  }
+
+  #append(id: number, entry: number[]): void {
+    const old = new Reader(this.#sections.get(id)!);
+    const count = leb128(old.number() + 1);
+    this.#sections.set(id, concatBytes([count, old.bytes.subarray(old.at), entry]));
+  }
+
+  #typeIndexes(): number[] {
+    return this.#list(section.functions, (entry) => entry.number());
   }
 
   #bodies(): Bytes[] {
@@ -165,8 +194,8 @@ export interface Instruction {
   bytes: Bytes;
 }
 
-/** Reads past an instruction's operands. It knows those that Faust and AssemblyScript write. */
-function readOperand(opcode: number, reader: Reader): number {
+/** Reads past an instruction's operands. It gives null for an opcode that it does not know. */
+function readOperand(opcode: number, reader: Reader): number | null {
   const within = (first: number, last: number) => opcode >= first && opcode <= last;
   const [isLoadOrStore, isIntConstant] = [within(op.i32Load, 0x3e), within(op.i32Const, 0x42)];
   const isBranch = within(op.block, op.if) || within(op.br, op.brIf) || opcode === op.call;
@@ -178,16 +207,19 @@ function readOperand(opcode: number, reader: Reader): number {
   if (within(0x43, 0x44)) reader.at += opcode === 0x43 ? 4 : 8;
   // Arithmetic; unreachable, nop, else, end, return, drop and select.
   else if (!within(0x45, 0xc4) && ![0, 1, 5, op.end, op.return, op.drop, 0x1b].includes(opcode)) {
-    throw new Error(`Unknown wasm instruction 0x${opcode.toString(16)}.`);
+    return null;
   }
   return 0;
 }
 
-/** The instructions of a function's body. It throws at an opcode that it does not know. */
-export function* readInstructions(code: Bytes): Generator<Instruction> {
+/** The instructions of a function's body; null if it has an opcode that is not known here. */
+export function readInstructions(code: Bytes): Instruction[] | null {
+  const instructions: Instruction[] = [];
   for (const reader = new Reader(code); !reader.isDone;) {
     const [start, opcode] = [reader.at, reader.byte()];
     const operand = readOperand(opcode, reader);
-    yield { opcode, operand, bytes: code.subarray(start, reader.at) };
+    if (operand === null) return null;
+    instructions.push({ opcode, operand, bytes: code.subarray(start, reader.at) });
   }
+  return instructions;
 }

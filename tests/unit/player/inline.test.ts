@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { WasmBinary, readInstructions, op } from '../../../shared/engine/player/wasm-binary';
 import { mathImports } from '../../../shared/engine/player/math/imports';
-import { withInlineMath } from '../../../shared/engine/player/math/inline';
+import { compileModule, withInlineMath } from '../../../shared/engine/player/math/inline';
 import quick from '../../../shared/engine/player/math/quick.as';
 import { Player } from '../../../shared/engine/player/player';
+import { op, readInstructions, WasmBinary } from '../../../shared/engine/player/wasm-binary';
 import { compile } from '../../support/faust';
 
 const rare = [0, -0, 1e-40, 2, 3, 4, 10, 400, -400, 1e7, 1e30, Infinity, -Infinity, NaN];
@@ -58,4 +58,21 @@ test('each quick function can be copied: it calls only its namesake, and sets be
       expect(opcode < 0x28 || opcode > 0x40, `${name} uses memory`).toBe(true);
     }
   }
+});
+
+test('code with an unknown opcode plays, with its calls left in', async () => {
+  const program = await compile('process = sin;');
+  const binary = new WasmBinary(program.process.wasm);
+  const { locals, code } = binary.readFunction('compute');
+  const memorySize = [0x3f, 0];
+  const wasm = binary.rewrite('compute', locals, [memorySize, [op.drop], code]).bytes();
+  expect(withInlineMath(wasm)).toBe(wasm);
+  const process = { ...program.process, wasm, module: await compileModule(wasm) };
+  const player = new Player(
+    { ...program, process },
+    { sampleRate: 48_000, voices: 0, offline: true },
+  );
+  const output = new Float32Array(1);
+  player.process([Float32Array.of(Math.PI / 2)], [output], 1);
+  expect(output[0]).toBe(1);
 });

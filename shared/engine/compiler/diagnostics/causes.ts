@@ -101,8 +101,18 @@ const rules: Rule[] = [
   {
     pattern: /foreign \w+ '(\w+)' is not allowed/,
     explain: ([name = ''], texts) => ({
-      message: `${name} is foreign C code, which WebAssembly cannot call`,
-      hint: 'Write it in Faust, or use another function: no.noise for a random source, for instance.',
+      message: `${name} is foreign C code, and WebAssembly can call only the functions of C's <math.h>`,
+      hint: /rand/.test(name)
+        ? 'For a random source use no.noise or no.noises.'
+        : 'Write it in Faust, or find a library function that does the same.',
+      place: findFirstToken(texts, new RegExp(`^${name}$`)),
+    }),
+  },
+  {
+    pattern: /foreign function '(\w+)' has the wrong types/,
+    explain: ([name = ''], texts) => ({
+      message: `${name} is declared with other arguments or another result than it has in C`,
+      hint: 'Declare it as in <math.h>, with float for a real number and int for a whole one.',
       place: findFirstToken(texts, new RegExp(`^${name}$`)),
     }),
   },

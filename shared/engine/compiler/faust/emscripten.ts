@@ -45,6 +45,9 @@ export const deepStack = {
   limitAddress: 512,
 } as const;
 
+/** The inline script by which the compiler asks for a C function's name: see foreign.ts. */
+export const foreignNameRequest = deepStack.functions.length;
+
 export type DeepFunction = (typeof deepStack.functions)[number];
 
 export interface Exports extends Record<DeepFunction, NativeFunction> {

@@ -1,11 +1,13 @@
-import { CompilerFileSystem, type ReadImport } from './file-system';
 import {
   deepStack,
+  foreignNameRequest,
   type CompilerFiles,
   type Exports,
   type Factory,
   type LibFaust,
 } from './emscripten';
+import { CompilerFileSystem, type ReadImport } from './file-system';
+import { linkForeign, renameForeign } from './foreign';
 import { DeepStacks } from './stacks';
 
 /** Every program compiles under this name, which is the root of its controls' paths. */
@@ -27,6 +29,8 @@ export class FaustError extends Error {
 interface HookState {
   deep: boolean;
   printed: string[];
+  /** The C functions that this run has called. */
+  foreign: Set<string>;
 }
 
 /**
@@ -48,7 +52,7 @@ export class FaustInstance {
   }
 
   static async boot({ loader, module, data }: CompilerFiles): Promise<FaustInstance> {
-    const hooks: HookState = { deep: false, printed: [] };
+    const hooks: HookState = { deep: false, printed: [], foreign: new Set() };
     let exports!: Exports;
     let stacks!: DeepStacks;
     const loaded = await loader({
@@ -58,10 +62,13 @@ export class FaustInstance {
         Object.assign(imports.env ?? {}, {
           __cxa_throw: stop('rejected'),
           emscripten_asm_const_int(script: number, ...args: number[]) {
+            if (script === foreignNameRequest)
+              return renameForeign(exports, args[0]!, hooks.foreign);
             const deep = deepStack.functions[script];
             // The compiler's one real inline script fetches a URL.
             if (!deep) throw new FaustError('network');
             stacks.extend(deep, args);
+            return 0;
           },
           _emscripten_lookup_name: stop('network'),
           __syscall_socket: stop('network'),
@@ -96,15 +103,20 @@ export class FaustInstance {
     this.#restore();
     this.files.reset(importer);
     this.hooks.printed = [];
+    this.hooks.foreign.clear();
+    let wasm;
     try {
       // An empty text would give empty wasm, and no error.
       const text = code || ' ';
-      return this.#bytes(
+      wasm = this.#bytes(
         await this.#onOwnStack(() => this.lib.createDSPFactory(programName, text, flags, false)),
       );
     } catch (thrown) {
       throw this.#explain(thrown);
     }
+    const linked = linkForeign(wasm, this.hooks.foreign);
+    if (typeof linked === 'string') throw new FaustError('rejected', linked);
+    return linked;
   }
 
   #onOwnStack<T>(call: () => T): T {

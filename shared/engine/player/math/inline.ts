@@ -11,7 +11,7 @@ function asBlock(routine: WasmFunction, firstLocal: number, callee: number): num
   const block = routine.parameters.map((_, index) => onLocal(op.localSet, index)).reverse();
   block.push([op.block, ...routine.results]);
   let depth = 0;
-  for (const { opcode, operand, bytes } of readInstructions(routine.code)) {
+  for (const { opcode, operand, bytes } of readInstructions(routine.code)!) {
     if (opcode >= op.block && opcode <= op.if) depth++;
     else if (opcode === op.end) depth--;
 
@@ -25,7 +25,8 @@ function asBlock(routine: WasmFunction, firstLocal: number, callee: number): num
 
 /**
  * Faust's wasm with the functions of quick.as written out in its sample loop. The samples are the
- * same, but no register is lost to a call, and a constant argument chooses its branch once.
+ * same, but no register is lost to a call, and a constant argument chooses its branch once. Code
+ * with an unknown opcode is left as it is.
  */
 export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   const [dsp, math] = [new WasmBinary(wasm), new WasmBinary(quick)];
@@ -37,11 +38,12 @@ export function withInlineMath(wasm: Uint8Array<ArrayBuffer>): Uint8Array<ArrayB
     locals.push(...routine.parameters, ...routine.locals);
     return asBlock(routine, firstLocal, callee);
   });
-  if (!blocks.some(Boolean)) return wasm;
+  const instructions = blocks.some(Boolean) && readInstructions(code);
+  if (!instructions) return wasm;
 
   const parts: ArrayLike<number>[] = [];
   let [from, at, copies, isInLoop] = [0, 0, 0, false];
-  for (const { opcode, operand, bytes } of readInstructions(code)) {
+  for (const { opcode, operand, bytes } of instructions) {
     isInLoop ||= opcode === op.loop;
     const block = isInLoop && opcode === op.call && blocks[operand];
     if (block) {
