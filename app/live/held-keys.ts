@@ -21,7 +21,8 @@ export class HeldKeys {
   }
 
   bind(controls: Control[]): void {
-    this.#midi.bind(controls);
+    // The clock flips its control many times a second, which is nothing to show or to store.
+    this.#midi.bind(controls.filter(({ midi }) => !midi.some(({ type }) => type === 'clock')));
   }
 
   /** What puts the worklet's pedal and keys where these are, whatever it has missed. */

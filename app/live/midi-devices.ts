@@ -1,8 +1,10 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
+import { realTime } from '../../shared/engine/player/midi';
 import type { MidiState } from './live';
 
-const firstSystemMessage = 0xf0;
+/** Of the system messages, only a sequencer's mean anything to a patch. */
+const isPlayable = (status: number) => status < 0xf0 || Object.values(realTime).includes(status);
 
 interface Listener {
   message(bytes: number[]): void;
@@ -71,7 +73,7 @@ export class MidiDevices implements Watched<MidiState> {
     for (const input of lost) input.onmidimessage = null;
     for (const input of heard) {
       input.onmidimessage ??= ({ data }) => {
-        if (data && data[0]! < firstSystemMessage) this.#listener.message([...data]);
+        if (data && isPlayable(data[0]!)) this.#listener.message([...data]);
       };
     }
     if (lost.length > 0) this.#listener.lost();

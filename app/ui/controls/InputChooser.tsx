@@ -35,6 +35,7 @@ const pitch: Control = {
   tooltip: '',
   hidden: false,
   midi: [],
+  sensor: false,
   role: null,
   offset: 0,
 };

@@ -1,6 +1,6 @@
 import Play from 'lucide-solid/icons/play';
 import Square from 'lucide-solid/icons/square';
-import { createMemo, Index, Show } from 'solid-js';
+import { createMemo, Index, on, Show } from 'solid-js';
 import { limits } from '../../../shared/contract/limits';
 import { offerActions, perform, type Action } from '../kit/actions';
 import { askName } from '../kit/askName';
@@ -19,15 +19,16 @@ const sayVoices = (voices: number) =>
 
 function Meter() {
   const { live } = useStudio();
-  const [levels, audio] = [watch(live.levels), watch(live.audio)];
-  const peaksDb = createMemo<number[]>(
-    (before) =>
+  const [levels, audio, clock] = [watch(live.levels), watch(live.audio), watch(live.clock)];
+  // In silence the levels no longer change, so it is the clock that lets the bars fall.
+  const peaksDb = createMemo(
+    on([audio, clock], ([status], _, before?: number[]) =>
       levels().map((peak, side) =>
-        audio() === 'on'
-          ? Math.max(20 * Math.log10(peak || 0), (before[side] ?? floorDb) - fallDb, floorDb)
+        status === 'on'
+          ? Math.max(20 * Math.log10(peak || 0), (before?.[side] ?? floorDb) - fallDb, floorDb)
           : floorDb,
       ),
-    [],
+    ),
   );
   const loudest = createMemo(() => Math.round(Math.max(...peaksDb())));
   return (

@@ -2,15 +2,15 @@ import { MiB } from '../../contract/limits';
 import type { Precision, Program } from '../player/program';
 import { diagnose } from './diagnostics/diagnose';
 import { toDspCode } from './dsp-code';
+import { compileEffect } from './effect';
 import type { CompilerFiles } from './faust/emscripten';
-import { FaustInstance, FaustError } from './faust/instance';
+import { FaustError, FaustInstance } from './faust/instance';
 import { Imports, type Lookups } from './imports';
 import { readModule, type Module } from './library/module';
 import { projectFor } from './resolve';
 import type { Rejection, Source } from './service';
 import { signalsDot } from './signal-graph';
 import { cleanSource } from './syntax/clean';
-import { outline } from './syntax/outline';
 
 /** A result with the files that it depends on, so that a cache can tell when it is stale. */
 export type Outcome<T> = { ok: true; value: T; lookups: Lookups } | Rejection;
@@ -50,7 +50,7 @@ export class Compiler {
         };
       };
       const process = await build('process');
-      const effect = defines('effect', code, imports) ? await build('effect') : null;
+      const effect = await compileEffect(code, imports, () => build('effect'));
       const key = await digest([faust.version, flags, cleanSource(source.code), imports.identity]);
       const missingSounds = new Map(
         imports.missing('sound').map((it) => [it.reference.name, it.explain()]),
@@ -95,7 +95,7 @@ export class Compiler {
         return svgs.map(([name, svg]): Diagram => [name, removeControlCharacters(svg)]);
       };
       const process = await draw('process');
-      const effect = defines('effect', code, imports) ? await draw('effect') : [];
+      const effect = (await compileEffect(code, imports, () => draw('effect'))) ?? [];
       return Object.fromEntries([...process, ...renameEffectDiagrams(effect)]);
     });
   }
@@ -167,17 +167,6 @@ async function tryCompile<T>(
     if (!(error instanceof FaustError)) throw error;
     return { ok: false as const, error, entry, imports };
   }
-}
-
-/** Whether the code, or a file of the user's that it imports, has this name at its top level. */
-function defines(name: string, code: string, imports: Imports): boolean {
-  const texts = new Set([code]);
-  for (const text of texts) {
-    const top = outline(text);
-    if (top.definitions.some((definition) => definition.name === name)) return true;
-    for (const file of top.imports) texts.add(imports.read(file) ?? '');
-  }
-  return false;
 }
 
 type Diagram = [name: string, svg: string];

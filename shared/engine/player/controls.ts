@@ -40,6 +40,8 @@ export interface Control {
   /** True too inside a hidden group. */
   hidden: boolean;
   midi: MidiBinding[];
+  /** Whether it has `[acc:…]` or `[gyr:…]`, which ask for motion sensors that are not read. */
+  sensor: boolean;
   role: VoiceRole | null;
   /** The byte offset of its value in the DSP's state. */
   offset: number;
@@ -95,7 +97,10 @@ function toControl({ widget, part, hidden }: PlacedWidget, kind: Control['kind']
   const last = (key: string) => metadataValues(widget.meta, key).at(-1) ?? '';
   const { address: path, min: from = 0, max: to = 1 } = widget;
   const scale = last('scale');
-  const playable = part === 'process' && !isMeter({ kind });
+  const role = roles.get(path.slice(path.lastIndexOf('/') + 1)) ?? null;
+  // A velocity from 0 to 1 would set a gain in decibels to full scale, whatever its range.
+  const isLevel = role === 'gain' && (/^db/i.test(last('unit')) || Math.min(from, to) < 0);
+  const playable = part === 'process' && !isMeter({ kind }) && !isLevel;
   return {
     path,
     part,
@@ -111,7 +116,8 @@ function toControl({ widget, part, hidden }: PlacedWidget, kind: Control['kind']
     tooltip: last('tooltip'),
     hidden,
     midi: metadataValues(widget.meta, 'midi').flatMap((text) => parseMidi(text) ?? []),
-    role: playable ? (roles.get(path.slice(path.lastIndexOf('/') + 1)) ?? null) : null,
+    sensor: last('acc') !== '' || last('gyr') !== '',
+    role: playable ? role : null,
     offset: widget.index,
   };
 }

@@ -12,7 +12,10 @@ export type Style =
   | { type: 'menu' | 'radio'; options: Option[] };
 
 const numberedMessages = ['ctrl', 'key', 'keyon', 'keyoff', 'keypress'] as const;
-const plainMessages = ['pgm', 'chanpress', 'pitchwheel'] as const;
+const plainMessages = ['pgm', 'chanpress', 'pitchwheel', 'start', 'stop', 'clock'] as const;
+
+/** The number of the sustain pedal's controller. */
+export const sustainPedal = 64;
 
 /** A control's `[midi:…]`. */
 export interface MidiBinding {

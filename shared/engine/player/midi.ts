@@ -1,14 +1,15 @@
-import { isSwitch } from './controls';
-import type { Control } from './controls';
-import type { MidiBinding } from './metadata';
+import { isSwitch, type Control } from './controls';
+import { sustainPedal, type MidiBinding } from './metadata';
 import { fromPosition, snap } from './scale';
 import type { Voicing } from './voicing';
 
-const sustainPedal = 64;
 const allSoundOff = 120;
 const resetControllers = 121;
 const allNotesOff = 123;
 const wheelCentre = 8192;
+
+/** The status bytes of the system messages that `[midi:clock]`, `start` and `stop` follow. */
+export const realTime = { clock: 0xf8, start: 0xfa, continue: 0xfb, stop: 0xfc };
 
 /** A note that comes from no MIDI channel matches the bindings of all of them. */
 const anyChannel = 0;
@@ -25,6 +26,7 @@ export class MidiReceiver {
   readonly #sustained = new Map<number, number>();
   #bound: { control: Control; binding: MidiBinding }[] = [];
   #pedal = false;
+  #clockIsHigh = false;
 
   constructor(
     voicing: Voices,
@@ -128,13 +130,28 @@ export class MidiReceiver {
         this.#apply('pitchwheel', null, channel, 0.5 + bend / span / 2);
         break;
       }
+      case 0xf0:
+        this.#followSequencer(status);
+        break;
     }
   }
 
   reset(): void {
     this.#down.clear();
     this.#sustained.clear();
-    this.#pedal = false;
+    this.#pedal = this.#clockIsHigh = false;
+  }
+
+  /** As in Faust's own hosts, start sets 1, stop sets 0, and each clock flips between them. */
+  #followSequencer(status: number): void {
+    if (status === realTime.clock) {
+      this.#clockIsHigh = !this.#clockIsHigh;
+      this.#apply('clock', null, anyChannel, Number(this.#clockIsHigh));
+    } else if (status === realTime.start || status === realTime.continue) {
+      this.#apply('start', null, anyChannel, 1);
+    } else if (status === realTime.stop) {
+      this.#apply('stop', null, anyChannel, 0);
+    }
   }
 
   #apply(type: Message, number: number | null, channel: number, amount: number): void {

@@ -43,6 +43,8 @@ export class Poly implements Voicing {
   /** What `freq`, `gain` and the like were set to, for the voice that is played by hand. */
   readonly #manualValues = new Map<Control, number>();
   #voices: Voice[] = [];
+  /** With a single voice, the keys that are down, oldest first. */
+  #down: { note: number; velocity: number }[] = [];
   #newest!: Voice;
   #position = 0;
   #lastFrames = 1;
@@ -64,11 +66,11 @@ export class Poly implements Voicing {
   set(control: Control, value: number): void {
     if (control.role !== 'gate') {
       if (control.role) this.#manualValues.set(control, value);
-      for (const { state } of this.#voices) this.#dsp.write(state, control, value);
+      for (const { state } of this.#voices) this.#notes.set(state, control, value);
     } else if (value > 0) {
       const { state } = this.#holding(manualNote) ?? this.#take(manualNote);
       for (const [other, setting] of this.#manualValues) this.#dsp.write(state, other, setting);
-      this.#dsp.write(state, control, value);
+      this.#notes.set(state, control, value);
     } else {
       this.release(manualNote);
     }
@@ -80,10 +82,12 @@ export class Poly implements Voicing {
 
   start(note: number, velocity: number): void {
     this.release(note);
+    if (this.#voices.length === 1) this.#down.push({ note, velocity });
     this.#notes.play(this.#take(note).state, note, velocity);
   }
 
   release(note: number): void {
+    this.#down = this.#down.filter((key) => key.note !== note);
     const voice = this.#holding(note);
     if (!voice) return;
     voice.phase = released;
@@ -92,6 +96,9 @@ export class Poly implements Voicing {
   }
 
   compute(frames: number): number {
+    // A single voice returns to a key that is still down, once all of this frame's events are in.
+    const last = this.#down.at(-1);
+    if (last && this.#newest.phase !== held) this.start(last.note, last.velocity);
     const blockEnd = this.#position + blockFrames - (this.#position % blockFrames);
     this.#fades.drain(this.outputs, this.#position, frames);
     this.#position += frames;
@@ -112,6 +119,8 @@ export class Poly implements Voicing {
 
   reset(): void {
     this.#dsp.reset();
+    this.#notes.reset();
+    this.#down = [];
     this.#fades.reset();
     this.#voices = this.#dsp.states.map((state) => new Voice(state));
     this.#newest = this.#voices[0]!;

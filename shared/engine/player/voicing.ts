@@ -1,5 +1,6 @@
 import type { Control, VoiceRole } from './controls';
 import type { Dsp } from './dsp';
+import { sustainPedal } from './metadata';
 
 /** How `process` is played: as one instance, or as many voices. */
 export interface Voicing {
@@ -33,28 +34,57 @@ export function noteValue(role: VoiceRole, note: number, velocity: number): numb
   }
 }
 
-/** The controls that notes set. They are not clamped: a note keeps its pitch past a slider's end. */
+/**
+ * The controls that notes set. They are not clamped: a note keeps its pitch past a slider's end.
+ * Many instruments also add a control for the sustain pedal to their gate. That control rises only
+ * in a voice whose gate is open, or it would start notes that have ended.
+ */
 export class NoteControls {
   readonly #dsp: Dsp;
   readonly #all: Control[];
+  readonly #gates: Control[];
+  readonly #pedals = new Map<Control, number>();
 
   constructor(dsp: Dsp, controls: Control[]) {
     this.#dsp = dsp;
     this.#all = controls.filter(({ role }) => role !== null);
+    this.#gates = controls.filter(({ role }) => role === 'gate');
+    if (this.#gates.length === 0) return;
+    for (const pedal of controls.filter(isPedal)) this.#pedals.set(pedal, pedal.init);
   }
 
   play(state: number, note: number, velocity: number): void {
     for (const control of this.#all) {
-      this.#dsp.write(state, control, noteValue(control.role!, note, velocity));
+      this.set(state, control, noteValue(control.role!, note, velocity));
     }
   }
 
   setGates(state: number, value: number): void {
-    for (const control of this.#all) {
-      if (control.role === 'gate') this.#dsp.write(state, control, value);
+    for (const gate of this.#gates) this.set(state, gate, value);
+  }
+
+  /** Sets any control of one voice. */
+  set(state: number, control: Control, value: number): void {
+    const dsp = this.#dsp;
+    if (this.#pedals.has(control)) {
+      this.#pedals.set(control, value);
+      const isOpen = this.#gates.some((gate) => dsp.read(state, gate) > 0);
+      if (!isOpen && value > dsp.read(state, control)) return;
+    } else if (control.role === 'gate' && value > 0) {
+      for (const [pedal, setting] of this.#pedals) dsp.write(state, pedal, setting);
     }
+    dsp.write(state, control, value);
+  }
+
+  reset(): void {
+    for (const pedal of this.#pedals.keys()) this.#pedals.set(pedal, pedal.init);
   }
 }
+
+const isPedal = ({ part, role, midi }: Control) =>
+  part === 'process' &&
+  role === null &&
+  midi.some(({ type, number }) => type === 'ctrl' && number === sustainPedal);
 
 /** One instance that always runs. Of the notes that are held, the last one sounds, legato. */
 export class Mono implements Voicing {
@@ -76,7 +106,7 @@ export class Mono implements Voicing {
   }
 
   set(control: Control, value: number): void {
-    this.#dsp.write(this.#state, control, value);
+    this.#notes.set(this.#state, control, value);
   }
 
   read(meter: Control): number {
@@ -120,6 +150,7 @@ export class Mono implements Voicing {
 
   reset(): void {
     this.#dsp.reset();
+    this.#notes.reset();
     this.#held = [];
     this.#wasOpen = this.#closed = false;
   }

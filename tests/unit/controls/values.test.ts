@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { listControls } from '../../../shared/engine/player/controls';
 import { isGroup, layOutPanel, type Item } from '../../../app/ui/controls/panel/layout';
 import { formatValue, nudged, parseValue } from '../../../app/ui/controls/panel/values';
+import { listControls } from '../../../shared/engine/player/controls';
 import { compile } from '../../support/faust';
 
 const controlOf = async (widget: string) => listControls(await compile(`process = ${widget};`))[0]!;
@@ -35,6 +35,17 @@ test.each([
   ['250 ms', decay, 0.25],
   ['−.5', decay, -0.5],
   ['2.6', count, 3],
+  ['10,000', cutoff, 10_000],
+  ['10.000', cutoff, 10_000],
+  ['10 000 Hz', cutoff, 10_000],
+  ['1,234.5', cutoff, 1234.5],
+  ['1.234,5', cutoff, 1234.5],
+  ['100.000', cutoff, 100],
+  ['0,5', decay, 0.5],
+  ['0,125', decay, 0.125],
+  ['1,500', decay, 1.5],
+  ['1,500 ms', decay, 1.5],
+  ['1,2,3', decay, null],
   ['A3', decay, null],
   ['3 Hz', decay, null],
   ['', count, null],

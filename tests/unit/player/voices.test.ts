@@ -240,3 +240,89 @@ test('MIDI moves the controls that are bound to it, and says so', async () => {
   expect(after(0xb0, 1, 64)).toEqual({ hz: Math.round(20 * 1000 ** (64 / 127)) });
   expect([after(0xf8), after()]).toEqual([{}, {}]);
 });
+
+describe.each([0, 1, 4])('with %i voices', (voices) => {
+  const heard = (player) => now(player)[0];
+
+  test.each(['"gain[unit:dB]", 3, 0, 12', '"gain", -40, -60, -20'])(
+    'notes leave the level %s alone',
+    async (slider) => {
+      const player = await playerOf(`process = hslider(${slider}, 0.1) * button("gate");`, voices);
+      player.noteOn(60, 0.5);
+      expect(heard(player)).toBe(player.get('gain'));
+    },
+  );
+
+  test("a patch's own pedal control holds notes, and starts none that has ended", async () => {
+    const player = await playerOf(
+      `pedal = hslider("sustain[midi:ctrl 64]", 0, 0, 1, 1);
+      process = hslider("key", 0, 0, 127, 1) * (button("gate") + pedal : min(1));`,
+      voices,
+    );
+    const tap = (note) => {
+      player.noteOn(note, 1);
+      run(player, 1000);
+      player.noteOff(note);
+      return heard(player);
+    };
+    expect([tap(60), tap(64)]).toEqual([0, 0]);
+    player.midi([0xb0, 64, 127]);
+    expect([heard(player), tap(67)]).toEqual([0, 67]);
+    player.midi([0xb0, 64, 0]);
+    expect(heard(player)).toBe(0);
+    // Set as a slider, it holds the note by itself.
+    player.set('sustain', 1);
+    expect([heard(player), tap(72)]).toEqual([0, 72]);
+    player.set('sustain', 0);
+    expect(heard(player)).toBe(0);
+  });
+});
+
+test('a single voice returns to the key that is still down, but not when both end at once', async () => {
+  const notes = [
+    { note: 60, holdMs: 80 },
+    { note: 67, atMs: 20, holdMs: 20 },
+    { note: 64, atMs: 60, holdMs: 20 },
+  ];
+  const { left } = await play(`declare options "[nvoices:1]"; ${keyWhileHeld}`, { notes });
+  expect([15, 35, 55, 75, 81].map((ms) => left[ms * 48])).toEqual([60, 67, 60, 64, 0]);
+});
+
+test('start and stop set their control, and the clock flips its own', async () => {
+  const player = await playerOf(
+    'process = checkbox("run[midi:start][midi:stop]"), button("tick[midi:clock]");',
+    0,
+  );
+  const after = (status) => (player.midi([status]), now(player).join());
+  expect([0xfa, 0xf8, 0xf8, 0xfc, 0xfe, 0xf8, 0xfb].map(after)).toEqual([
+    '1,0',
+    '1,1',
+    '1,0',
+    '0,0',
+    '0,0',
+    '0,1',
+    '1,1',
+  ]);
+});
+
+describe('the name effect', () => {
+  test.each([
+    ['effect(n) = seq(i, n, *(0.5)); process = 1 : effect(3);', 0.125],
+    ['effect(g) = *(g); quiet = effect(0.5); process = 1 : quiet;', 0.5],
+    ['effect = fi.lowpass; process = 0 : effect(2, 1000);', 0],
+    ['effect = library("misceffects.lib"); process = 0.25;', 0.25],
+    ['effect = environment { a = 0.5; }; process = effect.a;', 0.5],
+  ])('is free in %s', async (code, sample) => {
+    const { left, warnings } = await play(code);
+    expect([left[0], warnings]).toEqual([sample, []]);
+  });
+
+  test('is the effect where the patch has voices, or process does not use it', async () => {
+    expect(
+      (await patch('effect(l, r) = l + r; process = 1, 1; both = process : effect;')).effect,
+    ).not.toBeNull();
+    const poly =
+      'declare options "[nvoices:2]"; effect(n) = seq(i, n, _); process = 1 : effect(3);';
+    await expect(patch(poly)).rejects.toThrow();
+  });
+});

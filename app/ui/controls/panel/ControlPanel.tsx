@@ -1,10 +1,20 @@
 import { createMemo, createSignal, createUniqueId, Index, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { sayList } from '../../../../shared/contract/wording';
 import { listControls, type DescribedProgram } from '../../../../shared/engine/player/controls';
 import { Menu, Radios } from './Choices';
 import { indexAfterKey } from './gestures';
-import { isGroup, isPlayedByNotes, isUpright, labelOf, layOutPanel, chooseWidget } from './layout';
-import type { Group, Item } from './layout';
+import {
+  chooseWidget,
+  isGroup,
+  isPlayedByNotes,
+  isUpright,
+  labelOf,
+  layOutPanel,
+  needsVoices,
+  type Group,
+  type Item,
+} from './layout';
 import { Meter } from './Meter';
 import { Slider } from './Slider';
 import type { ControlSurface, WidgetProps } from './surface';
@@ -131,19 +141,31 @@ export function ControlPanel(props: {
   surface: ControlSurface;
 }) {
   const roots = createMemo(() => layOutPanel(props.program, props.voices));
-  const played = createMemo(() => {
-    const controls = listControls(props.program).filter((one) =>
-      isPlayedByNotes(one, props.voices),
-    );
-    return new Intl.ListFormat('en-GB').format(new Set(controls.map(labelOf)));
+  const note = createMemo(() => {
+    const controls = listControls(props.program).filter(({ hidden }) => !hidden);
+    const say = (test: typeof needsVoices, sentence: (labels: string) => string) => {
+      const labels = new Set(controls.filter((one) => test(one, props.voices)).map(labelOf));
+      return labels.size > 0 ? [sentence(sayList([...labels], 6))] : [];
+    };
+    const sentences = [
+      ...say(isPlayedByNotes, (labels) => `Each note sets its own ${labels}.`),
+      ...say(
+        needsVoices,
+        (labels) =>
+          `Mono leaves out the effect, with ${labels}. Choose 1 or more voices to hear it.`,
+      ),
+      ...say(
+        ({ sensor }) => sensor,
+        (labels) => `Motion sensors are not read, so only you move ${labels}.`,
+      ),
+    ];
+    return sentences.join(' ') || (roots().length === 0 && 'This patch has no controls.');
   });
   return (
     <div class="ctl-panel">
       <Index each={roots()}>{(root) => <GroupView group={root()} surface={props.surface} />}</Index>
-      <Show when={played() || roots().length === 0}>
-        <p class="ctl-note">
-          {played() ? `Each note sets its own ${played()}.` : 'This patch has no controls.'}
-        </p>
+      <Show when={note()}>
+        <p class="ctl-note">{note()}</p>
       </Show>
     </div>
   );

@@ -33,9 +33,13 @@ export const accessibleName = (control: Control): string => labelOf(control) || 
 export const isPlayedByNotes = (control: Control, voices: number): boolean =>
   voices > 0 && control.role !== null;
 
+/** In mono `effect` does not run, so its controls do nothing. */
+export const needsVoices = (control: Control, voices: number): boolean =>
+  voices === 0 && control.part === 'effect';
+
 /** Whether the panel shows a widget for this control. */
 export const isOffered = (control: Control, voices: number): boolean =>
-  !control.hidden && !isPlayedByNotes(control, voices);
+  !control.hidden && !isPlayedByNotes(control, voices) && !needsVoices(control, voices);
 
 type Widget = 'button' | 'checkbox' | 'meter' | 'menu' | 'radio' | 'number' | 'slider';
 

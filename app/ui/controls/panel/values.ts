@@ -46,9 +46,28 @@ const timeFactors = new Map([
   ['s in msec', 1000],
 ]);
 
-/** Reads what a person typed: `0,5`, `1.2k`, `250 ms` for seconds, `A3` for Hz. Else null. */
+/**
+ * What digits with commas or points may mean, the likeliest first. `10,000` is ten thousand in
+ * English and ten in German, and `10.000` the other way round.
+ */
+function readNumber(digits: string): number[] {
+  const grouped = (mark: string, point: string) =>
+    new RegExp(`^[-+]?[1-9]\\d{0,2}([${mark} '’\u00a0\u202f]\\d{3})+(\\${point}\\d*)?$`).test(
+      digits,
+    )
+      ? Number(digits.replace(new RegExp(`[^-\\d${point}]`, 'g'), '').replace(',', '.'))
+      : NaN;
+  return [grouped(',', '.'), Number(digits.replace(',', '.')), grouped('.', ',')].filter(
+    (number) => !Number.isNaN(number),
+  );
+}
+
+/**
+ * Reads what a person typed: `0,5`, `10,000`, `1.2k`, `250 ms` for seconds, `A3` for Hz; else null.
+ * Where the digits can be read in two ways, the one in the control's range wins.
+ */
 export function parseValue(control: Control, typed: string): number | null {
-  const text = typed.trim().toLowerCase().replace('−', '-').replace(',', '.');
+  const text = typed.trim().toLowerCase().replace('−', '-');
   const unit = control.unit.toLowerCase();
 
   const [, letter, accidental, octave] = /^([a-g])([#b]?)(-?\d)$/.exec(text) ?? [];
@@ -59,12 +78,18 @@ export function parseValue(control: Control, typed: string): number | null {
   }
 
   const [, digits, suffix = ''] =
-    /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(.*)$/.exec(text) ?? [];
-  if (!digits) return null;
-  if (suffix === '' || suffix === unit) return snap(control, Number(digits));
+    /^([-+]?[\d.,]+(?:[\s'’]\d{3}[\d.,]*)*(?:e[-+]?\d+)?)\s*(.*)$/.exec(text) ?? [];
   const thousands = suffix === 'k' || suffix === `k${unit}`;
-  const factor = thousands ? 1000 : timeFactors.get(`${suffix} in ${unit}`);
-  return factor ? snap(control, Number(digits) * factor) : null;
+  const factor =
+    suffix === '' || suffix === unit
+      ? 1
+      : thousands
+        ? 1000
+        : timeFactors.get(`${suffix} in ${unit}`);
+  if (!digits || !factor) return null;
+  const readings = readNumber(digits).map((number) => number * factor);
+  const value = readings.find((one) => one >= control.min && one <= control.max) ?? readings[0];
+  return value === undefined ? null : snap(control, value);
 }
 
 /** The value a share of the travel away, and at least one step or option away. */
