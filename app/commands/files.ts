@@ -1,52 +1,36 @@
 import type { fileTools } from '../../shared/contract/tools/files';
 import { deleteFile, duplicateFile, renameFile } from '../workspace/edits';
 import { versionsByFile, freeName, requireSession } from '../workspace/sessions';
-import type { Context, Handlers } from '../services/context';
-import { keepDrafts } from '../services/keep-drafts';
+import type { Workspace } from '../workspace/state';
+import type { Handlers } from '../services/context';
+import { commitStep, draftsIn } from '../services/keep-drafts';
 import { stampNow } from '../services/stamp';
-
-const draftsIn = ({ drafts }: Context, filename: string) =>
-  [...drafts.get().values()].filter((draft) => draft.filename === filename);
 
 export const fileHandlers: Handlers<typeof fileTools> = {
   rename_file: ({ filename, to }, call, app) =>
     app.memory.textEdits.run(async () => {
       const { sha1 } = requireSession(app.store.workspace, { filename });
-      if (to === filename) return { sha1, filename };
-      const copies: Promise<void>[] = [];
-      await app.store.commit(
-        (workspace) => renameFile(workspace, filename, to, stampNow(call)),
-        () =>
-          copies.push(
-            ...draftsIn(app, filename).map((draft) =>
-              app.drafts.set({ ...draft, filename: to }, draft.text),
-            ),
-          ),
-      );
-      await Promise.all(copies);
-      await Promise.all(draftsIn(app, filename).map((draft) => app.drafts.set(draft, null)));
+      await commitStep(app, (workspace) => renameFile(workspace, filename, to, stampNow(call)));
       return { sha1, filename: to };
     }, filename),
 
-  async duplicate_file({ filename, to }, call, { store }) {
-    const { workspace } = await store.commit((workspace) => {
+  async duplicate_file({ filename, to }, call, app) {
+    let copy = { sha1: '', filename };
+    const duplicate = (workspace: Workspace) => {
+      const source = requireSession(workspace, { filename });
       const name = to ?? freeName(filename, (name) => versionsByFile(workspace).has(name));
-      return duplicateFile(
-        workspace,
-        requireSession(workspace, { filename }),
-        name,
-        stampNow(call),
-      );
-    });
-    const copy = requireSession(workspace, {});
-    return { sha1: copy.sha1, filename: copy.filename };
+      copy = { sha1: source.sha1, filename: name };
+      return duplicateFile(workspace, source, name, stampNow(call), app.drafts.textOf(source));
+    };
+    await commitStep(app, duplicate, { selector: call.actor });
+    return copy;
   },
 
   async delete_file({ filename }, call, app) {
     requireSession(app.store.workspace, { filename });
-    // As versions, the drafts go with the file and come back with an undo.
-    await keepDrafts(app, draftsIn(app, filename));
-    await app.store.commit((workspace) => deleteFile(workspace, filename, stampNow(call)));
+    await commitStep(app, (workspace) =>
+      deleteFile(workspace, filename, stampNow(call), draftsIn(app, filename)),
+    );
     return { filename, deleted: true };
   },
 };

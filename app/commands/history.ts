@@ -1,8 +1,9 @@
 import type { historyTools } from '../../shared/contract/tools/history';
 import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
+import type { Workspace } from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { keepDisplacedDrafts } from '../services/keep-drafts';
+import { commitStep } from '../services/keep-drafts';
 import { storeGestures } from '../services/live-values';
 import { describeSelection } from './sessions';
 import { authorName } from '../services/stamp';
@@ -11,12 +12,8 @@ async function undoOrRedo(app: Context, direction: Direction, call: Call) {
   // A nudge that has not come to rest yet is the latest step.
   await storeGestures(app, { drags: false });
   let before = app.store.workspace;
-  await app.store.commit(
-    (workspace) => applyStep((before = workspace), direction, Date.now()),
-    undefined,
-    call.actor,
-  );
-  await keepDisplacedDrafts(app, before);
+  const edit = (workspace: Workspace) => applyStep((before = workspace), direction, Date.now());
+  await commitStep(app, edit, { direction, selector: call.actor });
   const { label, actor } = requireStep(before, direction);
   const { version, workspace } = app.store.get();
   return { label, actor: authorName(actor), version, ...describeSelection(workspace) };

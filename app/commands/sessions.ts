@@ -1,18 +1,20 @@
 import type { Actor } from '../../shared/contract/tools/fields';
 import type { sessionTools } from '../../shared/contract/tools/sessions';
 import { withHead } from '../workspace/changes';
-import { deleteVersion } from '../workspace/edits';
+import { deleteFile, deleteVersion } from '../workspace/edits';
 import { select } from '../workspace/selection';
 import {
   activeSession,
   currentVersion,
+  isImportable,
   listSessions,
   requireSession,
   usageOf,
+  versionsOf,
 } from '../workspace/sessions';
-import type { Workspace } from '../workspace/state';
+import { isLibrary, type Version, type Workspace } from '../workspace/state';
 import type { Context, Handlers } from '../services/context';
-import { keepDisplacedDrafts } from '../services/keep-drafts';
+import { commitStep, draftsIn } from '../services/keep-drafts';
 import { authorName, stampNow } from '../services/stamp';
 
 /** The active session as a reply gives it. */
@@ -47,17 +49,27 @@ async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1
 export const sessionHandlers: Handlers<typeof sessionTools> = {
   get_session: (_args, _call, { store }) => describeSelection(store.workspace),
 
-  list_sessions({ limit, filename }, _call, { store: { workspace }, memory }) {
+  list_sessions({ limit, filename, history }, _call, { store: { workspace }, memory }) {
     if (filename !== undefined) requireSession(workspace, { filename });
     // The caller now knows the new order, and expects the next step to follow it.
     memory.sessionCursor = null;
-    const all = listSessions(workspace, filename);
+    const all = history
+      ? [...workspace.versions.values()]
+          .filter((version) => version.filename === (filename ?? version.filename))
+          .sort((a, b) => b.createdAt - a.createdAt)
+      : listSessions(workspace, filename);
+    const isCurrent = ({ filename, sha1, number }: Version) => {
+      const current = currentVersion(workspace, filename);
+      return history ? current?.number === number : current?.sha1 === sha1;
+    };
     const sessions = all.slice(0, limit).map((version) => ({
       sha1: version.sha1,
       filename: version.filename,
+      number: version.number,
+      parent: version.parent,
       label: version.label,
       author: authorName(version.author),
-      current: currentVersion(workspace, version.filename) === version,
+      current: isCurrent(version),
       kind: 'static' as const,
       compilation_time: version.createdAt,
       last_used_time: usageOf(workspace, version).usedAt,
@@ -80,11 +92,19 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
   next_session: (_args, call, app) => stepThroughSessions(app, -1, call.actor),
 
   async delete_session(query, call, app) {
-    const { sha1, filename } = requireSession(app.store.workspace, query);
-    await app.store.commit((workspace) =>
-      deleteVersion(workspace, requireSession(workspace, { sha1, filename }), stampNow(call)),
-    );
-    await keepDisplacedDrafts(app);
+    const { sha1, filename, number } = requireSession(app.store.workspace, query);
+    await commitStep(app, (workspace) => {
+      const version = requireSession(workspace, { filename, sha1, number });
+      const siblings = versionsOf(workspace, filename);
+      // A library is listed as one session, so its sha1 alone stands for all of it.
+      const isWholeLibrary =
+        query.number === undefined &&
+        isLibrary(filename) &&
+        version === siblings.findLast(isImportable);
+      return isWholeLibrary || siblings.length === 1
+        ? deleteFile(workspace, filename, stampNow(call), draftsIn(app, filename))
+        : deleteVersion(workspace, version, stampNow(call));
+    });
     return { sha1, filename, deleted: true };
   },
 

@@ -23,8 +23,12 @@ export interface BundleFile {
   orbit?: Rows['orbits'] | undefined;
 }
 
-export interface BundleVersion extends Pick<Version, 'label' | 'compiles'> {
+export interface BundleVersion extends Pick<Version, 'label' | 'compiles' | 'origin'> {
   text: string;
+  /** Where these are missing, the versions count from 1, and each was made from the one before. */
+  number?: number | undefined;
+  parent?: number | null | undefined;
+  kept?: true | undefined;
   /** By default, whoever imports it, and the time of the import. */
   author?: Actor | undefined;
   createdAt?: number | undefined;

@@ -1,14 +1,20 @@
 import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { withChanges, withHead } from '../workspace/changes';
-import type { Draft } from '../workspace/drafts';
-import { recordStep, type Stamp } from '../workspace/history';
-import { mergeFile, updateFile, type StoredFile } from './merge-history';
+import { recordStep } from '../workspace/history';
+import { mergeFile, updateFiles, type StoredFile } from './merge-history';
 import { currentText, renameInBundle, type Bundle, type BundleFile } from './bundle';
 import { chooseNames } from './placement';
 import { select } from '../workspace/selection';
 import { activeSession, currentVersion, findVersion, versionsByFile } from '../workspace/sessions';
-import { isLibrary, type Change, type Session, type Workspace } from '../workspace/state';
+import {
+  isLibrary,
+  type Change,
+  type Draft,
+  type Session,
+  type Stamp,
+  type Workspace,
+} from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context } from '../services/context';
 import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
@@ -84,11 +90,11 @@ function withBundle(
   { mode: meets }: Incoming,
   stamp: Stamp,
 ): Workspace {
-  const join = meets === 'update' ? updateFile : mergeFile;
-  const withFiles = stored.files.reduce(
-    (next, file) => join(next, file, stamp),
-    withChanges(workspace, stored.sounds),
-  );
+  const withSounds = withChanges(workspace, stored.sounds);
+  const withFiles =
+    meets === 'update'
+      ? updateFiles(withSounds, stored.files, stamp)
+      : stored.files.reduce((next, file) => mergeFile(next, file, stamp), withSounds);
   const shown = stored.selected === null ? undefined : currentVersion(withFiles, stored.selected);
   if (!stored.head) return shown ? select(withFiles, shown, stamp.at) : withFiles;
   const { lastPatch } = stored.head;

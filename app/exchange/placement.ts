@@ -7,7 +7,7 @@ import {
   findReferences,
   type Renames,
 } from '../../shared/engine/compiler/syntax/references';
-import { findVersion, importedVersion, versionsOf } from '../workspace/sessions';
+import { findVersion, importedVersion, isImportable, versionsOf } from '../workspace/sessions';
 import { isLibrary, settingsOf, type Workspace } from '../workspace/state';
 
 /**
@@ -47,7 +47,9 @@ async function mayShareName(
       sameJson([values, voices], [theirs.values, theirs.voices])
     );
   }
-  const inForce = isLibrary(filename) && file.versions.findLast(({ compiles }) => compiles);
+  const inForce =
+    isLibrary(filename) &&
+    [...file.versions, ...file.versions.slice(0, file.current + 1)].findLast(isImportable);
   for (const { text } of inForce ? [inForce] : file.versions) {
     // A library must match with its imports renamed; a patch may also match as it was written.
     for (const form of new Set(inForce ? [follow(text)] : [text, follow(text)])) {

@@ -2,12 +2,18 @@ import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { addVersion } from '../workspace/edits';
 import { currentVersion } from '../workspace/sessions';
-import { person, type Session, type Version, type Workspace } from '../workspace/state';
+import {
+  keptTypingLabel,
+  person,
+  type Session,
+  type Version,
+  type Workspace,
+} from '../workspace/state';
 import { changedLines, mergeTexts } from '../workspace/text';
 import type { Call } from './call';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
-import { keepDrafts, keptLabel } from './keep-drafts';
+import { keepDrafts } from './keep-drafts';
 import { checkText, type Checked } from './source';
 import { stampNow } from './stamp';
 
@@ -128,7 +134,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
       const withDraft = kept
         ? addVersion(
             workspace,
-            { ...kept, label: keptLabel },
+            { ...kept, label: keptTypingLabel, kept: true },
             stampNow({ actor: person }),
             `typed in ${filename}`,
           )

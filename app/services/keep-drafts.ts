@@ -1,28 +1,40 @@
-import type { Draft } from '../workspace/drafts';
-import { withVersion } from '../workspace/edits';
-import { currentVersion } from '../workspace/sessions';
-import { person, sessionKey, type Workspace } from '../workspace/state';
+import type { Actor } from '../../shared/contract/tools/fields';
+import { draftsAfterStep, nextStep, type Direction } from '../workspace/history';
+import { currentVersion, findVersion } from '../workspace/sessions';
+import {
+  keptTypingLabel,
+  person,
+  sessionKey,
+  type Draft,
+  type Step,
+  type Workspace,
+} from '../workspace/state';
+import { withVersion } from '../workspace/versions';
 import type { Context } from './context';
 import { stampNow } from './stamp';
 
 type Needs = Pick<Context, 'store' | 'texts' | 'drafts'>;
 
-/** The label of a version that was made from a draft. */
-export const keptLabel = 'uncommitted typing';
+/** The drafts over any version of a file. */
+export const draftsIn = ({ drafts }: Pick<Context, 'drafts'>, filename: string): Draft[] =>
+  [...drafts.get().values()].filter((draft) => draft.filename === filename);
 
 /** Turns drafts into versions. That is no undo step, so that no later undo can lose them. */
 export async function keepDrafts({ store, texts, drafts }: Needs, toKeep: Draft[]): Promise<void> {
   for (const draft of toKeep) {
-    const kept = { filename: draft.filename, sha1: await texts.put(draft.text) };
-    await store.commit((workspace) =>
-      workspace.versions.has(sessionKey(kept))
-        ? workspace
-        : withVersion(
-            workspace,
-            { ...kept, label: keptLabel, compiles: null },
-            stampNow({ actor: person }),
-          ),
-    );
+    const typed = { filename: draft.filename, sha1: await texts.put(draft.text) };
+    await store.commit((workspace) => {
+      if (findVersion(workspace, typed)) return workspace;
+      const parent = findVersion(workspace, draft)?.number ?? null;
+      const version = {
+        ...typed,
+        parent,
+        label: keptTypingLabel,
+        compiles: null,
+        kept: true,
+      } as const;
+      return withVersion(workspace, version, stampNow({ actor: person }));
+    });
     if (drafts.textOf(draft) === draft.text) await drafts.set(draft, null);
   }
 }
@@ -33,7 +45,50 @@ export function keepDisplacedDrafts(app: Needs, before = app.store.workspace): P
   const showing = (state: Workspace, { filename, sha1 }: Draft) =>
     currentVersion(state, filename)?.sha1 === sha1;
   const displaced = (draft: Draft) =>
-    !workspace.versions.has(sessionKey(draft)) ||
-    (showing(before, draft) && !showing(workspace, draft));
+    !findVersion(workspace, draft) || (showing(before, draft) && !showing(workspace, draft));
   return keepDrafts(app, [...app.drafts.get().values()].filter(displaced));
+}
+
+/**
+ * Commits an edit that makes, undoes or redoes a step, and lets the drafts go where the step takes
+ * their files. Each is stored in its new place before it leaves the old. Gives the step, if any.
+ */
+export async function commitStep(
+  app: Needs,
+  edit: (workspace: Workspace) => Workspace,
+  { direction = 'redo', selector }: { direction?: Direction; selector?: Actor } = {},
+): Promise<Step | undefined> {
+  const { store, drafts } = app;
+  let before = store.workspace;
+  let step: Step | undefined;
+  const applyEdit = (workspace: Workspace) => {
+    const after = edit((before = workspace));
+    const hasStepped = after.head.step !== before.head.step;
+    step = hasStepped ? nextStep(direction === 'undo' ? before : after, 'undo') : undefined;
+    return after;
+  };
+
+  const [left, displaced, writes]: [Draft[], Draft[], Promise<void>[]] = [[], [], []];
+  const placeDrafts = () => {
+    if (!step) return;
+    const old = [...drafts.get().values()];
+    const placed = new Map<string, Draft>();
+    for (const draft of draftsAfterStep(old, step, direction)) {
+      const there = placed.get(sessionKey(draft));
+      if (!there) placed.set(sessionKey(draft), draft);
+      else if (there.text !== draft.text) displaced.push(draft);
+    }
+    left.push(...old.filter((draft) => !placed.has(sessionKey(draft))));
+    for (const draft of placed.values()) {
+      if (drafts.textOf(draft) !== draft.text) writes.push(drafts.set(draft, draft.text));
+    }
+  };
+
+  await store.commit(applyEdit, placeDrafts, selector);
+  await Promise.all(writes);
+  const unchanged = left.filter((draft) => drafts.textOf(draft) === draft.text);
+  await Promise.all(unchanged.map((draft) => drafts.set(draft, null)));
+  await keepDrafts(app, displaced);
+  await keepDisplacedDrafts(app, before);
+  return step;
 }

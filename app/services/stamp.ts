@@ -1,5 +1,5 @@
 import type { Actor } from '../../shared/contract/tools/fields';
-import type { Stamp } from '../workspace/history';
+import type { Stamp } from '../workspace/state';
 import type { Call } from './call';
 
 /** The stamp of an edit that a call's author makes now. */

@@ -1,5 +1,5 @@
 import { withHead } from '../workspace/changes';
-import { withVersion } from '../workspace/edits';
+import { withVersion } from '../workspace/versions';
 import { select } from '../workspace/selection';
 import { person } from '../workspace/state';
 import type { Context } from './context';

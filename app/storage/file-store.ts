@@ -96,6 +96,12 @@ export class FileStore {
     return bytes && (JSON.parse(toText(bytes.subarray(checksumBytes))) as T);
   }
 
+  /** Whether no copy holds a byte, as a crash leaves a file whose first write had not ended. */
+  async isBlank(name: string): Promise<boolean> {
+    const copies = await Promise.all(this.#filesOf(name).map((file) => this.#folder.read(file)));
+    return copies.every((bytes) => !bytes?.length);
+  }
+
   async remove(name: string): Promise<void> {
     await Promise.all(this.#filesOf(name).map((file) => this.#folder.remove(file)));
   }

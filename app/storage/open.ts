@@ -1,11 +1,10 @@
 import type { Watched } from '../../shared/contract/cell';
 import { computeSha1 } from '../../shared/engine/sha1';
-import { Drafts, type Draft } from '../workspace/drafts';
-import { sessionKey } from '../workspace/state';
+import { Drafts } from '../workspace/drafts';
+import { sessionKey, type Draft } from '../workspace/state';
 import { Store } from '../workspace/store';
 import { BlobStore } from './blobs';
 import type { Disk, FolderName } from './disk';
-import { checkFormat } from './format';
 import { Journal } from './journal';
 import { DamageLog, FileStore } from './file-store';
 import { recoverUnreferenced, referencedBlobs } from './unreferenced';
@@ -66,14 +65,11 @@ async function openDrafts(files: FileStore, damage: DamageLog): Promise<Drafts> 
 export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
   const damage = new DamageLog(disk);
   const folder = (name: FolderName) => new FileStore(disk, name, damage);
-  await checkFormat(folder('meta'));
-  const journal = new Journal(folder('log'));
+  const journal = new Journal(folder('log'), folder('meta'));
   const texts = new BlobStore(folder('texts'), damage);
   const sounds = new BlobStore(folder('sounds'), damage);
-  const [stored, drafts] = await Promise.all([
-    journal.replay(),
-    openDrafts(folder('drafts'), damage),
-  ]);
+  const stored = await journal.replay();
+  const drafts = await openDrafts(folder('drafts'), damage);
 
   if (!stored.whole) {
     stored.workspace = await recoverUnreferenced(stored.workspace, { texts, sounds, damage });

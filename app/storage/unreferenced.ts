@@ -1,8 +1,8 @@
-import { withVersion } from '../workspace/edits';
+import { withVersions } from '../workspace/versions';
 import { withoutStalePointers } from '../workspace/selection';
 import { versionsByFile, freeName } from '../workspace/sessions';
 import { changesBetween } from '../workspace/changes';
-import { emptyWorkspace, person, undoableTables, type Workspace } from '../workspace/state';
+import { emptyWorkspace, undoableTables, type Workspace } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { DamageLog } from './file-store';
 
@@ -36,10 +36,10 @@ export async function recoverUnreferenced(
     'A record of recent changes could not be read, and was set aside. ' +
       (lost.length > 0 ? `The code that it named is in ${filename}.` : 'No code was lost.'),
   );
-  const stamp = { actor: person, at: Date.now() };
-  return lost.reduce(
-    (mended, sha1) =>
-      withVersion(mended, { filename, sha1, label: 'recovered', compiles: null }, stamp),
+  // Who wrote these texts was lost with the entry.
+  return withVersions(
     withoutStalePointers(workspace),
+    lost.map((sha1) => ({ filename, sha1, label: 'recovered', compiles: null })),
+    { actor: { kind: 'assistant', name: 'Famulus' }, at: Date.now() },
   );
 }

@@ -1,11 +1,6 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
 import { TaskQueue } from './queue';
-import { sessionKey, type Session } from './state';
-
-/** Uncommitted typing, and the session that it was typed over. */
-export interface Draft extends Session {
-  text: string;
-}
+import { sessionKey, type Draft, type Session } from './state';
 
 /** Stores a session's draft, or removes it (null). */
 export type PersistDraft = (session: Session, text: string | null) => Promise<void>;

@@ -1,59 +1,62 @@
 import { Failure } from '../../shared/contract/errors';
-import { sameJson, withChanges, withHead } from './changes';
-import { recordStep, type Stamp } from './history';
+import { sameJson, withChanges } from './changes';
+import { recordStep } from './history';
 import { select, withoutStalePointers } from './selection';
 import {
   activeSession,
   currentVersion,
   versionsByFile,
   importedVersion,
+  latestCommit,
   versionsOf,
 } from './sessions';
 import {
   isLibrary,
-  sessionKey,
   settingsOf,
+  versionKey,
   type Change,
-  type Session,
+  type Draft,
+  type Focus,
+  type Move,
   type Settings,
+  type Stamp,
   type Version,
   type Workspace,
 } from './state';
+import { withMoves, withVersion, type NewVersion } from './versions';
 
-export type NewVersion = Pick<Version, 'filename' | 'sha1' | 'label' | 'compiles'>;
+const focusOn = (version: Version | undefined): Focus =>
+  version ? { filename: version.filename, sha1: version.sha1, number: version.number } : null;
 
-const pointer = (session: Session | undefined): Session | null =>
-  session ? { filename: session.filename, sha1: session.sha1 } : null;
-
-/** Puts a version on top of its file, with no step and no selection. A known text moves there. */
-export function withVersion(workspace: Workspace, fresh: NewVersion, stamp: Stamp): Workspace {
-  const newest = [...versionsByFile(workspace).values()].reduce(
-    (latest, versions) => Math.max(latest, versions.at(-1)?.createdAt ?? 0),
-    0,
+/** Whether committing a text would change nothing: it is its file's last commit, and in effect. */
+export function isCommitted(
+  workspace: Workspace,
+  { filename, sha1, compiles }: NewVersion,
+): boolean {
+  const inEffect = (compiles ? importedVersion : currentVersion)(workspace, filename);
+  return (
+    inEffect?.sha1 === sha1 &&
+    inEffect === currentVersion(workspace, filename) &&
+    inEffect === latestCommit(workspace, filename)
   );
-  const { filename, sha1, label, compiles } = fresh;
-  const createdAt = Math.max(stamp.at, newest + 1);
-  const version = { filename, sha1, label, compiles, author: stamp.actor, createdAt };
-  return withChanges(workspace, [['versions', sessionKey(version), version]]);
 }
 
-/** Makes a text its file's current version and selects it: one step, unless it was that already. */
+/** Commits a text as its file's next version and selects it: one step, unless it changes nothing. */
 export function addVersion(
   workspace: Workspace,
   fresh: NewVersion,
   stamp: Stamp,
   stepLabel: string,
 ): Workspace {
-  const { filename } = fresh;
+  const { filename, sha1 } = fresh;
   const previous = currentVersion(workspace, filename);
-  const standing =
-    isLibrary(filename) && fresh.compiles ? importedVersion(workspace, filename) : previous;
-  if (standing?.sha1 === fresh.sha1) return select(workspace, fresh, stamp.at);
-  return recordStep(workspace, select(withVersion(workspace, fresh, stamp), fresh, stamp.at), {
+  if (previous && isCommitted(workspace, fresh)) return select(workspace, previous, stamp.at);
+  const added = select(withVersion(workspace, fresh, stamp), { filename, sha1 }, stamp.at);
+  return recordStep(workspace, added, {
     ...stamp,
     label: stepLabel,
-    undoFocus: pointer(previous ?? activeSession(workspace)),
-    redoFocus: pointer(fresh),
+    undoFocus: focusOn(previous ?? activeSession(workspace)),
+    redoFocus: focusOn(activeSession(added)),
   });
 }
 
@@ -77,10 +80,15 @@ export function changeSettings(
   });
 }
 
-const removal = (version: Version): Change => ['versions', sessionKey(version), null];
+const removal = (version: Version): Change => ['versions', versionKey(version), null];
 
-/** Deletes a file with its versions and settings, as one step. */
-export function deleteFile(workspace: Workspace, filename: string, stamp: Stamp): Workspace {
+/** Deletes a file with its versions, its settings and its `drafts`, as one step. */
+export function deleteFile(
+  workspace: Workspace,
+  filename: string,
+  stamp: Stamp,
+  drafts: Draft[] = [],
+): Workspace {
   const emptied = withChanges(workspace, [
     ...versionsOf(workspace, filename).map(removal),
     ['settings', filename, null],
@@ -88,20 +96,17 @@ export function deleteFile(workspace: Workspace, filename: string, stamp: Stamp)
   return recordStep(workspace, withoutStalePointers(emptied), {
     ...stamp,
     label: `deleted ${filename}`,
-    undoFocus: pointer(currentVersion(workspace, filename)),
+    undoFocus: focusOn(currentVersion(workspace, filename)),
+    undoDrafts: drafts,
   });
 }
 
-/** Deleting a library's text in force deletes the library, so that no older text comes back. */
+/** Deletes one of a file's several versions, as one step. The others keep their numbers. */
 export function deleteVersion(workspace: Workspace, version: Version, stamp: Stamp): Workspace {
-  const { filename } = version;
-  const siblings = versionsOf(workspace, filename);
-  const inForce = isLibrary(filename) && importedVersion(workspace, filename) === version;
-  if (inForce || siblings.length === 1) return deleteFile(workspace, filename, stamp);
   return recordStep(workspace, withoutStalePointers(withChanges(workspace, [removal(version)])), {
     ...stamp,
-    label: `deleted version ${siblings.indexOf(version) + 1} of ${filename}`,
-    undoFocus: pointer(version),
+    label: `deleted version ${version.number} of ${version.filename}`,
+    undoFocus: focusOn(version),
   });
 }
 
@@ -128,47 +133,35 @@ export function renameFile(
 ): Workspace {
   if (from === to) return workspace;
   requireFreeName(workspace, from, to);
-  const moved = withChanges(workspace, [
-    ...versionsOf(workspace, from).flatMap((version): Change[] => {
-      const renamed = { ...version, filename: to };
-      return [removal(version), ['versions', sessionKey(renamed), renamed]];
-    }),
-    ['settings', from, null],
-    ['settings', to, workspace.settings.get(from) ?? null],
-    ['shown', from, null],
-    ['shown', to, workspace.shown.get(from) ?? null],
-  ]);
-  const follow = (filename: string | null) => (filename === from ? to : filename);
-  const { selected, lastPatch } = workspace.head;
-  const sha1 = currentVersion(workspace, from)?.sha1;
-  return recordStep(
-    workspace,
-    withHead(moved, { selected: follow(selected), lastPatch: follow(lastPatch) }),
-    {
-      ...stamp,
-      label: `renamed ${from} to ${to}`,
-      undoFocus: { filename: from, sha1 },
-      redoFocus: { filename: to, sha1 },
-    },
-  );
+  const moves: Move[] = [[from, to]];
+  return recordStep(workspace, withMoves(workspace, moves), {
+    ...stamp,
+    label: `renamed ${from} to ${to}`,
+    moves,
+    undoFocus: { filename: from },
+    redoFocus: { filename: to },
+  });
 }
 
-/** Starts a new file from one version, with its patch's values and presets. */
+/** Starts a new file from one version, with its patch's values and presets and the `draft` over it. */
 export function duplicateFile(
   workspace: Workspace,
   source: Version,
   to: string,
   stamp: Stamp,
+  draft?: string,
 ): Workspace {
   requireFreeName(workspace, source.filename, to);
-  const copy = { ...source, filename: to, label: `copy of ${source.filename}` };
-  const copied = withChanges(withVersion(workspace, copy, stamp), [
+  const copy = { filename: to, sha1: source.sha1 };
+  const fresh = { ...copy, label: `copy of ${source.filename}`, compiles: source.compiles };
+  const copied = withChanges(withVersion(workspace, fresh, stamp), [
     ['settings', to, workspace.settings.get(source.filename) ?? null],
   ]);
   return recordStep(workspace, select(copied, copy, stamp.at), {
     ...stamp,
     label: `duplicated ${source.filename} as ${to}`,
-    undoFocus: pointer(source),
-    redoFocus: pointer(copy),
+    undoFocus: focusOn(source),
+    redoFocus: copy,
+    redoDrafts: draft === undefined ? [] : [{ ...copy, text: draft }],
   });
 }

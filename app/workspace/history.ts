@@ -1,16 +1,19 @@
 import { Failure } from '../../shared/contract/errors';
 import { limits } from '../../shared/contract/limits';
-import type { Actor } from '../../shared/contract/tools/fields';
 import { changesBetween, withChanges, withHead } from './changes';
-import { versionsByFile } from './sessions';
 import { selectFocus, withoutStalePointers } from './selection';
-import { undoableTables, type Change, type Focus, type Step, type Workspace } from './state';
-
-/** Who makes an edit, and when. */
-export interface Stamp {
-  actor: Actor;
-  at: number;
-}
+import {
+  sessionKey,
+  undoableTables,
+  type Change,
+  type Draft,
+  type Focus,
+  type Move,
+  type Stamp,
+  type Step,
+  type Workspace,
+} from './state';
+import { withMoves, withRestored } from './versions';
 
 /** What a step holds beside its changes. */
 export interface StepDetails extends Stamp {
@@ -19,43 +22,35 @@ export interface StepDetails extends Stamp {
   /** What to show once it is undone, and once it is redone. */
   undoFocus?: Focus;
   redoFocus?: Focus;
+  /** The files that it renames, before its other changes. */
+  moves?: Move[];
+  /** The drafts that it takes away, and those that it makes; both under the names after `moves`. */
+  undoDrafts?: Draft[];
+  redoDrafts?: Draft[];
 }
 
-/**
- * Undo does not cover Orbit positions, so they are kept in step with the files here. They go with
- * a file that is gone, unless another came in the same step: that is a rename, done or undone.
- */
-function withOrbitsFollowing(before: Workspace, after: Workspace): Workspace {
-  if (after.versions === before.versions) return after;
-  const [was, is] = [versionsByFile(before), versionsByFile(after)];
-  const [arrived, ...others] = [...is.keys()].filter((filename) => !was.has(filename));
-  const changes = [...after.orbits]
-    .filter(([filename]) => !is.has(filename))
-    .flatMap(([filename, orbit]): Change[] => [
-      ['orbits', filename, null],
-      ...(arrived && others.length === 0 ? [['orbits', arrived, orbit] satisfies Change] : []),
-    ]);
-  return changes.length > 0 ? withChanges(after, changes) : after;
+function stepSide(from: Workspace, to: Workspace, focus: Focus = null, drafts: Draft[] = []) {
+  // Which version a file shows decides what its importers read, so it is restored too.
+  const shown = changesBetween(from, to, ['shown']).filter(([, , number]) => number !== null);
+  const changes = [...changesBetween(from, to, undoableTables), ...shown];
+  return { changes, focus, ...(drafts.length > 0 && { drafts }) };
 }
 
 /** `after`, with its changes to the work recorded as one undo step. No change makes no step. */
-export function recordStep(before: Workspace, after: Workspace, note: StepDetails): Workspace {
-  const changes = changesBetween(before, after, undoableTables);
-  if (changes.length === 0) return after;
-  const { label, actor, at, undoFocus = null, redoFocus = null } = note;
-  const step: Step = {
-    label,
-    actor,
-    at,
-    undo: { changes: changesBetween(after, before, undoableTables), focus: undoFocus },
-    redo: { changes, focus: redoFocus },
-  };
+export function recordStep(before: Workspace, after: Workspace, details: StepDetails): Workspace {
+  const { label, actor, at, moves = [] } = details;
+  const moved = withMoves(before, moves);
+  const redo = stepSide(moved, after, details.redoFocus, details.redoDrafts);
+  if (moves.length === 0 && redo.changes.every(([table]) => table === 'shown')) return after;
+  const undo = stepSide(after, moved, details.undoFocus, details.undoDrafts);
+  const step: Step = { label, actor, at, undo, redo, ...(moves.length > 0 && { moves }) };
   const number = before.head.step + 1;
   const dropped = [...before.steps.keys()]
     .filter((key) => Number(key) > number || Number(key) <= number - limits.undoSteps)
     .map((key): Change => ['steps', key, null]);
-  const recorded = withChanges(after, [...dropped, ['steps', String(number), step]]);
-  return withHead(withOrbitsFollowing(before, recorded), { step: number });
+  return withHead(withChanges(after, [...dropped, ['steps', String(number), step]]), {
+    step: number,
+  });
 }
 
 export type Direction = 'undo' | 'redo';
@@ -78,19 +73,43 @@ export function requireStep(workspace: Workspace, direction: Direction): Step {
   );
 }
 
+const reversed = (moves: Move[]) => moves.map(([from, to]): Move => [to, from]);
+
 /** Undoes or redoes one step, and selects what it changed. */
 export function applyStep(workspace: Workspace, direction: Direction, now: number): Workspace {
-  const { changes, focus } = requireStep(workspace, direction)[direction];
+  const { moves = [], [direction]: side } = requireStep(workspace, direction);
+  const changed =
+    direction === 'redo'
+      ? withRestored(withMoves(workspace, moves), side.changes)
+      : withMoves(withRestored(workspace, side.changes), reversed(moves));
   const step = workspace.head.step + (direction === 'redo' ? 1 : -1);
-  const moved = withHead(withChanges(workspace, changes), { step });
-  return selectFocus(withoutStalePointers(withOrbitsFollowing(workspace, moved)), focus, now);
+  return selectFocus(withoutStalePointers(withHead(changed, { step })), side.focus, now);
+}
+
+/** The drafts as a step leaves them. Typing that has changed since the step is never taken away. */
+export function draftsAfterStep(drafts: Draft[], step: Step, direction: Direction): Draft[] {
+  const move = (drafts: Draft[], moves: Move[]) => {
+    const names = new Map(moves);
+    return drafts.map((draft) => ({
+      ...draft,
+      filename: names.get(draft.filename) ?? draft.filename,
+    }));
+  };
+  const exchange = (drafts: Draft[], taken: Draft[] = [], given: Draft[] = []) => {
+    const takenTexts = new Map(taken.map((draft) => [sessionKey(draft), draft.text]));
+    return [
+      ...drafts.filter((draft) => takenTexts.get(sessionKey(draft)) !== draft.text),
+      ...given,
+    ];
+  };
+  const { moves = [], undo, redo } = step;
+  return direction === 'redo'
+    ? exchange(move(drafts, moves), undo.drafts, redo.drafts)
+    : move(exchange(drafts, redo.drafts, undo.drafts), reversed(moves));
 }
 
 /** The steps that can be undone, newest first. */
-export function doneSteps(workspace: Workspace): Step[] {
-  const numbers = Array.from(
-    { length: workspace.steps.size },
-    (_, back) => workspace.head.step - back,
-  );
-  return numbers.flatMap((number) => workspace.steps.get(String(number)) ?? []);
+export function doneSteps({ steps, head }: Workspace): Step[] {
+  const numbers = Array.from({ length: steps.size }, (_, back) => head.step - back);
+  return numbers.flatMap((number) => steps.get(String(number)) ?? []);
 }

@@ -1,13 +1,6 @@
 import { withChanges, withHead } from './changes';
-import { activeSession, currentVersion } from './sessions';
-import {
-  isLibrary,
-  sessionKey,
-  type Change,
-  type Focus,
-  type Session,
-  type Workspace,
-} from './state';
+import { activeSession, currentVersion, findVersion } from './sessions';
+import { isLibrary, type Change, type Focus, type Session, type Workspace } from './state';
 
 /** Stepping quickly through the list should not make a session look well used. */
 const scoreEveryMs = 700;
@@ -24,25 +17,30 @@ export function recordUse(
   return withChanges(workspace, [['usage', sha1, usage]]);
 }
 
-/** Makes a session the active one; null is the empty slot. */
-export function select(workspace: Workspace, session: Session | null, now: number): Workspace {
-  if (!session) return withHead(workspace, { selected: null });
-  const { filename, sha1 } = session;
-  const shown = withChanges(recordUse(workspace, session, now), [['shown', filename, sha1]]);
+/** Selects a file, and makes one of its versions current. Null is the empty slot. */
+export function select(
+  workspace: Workspace,
+  session: (Session & { number?: number }) | null,
+  now: number,
+): Workspace {
+  const version = session && findVersion(workspace, session);
+  if (!version) return withHead(workspace, { selected: null });
+  const { filename, number } = version;
+  const shown = withChanges(recordUse(workspace, version, now), [['shown', filename, number]]);
   return withHead(shown, {
     selected: filename,
     ...(!isLibrary(filename) && { lastPatch: filename }),
   });
 }
 
-/** Brings to the front what a step changed, if that still exists. */
+/** Selects what a step changed, if that still exists. */
 export function selectFocus(workspace: Workspace, focus: Focus, now: number): Workspace {
   if (!focus) return workspace;
-  const { filename, sha1 = '' } = focus;
-  const session =
-    workspace.versions.get(sessionKey({ filename, sha1 })) ?? currentVersion(workspace, filename);
-  return session && session !== activeSession(workspace)
-    ? select(workspace, session, now)
+  const current = currentVersion(workspace, focus.filename);
+  const isShown = focus.number === undefined && focus.sha1 === current?.sha1;
+  const version = isShown ? current : (findVersion(workspace, focus) ?? current);
+  return version && version !== activeSession(workspace)
+    ? select(workspace, version, now)
     : workspace;
 }
 
@@ -50,9 +48,11 @@ export function selectFocus(workspace: Workspace, focus: Focus, now: number): Wo
 export function withoutStalePointers(workspace: Workspace): Workspace {
   const texts = new Set([...workspace.versions.values()].map(({ sha1 }) => sha1));
   const lost = [...workspace.shown]
-    .filter(([filename, sha1]) => !workspace.versions.has(sessionKey({ filename, sha1 })))
+    .filter(([filename, number]) => !findVersion(workspace, { filename, number }))
     .map(([filename]) => filename);
   const unused = [...workspace.usage.keys()].filter((sha1) => !texts.has(sha1));
+  const ifThere = (filename: string | null) =>
+    filename !== null && currentVersion(workspace, filename) ? filename : null;
   const { selected, lastPatch } = workspace.head;
   return withHead(
     withChanges(workspace, [
@@ -60,8 +60,8 @@ export function withoutStalePointers(workspace: Workspace): Workspace {
       ...unused.map((sha1): Change => ['usage', sha1, null]),
     ]),
     {
-      selected: selected !== null && lost.includes(selected) ? null : selected,
-      lastPatch: lastPatch !== null && currentVersion(workspace, lastPatch) ? lastPatch : null,
+      selected: selected !== null && lost.includes(selected) ? null : ifThere(selected),
+      lastPatch: ifThere(lastPatch),
     },
   );
 }

@@ -1,11 +1,11 @@
 import { Failure } from '../../shared/contract/errors';
 import { numberedName } from '../../shared/contract/filenames';
-import { isLibrary, sessionKey, type Session, type Version, type Workspace } from './state';
+import { isLibrary, versionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
 const indexes = new WeakMap<Workspace['versions'], Files>();
 
-/** Each file's versions, oldest first. A file exists while it has one. */
+/** Each file's versions, by their numbers. A file exists while it has one. */
 export function versionsByFile({ versions }: Workspace): Files {
   const known = indexes.get(versions);
   if (known) return known;
@@ -15,32 +15,63 @@ export function versionsByFile({ versions }: Workspace): Files {
     if (siblings) siblings.push(version);
     else files.set(version.filename, [version]);
   }
+  for (const siblings of files.values()) siblings.sort((a, b) => a.number - b.number);
   indexes.set(versions, files);
   return files;
 }
 
-/** A file's versions, oldest first; none where there is no such file. */
+/** A file's versions, by their numbers; none where there is no such file. */
 export function versionsOf(workspace: Workspace, filename: string): readonly Version[] {
   return versionsByFile(workspace).get(filename) ?? [];
 }
 
-/** The version of a file that holds a text. */
-export function findVersion(workspace: Workspace, session: Session): Version | undefined {
-  return workspace.versions.get(sessionKey(session));
+/** The version of a file with this number, or else the latest that holds this text. */
+export function findVersion(
+  workspace: Workspace,
+  { filename, sha1, number }: SessionQuery & { filename: string },
+): Version | undefined {
+  if (number === undefined) {
+    return versionsOf(workspace, filename).findLast((version) => version.sha1 === sha1);
+  }
+  const version = workspace.versions.get(versionKey({ filename, number }));
+  return sha1 === undefined || version?.sha1 === sha1 ? version : undefined;
+}
+
+/** The version that this one was made from, unless that has been deleted. */
+export function parentOf(workspace: Workspace, { filename, parent }: Version): Version | undefined {
+  return parent === null ? undefined : findVersion(workspace, { filename, number: parent });
+}
+
+/** The version that was committed last. Looking at an older one does not change it. */
+export function latestCommit(workspace: Workspace, filename: string): Version | undefined {
+  return versionsOf(workspace, filename).findLast(({ kept }) => !kept);
 }
 
 /** The version that a file shows and that an edit builds on. */
 export function currentVersion(workspace: Workspace, filename: string): Version | undefined {
-  const sha1 = workspace.shown.get(filename) ?? '';
-  const shown = workspace.versions.get(sessionKey({ sha1, filename }));
-  return shown ?? versionsOf(workspace, filename).at(-1);
+  return (
+    findVersion(workspace, { filename, number: workspace.shown.get(filename) }) ??
+    latestCommit(workspace, filename) ??
+    versionsOf(workspace, filename).at(-1)
+  );
 }
 
-/** The text that an `import` or a `component` of this name reads. */
+/** Whether a library's version may be imported: it is neither broken, nor unchecked typing. */
+export const isImportable = ({ compiles, kept }: Pick<Version, 'compiles' | 'kept'>): boolean =>
+  compiles ?? !kept;
+
+/**
+ * The text that an `import` or a `component` of this name reads: the current one. Where that is a
+ * library that may not be imported, its nearest ancestor that may, or else the newest version that may.
+ */
 export function importedVersion(workspace: Workspace, filename: string): Version | undefined {
-  return isLibrary(filename)
-    ? versionsOf(workspace, filename).findLast((version) => version.compiles)
-    : currentVersion(workspace, filename);
+  let version = currentVersion(workspace, filename);
+  if (!isLibrary(filename)) return version;
+  while (version && !isImportable(version)) {
+    const parent = parentOf(workspace, version);
+    version = parent && parent.number < version.number ? parent : undefined;
+  }
+  return version ?? versionsOf(workspace, filename).findLast(isImportable);
 }
 
 /** The current version of the selected file. */
@@ -58,7 +89,7 @@ export function activePatch(workspace: Workspace): Version | undefined {
 
 /** A text that several files share means the one in which it was last used. */
 export function findVersionByText(workspace: Workspace, sha1: string): Version | undefined {
-  const inFile = (filename = '') => workspace.versions.get(sessionKey({ sha1, filename }));
+  const inFile = (filename = '') => findVersion(workspace, { sha1, filename });
   return (
     inFile(workspace.usage.get(sha1)?.filename) ??
     [...versionsByFile(workspace).keys()].map(inFile).findLast(Boolean)
@@ -69,12 +100,14 @@ export function findVersionByText(workspace: Workspace, sha1: string): Version |
 export interface SessionQuery {
   sha1?: string | undefined;
   filename?: string | undefined;
+  /** Picks one of the versions of `filename`. */
+  number?: number | undefined;
 }
 
 /** The session that a call's arguments name; with neither, the one that `fallback` gives. */
 export function requireSession(
   workspace: Workspace,
-  { sha1, filename }: SessionQuery,
+  { sha1, filename, number }: SessionQuery,
   fallback = activeSession,
 ): Version {
   const missing = (message: string, hint = 'list_sessions shows what there is.'): never => {
@@ -82,9 +115,21 @@ export function requireSession(
   };
   if (filename !== undefined) {
     const current = currentVersion(workspace, filename) ?? missing(`There is no ${filename}.`);
-    if (sha1 === undefined) return current;
-    const version = workspace.versions.get(sessionKey({ sha1, filename }));
-    return version ?? missing(`${filename} has no version ${sha1}.`);
+    if (sha1 === undefined && number === undefined) return current;
+    const version = findVersion(workspace, { sha1, filename, number });
+    return (
+      version ??
+      missing(
+        `${filename} has no version ${[number, sha1].filter(Boolean).join(' with the text ')}.`,
+      )
+    );
+  }
+  if (number !== undefined) {
+    throw new Failure(
+      'invalid_args',
+      'Versions are numbered within their file.',
+      'Give `filename` with `number`.',
+    );
   }
   if (sha1 !== undefined) {
     return findVersionByText(workspace, sha1) ?? missing(`There is no session ${sha1}.`);
@@ -99,17 +144,18 @@ export function requireSession(
 function listedVersions(workspace: Workspace, filename: string): readonly Version[] {
   const versions = versionsOf(workspace, filename);
   const inForce = isLibrary(filename) && importedVersion(workspace, filename);
-  return inForce ? versions.slice(versions.indexOf(inForce)) : versions;
+  return inForce ? versions.filter(({ createdAt }) => createdAt >= inForce.createdAt) : versions;
 }
 
-/** Each text once, in display order. */
+/** Each text once, as its latest version, in display order. */
 export function listSessions(workspace: Workspace, onlyIn?: string): Version[] {
   const byText = new Map<string, Version>();
   const newest = new Map<string, number>();
   for (const filename of onlyIn === undefined ? versionsByFile(workspace).keys() : [onlyIn]) {
     for (const version of listedVersions(workspace, filename)) {
       const { sha1, createdAt } = version;
-      if (byText.get(sha1)?.filename !== workspace.usage.get(sha1)?.filename || !byText.has(sha1)) {
+      const listedIn = byText.get(sha1)?.filename ?? filename;
+      if (listedIn === filename || listedIn !== workspace.usage.get(sha1)?.filename) {
         byText.set(sha1, version);
       }
       newest.set(sha1, Math.max(createdAt, newest.get(sha1) ?? 0));

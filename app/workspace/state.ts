@@ -7,13 +7,30 @@ export interface Session {
   sha1: string;
 }
 
-/** A text as it was committed to a file. */
+/** Uncommitted typing, and the session that it was typed over. */
+export interface Draft extends Session {
+  text: string;
+}
+
+/** Who makes an edit, and when. */
+export interface Stamp {
+  actor: Actor;
+  at: number;
+}
+
+/** A text in the history of a file, which may hold it more than once. It is never changed. */
 export interface Version extends Session {
+  /** From 1 in its file. Versions that were deleted or undone leave gaps. */
+  number: number;
+  /** The number of the version that it was made from. */
+  parent: number | null;
+  /** It was set aside, not committed: typing, or the losing side of a conflict. */
+  kept?: true;
   label: string;
   author: Actor;
-  /** Orders the versions, so no two of a file share one. */
+  /** Orders the list of sessions. */
   createdAt: number;
-  /** Whether it compiled when it was stored; null for typing that was kept unchecked. */
+  /** Whether it compiled when it was stored; null if it was not checked. */
   compiles: boolean | null;
   /** For a text that was loaded: the folder on disk, or the dropped file, that it came with. */
   origin?: string | undefined;
@@ -53,20 +70,33 @@ interface Usage {
 }
 
 /** What an undo or a redo brings to the front. Without a `sha1`, the file's current text. */
-export type Focus = { filename: string; sha1?: string } | null;
+export type Focus = { filename: string; sha1?: string; number?: number } | null;
+
+/** A file's old name and its new one. */
+export type Move = [from: string, to: string];
+
+/** What undoing a step does, or what redoing it does. */
+export interface StepSide {
+  changes: Change[];
+  focus: Focus;
+  /** The drafts that it puts back. */
+  drafts?: Draft[];
+}
 
 /** One entry of the undo history. */
 export interface Step {
   label: string;
   actor: Actor;
   at: number;
-  undo: { changes: Change[]; focus: Focus };
-  redo: { changes: Change[]; focus: Focus };
+  /** The files that it renames. Both sides speak of them by their new names. */
+  moves?: Move[];
+  undo: StepSide;
+  redo: StepSide;
 }
 
 /** The row of each table. Rows are plain JSON, and are replaced whole. */
 export interface Rows {
-  /** By `sessionKey`. */
+  /** By `versionKey`. */
   versions: Version;
   /** By filename. */
   settings: Settings;
@@ -76,8 +106,10 @@ export interface Rows {
   projects: Project;
   /** By their number, from 1. */
   steps: Step;
-  /** By filename: the sha1 of the version that the file was last showing. */
-  shown: string;
+  /** By filename: the number of its current version. */
+  shown: number;
+  /** By filename: the last number that was given to a version, so that none is given twice. */
+  numbers: number;
   /** By sha1. */
   usage: Usage;
   /** By filename. */
@@ -110,7 +142,13 @@ export type Workspace = { readonly head: Readonly<Head> } & {
 export const undoableTables = ['versions', 'settings', 'sounds', 'projects'] as const;
 /** A change to these alone raises no version. */
 export const unversionedTables = ['usage', 'orbits'] as const;
-export const tables = [...undoableTables, 'steps', 'shown', ...unversionedTables] as const;
+export const tables = [
+  ...undoableTables,
+  'steps',
+  'shown',
+  'numbers',
+  ...unversionedTables,
+] as const;
 
 export const emptyWorkspace: Workspace = {
   head: { selected: null, lastPatch: null, view: 'dsp', order: 'chronological', step: 0 },
@@ -120,6 +158,7 @@ export const emptyWorkspace: Workspace = {
   projects: new Map(),
   steps: new Map(),
   shown: new Map(),
+  numbers: new Map(),
   usage: new Map(),
   orbits: new Map(),
 };
@@ -129,6 +168,13 @@ export const person: Actor = { kind: 'person', name: 'You' };
 
 /** A string that stands for a session in maps. */
 export const sessionKey = ({ sha1, filename }: Session): string => `${sha1} ${filename}`;
+
+/** The key of a version in its table. */
+export const versionKey = ({ number, filename }: Pick<Version, 'number' | 'filename'>): string =>
+  `${number} ${filename}`;
+
+/** The label of a version that was made from a draft. */
+export const keptTypingLabel = 'uncommitted typing';
 
 export const isLibrary = (filename: string): boolean => /\.lib$/i.test(filename);
 

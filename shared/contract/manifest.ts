@@ -21,6 +21,8 @@ export interface Format<Schema extends z.ZodType> {
   /** The newest `version` that this release reads, and the one that it writes. */
   version: number;
   schema: Schema;
+  /** Brings the content of an earlier version up to date. */
+  upgrade?: (content: z.output<Schema>) => z.output<Schema>;
 }
 
 /** The failure for a file or a link that cannot be read. */
@@ -91,5 +93,6 @@ export function readManifest<Schema extends z.ZodType>(
     value,
   );
   if (version > format.version) throw fromLaterRelease(what, version, format.version);
-  return parseAs(what, format.schema, value);
+  const content = parseAs(what, format.schema, value);
+  return version < format.version && format.upgrade ? format.upgrade(content) : content;
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { join } from 'node:path';
 import type { BrowserContext } from '@playwright/test';
-import { emptyWorkspace, person, sessionKey } from '../../app/workspace/state';
+import { emptyWorkspace, person, versionKey } from '../../app/workspace/state';
 import { expect, test } from '../support/fixtures';
 import { Sandbox } from '../support/sandbox';
 import { button, rail } from '../support/studio';
@@ -16,10 +16,18 @@ const codeOf = (n: number) => `process = ${n};`;
 function storedWorkspace(count: number): string[][] {
   const changes = Array.from({ length: count }, (_, n) => {
     const session = { filename: n % 2 ? 'odd.dsp' : 'even.dsp', sha1: sha1Of(codeOf(n)) };
-    const version = { ...session, label: '', author: person, createdAt: n + 1, compiles: true };
-    return ['versions', sessionKey(version), version];
+    const version = {
+      ...session,
+      number: 1 + (n >> 1),
+      parent: n >> 1 || null,
+      label: '',
+      author: person,
+      createdAt: n + 1,
+      compiles: true,
+    };
+    return ['versions', versionKey(version), version];
   });
-  const snapshot = JSON.stringify({ version: 1, head: emptyWorkspace.head, changes });
+  const snapshot = JSON.stringify({ format: 2, version: 1, head: emptyWorkspace.head, changes });
   return [
     ['log', '0000000001.snapshot', `${sha1Of(snapshot)}\n${snapshot}`],
     ...changes.map((_, n) => ['texts', sha1Of(codeOf(n)), codeOf(n)]),

@@ -4,6 +4,8 @@ import { actor, filename, sessionOrder, view } from '../../../shared/contract/to
 import { orbitLayout } from '../../../shared/contract/tools/orbit';
 import { currentText, type Bundle } from '../bundle';
 import { toText, type Bytes } from '../../storage/disk';
+import { wasKept } from '../../storage/format-1';
+import { isLibrary } from '../../workspace/state';
 import { namesForDisk } from './disk-names';
 import {
   damaged,
@@ -11,6 +13,7 @@ import {
   readManifest,
   settingsSchema,
   writeManifest,
+  type Format,
 } from '../../../shared/contract/manifest';
 import { openZip, packZip } from './zip';
 
@@ -18,6 +21,13 @@ const manifestName = 'famulus-workspace.json';
 
 const version = z.object({
   text: z.string(),
+  number: z
+    .int()
+    .min(1)
+    .max(2 ** 31)
+    .optional(),
+  parent: z.int().min(1).nullable().optional(),
+  kept: z.literal(true).optional(),
   label: z.string(),
   compiles: z.boolean().nullable(),
   author: actor.optional(),
@@ -36,23 +46,36 @@ const file = z
   })
   .refine(({ versions, current }) => current < versions.length, 'no such current version');
 
-const format = {
+/** In version 1, patches imported a library's newest text that compiled, whichever was current. */
+function upgradeFile(old: z.output<typeof file>): z.output<typeof file> {
+  const { filename, current } = old;
+  const versions = old.versions.map((one) =>
+    wasKept(filename, one) ? { ...one, kept: true as const } : one,
+  );
+  const imported = isLibrary(filename) ? versions.findLastIndex(({ compiles }) => compiles) : 0;
+  return { ...old, versions, current: Math.max(current, imported) };
+}
+
+const schema = z.object({
+  files: z
+    .array(file)
+    .refine((files) => distinct(files.map((file) => file.filename)), 'a filename stands twice'),
+  sounds: z
+    .array(z.object({ name: z.string().min(1), entry: z.string() }))
+    .refine(
+      (sounds) =>
+        distinct(sounds.map(({ name }) => name)) && distinct(sounds.map(({ entry }) => entry)),
+      'a sound stands twice',
+    ),
+  selected: z.string().nullable(),
+  head: z.object({ view, order: sessionOrder, lastPatch: z.string().nullable() }).optional(),
+});
+
+const format: Format<typeof schema> = {
   type: 'famulus.workspace',
-  version: 1,
-  schema: z.object({
-    files: z
-      .array(file)
-      .refine((files) => distinct(files.map((file) => file.filename)), 'a filename stands twice'),
-    sounds: z
-      .array(z.object({ name: z.string().min(1), entry: z.string() }))
-      .refine(
-        (sounds) =>
-          distinct(sounds.map(({ name }) => name)) && distinct(sounds.map(({ entry }) => entry)),
-        'a sound stands twice',
-      ),
-    selected: z.string().nullable(),
-    head: z.object({ view, order: sessionOrder, lastPatch: z.string().nullable() }).optional(),
-  }),
+  version: 2,
+  schema,
+  upgrade: (content) => ({ ...content, files: content.files.map(upgradeFile) }),
 };
 
 /** The manifest holds every text. `current/` repeats the current ones for whoever unpacks it. */

@@ -1,6 +1,7 @@
 import { RangeSet, StateEffect, StateField, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirror/view';
-import { sessionKey, type Version, type Workspace } from '../../workspace/state';
+import { parentOf } from '../../workspace/sessions';
+import type { Version, Workspace } from '../../workspace/state';
 import type { Studio } from '../studio';
 import { changedLineStarts, changesBetween, withPlainLineEnds } from './text';
 
@@ -33,17 +34,9 @@ export const assistantMarks: Extension = [
 ];
 
 /** The version that an edit started from. Typing that was kept but not built on is passed over. */
-function findEditBase({ steps, versions, head }: Workspace, edited: Version): Version | undefined {
-  let base = edited;
-  for (let n = head.step, step; (step = steps.get(String(n))); n--) {
-    const [from, to] = [step.undo.focus, step.redo.focus];
-    if (to?.filename !== base.filename || to.sha1 !== base.sha1) continue;
-    const before = from?.sha1 && versions.get(sessionKey({ ...from, sha1: from.sha1 }));
-    if (!before || before.filename !== edited.filename) return undefined;
-    if (before.compiles) return before;
-    base = before;
-  }
-  return undefined;
+function findEditBase(workspace: Workspace, edited: Version): Version | undefined {
+  const parent = parentOf(workspace, edited);
+  return parent?.kept && !parent.compiles ? parentOf(workspace, parent) : parent;
 }
 
 /** The text of a version that an assistant made, and the lines in it that are the assistant's. */

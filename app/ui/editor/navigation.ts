@@ -68,7 +68,11 @@ export function createNavigation(studio: Studio, editorDocument: EditorDocument)
       const version = currentVersion(studio.store.workspace, place.filename);
       if (!version) return;
       destination = place.filename;
-      await studio.run('set_session', { filename: version.filename, sha1: version.sha1 });
+      await studio.run('set_session', {
+        filename: version.filename,
+        sha1: version.sha1,
+        number: version.number,
+      });
       await until(editorDocument.shown, ({ version }) => version?.filename === place.filename);
     }
     setStandard(place.standard ? place.filename : null);

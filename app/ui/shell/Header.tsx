@@ -7,7 +7,7 @@ import Search from 'lucide-solid/icons/search';
 import Undo from 'lucide-solid/icons/undo-2';
 import { createEffect, createMemo, Show } from 'solid-js';
 import type { BridgeStatus } from '../../bridge-client/state';
-import { activeSession, versionsOf } from '../../workspace/sessions';
+import { activeSession } from '../../workspace/sessions';
 import { perform, type Action } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { formatKeys } from '../kit/keys';
@@ -71,9 +71,7 @@ export function Header(props: { actions: NamedActions }) {
             {(version) => (
               <>
                 <span class="clipped">{version().filename}</span>
-                <span class="muted">
-                  v{versionsOf(workspace(), version().filename).indexOf(version()) + 1}
-                </span>
+                <span class="muted">v{version().number}</span>
               </>
             )}
           </Show>

@@ -1,6 +1,6 @@
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { Failure } from '../../../shared/contract/errors';
-import { versionsByFile, freeName } from '../../workspace/sessions';
+import { currentVersion, freeName } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
 /** An entry of the bundled examples' index. */
@@ -28,10 +28,9 @@ export const listExamples = async () => JSON.parse(await fetchExample('index.jso
 export async function openExample({ store, run }: Studio, example: Example): Promise<void> {
   const code = await fetchExample(example.filename);
   const sha1 = await computeSha1(code);
-  const { shown } = store.workspace;
   const filename = freeName(
     example.filename,
-    (name) => versionsByFile(store.workspace).has(name) && shown.get(name) !== sha1,
+    (name) => (currentVersion(store.workspace, name)?.sha1 ?? sha1) !== sha1,
   );
   await run('submit', { filename, code, label: 'example', persistOnSuccessOnly: false });
 }

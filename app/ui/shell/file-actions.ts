@@ -45,7 +45,7 @@ export function newFile({ store, run }: Studio, ending: keyof typeof starters): 
 /** Selects a file's current version. */
 export async function openFile({ store, run }: Studio, filename: string): Promise<void> {
   const version = currentVersion(store.workspace, filename);
-  if (version) await run('set_session', { filename, sha1: version.sha1 });
+  if (version) await run('set_session', { filename, sha1: version.sha1, number: version.number });
   showPane(isLibrary(filename) ? 'code' : 'view');
 }
 

@@ -6,6 +6,11 @@ const nothing = z.strictObject({});
 const oneSession = z.strictObject({
   sha1,
   filename: filename.optional().describe('Needed only where several files hold this text.'),
+  number: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('With filename: this version. Default: the latest with this text.'),
 });
 const selection = z.object({ sha1: sha1.nullable(), filename: z.string().nullable() });
 const ordered = z.object({ order: sessionOrder });
@@ -22,17 +27,23 @@ export const sessionTools = {
 
   list_sessions: defineTool({
     description:
-      'Every version of every patch, and each library, in display order. A workspace can hold ' +
+      'Each text of every patch once, and each library, in display order. A workspace can hold ' +
       'thousands, so give `limit`.',
     input: z.strictObject({
       limit: z.int().min(1).optional().describe('Default: all.'),
       filename: filename.optional().describe('Only the versions of this file.'),
+      history: z
+        .boolean()
+        .optional()
+        .describe("Also repeats of a text, and a library's older texts."),
     }),
     output: z.object({
       sessions: z.array(
         z.object({
           sha1,
           filename: z.string(),
+          number: z.int().describe('In its file, for good.'),
+          parent: z.int().nullable().describe('The version that it was made from.'),
           label: z.string(),
           author: z.string(),
           current: z.boolean().describe("Whether it is its file's current text."),
@@ -77,7 +88,8 @@ export const sessionTools = {
   }),
 
   delete_session: defineTool({
-    description: 'Deletes one version of a patch, or a whole library. undo brings it back.',
+    description:
+      'Deletes one version of a patch, or a whole library unless `number` is given. undo brings it back.',
     input: oneSession,
     output: z.object({ sha1, filename: z.string(), deleted: z.boolean() }),
     example: { sha1: 'a'.repeat(40) },

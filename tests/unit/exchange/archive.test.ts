@@ -181,7 +181,7 @@ test("another zip, and a later release's archive, are named as such", async () =
     readArchive('a.zip', new Uint8Array(await zip({ [name]: text })));
   await expect(zipOf('a.dsp', '')).rejects.toThrow('no Famulus workspace');
   await expect(
-    zipOf('backup/famulus-workspace.json', '{"type":"famulus.workspace","version":2}'),
+    zipOf('backup/famulus-workspace.json', '{"type":"famulus.workspace","version":3}'),
   ).rejects.toMatchObject({ code: 'contract_mismatch' });
 });
 

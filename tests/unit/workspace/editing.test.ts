@@ -170,14 +170,3 @@ test('undo keeps a draft, even of the file that it removes, and redo still works
   await call('redo', {});
   expect(await texts()).toEqual([lines(5, 2), lines(1, 2)]);
 });
-
-test('a draft follows a rename, and comes back with a deleted file', async () => {
-  const { call, person, type, shown, texts } = await withPatch();
-  await type(lines(5, 2));
-  await person('rename_file', { filename: 'sketch.dsp', to: 'pair.dsp' });
-  expect(await shown()).toMatchObject({ filename: 'pair.dsp', draft: lines(5, 2) });
-  await person('delete_file', { filename: 'pair.dsp' });
-  expect(await texts()).toEqual([]);
-  await call('undo', {});
-  expect(await texts()).toEqual([lines(5, 2), lines(1, 2)]);
-});

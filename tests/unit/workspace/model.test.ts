@@ -29,7 +29,9 @@ const command = fc.oneof(
 async function workOf({ call, texts }): Promise<Work> {
   const work = {};
   for (const filename of names) {
-    const { sessions = [] } = await call('list_sessions', { filename }).catch(() => ({}));
+    const { sessions = [] } = await call('list_sessions', { filename, history: true }).catch(
+      () => ({}),
+    );
     if (sessions.length > 0)
       work[filename] = await Promise.all(sessions.toReversed().map(({ sha1 }) => texts.get(sha1)));
   }
@@ -42,6 +44,8 @@ test('random commands from several actors, with undo, redo and reloads, match a 
     async (commands) => {
       let app = await openApp();
       const past: Work[] = [{}];
+      /** Each version as it was first seen, by its label. */
+      const known = new Map();
       let at = 0;
       const edit = (changes: Work) => {
         const next = Object.entries({ ...past[at], ...changes }).filter(
@@ -50,19 +54,25 @@ test('random commands from several actors, with undo, redo and reloads, match a 
         past.splice(++at, Infinity, Object.fromEntries(next));
       };
 
-      for (const step of commands) {
+      for (const [index, step] of commands.entries()) {
         const call = (tool, args = {}) => app.call(tool, args, { actor: step.actor });
         const [stepBefore, { version }] = [at, app.store.get()];
         const versions = past[at][step.name] ?? [];
         const { sessions = [] } =
-          versions.length > 0 ? await call('list_sessions', { filename: step.name }) : {};
+          versions.length > 0
+            ? await call('list_sessions', { filename: step.name, history: true })
+            : {};
         const target = sessions.toReversed()[step.index];
 
         if (step.do === 'submit') {
           const current = sessions.find((session) => session.current);
-          const { sha1 } = await call('submit', { filename: step.name, code: step.text });
-          if (sha1 !== current?.sha1)
-            edit({ [step.name]: [...versions.filter((old) => old !== step.text), step.text] });
+          const { sha1 } = await call('submit', {
+            filename: step.name,
+            code: step.text,
+            label: `${index}`,
+          });
+          if (sha1 !== current?.sha1 || current !== sessions[0])
+            edit({ [step.name]: [...versions, step.text] });
         } else if (step.do === 'undo' || step.do === 'redo') {
           const to = at + (step.do === 'undo' ? -1 : 1);
           const outcome = await call(step.do).then(
@@ -72,10 +82,18 @@ test('random commands from several actors, with undo, redo and reloads, match a 
           expect(outcome).toBe(past[to] ? 'done' : 'not_found');
           if (past[to]) at = to;
         } else if (step.do === 'delete' && target) {
-          await call('delete_session', { sha1: target.sha1, filename: step.name });
+          await call('delete_session', {
+            sha1: target.sha1,
+            filename: step.name,
+            number: target.number,
+          });
           edit({ [step.name]: versions.toSpliced(step.index, 1) });
         } else if (step.do === 'select' && target) {
-          await call('set_session', { sha1: target.sha1, filename: step.name });
+          await call('set_session', {
+            sha1: target.sha1,
+            filename: step.name,
+            number: target.number,
+          });
         } else if (step.do === 'rename' && versions.length > 0 && !past[at][step.to]) {
           await call('rename_file', { filename: step.name, to: step.to });
           edit({ [step.name]: [], [step.to]: versions });
@@ -97,6 +115,10 @@ test('random commands from several actors, with undo, redo and reloads, match a 
           app.disk.log.full = false;
         }
 
+        for (const { filename, ...facts } of app.store.workspace.versions.values()) {
+          expect(facts).toEqual(known.get(facts.label) ?? facts);
+          known.set(facts.label, facts);
+        }
         expect(await workOf(app)).toEqual(past[at]);
         expect((await call('get_history')).total).toBe(at);
         expect(app.store.get().version).toBeGreaterThanOrEqual(

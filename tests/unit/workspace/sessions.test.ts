@@ -52,7 +52,7 @@ test('submitting the current text again raises no version and makes no step', as
   expect((await call('get_history', {})).total).toBe(3);
 });
 
-test('an earlier text that is submitted again goes to the top, and undo puts it back', async () => {
+test('an earlier text that is submitted again is listed at the top, and undo puts it back', async () => {
   const { call, ids } = await withThree();
   await call('submit', { code: constant(1) });
   expect(await listed(call)).toEqual([ids[0], ids[2], ids[1]]);
@@ -117,7 +117,7 @@ test('deleting the active session leaves the empty slot, and undo brings it back
   await call('delete_session', { sha1: ids[2] });
   expect(await call('get_session', {})).toEqual({ sha1: null, filename: null });
   expect(await call('undo', {})).toMatchObject({
-    label: 'deleted version 2 of sketch.dsp',
+    label: 'deleted version 3 of sketch.dsp',
     sha1: ids[2],
   });
   await expect(call('set_session', { sha1: ids[0] })).rejects.toMatchObject({ code: 'not_found' });

@@ -244,7 +244,7 @@ test('a workspace of a later format is refused untouched', async () => {
   const app = await openApp();
   await app.call('submit', { code: code(1) });
   await app.close();
-  const json = '{"format":2}';
+  const json = '{"format":3}';
   setBoth(app.disk.meta, 'format', `${await computeSha1(json)}\n${json}`);
   const before = new Map(app.disk.log.files);
   await expect(openApp({ disk: app.disk })).rejects.toMatchObject({ code: 'contract_mismatch' });

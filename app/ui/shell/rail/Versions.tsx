@@ -1,6 +1,6 @@
 import Diff from 'lucide-solid/icons/diff';
 import { lazy, Show } from 'solid-js';
-import { activeSession, versionsOf } from '../../../workspace/sessions';
+import { activeSession } from '../../../workspace/sessions';
 import type { Version, Workspace } from '../../../workspace/state';
 import { IconButton } from '../../kit/Button';
 import { openDialog } from '../../kit/Dialog';
@@ -22,8 +22,7 @@ export function Versions(props: { listed: readonly Version[]; workspace: Workspa
   const active = () => activeSession(props.workspace);
 
   const row = (version: Version) => {
-    const { filename, sha1, label, author, createdAt, compiles } = version;
-    const number = () => versionsOf(props.workspace, filename).lastIndexOf(version) + 1;
+    const { filename, sha1, number, label, author, createdAt, compiles } = version;
     const story = `by ${author.name}, ${formatDate(createdAt)}${compiles === false ? ', does not compile' : ''}`;
     return (
       <li class="rail-row">
@@ -31,11 +30,11 @@ export function Versions(props: { listed: readonly Version[]; workspace: Workspa
           type="button"
           class="rail-item"
           aria-current={version === active()}
-          title={`${label || `Version ${number()}`}\n${story}`}
-          onClick={() => void attempt(run('set_session', { filename, sha1 }))}
+          title={`${label || `Version ${number}`}\n${story}`}
+          onClick={() => void attempt(run('set_session', { filename, sha1, number }))}
         >
           <span class="version-number" classList={{ problem: compiles === false }}>
-            {number()}
+            {number}
           </span>{' '}
           <span class="clipped">{label || `${author.name} · ${age(createdAt)}`}</span>
           <span class="sr-only">, {story}</span>
@@ -46,7 +45,7 @@ export function Versions(props: { listed: readonly Version[]; workspace: Workspa
         <IconButton
           quiet
           icon={Diff}
-          label={`What changed in version ${number()}`}
+          label={`What changed in version ${number}`}
           onClick={() => void showDiff(version)}
         />
       </li>
