@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Failure } from '../../shared/contract/errors';
 import type { LayoutApi } from './layout.worker';
 import { Pool } from '../../shared/engine/workers/pool';
@@ -9,7 +10,7 @@ const deadlineMs = 30_000;
 /** Enough for both graphs of a version and of the one before it. */
 const kept = 4;
 
-const late = new Failure(
+const timeoutFailure = new Failure(
   'timeout',
   `The graph is too large to lay out in ${deadlineMs / 1000} s.`,
   'Draw a part of the patch, or download the DOT text and use Graphviz on your computer.',
@@ -21,14 +22,12 @@ export function createLayout(): Layout {
     size: 1,
     spawn: () => new Worker(new URL('./layout.worker.ts', import.meta.url), { type: 'module' }),
   });
-  const drawn = new Map<string, string>();
+  const drawn = new LRUCache<string, string>({ max: kept });
   return async (dot, signal) => {
     const svg =
       drawn.get(dot) ??
-      (await pool.run((api) => api.toSvg(dot), { deadlineMs, timeoutFailure: late, signal }));
-    drawn.delete(dot);
+      (await pool.run((api) => api.toSvg(dot), { deadlineMs, timeoutFailure, signal }));
     drawn.set(dot, svg);
-    for (const old of [...drawn.keys()].slice(0, -kept)) drawn.delete(old);
     return svg;
   };
 }

@@ -3,11 +3,13 @@ import { UsageError } from '../../shared/contract/invalid';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
 import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
+import { sayList } from '../../shared/contract/wording';
 import { listenToTake } from '../../shared/engine/measure/listen';
 import { resolveListenTake } from '../../shared/engine/measure/take';
 import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
 import { log } from '../log';
 import { print, type CliCommand } from './command';
+import { findTargets, type Target } from './find-patches';
 import { withLocalEngine, type LocalEngine } from './local-engine';
 import { withProgress } from './progress';
 import { compileFile, describeDiagnostic } from './source';
@@ -25,19 +27,25 @@ interface Outcome {
 /** `famulus check`: compiles each file and listens to it. */
 export const check: CliCommand = async (invocation) => {
   const { files, flags, stop } = invocation;
-  if (files.length === 0) throw new UsageError('check takes files: famulus check FILE.dsp…');
+  if (files.length === 0) throw new UsageError('check takes files or folders: famulus check FILE.dsp…');
   const take = parseTake(flags);
   const outcomes: Outcome[] = [];
   await withLocalEngine(invocation, async (engine) => {
-    const checks = startInTurn(files, engine.size, (file) => checkFile(engine, file, take));
-    for (const [file, checking] of checks) {
-      const { warnings, ...outcome } = await withProgress(`Checking ${file}`, checking);
+    const targets = (await Promise.all(files.map(findTargets))).flat();
+    const checks = startInTurn(targets, engine.size, (target) => checkFile(engine, target, take));
+    for (const [{ file }, checking] of checks) {
+      const { warnings, outcome } = await withProgress(`Checking ${file}`, checking);
       stop.throwIfAborted();
+      if (!outcome) continue;
       for (const warning of warnings) log.info(`${file}: warning: ${warning}`);
       outcomes.push(outcome);
       if (!flags.json) print(describe(outcome).join('\n'));
     }
   });
+  if (outcomes.length === 0) {
+    const message = `There is no .dsp file with a process in ${sayList(files)}.`;
+    throw new Failure('not_found', message, 'Check the path; hidden folders are passed over.');
+  }
   if (flags.json) print(JSON.stringify(outcomes, null, 2));
   return outcomes.every(({ ok }) => ok) ? 0 : 1;
 };
@@ -59,10 +67,13 @@ function startInTurn<Item, Result>(
   return results;
 }
 
-async function checkFile(engine: LocalEngine, file: string, take: Take) {
+async function checkFile(engine: LocalEngine, target: Target, take: Take) {
+  const { file } = target;
   const warnings: string[] = [];
-  const judge = async (signal: AbortSignal): Promise<Outcome> => {
-    const { diagnostics, playable, ...compiled } = await compileFile(engine, file, signal);
+  const judge = async (signal: AbortSignal): Promise<Outcome | null> => {
+    const compiled = await compileFile(engine, target, signal);
+    if (!compiled) return null;
+    const { diagnostics, playable } = compiled;
     warnings.push(...compiled.warnings);
     if (!playable) return { file, ok: diagnostics.length === 0, diagnostics };
     const prepared = await resolveListenTake(playable.sounds, playable.patch, checkTake(take));
@@ -73,7 +84,7 @@ async function checkFile(engine: LocalEngine, file: string, take: Take) {
   const outcome = await engine.withTimeout(file, judge).catch((thrown: unknown): Outcome => {
     return { file, ok: false, diagnostics: [], error: Failure.from(thrown).toJSON() };
   });
-  return { ...outcome, warnings };
+  return { outcome, warnings };
 }
 
 function describe({ file, ok, diagnostics, report, error }: Outcome): string[] {

@@ -34,6 +34,8 @@ const flagTypes = {
   preset: text,
   json: flag,
   include: { ...texts, short: 'I' },
+  saved: flag,
+  jobs: { ...text, short: 'j' },
   double: flag,
   'compile-timeout': text,
 };

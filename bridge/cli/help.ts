@@ -1,3 +1,4 @@
+/** The text of `famulus --help`. */
 export const help = `\
 Famulus: a Faust workbench that you share with your assistants.
 
@@ -6,7 +7,7 @@ Usage
   famulus serve                         Serve the app, the HTTP API and MCP; open nothing
   famulus mcp                           Speak MCP on stdio; join the Famulus on the port, or host
   famulus render FILE.dsp -o OUT.wav    Render a patch to a WAV file
-  famulus check FILE.dsp...             Compile and listen; exit 1 on an error or a severe issue
+  famulus check FILE.dsp|DIR...         Compile and listen; exit 1 on an error or a severe issue
   famulus doctor                        Check this machine, and print MCP settings to paste
 
 Options
@@ -34,5 +35,11 @@ Options of render and check
   --set PATH=VALUE       Set a control; repeatable
   --note N[@AT][+HOLD]   Play a note (60, C4, F#3), with times as in --duration; repeatable
   --input SOURCE         silence, impulse, noise, sweep, sine[:HZ] or a sound file
+  --saved                Start from the values in the patch's saved folder
+  --preset NAME          Start from a preset in the patch's saved folder
+  -I, --include DIR      Look for libraries and sounds in DIR too; repeatable
+  --double               Compile in double precision
+  --compile-timeout T    Stop a compile after T (30s)
+  -j, --jobs N           check: how many files at once; by default one for each core
 
 FAMULUS_CHROME names the browser for headless tabs, and BROWSER the one to open.`;

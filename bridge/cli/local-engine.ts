@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
-import { parseDuration } from '../../shared/contract/invalid';
+import { badValue, parseDuration } from '../../shared/contract/invalid';
 import { limits } from '../../shared/contract/limits';
 import { checkSoundSize, readHeader } from '../../shared/engine/audio-files/formats';
 import type { CompileService } from '../../shared/engine/compiler/service';
@@ -26,11 +26,12 @@ export class LocalEngine {
   #tab: Promise<TemporaryTab> | undefined;
 
   constructor(readonly invocation: Invocation) {
-    const timeout = invocation.flags['compile-timeout'];
+    const { jobs, 'compile-timeout': timeout } = invocation.flags;
+    if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs)) throw badValue('jobs', jobs, 'a number from 1');
     const deadlineMs =
       timeout === undefined ? limits.compileMs : parseDuration('compile-timeout', timeout);
     const host = createNodeHost();
-    const size = (this.size = host.cores);
+    const size = (this.size = Number(jobs ?? host.cores));
     this.compiler = createCompileService(host, { size, deadlineMs });
     this.render = createRenderService(host, { size });
     // A render worker loads while the first patch compiles.

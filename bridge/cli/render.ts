@@ -32,15 +32,16 @@ export const render: CliCommand = async (invocation) => {
   const take = parseTake(flags);
 
   const renderFile = async (engine: LocalEngine, signal: AbortSignal) => {
-    const compiled = await withProgress(`Compiling ${file}`, compileFile(engine, file, signal));
-    for (const warning of compiled.warnings) log.info(`${file}: warning: ${warning}`);
-    if (!compiled.playable) {
-      process.stderr.write(`${compiled.diagnostics.map(describeDiagnostic).join('\n')}\n`);
+    const compiled = await withProgress(`Compiling ${file}`, compileFile(engine, { file }, signal));
+    for (const warning of compiled?.warnings ?? []) log.info(`${file}: warning: ${warning}`);
+    if (!compiled?.playable) {
+      process.stderr.write(`${(compiled?.diagnostics ?? []).map(describeDiagnostic).join('\n')}\n`);
       return 1;
     }
     const { patch, sounds } = compiled.playable;
     const durationMs = take.durationMs ?? durationFor(take.notes);
-    const defaults = { start: 'default', durationMs } as const;
+    const start = flags.saved || flags.preset !== undefined ? 'live' : 'default';
+    const defaults = { start, durationMs } as const;
     const prepared = await resolveTake(sounds, patch, checkTake(take), defaults);
     const channels = wavChannels(prepared);
     const { wav, levels, ...rendered } = await withProgress(

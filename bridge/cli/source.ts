@@ -4,13 +4,17 @@ import { Failure } from '../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
 import { checkSourceSize } from '../../shared/contract/limits';
 import type { Settings } from '../../shared/contract/manifest';
-import { filename, type Diagnostic } from '../../shared/contract/tools/fields';
+import { isSourceName } from '../../shared/contract/project-files';
+import type { Diagnostic } from '../../shared/contract/tools/fields';
 import { gatherFiles, type SourceDisk } from '../../shared/engine/compiler/gather';
+import type { Source } from '../../shared/engine/compiler/service';
+import { outline } from '../../shared/engine/compiler/syntax/outline';
 import { buildPatch, describePatchProblems, type Patch } from '../../shared/engine/measure/patch';
 import type { SoundSource } from '../../shared/engine/measure/take';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
 import { absolutePath, realLocation } from '../files/paths';
+import type { Target } from './find-patches';
 import type { LocalEngine } from './local-engine';
 
 /** A file from the command line, compiled. */
@@ -34,12 +38,27 @@ async function readSavedFolder(engine: LocalEngine, folder: string) {
   return { path: join(folder, patch), settings };
 }
 
+/** The settings that `save` wrote for a patch, in its folder or in one above. */
+async function findSavedSettings(engine: LocalEngine, path: string): Promise<Settings> {
+  for (let folder = dirname(path); ; folder = dirname(folder)) {
+    const isSaved = await isThere(join(folder, folderManifestName));
+    const saved = isSaved ? await readSavedFolder(engine, folder) : null;
+    if (saved?.path === path) return saved.settings;
+    if (folder === dirname(folder)) break;
+  }
+  throw new Failure(
+    'not_found',
+    `${path} has no saved values: no ${folderManifestName} beside or above it names it.`,
+    'Write its folder with the tool save, or give the values with --set.',
+  );
+}
+
 /** The source that an argument stands for. A saved folder or an archive brings its settings. */
 async function locateSource(engine: LocalEngine, file: string) {
   const path = absolutePath(file);
   if (await isThere(join(path, folderManifestName))) return readSavedFolder(engine, path);
   if (basename(path) === folderManifestName) return readSavedFolder(engine, dirname(path));
-  if (filename.safeParse(path).success) return { path, settings: noSettings };
+  if (isSourceName(path)) return { path, settings: undefined };
   await engine.read(path);
   if (!/\.(zip|json)$/i.test(path)) {
     throw new Failure('invalid_args', `${file} holds no Faust code.`, 'Give a .dsp file.');
@@ -76,20 +95,38 @@ async function findIncludePaths({ invocation }: LocalEngine, path: string): Prom
   return [...given, ...(isLink ? [dirname(await realLocation(path))] : [])].map(asFolder);
 }
 
-/** Reads a file with all that it names, and compiles it; a library is checked for syntax. */
+/** Whether the code, or a file that it imports, defines `process`. */
+function hasProcess({ code, files }: Source): boolean {
+  const texts = new Set([code]);
+  for (const text of texts) {
+    const { definitions, imports } = outline(text);
+    if (definitions.some(({ name }) => name === 'process')) return true;
+    for (const [path, imported] of Object.entries(files)) {
+      if (imports.some((name) => basename(name) === basename(path))) texts.add(imported);
+    }
+  }
+  return false;
+}
+
+/**
+ * Reads a file with all that it names, and compiles it; a library is checked for syntax. Null for
+ * a file from a folder that has no `process`, and so is only a part of other patches.
+ */
 export async function compileFile(
   engine: LocalEngine,
-  file: string,
+  { file, project }: Target,
   signal: AbortSignal,
-): Promise<CompiledFile> {
+): Promise<CompiledFile | null> {
   const { path, settings } = await locateSource(engine, file);
   const warnings: string[] = [];
-  const project = {
-    folder: asFolder(dirname(path)),
-    includePaths: await findIncludePaths(engine, path),
-  };
-  const disk = sourceDisk(engine, withSlashes(path), warnings);
-  const source = await gatherFiles(withSlashes(path), project, disk);
+  const includePaths = await findIncludePaths(engine, path);
+  const source = await gatherFiles(
+    withSlashes(path),
+    { folder: asFolder(project?.folder ?? dirname(path)), includePaths },
+    sourceDisk(engine, withSlashes(path), warnings),
+    project?.files.map(withSlashes),
+  );
+  if (project && !hasProcess(source)) return null;
   checkSourceSize(source.code);
   const precision = engine.invocation.flags.double ? 'double' : undefined;
   const compiled = /\.lib$/i.test(path)
@@ -106,7 +143,10 @@ export async function compileFile(
   if (!compiled.program) return { diagnostics: [], warnings, playable: null };
 
   const version = { filename: basename(path), sha1: await computeSha1(source.code) };
-  const patch = buildPatch(version, compiled.program, settings);
+  const { saved, preset = 'default' } = engine.invocation.flags;
+  const wantsSaved = saved === true || preset !== 'default';
+  const stored = settings ?? (wantsSaved ? await findSavedSettings(engine, path) : noSettings);
+  const patch = buildPatch(version, compiled.program, stored);
   const sounds: SoundSource = {
     named(name, rate) {
       const missing = patch.program.missingSounds?.get(name);

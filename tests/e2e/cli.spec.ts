@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import wavefile from 'wavefile';
@@ -66,17 +66,57 @@ test('check judges each file by itself, and exits 1 if one fails', async ({ sand
 
   const files = ['good/tone.dsp', 'lacking/tone.dsp', 'silent.dsp', 'absent.dsp'];
   files.push('good/sub/reaching.dsp', 'take.wav');
-  const { code, stdout, stderr } = await sandbox.run(['check', '--json', ...files]);
+  const { code, stdout } = await sandbox.run(['check', '--json', ...files]);
   expect(JSON.parse(stdout)).toMatchObject([
     { ok: true },
     { ok: false, diagnostics: [{ file: 'lacking/tone.dsp', line: 2 }] },
     { ok: false, report: { issues: [{ kind: 'silence' }] } },
     { ok: false, error: { code: 'not_found' } },
-    { ok: false, diagnostics: [{ line: 1 }] },
+    { report: { issues: expect.any(Array) } },
     { ok: false, error: { code: 'invalid_args' } },
   ]);
-  expect(stderr).toContain('reaching.dsp: warning: ../my.lib was not read');
   expect(code).toBe(1);
+});
+
+test('check takes a folder, and finds what a project keeps in others', async ({ sandbox }) => {
+  const tone = (file) => `import("stdfaust.lib"); import("${file}"); process = os.osc(hz) * 0.3;`;
+  plant(sandbox.dir, {
+    'p/lib/my.lib': 'hz = 440;',
+    'p/fx/up.dsp': tone('../lib/my.lib'),
+    'p/fx/inc.dsp': tone('my.lib'),
+    'p/fx/link.dsp': tone('linked.lib'),
+    'p/fx/part.dsp': 'gain = 0.5;',
+    'p/wrapper.dsp': 'import("fx/up.dsp");',
+    'p/.git/old.dsp': 'process = nope;',
+    'empty/notes.txt': '',
+  });
+  symlinkSync('../lib/my.lib', join(sandbox.dir, 'p/fx/linked.lib'));
+  symlinkSync('..', join(sandbox.dir, 'p/fx/loop'));
+  const check = (...args) => sandbox.run(['check', '--duration', '0.3', ...args]);
+  const [folder, alone, included, empty] = await Promise.all([
+    check('p', '--json'),
+    check('p/fx/inc.dsp'),
+    check('p/fx/inc.dsp', '-I', 'p/lib'),
+    check('empty'),
+  ]);
+  expect(JSON.parse(folder.stdout).map(({ file, report }) => [file, report.f0Hz])).toEqual(
+    ['fx/inc.dsp', 'fx/link.dsp', 'fx/up.dsp', 'wrapper.dsp'].map((it) => [join('p', it), 440]),
+  );
+  expect(alone).toMatchObject({ code: 1, stdout: expect.stringContaining('with -I') });
+  expect([folder.code, included.code, empty.code]).toEqual([0, 0, 1]);
+});
+
+test("render uses double precision, and a saved folder's values, on request", async ({ sandbox }) => {
+  plant(sandbox.dir, { 'tiny.dsp': 'x = hslider("x", 1, 0, 1, 0.1); process = (min(x, 1) + 1e-9 : max(0)) - x : *(1e8);' });
+  cpSync(join(root, 'tests/fixtures/formats/folder-1'), join(sandbox.dir, 'saved'), { recursive: true });
+  const bell = 'saved/Bell 鈴.dsp';
+  const lines = [['tiny.dsp'], ['tiny.dsp', '--double'], [bell], [bell, '--saved'], [bell, '--preset', 'Leise']];
+  const peaks = lines.map(async (line, i) => {
+    const { stdout } = await sandbox.run(['render', ...line, '--note', '60', '--duration', '0.1', '--json', '-o', `${i}.wav`]);
+    return Number((10 ** (JSON.parse(stdout).peakDbFS / 20)).toFixed(2));
+  });
+  expect(await Promise.all(peaks)).toEqual([0, 0.1, 0.5, 0.25, 0.1]);
+  expect((await sandbox.run(['render', 'tiny.dsp', '--saved'])).stderr).toContain('has no saved values');
 });
 
 test('render writes nothing when the patch does not compile', async ({ sandbox }) => {
