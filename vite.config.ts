@@ -7,7 +7,8 @@ import { offline } from './scripts/offline-plugin.ts';
 import { webAppRuntime } from './scripts/web-app-plugin.ts';
 
 const licences = notices();
-const rolldownOptions = { checks: { bundlerTimings: false } };
+// The resampler imports `module`, but only where it finds itself in Node.
+const rolldownOptions = { checks: { bundlerTimings: false }, external: ['module'] };
 
 export default defineConfig({
   root: 'app',
