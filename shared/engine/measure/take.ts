@@ -5,26 +5,15 @@ import type { Params } from '../../contract/tools/fields';
 import type { Report } from '../../contract/tools/report';
 import type { Input, Take } from '../../contract/tools/take';
 import { asPlayed } from '../player/assemble';
-import { type Control, type DescribedProgram, listSoundNames } from '../player/controls';
+import { type DescribedProgram, listSoundNames } from '../player/controls';
 import { chooseVoices } from '../player/notes';
 import { planTake } from '../player/plan';
-import type { Program } from '../player/program';
 import type { RenderJob } from '../player/render';
 import type { Sound, Sounds } from '../player/soundfiles';
 import { completeTake, tailMs } from './default-take';
+import type { Patch } from './patch';
 
-/** A compiled version of a patch, with the settings that it had at that moment. */
-export interface Patch {
-  filename: string;
-  sha1: string;
-  program: Program;
-  controls: Control[];
-  /** The stored value of every control, else its default. */
-  values: Params;
-  /** 0 is mono. */
-  voices: number;
-  presets: { name: string; params: Params }[];
-}
+export type { Patch };
 
 /** Samples, with the SHA-1 of the file that they were decoded from. */
 export interface LoadedSound {
