@@ -27,7 +27,8 @@ interface Outcome {
 /** `famulus check`: compiles each file and listens to it. */
 export const check: CliCommand = async (invocation) => {
   const { files, flags, stop } = invocation;
-  if (files.length === 0) throw new UsageError('check takes files or folders: famulus check FILE.dsp…');
+  if (files.length === 0)
+    throw new UsageError('check takes files or folders: famulus check FILE.dsp…');
   const take = parseTake(flags);
   const outcomes: Outcome[] = [];
   await withLocalEngine(invocation, async (engine) => {

@@ -27,7 +27,8 @@ export class LocalEngine {
 
   constructor(readonly invocation: Invocation) {
     const { jobs, 'compile-timeout': timeout } = invocation.flags;
-    if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs)) throw badValue('jobs', jobs, 'a number from 1');
+    if (jobs !== undefined && !/^[1-9]\d*$/.test(jobs))
+      throw badValue('jobs', jobs, 'a number from 1');
     const deadlineMs =
       timeout === undefined ? limits.compileMs : parseDuration('compile-timeout', timeout);
     const host = createNodeHost();

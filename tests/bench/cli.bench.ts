@@ -30,7 +30,11 @@ test('a cold render', async ({ sandbox: { dir } }) => {
 
 test('the start of mcp', async ({ sandbox: { dir, port } }) => {
   test.skip(!earlier, 'FAMULUS_EARLIER is not set.');
-  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'b', version: '1' } };
+  const params = {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'b', version: '1' },
+  };
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`;
   const args = ['mcp', '--port', String(port), '--tab', 'none', '--data-dir', dir];
   const start = (program) => () =>
@@ -46,7 +50,10 @@ test('the start of mcp', async ({ sandbox: { dir, port } }) => {
 test('a folder on all cores', async ({ sandbox: { dir } }) => {
   const folder = join(root, 'public/examples');
   const check = (flags) => () =>
-    void execFileSync(process.execPath, [bridgePath, 'check', folder, ...flags], { cwd: dir, stdio: 'pipe' });
+    void execFileSync(process.execPath, [bridgePath, 'check', folder, ...flags], {
+      cwd: dir,
+      stdio: 'pipe',
+    });
   await row('`famulus check` of the examples', {
     ours: check([]),
     baseline: check(['--jobs', '1']),

@@ -106,17 +106,42 @@ test('check takes a folder, and finds what a project keeps in others', async ({ 
   expect([folder.code, included.code, empty.code]).toEqual([0, 0, 1]);
 });
 
-test("render uses double precision, and a saved folder's values, on request", async ({ sandbox }) => {
-  plant(sandbox.dir, { 'tiny.dsp': 'x = hslider("x", 1, 0, 1, 0.1); process = (min(x, 1) + 1e-9 : max(0)) - x : *(1e8);' });
-  cpSync(join(root, 'tests/fixtures/formats/folder-1'), join(sandbox.dir, 'saved'), { recursive: true });
+test("render uses double precision, and a saved folder's values, on request", async ({
+  sandbox,
+}) => {
+  plant(sandbox.dir, {
+    'tiny.dsp':
+      'x = hslider("x", 1, 0, 1, 0.1); process = (min(x, 1) + 1e-9 : max(0)) - x : *(1e8);',
+  });
+  cpSync(join(root, 'tests/fixtures/formats/folder-1'), join(sandbox.dir, 'saved'), {
+    recursive: true,
+  });
   const bell = 'saved/Bell 鈴.dsp';
-  const lines = [['tiny.dsp'], ['tiny.dsp', '--double'], [bell], [bell, '--saved'], [bell, '--preset', 'Leise']];
+  const lines = [
+    ['tiny.dsp'],
+    ['tiny.dsp', '--double'],
+    [bell],
+    [bell, '--saved'],
+    [bell, '--preset', 'Leise'],
+  ];
   const peaks = lines.map(async (line, i) => {
-    const { stdout } = await sandbox.run(['render', ...line, '--note', '60', '--duration', '0.1', '--json', '-o', `${i}.wav`]);
+    const { stdout } = await sandbox.run([
+      'render',
+      ...line,
+      '--note',
+      '60',
+      '--duration',
+      '0.1',
+      '--json',
+      '-o',
+      `${i}.wav`,
+    ]);
     return Number((10 ** (JSON.parse(stdout).peakDbFS / 20)).toFixed(2));
   });
   expect(await Promise.all(peaks)).toEqual([0, 0.1, 0.5, 0.25, 0.1]);
-  expect((await sandbox.run(['render', 'tiny.dsp', '--saved'])).stderr).toContain('has no saved values');
+  expect((await sandbox.run(['render', 'tiny.dsp', '--saved'])).stderr).toContain(
+    'has no saved values',
+  );
 });
 
 test('render writes nothing when the patch does not compile', async ({ sandbox }) => {

@@ -38,17 +38,24 @@ test('so do resampled sounds, and AAC by way of a headless tab', async ({ assist
   const path = join(dir, 'sampler.dsp');
   writeFileSync(join(dir, 'tone.ogg'), readFileSync(soundPath('tone.ogg')));
   writeFileSync(path, 'process = _, (0, (+(1) ~ _) : soundfile("tone.ogg", 1) : !, !, _);');
-  for (const [name, start] of [['tone.flac', noChrome], ['aac.m4a', {}]]) {
+  for (const [name, start] of [
+    ['tone.flac', noChrome],
+    ['aac.m4a', {}],
+  ]) {
     const take = { durationMs: 300, input: { type: 'file', path: soundPath(name) } };
     const flags = ['--duration', '0.3', '--input', soundPath(name)];
     const { isSame, peak } = await renderOnBothHosts(assistant, path, take, flags, start);
     expect([isSame, peak > -7], name).toEqual([true, true]);
   }
   const args = ['render', path, '--input', soundPath('aac.m4a')];
-  expect((await assistant.sandbox.run(args, noChrome)).stderr).toContain('is AAC, so it needs a browser');
+  expect((await assistant.sandbox.run(args, noChrome)).stderr).toContain(
+    'is AAC, so it needs a browser',
+  );
 });
 
-test('what fails in the tab fails in the same words', async ({ assistant: { call, fail, sandbox } }) => {
+test('what fails in the tab fails in the same words', async ({
+  assistant: { call, fail, sandbox },
+}) => {
   const patches = {
     'trap.dsp': 'process = 1 % ((+(1) ~ _) < 4800) * 0.1;',
     'memory.dsp': 'process = _@(2^28);',
@@ -67,9 +74,16 @@ test('what fails in the tab fails in the same words', async ({ assistant: { call
     { error: await fail('submit', submitting('memory.dsp')) },
     { diagnostics: (await call('submit', submitting('recursion.dsp'))).diagnostics },
   ];
-  expect(inTab).toMatchObject([{ error: { code: 'dsp_trap' } }, { error: { code: 'too_large' } }, { diagnostics: [{}] }]);
+  expect(inTab).toMatchObject([
+    { error: { code: 'dsp_trap' } },
+    { error: { code: 'too_large' } },
+    { diagnostics: [{}] },
+  ]);
   expect(JSON.parse(checked.stdout)).toMatchObject(inTab);
-  expect(endless).toMatchObject({ code: 1, stderr: expect.stringContaining('stopped after 1.5 s') });
+  expect(endless).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('stopped after 1.5 s'),
+  });
 });
 
 test('the stack is deep enough for a mesh of 20 × 20', async ({ sandbox }) => {
@@ -95,7 +109,7 @@ test('`mcp` imports nothing of the engine', () => {
   for (const name of chunks) {
     for (const [, other] of read(name).matchAll(/^import .*"\.\/(.+)";$/gm)) chunks.add(other);
   }
-  const hasEngine = (name) => read(name).includes('#region shared/engine/workers');
+  const hasEngine = (name) => /renderWav|libfaust-wasm/.test(read(name));
   expect([...chunks].filter(hasEngine)).toEqual([]);
   expect(hasEngine('render.worker.js')).toBe(true);
 });

@@ -2,7 +2,11 @@ import { expect, test } from 'vitest';
 import { computeFingerprint } from '../../../shared/engine/player/fingerprint';
 import { noMedia } from '../../../shared/engine/player/render';
 
-const job = { program: { key: 'a', precision: 'single' }, plan: { frames: 1 }, media: { ...noMedia, key: '' } };
+const job = {
+  program: { key: 'a', precision: 'single' },
+  plan: { frames: 1 },
+  media: { ...noMedia, key: '' },
+};
 
 test('what an earlier engine rendered is not taken for the same render', async () => {
   // The first release kept this job's WAV under that fingerprint.
