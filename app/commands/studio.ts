@@ -4,9 +4,8 @@ import type { Take } from '../../shared/contract/tools/take';
 import type { Call } from '../services/call';
 import { compareWith, sayComparison } from '../services/compare-recording';
 import type { Context } from '../services/context';
-import { isEvolveJob } from '../services/evolve';
+import { recentJobs } from '../services/jobs';
 import { listenTo } from '../services/listening';
-import { isMutateJob } from '../services/mutate';
 import { openRecording } from '../services/open-recording';
 import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
 import { checkText } from '../services/source';
@@ -46,12 +45,11 @@ export const studioHandlers = {
   },
 
   render_candidate({ jobId, params, frames }: CandidateTake, { signal }, { jobs, render }) {
-    const job = jobs.get();
-    const played = isEvolveJob(job) ? job.problem : isMutateJob(job) && job;
-    if (!played || job?.id !== jobId) {
+    const played = recentJobs(jobs.get()).find(({ id }) => id === jobId)?.performance;
+    if (!played) {
       throw new Failure('not_found', 'Another search has replaced this one.', 'Start it again.');
     }
-    return render.run((worker) => worker.playCandidate(played.performance, params, frames), {
+    return render.run((worker) => worker.playCandidate(played, params, frames), {
       signal,
     });
   },

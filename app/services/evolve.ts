@@ -5,7 +5,7 @@ import { round } from '../../shared/engine/analysis/audio';
 import { freshSeed } from '../../shared/engine/random';
 import { findLimits } from '../../shared/engine/search/axes';
 import { type Evaluate, Evolution } from '../../shared/engine/search/evolution';
-import type { Problem } from '../../shared/engine/search/objectives';
+import type { Objective, Problem } from '../../shared/engine/search/objectives';
 import { takeWith, withoutPlaying } from '../../shared/engine/search/playing';
 import {
   type Ending,
@@ -17,12 +17,12 @@ import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
 import type { Call } from './call';
 import type { Context } from './context';
 import { type EvolveArgs, type EvolveSetup, prepareEvolve } from './evolve-setup';
-import type { Job, JobContext, JobProgress } from './jobs';
+import type { JobContext, JobProgress } from './jobs';
 import { commitResult, commonReply, usableWorkers } from './search-space';
 
 /** An evolve job, with what the studio draws and plays of it. */
 export interface EvolveJob extends JobProgress<EvolveReply> {
-  problem: Problem;
+  objective: Objective;
   /** Its objective, in a few words. */
   name: string;
   /** The best candidate, with how it is played. */
@@ -36,9 +36,6 @@ export interface GenerationBest {
   evaluations: number;
   distance: number;
 }
-
-export const isEvolveJob = (job: Job | null): job is Job & EvolveJob =>
-  job?.reply.tool === 'evolve';
 
 /** It leaves a call with no options the time to answer `done`. */
 const usualBudgetMs = 38_000;
@@ -109,7 +106,7 @@ class EvolveRun {
       done: evaluations,
       total: Math.min(this.#maxEvaluations, inTime),
       message: `Distance ${distanceAfter} after ${sayEvaluations(evaluations)}.`,
-      problem: this.#problem,
+      ...this.#problem,
       name,
       best: best.params,
       curve: [...thinned(this.#curve, mostSamples)],

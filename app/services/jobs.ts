@@ -2,6 +2,7 @@ import { Cell, until, type Watched } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import type { Actor } from '../../shared/contract/tools/fields';
 import { longestWaitMs, type JobReply } from '../../shared/contract/tools/jobs';
+import type { RenderJob } from '../../shared/engine/player/render';
 import type { Store } from '../workspace/store';
 import type { Call } from './call';
 import { authorName } from './stamp';
@@ -12,6 +13,8 @@ export interface JobProgress<Reply extends JobReply = JobReply> {
   done: number;
   total: number;
   message: string;
+  /** What its candidates are played with. */
+  performance?: RenderJob;
 }
 
 /** Work that outlives the call that started it. */
@@ -20,6 +23,8 @@ export interface Job extends JobProgress {
   id: number;
   actor: Actor;
   filename: string;
+  /** The last job of each other tool, so that one search does not wipe another's result. */
+  others: Job[];
 }
 
 /** What a job's work is handed. */
@@ -35,6 +40,9 @@ export interface JobContext<Own extends JobProgress> {
 const progressEveryMs = 500;
 
 const isRunning = (job: Job | null): job is Job => job?.reply.status === 'running';
+
+/** The running or last job of each tool, given the latest of all. */
+export const recentJobs = (latest: Job | null): Job[] => (latest ? [latest, ...latest.others] : []);
 
 /** Holds the one job: the running one, or else the last. */
 export class JobSlot implements Watched<Job | null> {
@@ -84,7 +92,11 @@ export class JobSlot implements Watched<Job | null> {
     this.requireFree();
     const { signal } = (this.#stop = new AbortController());
     this.#keeps = false;
-    let job: Job = { ...first, id: (this.get()?.id ?? 0) + 1 };
+    const last = this.get();
+    const others = (last ? [{ ...last, others: [] }, ...last.others] : []).filter(
+      ({ reply }) => reply.tool !== first.reply.tool,
+    );
+    let job: Job = { ...first, id: (last?.id ?? 0) + 1, others };
     const report = (progress: JobProgress) => this.#publish((job = { ...job, ...progress }));
     this.#reportedAt = -Infinity;
     report(first);

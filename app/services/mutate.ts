@@ -12,7 +12,7 @@ import { drawVariations, reasonToDrop } from '../../shared/engine/search/variati
 import type { RenderService } from '../../shared/engine/workers/render-service';
 import type { Call } from './call';
 import type { Context } from './context';
-import type { Job, JobContext, JobProgress } from './jobs';
+import type { JobContext, JobProgress } from './jobs';
 import { prepareListen } from './listening';
 import { loadPatch } from './patch';
 import {
@@ -25,13 +25,11 @@ import {
 
 type Args = z.output<typeof searchTools.mutate.input>;
 
-/** A mutate job, with what the studio needs to play its candidates. */
+/** A mutate job, with the values and the input of the sound that it varies. */
 export interface MutateJob extends JobProgress<MutateReply> {
-  performance: RenderJob;
+  values: Params;
+  input: Args['input'];
 }
-
-export const isMutateJob = (job: Job | null): job is Job & MutateJob =>
-  job?.reply.tool === 'mutate';
 
 /** The report of a render job, or the trap that it ran into. */
 async function reportOn(workers: RenderService, job: RenderJob, signal: AbortSignal) {
@@ -90,7 +88,8 @@ class MutateRun {
     const params = candidates[0]?.params ?? { ...space.given, ...space.start };
     const opening = commonReply(space, this.#seed);
     const reply = { tool: 'mutate', status, summary: message, candidates, params, ...opening, log };
-    return { reply, done, total, message, performance: space.performance };
+    const start = { values: space.patch.values, input: this.args.input };
+    return { reply, done, total, message, performance: space.performance, ...start };
   }
 
   async work(

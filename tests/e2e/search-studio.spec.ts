@@ -13,7 +13,9 @@ process = os.sawtooth(freq) : fi.lowpass(2, cutoff) * level * en.asr(0.01, 1, re
 const target = `import("stdfaust.lib");
 process = os.square(147) : fi.resonlp(700, 3, 0.2) * en.ar(0.01, 0.9, 1);`;
 
-test('Mutate offers cards to hear and keep', async ({ studio: { page, call } }) => {
+test('Mutate offers cards to hear and keep, and varies the sound anew once it has changed', async ({
+  studio: { page, call },
+}) => {
   await call('submit', { code, filename: 'saw.dsp' });
   const values = async () => (await call('get_run_params', {})).params;
   const before = await values();
@@ -36,6 +38,23 @@ test('Mutate offers cards to hear and keep', async ({ studio: { page, call } }) 
 
   await call('undo', {});
   await expect(keep).toHaveAttribute('aria-pressed', 'false');
+
+  await test.step('Evolve meets the goals of its form, and its result outlasts a new Mutate', async () => {
+    const evolve = page.getByRole('region', { name: 'Evolve' });
+    await page.getByRole('button', { name: 'Evolve…' }).click();
+    await evolve.getByRole('combobox').selectOption('Goals');
+    await evolve.getByLabel('Loudness').fill('-30');
+    await page.keyboard.press('Enter');
+    await expect(evolve.getByRole('status')).toHaveText('The controls are set to it.');
+    expect((await call('listen', { image: false })).loudnessLufs).toBeCloseTo(-30, 0);
+
+    await page.getByRole('button', { name: 'Mutate', exact: true }).click();
+    await expect.poll(async () => (await call('get_job', {})).tool).toBe('mutate');
+    await expect(panel.getByRole('status')).toContainText('6 of 6', { timeout: 60_000 });
+    await page.getByRole('button', { name: 'Evolve…' }).click();
+    await expect(evolve.getByLabel('Loudness')).toHaveValue('-30');
+    await expect(evolve.getByRole('button', { name: 'Play the best' })).toBeEnabled();
+  });
 
   await test.step('a search needs neither timers nor frames, which a hidden tab withholds', async () => {
     await page.evaluate(() => {

@@ -1,40 +1,50 @@
-import { createSignal, For, Show } from 'solid-js';
-import { isEvolveJob } from '../../services/evolve';
+import { createMemo, createSignal, createUniqueId, For, Show } from 'solid-js';
+import type { Goals } from '../../../shared/contract/tools/search';
 import { Button } from '../kit/Button';
-import { attempt } from '../kit/toasts';
+import { attempt, notify } from '../kit/toasts';
 import { addSound, soundTypes } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio } from '../studio';
 import { EvolveResult } from './EvolveResult';
-import { Panel, useJob, type PanelProps } from './Panel';
+import { GoalsForm } from './GoalsForm';
+import { Panel, useJob, useSearchInput, type PanelProps } from './Panel';
 
 /** A person can stop it when they like, so it has no limit of time. */
 const maxEvaluations = 10_000;
 
+/** The aims that are no sound, under the names that their jobs have. */
+const [goalsAim, cleanAim] = ['the goals', 'a clean verdict'];
+const aimTitles: Record<string, string> = { [goalsAim]: 'Goals', [cleanAim]: 'A clean verdict' };
+
 /** Chooses what to evolve toward, starts and stops the search, and shows its result. */
 export function EvolvePanel(props: PanelProps) {
   const studio = useStudio();
-  const { run, store } = studio;
+  const { run } = studio;
   const workspace = useWorkspace();
   const sounds = () => [...workspace().sounds.keys()].sort();
-  const { job, isBusy } = useJob(props, isEvolveJob);
+  const { job, isBusy } = useJob(props, 'evolve');
+  const input = useSearchInput(props);
+  const formId = createUniqueId();
   const isRunning = () => job()?.reply.status === 'running';
   const [chosen, setChosen] = createSignal<string>();
-  /** The name of a sound, or none for a clean verdict. */
-  const target = () => {
-    const wanted = chosen() ?? job()?.name;
-    return wanted === '' ? '' : (sounds().find((name) => name === wanted) ?? sounds()[0] ?? '');
-  };
+  const aims = () => [...sounds(), cleanAim, goalsAim];
+  const aim = () =>
+    aims().find((name) => name === (chosen() ?? job()?.name)) ?? sounds()[0] ?? cleanAim;
+  const lastGoals = createMemo(() => {
+    const objective = job()?.objective;
+    return objective?.kind === 'goals' ? objective.goals : undefined;
+  });
   const [isOver, setOver] = createSignal(false);
 
-  const start = () => {
-    const { type, ...rest } = store.get().tab.input;
-    const isFed = props.patch.inputs > 0 && type !== 'silence' && type !== 'microphone';
-    return run('evolve', {
-      ...(target() && { targetSound: target(), maxEvaluations }),
-      ...(isFed && { input: { type, ...rest } }),
+  const start = (goals?: Goals) =>
+    run('evolve', {
+      ...(sounds().includes(aim()) ? { targetSound: aim(), maxEvaluations } : { goals }),
+      input: input(),
       waitMs: 0,
     });
+  const startWithGoals = (goals: Goals) => {
+    if (Object.keys(goals).length > 0) void attempt(start(goals));
+    else notify('Fill in at least one goal.');
   };
   const take = async (file: File | undefined) => {
     if (!file) return;
@@ -67,10 +77,10 @@ export function EvolvePanel(props: PanelProps) {
       }
     >
       <select aria-label="Evolve toward" onChange={(event) => setChosen(event.currentTarget.value)}>
-        <For each={[...sounds(), '']}>
+        <For each={aims()}>
           {(name) => (
-            <option value={name} selected={name === target()}>
-              {name || 'A clean verdict'}
+            <option value={name} selected={name === aim()}>
+              {sounds().includes(name) ? name : aimTitles[name]}
             </option>
           )}
         </For>
@@ -78,7 +88,13 @@ export function EvolvePanel(props: PanelProps) {
       <Show when={job()}>
         <Button onClick={() => picker.click()}>File…</Button>
       </Show>
-      <Button primary disabled={isBusy()} onClick={() => void attempt(start())}>
+      <Button
+        primary
+        type={aim() === goalsAim ? 'submit' : 'button'}
+        form={formId}
+        disabled={isBusy()}
+        onClick={() => aim() !== goalsAim && void attempt(start())}
+      >
         Start
       </Button>
     </Show>
@@ -110,10 +126,19 @@ export function EvolvePanel(props: PanelProps) {
             input.value = '';
           }}
         />
+        <Show when={aim() === goalsAim}>
+          <GoalsForm
+            id={formId}
+            goals={lastGoals() ?? {}}
+            isEffect={props.patch.inputs > 0}
+            disabled={isRunning()}
+            onSubmit={startWithGoals}
+          />
+        </Show>
         <Show
           when={job()}
           fallback={
-            <div class="search-invitation">
+            <div class="search-invitation" hidden={aim() === goalsAim}>
               <p>Drop a recording here, and the patch tunes itself to it.</p>
               <p class="muted">
                 {props.patch.inputs > 0

@@ -71,7 +71,7 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
   const { keep, isKept } = useCandidateValues(() => props.patch);
   const reply = () => props.job.reply;
   const jobId = createMemo(() => props.job.id);
-  const objective = createMemo(() => props.job.problem.objective);
+  const objective = createMemo(() => props.job.objective);
   const best = createMemo(() => props.job.best);
   const isRunning = () => reply().status === 'running';
   const isBetter = () => reply().distanceAfter < reply().distanceBefore;

@@ -1,14 +1,21 @@
 import Check from 'lucide-solid/icons/check';
 import { createMemo, For, onMount, Show } from 'solid-js';
 import type { Candidate } from '../../../shared/contract/tools/search';
-import { isMutateJob } from '../../services/mutate';
+import { sameJson } from '../../workspace/changes';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
-import { createCandidateAudio, Panel, useJob, useCandidateValues, type PanelProps } from './Panel';
+import {
+  createCandidateAudio,
+  Panel,
+  useJob,
+  useCandidateValues,
+  useSearchInput,
+  type PanelProps,
+} from './Panel';
 
 const amounts = [
   [0.1, 'Subtle'],
@@ -66,11 +73,21 @@ function Card(
 /** Variations of the sound, each to hear and to keep. */
 export function MutatePanel(props: PanelProps) {
   const { run } = useStudio();
-  const { job, isBusy } = useJob(props, isMutateJob);
+  const { job, isBusy } = useJob(props, 'mutate');
+  const { isKept } = useCandidateValues(() => props.patch);
+  const input = useSearchInput(props);
   const [amount, setAmount] = preference('mutate-amount', 0.25);
-  const mutate = () => void attempt(run('mutate', { amount: amount(), apply: false, waitMs: 0 }));
+  const mutate = () =>
+    void attempt(run('mutate', { amount: amount(), input: input(), apply: false, waitMs: 0 }));
+  /** Whether the patch still sounds as the job found it, or as one of its variations. */
+  const isOfPresentSound = () => {
+    const shown = job();
+    if (shown?.reply.sha1 !== props.patch.sha1 || !sameJson(shown.input, input())) return false;
+    const variations = shown.reply.candidates.map(({ params }) => params);
+    return [{}, ...variations].some((params) => isKept({ ...shown.values, ...params }));
+  };
   onMount(() => {
-    if (job()?.reply.sha1 !== props.patch.sha1 && !isBusy()) mutate();
+    if (!isOfPresentSound() && !isBusy()) mutate();
   });
 
   const status = () => {
@@ -80,6 +97,7 @@ export function MutatePanel(props: PanelProps) {
     const { status, candidates, error } = shown.reply;
     if (error) return `${error.message} ${error.hint}`;
     if (status === 'running') return shown.message;
+    if (!isOfPresentSound()) return 'The sound has changed since. More varies it as it is now.';
     const next =
       candidates.length > 0 ? 'More starts from the one that you keep.' : 'Try a smaller amount.';
     return `${shown.message} ${next}`;

@@ -1,10 +1,13 @@
 import X from 'lucide-solid/icons/x';
 import { createMemo, type Accessor, type JSX } from 'solid-js';
 import type { Params } from '../../../shared/contract/tools/fields';
+import type { Take } from '../../../shared/contract/tools/take';
 import type { Audio } from '../../../shared/engine/analysis/audio';
 import type { CandidateTake } from '../../commands/studio';
 import type { LivePatch } from '../../live/live';
-import type { Job } from '../../services/jobs';
+import type { EvolveJob } from '../../services/evolve';
+import { recentJobs, type Job } from '../../services/jobs';
+import type { MutateJob } from '../../services/mutate';
 import { IconButton } from '../kit/Button';
 import { createLatestResult } from '../listen/latest-result';
 import { useStudio, watch } from '../studio';
@@ -29,14 +32,31 @@ export interface PanelProps {
   onClose: () => void;
 }
 
-/** The running or last job, whoever started it, if it is of this kind and on this patch. */
-export function useJob<Own extends Job>(props: PanelProps, isOwn: (job: Job | null) => job is Own) {
+interface JobsByTool {
+  mutate: Job & MutateJob;
+  evolve: Job & EvolveJob;
+}
+
+/** The running or last job of a tool, whoever started it, if it is on this patch. */
+export function useJob<Tool extends keyof JobsByTool>(props: PanelProps, tool: Tool) {
   const latest = watch(useStudio().jobs);
-  const job = createMemo(() => {
-    const any = latest();
-    return isOwn(any) && any.filename === props.patch.filename ? any : undefined;
-  });
+  const job = createMemo(() =>
+    recentJobs(latest()).find(
+      (job): job is JobsByTool[Tool] =>
+        job.reply.tool === tool && job.filename === props.patch.filename,
+    ),
+  );
   return { job, isBusy: () => latest()?.reply.status === 'running' };
+}
+
+/** The input that is chosen in Run, where a search can feed it to this patch. */
+export function useSearchInput(props: PanelProps): Accessor<Take['input']> {
+  const state = watch(useStudio().store);
+  return () => {
+    const { type, ...rest } = state().tab.input;
+    const isFed = props.patch.inputs > 0 && type !== 'silence' && type !== 'microphone';
+    return isFed ? { type, ...rest } : undefined;
+  };
 }
 
 /** `keep` sets a candidate's values on the controls that still exist; `isKept` says if they are set. */

@@ -12,7 +12,7 @@ const searches = [
   },
   {
     name: 'Evolve…',
-    about: 'Evolve: tune the patch to a recording',
+    about: 'Evolve: tune the patch to a recording or to goals',
     panel: lazy(async () => ({ default: (await import('./EvolvePanel')).EvolvePanel })),
   },
 ];

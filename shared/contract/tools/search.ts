@@ -33,6 +33,7 @@ const goals = z.strictObject({
   attackMs: z.number().min(0).max(10_000).optional(),
   releaseMs: z.number().min(0).max(20_000).optional(),
   rt60S: z.number().min(0.1).max(30).optional().describe('For an effect.'),
+  width: z.number().min(0).max(1).optional().describe('0 is mono, 0.5 unrelated sides.'),
   harmonicsDb: z.array(z.number()).min(2).max(32).optional().describe('From the first.'),
 });
 export type Goals = z.infer<typeof goals>;

@@ -50,6 +50,12 @@ const rules: Record<Figure, Rule> = {
     miss: (is, wanted) => beyond(Math.log2(is / wanted), 0.04),
     hint: "Give the reverb's decay or feedback a slider that reaches it.",
   },
+  width: {
+    name: 'width',
+    say: (width) => String(round(width, 2)),
+    miss: (is, wanted) => beyond(is - wanted, 0.01) / 0.5,
+    hint: 'Give the patch two outputs, and a slider for what sets them apart: detune, delay or spread.',
+  },
   releaseMs: {
     name: 'release',
     say: sayTime,

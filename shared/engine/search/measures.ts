@@ -17,6 +17,18 @@ function once<T>(make: () => T): () => T {
   return () => (made ??= { value: make() }).value;
 }
 
+/** The side signal's share of the power, over all octaves. One channel is mono; more than two, null. */
+function measureWidth({ channels: [left, right, third] }: Audio): number | null {
+  if (!left || third) return null;
+  if (!right) return 0;
+  let [mid, side] = [0, 0];
+  for (let i = 0; i < left.length; i++) {
+    mid += (left[i]! + right[i]!) ** 2;
+    side += (left[i]! - right[i]!) ** 2;
+  }
+  return side && side / (mid + side);
+}
+
 /** The figures of a report, each taken only if it is asked for. */
 export function lazyMeasures(audio: Audio, playback: Playback = {}) {
   const { sampleRate } = audio;
@@ -38,6 +50,7 @@ export function lazyMeasures(audio: Audio, playback: Playback = {}) {
     loudnessLufs: () => loudnessLufs(audio),
     attackMs: () => shape().attackMs,
     releaseMs: () => shape().releaseMs,
+    width: () => measureWidth(audio),
     harmonicsDb(count: number) {
       const found = tone();
       return found && harmonicLevels(found.spectrum, found.hz, count);

@@ -104,6 +104,19 @@ test('goals are met as listen measures them, and one out of reach is named', asy
   ]);
 });
 
+test('a width is met, and one channel is mono', async () => {
+  // The side is `spread` times the mid, so its share of the power is 0.2 at a spread of 0.5.
+  const { call } = await open(`side = os.osc(300) * hslider("spread", 0, 0, 1, 0.001);
+    process = os.osc(200) <: +(side), -(side) : *(0.2), *(0.2);`);
+  const args = { ...take, goals: { width: 0.2 }, seed: 1, maxEvaluations: 60 };
+  expect(Math.abs((await call('evolve', args)).params['/dsp/spread'] - 0.5)).toBeLessThan(0.02);
+
+  await call('submit', { code: `import("stdfaust.lib");\n${drone}` });
+  expect((await call('evolve', { ...args, maxEvaluations: 2 })).differences).toMatchObject([
+    { aspect: 'width', message: 'The width is 0; the goal is 0.2.' },
+  ]);
+});
+
 test('a reverb time is met', async () => {
   // A comb of 10 ms with this gain falls by 60 dB in exactly `decay` seconds.
   const { call } = await open(`decay = hslider("decay", 0.3, 0.1, 4, 0.01);
