@@ -52,7 +52,11 @@ export function Curve(props: { chart: Chart }) {
           <path class="grid" d={grid()} />
           <For each={props.chart.lines}>
             {(line) => (
-              <path classList={{ dots: line.dots }} style={{ color: colours[line.colour] }} d={path(line)} />
+              <path
+                classList={{ dots: line.dots }}
+                style={{ color: colours[line.colour] }}
+                d={path(line)}
+              />
             )}
           </For>
         </svg>

@@ -78,7 +78,12 @@ const [above, below] = [34, 28];
 export function drawChart(raster: Raster, chart: Chart, top: number, height: number): void {
   const place = ([x, y]: [number, number]) =>
     [left + width * shareAcross(chart.x, x), top + height * shareDown(chart, y)] as const;
-  raster.text(chart.title, left, top - 14, chart.lines.length === 1 ? chart.lines[0]!.colour : 'text');
+  raster.text(
+    chart.title,
+    left,
+    top - 14,
+    chart.lines.length === 1 ? chart.lines[0]!.colour : 'text',
+  );
   let legendEnd = left + width;
   for (const { label, colour } of chart.lines.toReversed()) {
     if (label === undefined) continue;
