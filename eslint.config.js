@@ -19,7 +19,8 @@ const layers = {
   'app/commands': ['app/exchange'],
   'app/bridge-client': ['app/commands'],
   'app/offline': ['app/bridge-client'],
-  'app/ui': ['app/offline'],
+  'app/tabs': ['app/bridge-client'],
+  'app/ui': ['app/offline', 'app/tabs'],
   app: ['app/ui'],
 };
 

@@ -12,6 +12,7 @@ import { keepDisplacedDrafts } from './services/keep-drafts';
 import { CommandMemory } from './services/command-memory';
 import { asPerson, createRun } from './commands/run';
 import { BridgeClient } from './bridge-client/client';
+import type { BridgeState } from './bridge-client/state';
 import { Verdicts } from './services/verdicts';
 import { LiveEngine } from './live/engine';
 import { Offline } from './offline/offline';
@@ -21,8 +22,11 @@ import { openProgramCache } from './storage/last-program';
 import { openStorage } from './storage/open';
 import { openOpfs } from './storage/opfs';
 import { openPreferences } from './storage/preferences';
-import { shareWriterLock } from './storage/writer-lock';
+import { WriterLock } from './storage/writer-lock';
 import { SoundStore, type Decode } from './storage/sounds';
+import { CurrentWriter } from './tabs/current-writer';
+import { followWriters, needsOwnBridge, resumeSound } from './tabs/follow-writers';
+import { createLocalWriter, type Writer } from './tabs/writer';
 import { loadPreferences } from './ui/kit/preference';
 import { shareBase } from './ui/sharing/share-base';
 import { addWelcomePatch } from './ui/shell/first-visit';
@@ -37,10 +41,11 @@ import { createLibraryService } from './workers/library-service';
 import { createLayout } from './workers/layout-service';
 import { createRenderService } from '../shared/engine/workers/render-service';
 
-let unmount: (() => void) | undefined;
-function show(page: () => JSX.Element): void {
-  unmount?.();
-  unmount = render(page, document.body);
+let shown: { content: () => JSX.Element; unmount: () => void } | undefined;
+function show(content: () => JSX.Element): void {
+  if (shown?.content === content) return;
+  shown?.unmount();
+  shown = { content, unmount: render(content, document.body) };
 }
 
 /** A built script's address holds a hash of the whole app. The development server's does not. */
@@ -54,18 +59,45 @@ const decode: Decode = async (bytes, sampleRate, name) =>
 const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
 const liveWorkers = createRenderService(browserHost);
-const link = new BridgeClient(new URL(location.href));
-link.subscribe(({ status }) => (document.documentElement.dataset.link = status));
-const offline = new Offline(link);
+const page = new URL(location.href);
+const bridge = new BridgeClient(page);
+const offline = new Offline(bridge);
+const lock = new WriterLock();
+const preferencesLoaded = openPreferences().then(loadPreferences);
 const closing = new AbortController();
 addEventListener('pagehide', () => closing.abort());
 
-/** Runs the app for as long as this tab has the workspace. */
-async function sit(): Promise<() => Promise<void>> {
-  const tenure = new AbortController();
+let opened: { writer: CurrentWriter; studio: Studio } | undefined;
+
+const StudioPage = () => (
+  <StudioContext.Provider value={opened?.studio}>
+    <Shell />
+  </StudioContext.Provider>
+);
+
+/** Shows the studio, on this writer from now on. */
+function showStudio(next: Writer): void {
+  if (opened) {
+    const old = opened.writer.get();
+    opened.writer.set(next);
+    if (next.isThisTab) void resumeSound(old, opened.studio.run);
+  } else {
+    const writer = new CurrentWriter(next, lock.takeOver);
+    const own = { library, render: renderService, offline };
+    opened = { writer, studio: { ...writer.createParts(), ...own, run: asPerson(writer.run) } };
+    const showStatus = ({ status }: BridgeState) =>
+      (document.documentElement.dataset.link = status);
+    opened.studio.bridge.subscribe(showStatus);
+    showStatus(opened.studio.bridge.get());
+  }
+  show(StudioPage);
+}
+
+/** Opens the workspace in this tab. The result closes it, so that another tab can go on. */
+async function write(): Promise<() => Promise<void>> {
+  const lifetime = new AbortController();
   const { soundFiles, close, notify, ...stored } = await openStorage(await openOpfs());
-  const preferences = openPreferences();
-  if (link.get().kind === 'visible') await addWelcomePatch(stored);
+  if (bridge.get().kind === 'visible') await addWelcomePatch(stored);
   stored.store.setTab({ heldBack: hangMark.get() });
   const verdicts = new Verdicts();
   const app: Context = {
@@ -77,40 +109,54 @@ async function sit(): Promise<() => Promise<void>> {
     startWorkers: searchWorkersOn(browserHost),
     layout,
     live: new LiveEngine((...patch) => liveWorkers.run((worker) => worker.prepareLive(...patch))),
-    patch: followPatch({ ...stored, compiler }, tenure.signal),
+    patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts,
-    jobs: new JobSlot(stored.store, tenure.signal),
-    renderFolder: link.renderFolder,
+    jobs: new JobSlot(stored.store, lifetime.signal),
+    renderFolder: bridge.renderFolder,
     activity: new Activity(stored.store),
     formats: () => import('./exchange/formats'),
     shareBase: () => shareBase() || location.href,
     memory: new CommandMemory(),
   };
-  followLive(app, tenure.signal);
-  markHangs(app, hangMark, AbortSignal.any([tenure.signal, closing.signal]));
+  followLive(app, lifetime.signal);
+  markHangs(app, hangMark, AbortSignal.any([lifetime.signal, closing.signal]));
   const run = createRun(app);
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
 
-  loadPreferences(await preferences);
-  offline.follow(app, tenure.signal);
-  app.store.setTab({ kind: link.get().kind });
-  verdicts.follow(app, link, tenure.signal);
+  await preferencesLoaded;
+  offline.follow(app, lifetime.signal);
+  app.store.setTab({ kind: bridge.get().kind });
+  verdicts.follow(app, bridge, lifetime.signal);
   const isSettled = () => !app.jobs.running && !verdicts.get().due;
-  link.serve({ run, store: app.store, notify, isSettled }, tenure.signal);
+  bridge.serve({ run, store: app.store, notify, isSettled }, lifetime.signal);
 
-  const studio: Studio = { ...app, bridge: link, offline, run: asPerson(run) };
-  show(() => (
-    <StudioContext.Provider value={studio}>
-      <Shell />
-    </StudioContext.Provider>
-  ));
+  const leaving = new AbortController();
+  const writer = createLocalWriter(app, { bridge, run, closed: leaving.signal });
+  showStudio(writer);
+  // Where this script fails to load, a second tab gets no answer and takes over.
+  import('./tabs/serve-views').then(
+    ({ serveViews }) => serveViews(writer, import.meta.url),
+    console.error,
+  );
 
   return async () => {
-    unmount?.();
+    leaving.abort();
     await close();
-    tenure.abort();
+    lifetime.abort();
   };
+}
+
+/** Follows the tab that writes. A page that was just opened takes over from one that cannot serve it. */
+function view(leave: AbortSignal): void {
+  const onJoined = (writer: Writer) => {
+    if (!opened && needsOwnBridge(page, bridge.get(), writer.state.bridge.get())) lock.takeOver();
+    showStudio(writer);
+    void offline.check();
+  };
+  const onSilence = () =>
+    opened ? show(() => <Elsewhere reclaim={lock.takeOver} />) : lock.takeOver();
+  followWriters({ build: import.meta.url, onJoined, onSilence }, leave).catch(console.error);
 }
 
 async function start(): Promise<void> {
@@ -121,10 +167,7 @@ async function start(): Promise<void> {
   }
   // The editor's script loads while the workspace is read. If it fails, the shell says so.
   Editor.preload().catch(() => undefined);
-  await shareWriterLock({
-    start: sit,
-    wait: (reclaim) => show(() => <Elsewhere reclaim={reclaim} />),
-  });
+  await lock.share({ write, view });
 }
 
 start().catch((thrown: unknown) => show(() => <CannotStart failure={Failure.from(thrown)} />));

@@ -2,14 +2,15 @@ import { Cell, until } from '../../shared/contract/cell';
 import type { Audio } from '../../shared/engine/analysis/audio';
 import { liveRate, type WorkletReport } from './protocol';
 
-const keptFrames = 2 ** 16;
+/** How far back the samples are kept. */
+export const keptFrames = 2 ** 16;
 
 /** The last second or so of the patch's output, before the limiter, and the audio clock. */
 export class OutputHistory {
   readonly clock = new Cell(0);
   #rings = [new Float32Array(keptFrames)];
 
-  write({ frame, channels }: WorkletReport): void {
+  write({ frame, channels }: Pick<WorkletReport, 'frame' | 'channels'>): void {
     if (channels.length !== this.#rings.length) {
       this.#rings = channels.map((_, channel) => this.#ring(channel).slice());
     }

@@ -60,7 +60,10 @@ export class Offline implements Watched<OfflineState> {
       if (status === 'connected' && before === 'offline') check();
       before = status;
     });
-    signal.addEventListener('abort', stop);
+    signal.addEventListener('abort', () => {
+      stop();
+      this.#work = undefined;
+    });
   }
 
   /** Resolves once the newest build is stored, or cannot be had. */

@@ -2,13 +2,15 @@ import { createContext, createSignal, onCleanup, useContext, type Accessor } fro
 import type { Watched } from '../../shared/contract/cell';
 import type { Context } from '../services/context';
 import type { Run } from '../commands/run';
-import type { BridgeClient } from '../bridge-client/client';
 import type { Offline } from '../offline/offline';
+import type { WriterParts } from '../tabs/current-writer';
 
-/** What the views are handed. They read all of it, but change state only through `run`. */
-export interface Studio extends Context {
+/**
+ * What the views are handed, alike in the tab that writes and in any other. They read all of it, but
+ * change state only through `run`. The workers are this tab's own.
+ */
+export interface Studio extends WriterParts, Pick<Context, 'library' | 'render'> {
   run: Run;
-  bridge: Pick<BridgeClient, 'get' | 'subscribe' | 'choose'>;
   offline: Offline;
 }
 

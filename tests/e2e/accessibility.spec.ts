@@ -65,7 +65,6 @@ async function eachDialog(page: Page, visit: (title: string) => Promise<void>) {
 
 test('every view and dialog is accessible in both themes, and fits a phone', async ({
   studio: { page, call, fail },
-  context,
 }) => {
   const code = `import("stdfaust.lib");
 // A plain voice.
@@ -91,8 +90,15 @@ process = os.osc(hslider("freq", 440, 20, 2000, 1)) * button("gate") * hslider("
   await audit(page, 'A phone');
   await eachDialog(page, fits);
 
-  await (await context.newPage()).goto(page.url());
-  await expect(page.getByText('Famulus is open in another tab')).toBeVisible();
-  await page.bringToFront();
+  // A tab that takes the writer's lock and does not answer is of another build.
+  await page.clock.install();
+  await page.evaluate(
+    () =>
+      void navigator.locks.request('famulus-seat', { steal: true }, () => new Promise(() => {})),
+  );
+  await expect(async () => {
+    await page.clock.fastForward(5000);
+    await expect(page.getByText('Famulus is open in another tab')).toBeVisible({ timeout: 100 });
+  }).toPass();
   await audit(page, 'Another tab');
 });

@@ -27,21 +27,12 @@ test('a tab that closes in mid-call fails it promptly, and the next call works',
   expect(await call('get_state')).toMatchObject({ sha1 });
 });
 
-test('a second tab takes over and gives back, in this browser or another', async ({
+test('a tab of another browser takes over and gives back', async ({
   studio: { page, call, sandbox },
-  context,
   browser,
   pageFaults,
 }) => {
-  const first = await call('submit', { code: constant(0.1) });
-  const second = await context.newPage();
-  await sandbox.open(second);
-  expect(await call('get_state')).toMatchObject({ sha1: first.sha1 });
   const { sha1, version } = await call('submit', { code: constant(0.2) });
-  await expect(page.locator('html')).not.toHaveAttribute('data-link', 'connected');
-  await second.close();
-  await untilConnected(page);
-  expect(await call('get_state')).toMatchObject({ sha1 });
 
   const elsewhere = await browser.newContext();
   await watchFaults(elsewhere, pageFaults);

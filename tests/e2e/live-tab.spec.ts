@@ -61,14 +61,6 @@ test('a hidden tab compiles, plays and gives its verdict', async ({ sandbox, bro
   }
 });
 
-test('the sound stops when another tab takes over', async ({ studio, context }) => {
-  await submit(studio, 'process = os.osc(440) / 4;');
-  await studio.call('run_audio', { state: 'on' });
-  await studio.sandbox.open(await context.newPage());
-  await expect.poll(() => studio.page.evaluate(() => spied.contexts[0].state)).toBe('closed');
-  expect((await studio.call('get_state')).audio).toBe('off');
-});
-
 test('devices are asked for only when chosen, and may be refused', async ({ studio }) => {
   const { page, call, fail } = studio;
   await test.step('the speakers are limited, and a synth asks for no device', async () => {

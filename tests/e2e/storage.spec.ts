@@ -1,41 +1,21 @@
 import { expect, untilConnected, test } from '../support/fixtures';
+import { otherTab, takeOver } from '../support/studio';
 
 const constant = (n) => `process = ${n};`;
 const source = async (call, args = {}) =>
   (await call('get_view_content', { view: 'dsp', ...args })).content;
 
-test('a second tab takes over with nothing lost, and gives back when it closes', async ({
-  studio: { call, page, sandbox },
-  context,
-}) => {
-  await call('submit', { code: constant(1) });
-  const second = await context.newPage();
-  await sandbox.open(second);
-  await expect(page.getByText('open in another tab')).toBeVisible();
-  expect(await source(call)).toBe(constant(1));
-  const { version } = await call('submit', { code: constant(2) });
-
-  await page.getByRole('button', { name: 'Use it here' }).click();
-  await expect(second.getByText('open in another tab')).toBeVisible();
-  await untilConnected(page);
-  expect(await source(call)).toBe(constant(2));
-  await call('submit', { code: constant(3) });
-
-  await page.close();
-  await untilConnected(second);
-  expect(await source(call)).toBe(constant(3));
-  expect((await call('undo')).version).toBeGreaterThan(version);
-  expect(await source(call)).toBe(constant(2));
-});
-
 test('edits in flight while another tab takes over are either stored or refused', async ({
-  studio: { call, raw, sandbox },
+  studio: { call, raw, page, sandbox },
   context,
 }) => {
   const acknowledged = [];
   let opened = false;
   const opening = context.newPage().then(async (second) => {
     await sandbox.open(second);
+    await takeOver(second);
+    await expect(page.getByRole('button', { name: otherTab })).toBeVisible();
+    await untilConnected(second);
     opened = true;
   });
   for (let n = 0; !opened || acknowledged.length < 3; n++) {

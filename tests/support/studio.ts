@@ -22,3 +22,10 @@ export async function usePalette(page: Page, words: string): Promise<void> {
   await page.getByRole('dialog').getByRole('option', { selected: true }).waitFor();
   await page.keyboard.press('Enter');
 }
+
+/** The button that only a tab which is not the writer has. */
+export const otherTab = 'The sound plays in another tab';
+
+/** Makes a second tab the writer. */
+export const takeOver = (page: Page) =>
+  choose(page, otherTab, 'Bring the sound and the assistants here');

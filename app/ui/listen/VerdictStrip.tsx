@@ -1,7 +1,7 @@
 import { Show } from 'solid-js';
 import type { Judgement } from '../../services/context';
-import { attempt } from '../kit/toasts';
 import { showPane } from '../shell/layout';
+import { useView } from '../shell/shown-view';
 import { useStudio, watch } from '../studio';
 import { PreviewButton } from './PreviewButton';
 import { Spectrogram } from './Spectrogram';
@@ -15,7 +15,8 @@ function previewSource(judgement: Judgement | null) {
 
 /** The latest verdict in brief, under the editor. */
 export function VerdictStrip() {
-  const { verdicts, run } = useStudio();
+  const { verdicts } = useStudio();
+  const view = useView();
   const state = watch(verdicts);
   const verdict = () => state().latest?.verdict;
   const outcome = () => state().latest?.listening;
@@ -24,7 +25,7 @@ export function VerdictStrip() {
     state().previous?.verdict.filename === verdict()?.filename ? state().previous : null;
   const openReport = () => {
     showPane('view');
-    void attempt(run('set_view', { view: 'dsp' }));
+    view.show('dsp');
   };
 
   return (

@@ -1,3 +1,4 @@
+import AppWindow from 'lucide-solid/icons/app-window';
 import ChevronLeft from 'lucide-solid/icons/chevron-left';
 import ChevronRight from 'lucide-solid/icons/chevron-right';
 import Clock from 'lucide-solid/icons/clock';
@@ -8,9 +9,10 @@ import Undo from 'lucide-solid/icons/undo-2';
 import { createEffect, createMemo, Show } from 'solid-js';
 import type { BridgeStatus } from '../../bridge-client/state';
 import { activeSession } from '../../workspace/sessions';
-import { perform, type Action } from '../kit/actions';
+import { offerActions, perform, type Action } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { formatKeys } from '../kit/keys';
+import { Menu } from '../kit/Menu';
 import { SharingButtons } from '../sharing/SharingButtons';
 import { useStudio, watch } from '../studio';
 import { ActionButton } from './ActionButton';
@@ -53,6 +55,19 @@ function Connection(props: { action: Action }) {
   );
 }
 
+/** Says that the sound and the assistants are in another tab, and offers to bring them here. */
+function OtherTab() {
+  const studio = useStudio();
+  const writer = watch(studio.writer);
+  const takeOver = { title: 'Bring the sound and the assistants here', run: studio.takeOver };
+  offerActions(() => (writer().isThisTab ? [] : [takeOver]));
+  return (
+    <Show when={!writer().isThisTab}>
+      <Menu label="The sound plays in another tab" icon={AppWindow} items={[takeOver]} />
+    </Show>
+  );
+}
+
 /** The top bar: the selected version, undo, the transport, assistants and sharing. */
 export function Header(props: { actions: NamedActions }) {
   const workspace = useWorkspace();
@@ -89,6 +104,7 @@ export function Header(props: { actions: NamedActions }) {
       </div>
       <Transport play={props.actions.play} />
       <div class="header-group header-tools">
+        <OtherTab />
         <Connection action={props.actions.assistants} />
         <SharingButtons />
         <Button

@@ -18,10 +18,10 @@ import { Header } from './Header';
 import { isNarrow, pane, railShown, showPane, type Pane } from './layout';
 import { Notices } from './Notices';
 import { Rail } from './rail/Rail';
+import { keepViewAcrossRoles, useView } from './shown-view';
 import { Splitter } from './Splitter';
 import { ViewPane } from './ViewPane';
-import { Editor, shownView, VerdictStrip } from './views';
-import { useWorkspace } from './workspace';
+import { Editor, findView, VerdictStrip } from './views';
 import './shell.css';
 
 /** A pane's size, as its splitter takes it. */
@@ -32,7 +32,8 @@ function createSize(name: string, usual: number, min: number, max: number) {
 
 /** The whole studio: its panes side by side, or as tabs in a narrow window. */
 export function Shell() {
-  const workspace = useWorkspace();
+  const shownView = useView().shown;
+  keepViewAcrossRoles();
   const actions = createShellActions();
   offerActions(actions.all);
   listenForImports(useStudio());
@@ -46,7 +47,7 @@ export function Shell() {
   const tabs = (): { id: Pane; title: string }[] => [
     { id: 'files', title: 'Files' },
     { id: 'code', title: 'Code' },
-    { id: 'view', title: shownView(workspace().head.view).title },
+    { id: 'view', title: findView(shownView()).title },
     { id: 'activity', title: 'Activity' },
   ];
 

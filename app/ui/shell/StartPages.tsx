@@ -1,12 +1,15 @@
 import type { Failure } from '../../../shared/contract/errors';
 import { Button } from '../kit/Button';
 
-/** Shown while another tab has the workspace. */
+/** Shown while the workspace is held by a tab that this one cannot follow. */
 export function Elsewhere(props: { reclaim: () => void }) {
   return (
     <main class="interlude">
       <h1>Famulus is open in another tab</h1>
-      <p class="muted">Your work is there, and comes back here when that tab closes.</p>
+      <p class="muted">
+        That tab runs another version, or does not answer. Your work is there, and comes back here
+        when it closes.
+      </p>
       <Button primary onClick={() => props.reclaim()}>
         Use it here
       </Button>

@@ -5,8 +5,8 @@ import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 import { Guarded } from './Guarded';
-import { shownView, views } from './views';
-import { useWorkspace } from './workspace';
+import { useView } from './shown-view';
+import { findView, views } from './views';
 
 /** Stands in for every view, since each of them would compile the patch. */
 function HeldBack(props: { filename: string }) {
@@ -25,28 +25,22 @@ function HeldBack(props: { filename: string }) {
 /** The view beside the editor, under its tabs. */
 export function ViewPane() {
   const studio = useStudio();
-  const workspace = useWorkspace();
   const patch = watch(studio.patch);
   const held = createMemo(() => {
     const current = patch();
     return current.status === 'held' && current.filename;
   });
-  const view = createMemo(() => shownView(workspace().head.view));
+  const { shown, show } = useView();
+  const view = createMemo(() => findView(shown()));
   return (
     <>
-      <Tabs
-        label="Views"
-        class="underlined"
-        items={views}
-        value={view().id}
-        onChange={(id) => void attempt(studio.run('set_view', { view: id }))}
-      />
+      <Tabs label="Views" class="underlined" items={views} value={view().id} onChange={show} />
       <div class="pane-body" role="tabpanel" aria-label={view().title}>
         <Show when={held()}>{(filename) => <HeldBack filename={filename()} />}</Show>
         <Show when={!held() && view()} keyed>
-          {(shown) => (
-            <Guarded name={`The ${shown.title} view`}>
-              <Dynamic component={shown.component} />
+          {({ title, component }) => (
+            <Guarded name={`The ${title} view`}>
+              <Dynamic component={component} />
             </Guarded>
           )}
         </Show>

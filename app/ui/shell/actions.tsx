@@ -9,7 +9,8 @@ import { fileActions, newFile, pickSounds } from './file-actions';
 import { railShown, setRailShown, showPane, showRail } from './layout';
 import { Palette } from './Palette';
 import { showDiff } from './rail/Versions';
-import { shownView, views } from './views';
+import { useView } from './shown-view';
+import { findView, views } from './views';
 import { useWorkspace } from './workspace';
 
 const Assistants = lazy(async () => ({ default: (await import('./Assistants')).Assistants }));
@@ -19,6 +20,7 @@ export function createShellActions() {
   const studio = useStudio();
   const { run } = studio;
   const workspace = useWorkspace();
+  const view = useView();
   const audio = watch(studio.live.audio);
 
   const travel = (direction: Direction, word: string, keys: string): Action => {
@@ -91,10 +93,10 @@ export function createShellActions() {
   const ofViews = () =>
     views.map(({ id, title }): Action => ({
       title: `View: ${title}`,
-      checked: shownView(workspace().head.view).id === id,
+      checked: findView(view.shown()).id === id,
       run() {
         showPane('view');
-        return run('set_view', { view: id });
+        view.show(id);
       },
     }));
 

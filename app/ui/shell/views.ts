@@ -52,4 +52,4 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
 ];
 
 /** The view with this id, or else the first. */
-export const shownView = (id: View) => views.find((view) => view.id === id) ?? views[0];
+export const findView = (id: View) => views.find((view) => view.id === id) ?? views[0];
