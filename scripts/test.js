@@ -9,7 +9,7 @@ const playwright = toolPath('playwright', '@playwright/test');
 const steps = new Map(
   Object.entries({
     format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
-    types: [toolPath('tsc', 'typescript'), '-b'],
+    types: [toolPath('tsc', 'typescript-native'), '-b'],
     lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
     unused: [toolPath('knip'), '--no-progress'],
     build: ['scripts/build.js', '--if-stale'],
