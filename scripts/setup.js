@@ -50,7 +50,8 @@ function readManifest(path) {
 export function ensureInstalled() {
   const isInstalled = Object.entries(readManifest('package.json').devDependencies ?? {}).every(
     // An alias is written as npm:name@version.
-    ([name, wanted]) => readManifest(`node_modules/${name}/package.json`).version === wanted.split('@').at(-1),
+    ([name, wanted]) =>
+      readManifest(`node_modules/${name}/package.json`).version === wanted.split('@').at(-1),
   );
   if (isInstalled) return;
   console.error('Installing the development dependencies…');
