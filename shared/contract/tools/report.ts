@@ -50,6 +50,26 @@ export const soundReport = z.object({
 });
 export type SoundReport = z.infer<typeof soundReport>;
 
+const probeFigures = {
+  min: z.number().nullable().describe('Of its finite values, at every sample and in every voice.'),
+  max: z.number().nullable(),
+  firstNonFiniteMs: z.number().nullable().describe('Null if it is never NaN or infinite.'),
+  firstNonFiniteSample: z.number().optional().describe('From 0.'),
+  firstNonFinite: z.string().optional().describe('NaN, Infinity or -Infinity.'),
+};
+
+/** What a named signal or a bargraph did during a take. */
+const probeReading = z.object({
+  name: z.string(),
+  kind: z.enum(['signal', 'function', 'bargraph']),
+  source: z.string().describe("Its file and line, or a bargraph's path."),
+  ...probeFigures,
+  trace: z.array(z.number().nullable()).optional().describe('Its value at the start of each twentieth of the take.'),
+  parts: z.array(z.object({ label: z.string(), ...probeFigures })).optional().describe('Each use and output, if it has several.'),
+  note: z.string().optional(),
+});
+export type ProbeReading = z.infer<typeof probeReading>;
+
 /** A patch's report: how it was played, and how that sounded. */
 export const report = soundReport.extend({
   sha1: z.string(),
@@ -57,6 +77,7 @@ export const report = soundReport.extend({
   path: z.string().optional().describe('The WAV, where a bridge is there to write it.'),
   url: z.string().optional(),
   changes: z.string().optional().describe('Against the version before, played in the same way.'),
+  probes: z.array(probeReading).optional().describe('From listen: the names asked for, then every bargraph.'),
   warnings: z.array(z.string()).optional(),
 });
 export type Report = z.infer<typeof report>;

@@ -125,6 +125,20 @@ export class Player {
   }
 
   /**
+   * Where a meter lies in memory, with a cell for each voice, and how to read the newest note's as
+   * it is, NaN included. Null for a meter that does not run.
+   */
+  watchMeter(path: string) {
+    const meter = this.meters.find((one) => one.path === path);
+    const dsp = meter?.part === 'effect' ? this.#effect : this.#process;
+    if (!meter || !dsp) return null;
+    const { reals, realBytes } = this.#heap;
+    const cells = dsp.states.map((state) => (state + meter.offset) / realBytes);
+    const readNewest = () => (meter.part === 'effect' ? reals[cells[0]!]! : this.#voicing.read(meter));
+    return { reals, cells, readNewest };
+  }
+
+  /**
    * Computes `frames` frames, reading and writing the channels from `offset`, and allocates nothing.
    * Too few inputs repeat, and none is silence; outputs that the patch lacks are left alone.
    * It returns false if it wrote a NaN or an infinity.

@@ -83,16 +83,24 @@ function apply(player: Player, event: PlanEvent): void {
   else player.noteOff(event.note);
 }
 
+/** Given a fresh player, gives what to call after each frame. That returns false to end the render. */
+export type FrameObserver = (player: Player) => (frame: number) => boolean;
+
 /** Plays a plan from a fresh state. A caller with a stimulus of its own passes it as `inputs`. */
-export function render(job: RenderJob, inputs = buildInputs(job)): Rendered {
+export function render(job: RenderJob, inputs = buildInputs(job), observer?: FrameObserver): Rendered {
   const { plan } = job;
   const player = playerFor(job);
   const channels = Array.from({ length: plan.channels }, () => new Float32Array(plan.frames));
   const rendered = { sampleRate: plan.sampleRate, channels, finite: true };
-  let position = 0;
+  const afterFrame = observer?.(player);
+  let [position, isWanted] = [0, true];
   const playUntil = (frame: number) => {
-    if (!player.process(inputs, channels, frame - position, position)) rendered.finite = false;
-    position = frame;
+    while (position < frame && isWanted) {
+      const count = afterFrame ? 1 : frame - position;
+      if (!player.process(inputs, channels, count, position)) rendered.finite = false;
+      isWanted = afterFrame?.(position) ?? true;
+      position += count;
+    }
   };
 
   try {

@@ -1,16 +1,9 @@
 import { sayList } from '../../../contract/wording';
-import type { DspCode, Program, UiItem, UiWidget } from '../../player/program';
+import type { Program } from '../../player/program';
 import type { CompileService, Source } from '../service';
-import { instrument, tapLabel, type Reading, type Tap } from './instrument';
+import { instrument, unlabelBargraphs, type Reading, type Tap } from './instrument';
+import { listBargraphs, listSignals, readdress, type Bargraph, type ProbeSignal } from './meters';
 import { fullName, Targets, type Match, type Target } from './targets';
-
-/** One signal of a probe. */
-export interface ProbeSignal {
-  /** Tells it from the probe's other signals. */
-  label: string;
-  /** The paths of its meters in the probed program: `value`, or `low`, `high` and `nonFinite`. */
-  meters: Record<string, string>;
-}
 
 /** A name or a bargraph, with the signals that stand for it. */
 export interface Probe {
@@ -27,37 +20,6 @@ export interface Probe {
 export interface ProbedProgram {
   program: Program;
   probes: Probe[];
-}
-
-const widgetsIn = (items: UiItem[]): UiWidget[] =>
-  items.flatMap((item) => ('items' in item ? widgetsIn(item.items) : item));
-
-const isBargraph = ({ type }: UiWidget) => type.endsWith('bargraph');
-
-/** Every bargraph, with its meter's path and with what its label says if it is a tap. */
-function listBargraphs({ process, effect }: Program) {
-  const inPart = (code: DspCode | null, prefix: string) =>
-    widgetsIn(code?.description.ui ?? []).filter(isBargraph).map(({ label, address }) => {
-      const [, id, output = '', part = 'value'] = tapLabel.exec(label) ?? [];
-      return { label, path: prefix + address, id: Number(id), output: Number(output), part };
-    });
-  return [...inPart(process, ''), ...inPart(effect, '/effect')];
-}
-
-/**
- * Gives each bargraph an address of its own, and each control the one that it has in the plain
- * code: a tap outside a patch's only group makes the compiler put another group round both.
- */
-function readdress(code: DspCode, plain: DspCode): DspCode {
-  const known = new Set(widgetsIn(plain.description.ui).map(({ address }) => address));
-  let count = 0;
-  const visit = (item: UiItem): UiItem => {
-    if ('items' in item) return { ...item, items: item.items.map(visit) };
-    const inner = item.address.replace(/^\/[^/]*/, '');
-    const address = known.has(inner) && !known.has(item.address) ? inner : item.address;
-    return { ...item, address: isBargraph(item) ? `${address}#${count++}` : address };
-  };
-  return { ...code, description: { ...code.description, ui: code.description.ui.map(visit) } };
 }
 
 /** Compiles as many of the taps as can be, together with those that `base` has. */
@@ -80,25 +42,6 @@ async function compileTaps(
 const isFunction = ({ rules }: Target) => rules[0].signature.length > 0 || /^(?:\\|case)$/.test(rules[0].body[0]?.text ?? '');
 const holdsNames = ({ rules: [{ body }] }: Target) =>
   /^(?:environment|library)$/.test(body[0]?.text ?? '') && !body.some(({ text }) => text === '.');
-
-/** The signals of one definition: one for each output of each use that differs from the others. */
-function listSignals(bargraphs: ReturnType<typeof listBargraphs>, prefix: string) {
-  const counts = new Map<string, number>();
-  const signals = new Map<string, { use: number; output: number; meters: Record<string, string> }>();
-  for (const { output, part, path } of bargraphs) {
-    const use = (counts.get(`${output} ${part}`) ?? 0) + 1;
-    counts.set(`${output} ${part}`, use);
-    const meters = { ...signals.get(`${use} ${output}`)?.meters, [part]: path };
-    signals.set(`${use} ${output}`, { use, output, meters });
-  }
-  const all = [...signals.values()].sort((a, b) => a.use - b.use || a.output - b.output);
-  const [uses, hasOutputs] = [all.at(-1)?.use ?? 0, all.some(({ output }) => output > 0)];
-  const labelled = all.map(({ use, output, meters }) => ({
-    label: [prefix, uses > 1 && `use ${use}`, hasOutputs && `output ${output + 1}`].filter(Boolean).join(', '),
-    meters,
-  }));
-  return { uses, hasOutputs, signals: labelled };
-}
 
 function describeProbe(name: string, { targets, others }: Match, found: ReturnType<typeof listSignals>[], placed: Tap[]): Probe {
   const kind = targets.some(isFunction) ? 'function' : 'signal';
@@ -128,18 +71,35 @@ function describeProbe(name: string, { targets, others }: Match, found: ReturnTy
   };
 }
 
+/** A probe for each path that the patch's own bargraphs have. It goes by its label, if that is enough. */
+function describeBargraphs(own: Bargraph[]): Probe[] {
+  return [...new Set(own.map(({ path }) => path))].map((path) => {
+    const alike = own.filter((it) => it.path === path);
+    const readable = [...new Map(alike.map((it) => [it.cell, it])).values()];
+    const label = alike[0]?.label ?? '';
+    const isUnique = own.every((it) => it.label !== label || it.path === path);
+    const covered = readable.length < alike.length ? 'only one can be read: give each a label of its own' : 'the figures cover all';
+    const notes = alike.length > 1 ? [`${alike.length} bargraphs have this path; ${covered}.`] : [];
+    const { signals } = listSignals(readable, '');
+    return { name: isUnique ? label : path, kind: 'bargraph', source: path, notes, signals };
+  });
+}
+
 /**
  * Compiles a patch again with probes on these names. `plain` is the patch as it compiles. Its own
  * bargraphs follow the names as probes. An unknown name fails with `not_found`.
  */
 export async function compileProbes(
   compiler: CompileService,
-  source: Source,
+  patch: Source,
   plain: Program,
   names: string[],
   { reading, signal }: { reading: Reading; signal?: AbortSignal },
 ): Promise<ProbedProgram> {
-  const labels = listBargraphs(plain).map(({ label }) => label);
+  const own = listBargraphs(plain);
+  const labels = own.map(({ label }) => label);
+  const shared = own.filter(({ path }, at) => own.findIndex((it) => it.path === path) < at);
+  const source = shared.length > 0 ? unlabelBargraphs(patch, new Set(shared.map(({ label }) => label))) : patch;
   const index = names.length > 0 ? new Targets(source) : null;
   const matches = [...new Set(names)].flatMap((name) => {
     const match = index?.match(name);
@@ -155,7 +115,8 @@ export async function compileProbes(
     const compiled = await compiler.compile(instrument(source, taps, reading), options);
     return compiled.ok ? compiled.program : null;
   };
-  const inline = await compileTaps(build, { program: plain, taps: [] }, tapsAt('inline'));
+  const bare = shared.length > 0 ? await build([]) : null;
+  const inline = await compileTaps(build, { program: bare ?? plain, taps: [] }, tapsAt('inline'));
   const seen = new Set(listBargraphs(inline.program).map(({ id }) => id));
   const unseen = tapsAt('beside').filter(({ id, target }) => !seen.has(id) && !isFunction(target));
   const { program: built, taps } = await compileTaps(build, inline, unseen);
@@ -176,15 +137,5 @@ export async function compileProbes(
     );
     return describeProbe(name, match, found, taps);
   });
-
-  const own = bargraphs.filter(({ label }) => !tapLabel.test(label));
-  const pathOf = ({ path }: { path: string }) => path.replace(/#\d+$/, '');
-  for (const path of new Set(own.map(pathOf))) {
-    const alike = own.filter((bargraph) => pathOf(bargraph) === path);
-    const label = alike[0]?.label ?? '';
-    const isUnique = !/^(?:0x00)?$/.test(label) && own.every((it) => it.label !== label || pathOf(it) === path);
-    const notes = alike.length > 1 ? [`${alike.length} bargraphs have this path; the figures cover all.`] : [];
-    probes.push({ name: isUnique ? label : path, kind: 'bargraph', source: path, notes, signals: listSignals(alike, '').signals });
-  }
-  return { program, probes };
+  return { program, probes: [...probes, ...describeBargraphs(bargraphs.filter(({ id }) => id === null))] };
 }

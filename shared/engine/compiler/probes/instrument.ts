@@ -1,7 +1,7 @@
 // A probe is a bargraph that is attached to a signal, and so leaves its value and its type alone.
 import type { Source } from '../service';
 import { cleanSource } from '../syntax/clean';
-import { splice } from '../syntax/lexer';
+import { endOf, splice, tokenize, unquoted } from '../syntax/lexer';
 import { outline, type Definition } from '../syntax/outline';
 import type { Target } from './targets';
 
@@ -21,18 +21,19 @@ export type Reading = 'sample' | 'range';
 /** The window of a `range`, in frames. */
 export const rangeFrames = 1024;
 
-/** The label of a probe's bargraph: its tap, the output of the signal, and what it holds. */
-export const tapLabel = /^famulus probe (\d+) (\d+) (value|low|high|nonFinite)$/;
-
-const bargraph = (part: string) => `hbargraph("famulus probe %t %c ${part}", 0, 1)`;
+/**
+ * The compiler gives one memory offset for all bargraphs that share a path, but numbers those that
+ * have no label. So a tap's label is all metadata: its id, the signal's output, and what it holds.
+ */
+const bargraph = (part: string) => `hbargraph("[famulus_tap:%t %c ${part}]", 0, 1)`;
 
 const meters: Record<Reading, string> = {
   sample: `$meter(t, c) = ${bargraph('value')};`,
-  range: `$meter(t, c, x) = (window(min, finite) : ${bargraph('low')}) + (window(max, finite) : ${bargraph('high')})
+  range: `$meter(t, c, x) = (window(min, finite(3e38)) : ${bargraph('low')}) + (window(max, finite(-3e38)) : ${bargraph('high')})
       + (window(max, 1 - isFinite) : ${bargraph('nonFinite')})
     with {
       isFinite = abs(float(x)) < 3e38;
-      finite = select2(isFinite, 0, float(x));
+      finite(else) = select2(isFinite, else, float(x));
       starts = ((+(1) : %(${rangeFrames})) ~ _) == 1;
       window(pick, y) = select2(starts, _, running') ~ _ with { running = select2(starts, pick(y), y) ~ _; };
     };`,
@@ -75,6 +76,21 @@ function openerOffset({ definition, block }: NonNullable<Target['parent']>): num
 /** Whether the top of its file can name a target: it lies in nothing but environments. */
 const isReachable = ({ parent }: Target): boolean =>
   !parent || (parent.block.opener === 'environment' && parent.definition.signature.length === 0 && isReachable(parent.target));
+
+/** The source with these bargraphs' labels moved into metadata, so that each gets its own offset. */
+export function unlabelBargraphs(source: Source, labels: Set<string>): Source {
+  const unlabel = (text: string) => {
+    const code = cleanSource(text);
+    const splices = tokenize(code).flatMap((token, at, all) => {
+      if (token.kind !== 'string' || !/^[hv]bargraph$/.test(all[at - 2]?.text ?? '')) return [];
+      const label = unquoted(token).replace(/\[[^[\]]*\]/g, '').trim();
+      return labels.has(label) ? { start: token.start, end: endOf(token), text: `"[famulus_label:${label}]"` } : [];
+    });
+    return splice(code, splices);
+  };
+  const files = Object.entries(source.files).map(([file, text]) => [file, unlabel(text)] as const);
+  return { ...source, code: unlabel(source.code), files: Object.fromEntries(files) };
+}
 
 /** The source with probes in it. A tap that cannot be placed is left out. */
 export function instrument(source: Source, taps: Tap[], reading: Reading): Source {
