@@ -1,7 +1,7 @@
 import type { Submission } from '../../shared/contract/tools/editing';
+import { sayList } from '../../shared/contract/wording';
 import { describePatchProblems } from '../../shared/engine/measure/patch';
-import { listSoundNames } from '../../shared/engine/player/controls';
-import { settingsOf, type Workspace } from '../workspace/state';
+import { settingsOf } from '../workspace/state';
 import type { Committed } from './commit-text';
 import type { Context } from './context';
 import { buildPatch, countChannels, type Patch } from './patch';
@@ -16,10 +16,12 @@ function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>
   );
 }
 
-function warningsFor(patch: Patch, { sounds }: Workspace): string[] {
-  const missing = listSoundNames(patch.program).filter((name) => !sounds.has(name));
-  const lacking = `soundfile names what is not in the workspace: ${missing.join(', ')}.`;
-  return [...describePatchProblems(patch), ...(missing.length > 0 ? [lacking] : [])];
+function warningsFor(patch: Patch): string[] {
+  const missing = new Map(patch.program.missingSounds);
+  const [first] = missing.values();
+  const names = sayList([...missing.keys()], 20);
+  const lacking = first && `soundfile names what is not in the workspace: ${names}. ${first.message} ${first.hint}`;
+  return [...describePatchProblems(patch), ...(patch.program.notes ?? []), ...(lacking ? [lacking] : [])];
 }
 
 /** The reply to a committed or refused text. */
@@ -42,7 +44,7 @@ export function describeSubmission(
     persistOnSuccessOnly,
     version,
     ...(patch && { ...countChannels(patch), voices: patch.voices, params: patch.values }),
-    warnings: patch ? warningsFor(patch, workspace) : [],
+    warnings: patch ? warningsFor(patch) : [],
     ...(keptDraft && {
       keptDraft: { sha1: keptDraft.sha1, builtOn: keptDraft.builtOn, note: draftNote(keptDraft) },
     }),
