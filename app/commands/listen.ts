@@ -6,8 +6,10 @@ import type { Call } from '../services/call';
 import { type Committed, type TextCommit, commitText } from '../services/commit-text';
 import type { Context, Handlers } from '../services/context';
 import type { CurrentPatch } from '../services/current-patch';
+import { warnOfLibraries } from '../services/library-warnings';
 import { listenTo } from '../services/listening';
 import { type Patch, buildPatch, loadPatch } from '../services/patch';
+import { listenWithProbes } from '../services/probes';
 import { describeSubmission } from '../services/submission';
 import { isLibrary, settingsOf } from '../workspace/state';
 
@@ -15,12 +17,9 @@ import { isLibrary, settingsOf } from '../workspace/state';
 const afterEditMs = 15_000;
 
 export const listenHandlers: Handlers<typeof listenTools> = {
-  async listen({ image, ...take }, call, app) {
-    const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
-    const { report, picture } = await listenTo(app, patch, take, call, {
-      wav: true,
-      picture: image,
-    });
+  async listen({ image, probe, ...take }, call, app) {
+    const outputs = { wav: true, picture: image };
+    const { report, picture } = await listenWithProbes(app, take, probe, call, outputs);
     if (picture) call.attachPicture(picture);
     return report;
   },
@@ -51,8 +50,10 @@ export async function commitAndListen(
   listen = false,
 ): Promise<Submission> {
   const playing = app.patch.get();
+  const before = app.store.workspace;
   const committed = await commitText(app, call, commit);
   const submission = describeSubmission(app, committed, commit.persistOnSuccessOnly);
+  submission.warnings.push(...(await warnOfLibraries(app, before, [commit.filename], call.signal)));
   if (!listen || !committed.checked.ok) return submission;
   const { warnings, ...heard } = await listenToEdit(app, call, committed, playing);
   return { ...submission, ...heard, warnings: [...submission.warnings, ...warnings] };

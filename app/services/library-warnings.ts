@@ -4,7 +4,12 @@ import { findDependencies } from '../../shared/engine/compiler/dependencies';
 import { isStandardLibrary } from '../../shared/engine/compiler/resolve';
 import type { Source } from '../../shared/engine/compiler/service';
 import { projectOf } from '../workspace/projects';
-import { activePatch, currentVersion, importedVersion, versionsByFile } from '../workspace/sessions';
+import {
+  activePatch,
+  currentVersion,
+  importedVersion,
+  versionsByFile,
+} from '../workspace/sessions';
 import { isLibrary, type Workspace } from '../workspace/state';
 import type { Context } from './context';
 import { readSource } from './source';
@@ -25,7 +30,10 @@ function sayHiding(workspace: Workspace, filename: string): string {
 /** The patches that were there before and now read one of these files, the active one first. */
 async function findUsers(app: Context, before: Workspace, changed: Set<string>): Promise<Source[]> {
   const { workspace, tab } = app.store.get();
-  const names = new Set([activePatch(workspace)?.filename ?? '', ...versionsByFile(workspace).keys()]);
+  const names = new Set([
+    activePatch(workspace)?.filename ?? '',
+    ...versionsByFile(workspace).keys(),
+  ]);
   const users: Source[] = [];
   for (const filename of names) {
     const sha1 = currentVersion(workspace, filename)?.sha1;
@@ -50,7 +58,9 @@ export async function warnOfLibraries(
 ): Promise<string[]> {
   const { workspace } = app.store;
   const changed = filenames.filter(
-    (name) => isLibrary(name) && importedVersion(workspace, name)?.sha1 !== importedVersion(before, name)?.sha1,
+    (name) =>
+      isLibrary(name) &&
+      importedVersion(workspace, name)?.sha1 !== importedVersion(before, name)?.sha1,
   );
   if (changed.length === 0) return [];
   const warnings = changed
@@ -81,7 +91,9 @@ export async function warnOfLibraries(
     );
   }
   if (unchecked.size > 0) {
-    warnings.push(`${libraries} is also read by ${sayList([...unchecked], 10)}, which could not be checked in ${checkMs / 1000} s.`);
+    warnings.push(
+      `${libraries} is also read by ${sayList([...unchecked], 10)}, which could not be checked in ${checkMs / 1000} s.`,
+    );
   }
   return warnings;
 }

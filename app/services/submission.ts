@@ -20,8 +20,14 @@ function warningsFor(patch: Patch): string[] {
   const missing = new Map(patch.program.missingSounds);
   const [first] = missing.values();
   const names = sayList([...missing.keys()], 20);
-  const lacking = first && `soundfile names what is not in the workspace: ${names}. ${first.message} ${first.hint}`;
-  return [...describePatchProblems(patch), ...(patch.program.notes ?? []), ...(lacking ? [lacking] : [])];
+  const lacking =
+    first &&
+    `soundfile names what is not in the workspace: ${names}. ${first.message} ${first.hint}`;
+  return [
+    ...describePatchProblems(patch),
+    ...(patch.program.notes ?? []),
+    ...(lacking ? [lacking] : []),
+  ];
 }
 
 /** The reply to a committed or refused text. */

@@ -14,6 +14,13 @@ export const listenTools = {
       'faults: 100 means clean, not good.',
     input: z.strictObject({
       ...takeFields,
+      probe: z
+        .array(z.string().min(1).max(300))
+        .max(16)
+        .optional()
+        .describe(
+          'Names of inner signals to trace, also in with, letrec or your libraries: "env", "voice.env", "my.lib:env". Gives each one\'s range and first NaN.',
+        ),
       image: z.boolean().default(true).describe('False leaves the picture out.'),
     }),
     output: report,

@@ -64,8 +64,14 @@ const probeReading = z.object({
   kind: z.enum(['signal', 'function', 'bargraph']),
   source: z.string().describe("Its file and line, or a bargraph's path."),
   ...probeFigures,
-  trace: z.array(z.number().nullable()).optional().describe('Its value at the start of each twentieth of the take.'),
-  parts: z.array(z.object({ label: z.string(), ...probeFigures })).optional().describe('Each use and output, if it has several.'),
+  trace: z
+    .array(z.number().nullable())
+    .optional()
+    .describe('Its value at the start of each twentieth of the take.'),
+  parts: z
+    .array(z.object({ label: z.string(), ...probeFigures }))
+    .optional()
+    .describe('Each use and output, if it has several.'),
   note: z.string().optional(),
 });
 export type ProbeReading = z.infer<typeof probeReading>;
@@ -77,7 +83,10 @@ export const report = soundReport.extend({
   path: z.string().optional().describe('The WAV, where a bridge is there to write it.'),
   url: z.string().optional(),
   changes: z.string().optional().describe('Against the version before, played in the same way.'),
-  probes: z.array(probeReading).optional().describe('From listen: the names asked for, then every bargraph.'),
+  probes: z
+    .array(probeReading)
+    .optional()
+    .describe('From listen: the names asked for, then every bargraph.'),
   warnings: z.array(z.string()).optional(),
 });
 export type Report = z.infer<typeof report>;

@@ -73,7 +73,8 @@ export function traceProbes(job: RenderJob, probes: Probe[], budgetMs: number): 
       return (frame) => {
         for (let i = 0; i < readers.length; i++) readers[i]!(frame);
         traced.frames = frame + 1;
-        if (frame % framesPerClockCheck === 0 && performance.now() > deadline) traced.stopped = 'time';
+        if (frame % framesPerClockCheck === 0 && performance.now() > deadline)
+          traced.stopped = 'time';
         return traced.stopped === null;
       };
     });
@@ -88,10 +89,13 @@ export function traceProbes(job: RenderJob, probes: Probe[], budgetMs: number): 
 const outlinePoints = 20;
 const mostParts = 16;
 
-const significant = (value: number, digits: number) => (Number.isFinite(value) ? Number(value.toPrecision(digits)) : null);
+const significant = (value: number, digits: number) =>
+  Number.isFinite(value) ? Number(value.toPrecision(digits)) : null;
 
 function measure(traces: Trace[], sampleRate: number) {
-  const [first] = traces.flatMap(({ nonFinite }) => nonFinite ?? []).sort((a, b) => a.frame - b.frame);
+  const [first] = traces
+    .flatMap(({ nonFinite }) => nonFinite ?? [])
+    .sort((a, b) => a.frame - b.frame);
   return {
     min: significant(Math.min(...traces.map(({ min }) => min)), 8),
     max: significant(Math.max(...traces.map(({ max }) => max)), 8),
@@ -101,10 +105,16 @@ function measure(traces: Trace[], sampleRate: number) {
 }
 
 /** A probe's entry in a report. */
-export function describeTraces(probe: Probe, traces: Trace[], frames: number, sampleRate: number): ProbeReading {
+export function describeTraces(
+  probe: Probe,
+  traces: Trace[],
+  frames: number,
+  sampleRate: number,
+): ProbeReading {
   const { name, kind, source } = probe;
   const isIdle = traces.length > 0 && traces.every(({ firstFrame }) => firstFrame === null);
-  const idleNote = 'It was never computed in this take: voices run only for notes, and effect only with voices.';
+  const idleNote =
+    'It was never computed in this take: voices run only for notes, and effect only with voices.';
   const note = [...probe.notes, ...(isIdle ? [idleNote] : [])].join(' ');
   const samples = traces.length === 1 && !isIdle && kind !== 'bargraph' && traces[0]?.samples;
   const at = (point: number) => Math.floor((point * frames) / outlinePoints);
@@ -113,9 +123,15 @@ export function describeTraces(probe: Probe, traces: Trace[], frames: number, sa
     kind,
     source,
     ...measure(traces, sampleRate),
-    ...(samples && { trace: Array.from({ length: outlinePoints }, (_, point) => significant(samples[at(point)]!, 4)) }),
+    ...(samples && {
+      trace: Array.from({ length: outlinePoints }, (_, point) =>
+        significant(samples[at(point)]!, 4),
+      ),
+    }),
     ...(traces.length > 1 && {
-      parts: traces.slice(0, mostParts).map((trace) => ({ label: trace.label, ...measure([trace], sampleRate) })),
+      parts: traces
+        .slice(0, mostParts)
+        .map((trace) => ({ label: trace.label, ...measure([trace], sampleRate) })),
     }),
     ...(note && { note }),
   };

@@ -134,7 +134,8 @@ export class Player {
     if (!meter || !dsp) return null;
     const { reals, realBytes } = this.#heap;
     const cells = dsp.states.map((state) => (state + meter.offset) / realBytes);
-    const readNewest = () => (meter.part === 'effect' ? reals[cells[0]!]! : this.#voicing.read(meter));
+    const readNewest = () =>
+      meter.part === 'effect' ? reals[cells[0]!]! : this.#voicing.read(meter);
     return { reals, cells, readNewest };
   }
 

@@ -87,7 +87,11 @@ function apply(player: Player, event: PlanEvent): void {
 export type FrameObserver = (player: Player) => (frame: number) => boolean;
 
 /** Plays a plan from a fresh state. A caller with a stimulus of its own passes it as `inputs`. */
-export function render(job: RenderJob, inputs = buildInputs(job), observer?: FrameObserver): Rendered {
+export function render(
+  job: RenderJob,
+  inputs = buildInputs(job),
+  observer?: FrameObserver,
+): Rendered {
   const { plan } = job;
   const player = playerFor(job);
   const channels = Array.from({ length: plan.channels }, () => new Float32Array(plan.frames));

@@ -4,6 +4,7 @@ import { decodeSound } from '../audio-files/decode';
 import { listenJobs } from '../measure/listen-jobs';
 import { measureJobs } from '../measure/measure-jobs';
 import { renderJobs } from '../measure/render-jobs';
+import { traceJobs } from '../measure/trace-jobs';
 import { searchJobs } from '../search/search-jobs';
 import { liveJobs } from './live-jobs';
 
@@ -12,6 +13,7 @@ export const renderApi = {
   ...renderJobs,
   ...liveJobs,
   ...listenJobs,
+  ...traceJobs,
   ...searchJobs,
   ...measureJobs,
   ...drawingJobs,

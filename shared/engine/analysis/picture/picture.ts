@@ -4,6 +4,7 @@ import { clippingLevel } from '../faults/level';
 import type { Marker } from '../playback';
 import { spectrogram } from '../spectrogram';
 import { issueNames } from '../summary';
+import { drawLane, laneHeight, type Lane } from './lanes';
 import { type Colour, letterWidth, Raster } from './raster';
 
 const [pictureWidth, height] = [900, 500];
@@ -13,15 +14,23 @@ const spectrum = { top: 178, height: 294 };
 const lowHz = 20;
 const rangeDb = 90;
 
-/** A PNG of the waveform over a log-frequency spectrogram, with events in blue and issues in red. */
+/**
+ * A PNG of the waveform over a log-frequency spectrogram, with events in blue and issues in red.
+ * Any probes' lanes follow below, on the same axis of time.
+ */
 export function drawSound(
   raw: Audio,
-  { marks = [], issues = [] }: { marks?: Marker[] | undefined; issues?: Issue[] } = {},
+  {
+    marks = [],
+    issues = [],
+    lanes = [],
+  }: { marks?: Marker[] | undefined; issues?: Issue[]; lanes?: Lane[] } = {},
 ): Uint8Array<ArrayBuffer> {
   const audio = withoutNonFinite(raw);
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate;
   const xOf = (ms: number) => plot.left + Math.min(plot.width - 1, (ms / durationMs) * plot.width);
-  const raster = new Raster(pictureWidth, height);
+  const raster = new Raster(pictureWidth, height + lanes.length * laneHeight);
+  lanes.forEach((lane, at) => drawLane(raster, lane, plot, height + at * laneHeight));
   drawWave(raster, audio);
   drawSpectrogram(raster, audio);
   drawTimeAxis(raster, durationMs, xOf);

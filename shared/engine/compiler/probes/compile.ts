@@ -39,11 +39,17 @@ async function compileTaps(
   return (await attempt(wanted.filter((_, at) => alone[at]))) ?? base;
 }
 
-const isFunction = ({ rules }: Target) => rules[0].signature.length > 0 || /^(?:\\|case)$/.test(rules[0].body[0]?.text ?? '');
+const isFunction = ({ rules }: Target) =>
+  rules[0].signature.length > 0 || /^(?:\\|case)$/.test(rules[0].body[0]?.text ?? '');
 const holdsNames = ({ rules: [{ body }] }: Target) =>
   /^(?:environment|library)$/.test(body[0]?.text ?? '') && !body.some(({ text }) => text === '.');
 
-function describeProbe(name: string, { targets, others }: Match, found: ReturnType<typeof listSignals>[], placed: Tap[]): Probe {
+function describeProbe(
+  name: string,
+  { targets, others }: Match,
+  found: ReturnType<typeof listSignals>[],
+  placed: Tap[],
+): Probe {
   const kind = targets.some(isFunction) ? 'function' : 'signal';
   const uses = found.reduce((sum, it) => sum + it.uses, 0);
   const places = placed.filter(({ target }) => targets.includes(target)).map(({ place }) => place);
@@ -56,16 +62,23 @@ function describeProbe(name: string, { targets, others }: Match, found: ReturnTy
     kind === 'function' && `${name} is a function: this is what its calls give.`,
     targets.length > 1 &&
       `It is defined ${targets.length} times, and all are covered. To single one out, name it as ${sayList(targets.map(fullName), 4)}.`,
-    found.some((it) => it.uses > 1) && `It is used ${uses} times with different signals or groups; the figures cover all uses.`,
+    found.some((it) => it.uses > 1) &&
+      `It is used ${uses} times with different signals or groups; the figures cover all uses.`,
     found.some((it) => it.hasOutputs) && 'It has several outputs; the figures cover all of them.',
     uses === 0 && whyNone,
-    uses > 0 && places.includes('beside') && 'It is a constant, or the sound does not depend on it.',
-    others.length > 0 && `The name is also defined as ${sayList(others.map(fullName), 4)}, which is not probed.`,
+    uses > 0 &&
+      places.includes('beside') &&
+      'It is a constant, or the sound does not depend on it.',
+    others.length > 0 &&
+      `The name is also defined as ${sayList(others.map(fullName), 4)}, which is not probed.`,
   ];
   return {
     name,
     kind,
-    source: sayList(targets.map(({ file, rules }) => `${file}:${rules[0].line}`), 4),
+    source: sayList(
+      targets.map(({ file, rules }) => `${file}:${rules[0].line}`),
+      4,
+    ),
     notes: notes.filter((note) => typeof note === 'string'),
     signals: found.flatMap(({ signals }) => signals),
   };
@@ -78,7 +91,10 @@ function describeBargraphs(own: Bargraph[]): Probe[] {
     const readable = [...new Map(alike.map((it) => [it.cell, it])).values()];
     const label = alike[0]?.label ?? '';
     const isUnique = own.every((it) => it.label !== label || it.path === path);
-    const covered = readable.length < alike.length ? 'only one can be read: give each a label of its own' : 'the figures cover all';
+    const covered =
+      readable.length < alike.length
+        ? 'only one can be read: give each a label of its own'
+        : 'the figures cover all';
     const notes = alike.length > 1 ? [`${alike.length} bargraphs have this path; ${covered}.`] : [];
     const { signals } = listSignals(readable, '');
     return { name: isUnique ? label : path, kind: 'bargraph', source: path, notes, signals };
@@ -99,7 +115,8 @@ export async function compileProbes(
   const own = listBargraphs(plain);
   const labels = own.map(({ label }) => label);
   const shared = own.filter(({ path }, at) => own.findIndex((it) => it.path === path) < at);
-  const source = shared.length > 0 ? unlabelBargraphs(patch, new Set(shared.map(({ label }) => label))) : patch;
+  const source =
+    shared.length > 0 ? unlabelBargraphs(patch, new Set(shared.map(({ label }) => label))) : patch;
   const index = names.length > 0 ? new Targets(source) : null;
   const matches = [...new Set(names)].flatMap((name) => {
     const match = index?.match(name);
@@ -108,7 +125,8 @@ export async function compileProbes(
     return [];
   });
   const targets = [...new Set(matches.flatMap((match) => match.targets))];
-  const tapsAt = (place: Tap['place']) => targets.flatMap((target, id) => (holdsNames(target) ? [] : { id, target, place }));
+  const tapsAt = (place: Tap['place']) =>
+    targets.flatMap((target, id) => (holdsNames(target) ? [] : { id, target, place }));
 
   const build = async (taps: Tap[]) => {
     const options = { precision: plain.precision, background: true, ...(signal && { signal }) };
@@ -137,5 +155,8 @@ export async function compileProbes(
     );
     return describeProbe(name, match, found, taps);
   });
-  return { program, probes: [...probes, ...describeBargraphs(bargraphs.filter(({ id }) => id === null))] };
+  return {
+    program,
+    probes: [...probes, ...describeBargraphs(bargraphs.filter(({ id }) => id === null))],
+  };
 }

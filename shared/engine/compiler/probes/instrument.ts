@@ -69,13 +69,19 @@ const bodyOf = ({ body, end }: Definition) => ({ start: body[0]?.start ?? end - 
 /** The offset of the `with` or `letrec` that opens a block, unless it stands in parentheses. */
 function openerOffset({ definition, block }: NonNullable<Target['parent']>): number | undefined {
   const before = definition.body.filter(({ start }) => start < block.start);
-  const depth = before.reduce((sum, { text }) => sum + Number(text === '(') - Number(text === ')'), 0);
+  const depth = before.reduce(
+    (sum, { text }) => sum + Number(text === '(') - Number(text === ')'),
+    0,
+  );
   return depth === 0 && /^(?:with|letrec)$/.test(block.opener) ? before.at(-1)?.start : undefined;
 }
 
 /** Whether the top of its file can name a target: it lies in nothing but environments. */
 const isReachable = ({ parent }: Target): boolean =>
-  !parent || (parent.block.opener === 'environment' && parent.definition.signature.length === 0 && isReachable(parent.target));
+  !parent ||
+  (parent.block.opener === 'environment' &&
+    parent.definition.signature.length === 0 &&
+    isReachable(parent.target));
 
 /** The source with these bargraphs' labels moved into metadata, so that each gets its own offset. */
 export function unlabelBargraphs(source: Source, labels: Set<string>): Source {
@@ -83,8 +89,12 @@ export function unlabelBargraphs(source: Source, labels: Set<string>): Source {
     const code = cleanSource(text);
     const splices = tokenize(code).flatMap((token, at, all) => {
       if (token.kind !== 'string' || !/^[hv]bargraph$/.test(all[at - 2]?.text ?? '')) return [];
-      const label = unquoted(token).replace(/\[[^[\]]*\]/g, '').trim();
-      return labels.has(label) ? { start: token.start, end: endOf(token), text: `"[famulus_label:${label}]"` } : [];
+      const label = unquoted(token)
+        .replace(/\[[^[\]]*\]/g, '')
+        .trim();
+      return labels.has(label)
+        ? { start: token.start, end: endOf(token), text: `"[famulus_label:${label}]"` }
+        : [];
     });
     return splice(code, splices);
   };
@@ -95,7 +105,8 @@ export function unlabelBargraphs(source: Source, labels: Set<string>): Source {
 /** The source with probes in it. A tap that cannot be placed is left out. */
 export function instrument(source: Source, taps: Tap[], reading: Reading): Source {
   const { filename } = source;
-  const textOf = (file: string) => cleanSource(file === filename ? source.code : (source.files[file] ?? ''));
+  const textOf = (file: string) =>
+    cleanSource(file === filename ? source.code : (source.files[file] ?? ''));
   const process = outline(textOf(filename)).definitions.find(({ name }) => name === 'process');
   const aliases: string[] = [];
 
@@ -103,24 +114,35 @@ export function instrument(source: Source, taps: Tap[], reading: Reading): Sourc
     const { file, path, rules, parent } = target;
     const inline = { file, before: ` $inline(${id}, 0, (`, after: '))' };
     if (place === 'inline') return rules.map((rule) => ({ ...inline, ...bodyOf(rule) }));
-    const beside = (name: string) => ({ before: ` $beside(${id}, inputs(${name}), ${name}, (`, after: ')) ' });
+    const beside = (name: string) => ({
+      before: ` $beside(${id}, inputs(${name}), ${name}, (`,
+      after: ')) ',
+    });
     const end = parent && openerOffset(parent);
-    if (parent && end) return [{ file, ...bodyOf(parent.definition), end, ...beside(rules[0].name) }];
+    if (parent && end)
+      return [{ file, ...bodyOf(parent.definition), end, ...beside(rules[0].name) }];
     if (!process || !isReachable(target)) return [];
     // The alias stands at the top, where no name of process's own can hide what it names.
-    aliases.push(`famulus_probed_${id} = ${file === filename ? '' : `library("${file}").`}${path};`);
+    aliases.push(
+      `famulus_probed_${id} = ${file === filename ? '' : `library("${file}").`}${path};`,
+    );
     return [{ file: filename, ...bodyOf(process), ...beside(`famulus_probed_${id}`) }];
   });
 
   const texts = [...new Set(wraps.map(({ file }) => file))].map((file, number) => {
     // Imported files share one scope, so each has the helpers under names of its own.
     const named = (text: string) => text.replaceAll('$', `famulus_${number}_`);
-    const outerFirst = wraps.filter((wrap) => wrap.file === file).sort((a, b) => a.start - b.start || b.end - a.end);
+    const outerFirst = wraps
+      .filter((wrap) => wrap.file === file)
+      .sort((a, b) => a.start - b.start || b.end - a.end);
     const code = splice(textOf(file), [
       ...outerFirst.toReversed().map(({ end, after }) => ({ start: end, end, text: after })),
       ...outerFirst.map(({ start, before }) => ({ start, end: start, text: named(before) })),
     ]);
-    return [file, [code, named(helpers + meters[reading]), ...(file === filename ? aliases : [])].join('\n')] as const;
+    return [
+      file,
+      [code, named(helpers + meters[reading]), ...(file === filename ? aliases : [])].join('\n'),
+    ] as const;
   });
   const { [filename]: code = source.code, ...files } = Object.fromEntries(texts);
   return { ...source, code, files: { ...source.files, ...files } };

@@ -26,7 +26,10 @@ function describeBargraph({ label, address, index, meta }: UiWidget, prefix: str
     part,
     label: moved ?? label,
     /** As the patch has it. `meter` is its path in the probed program. */
-    path: moved === undefined ? path : path.replace(/[^/]*$/, () => moved.replace(/[ #*,/?[\]{}()]/g, '_')),
+    path:
+      moved === undefined
+        ? path
+        : path.replace(/[^/]*$/, () => moved.replace(/[ #*,/?[\]{}()]/g, '_')),
     meter: prefix + address,
     cell: `${prefix}${index}`,
   };
@@ -38,7 +41,9 @@ export type Bargraph = ReturnType<typeof describeBargraph>;
 /** Every bargraph, also those that share a path. */
 export function listBargraphs({ process, effect }: Program): Bargraph[] {
   const inPart = (code: DspCode | null, prefix: string) =>
-    widgetsIn(code?.description.ui ?? []).filter(isBargraph).map((widget) => describeBargraph(widget, prefix));
+    widgetsIn(code?.description.ui ?? [])
+      .filter(isBargraph)
+      .map((widget) => describeBargraph(widget, prefix));
   return [...inPart(process, ''), ...inPart(effect, '/effect')];
 }
 
@@ -62,7 +67,10 @@ export function readdress(code: DspCode, plain: DspCode): DspCode {
 /** The signals of one definition: one for each output of each use that differs from the others. */
 export function listSignals(bargraphs: Bargraph[], prefix: string) {
   const counts = new Map<string, number>();
-  const signals = new Map<string, { use: number; output: number; meters: Record<string, string> }>();
+  const signals = new Map<
+    string,
+    { use: number; output: number; meters: Record<string, string> }
+  >();
   for (const { output, part, meter } of bargraphs) {
     const use = (counts.get(`${output} ${part}`) ?? 0) + 1;
     counts.set(`${output} ${part}`, use);
@@ -72,9 +80,10 @@ export function listSignals(bargraphs: Bargraph[], prefix: string) {
   const all = [...signals.values()].sort((a, b) => a.use - b.use || a.output - b.output);
   const [uses, hasOutputs] = [all.at(-1)?.use ?? 0, all.some(({ output }) => output > 0)];
   const labelled = all.map(({ use, output, meters }) => ({
-    label: [prefix, uses > 1 && `use ${use}`, hasOutputs && `output ${output + 1}`].filter(Boolean).join(', '),
+    label: [prefix, uses > 1 && `use ${use}`, hasOutputs && `output ${output + 1}`]
+      .filter(Boolean)
+      .join(', '),
     meters,
   }));
   return { uses, hasOutputs, signals: labelled };
 }
-

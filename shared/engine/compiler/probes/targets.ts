@@ -31,7 +31,9 @@ function listBlock(file: string, { definitions }: Block, parent?: Target['parent
     targets.get(path)?.rules.push(definition);
     const target = targets.get(path) ?? { file, path, rules: [definition], parent };
     targets.set(path, target);
-    return definition.blocks.flatMap((block) => listBlock(file, block, { target, definition, block }));
+    return definition.blocks.flatMap((block) =>
+      listBlock(file, block, { target, definition, block }),
+    );
   });
   return [...targets.values(), ...inner];
 }
@@ -50,12 +52,18 @@ export class Targets {
     const { files, links } = findDependencies(source);
     this.#patch = source.filename;
     this.all = [source.filename, ...files].flatMap((file) =>
-      listBlock(file, outline(cleanSource(file === source.filename ? source.code : (source.files[file] ?? '')))),
+      listBlock(
+        file,
+        outline(cleanSource(file === source.filename ? source.code : (source.files[file] ?? ''))),
+      ),
     );
     for (const { file, rules } of this.all) {
       const library = aliasedLibrary(rules[0]);
-      const link = library && links.find(({ reference }) => reference.from === file && reference.name === library);
-      if (link && link.resolution.found === 'file') this.#aliases.set(rules[0].name, link.resolution.path);
+      const link =
+        library &&
+        links.find(({ reference }) => reference.from === file && reference.name === library);
+      if (link && link.resolution.found === 'file')
+        this.#aliases.set(rules[0].name, link.resolution.path);
     }
   }
 
@@ -87,7 +95,9 @@ export class Targets {
     const last = name.split(/[.:]/).at(-1) ?? '';
     const names = this.all.map(({ rules }) => rules[0].name);
     const similar = nearestNames(last, [...names, ...labels]);
-    const owner = this.all.find(({ rules }) => rules.some(({ signature }) => signature.includes(last)));
+    const owner = this.all.find(({ rules }) =>
+      rules.some(({ signature }) => signature.includes(last)),
+    );
     const hint = owner
       ? `It is a parameter of ${owner.path}. Probe the signal that is passed for it, or define a name for it there and use that.`
       : similar.length > 0
