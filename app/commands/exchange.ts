@@ -1,15 +1,20 @@
 import { Failure } from '../../shared/contract/errors';
+import { normalizeName } from '../../shared/contract/filenames';
 import { isLoopback } from '../../shared/contract/protocol';
 import { computeSha1 } from '../../shared/engine/sha1';
+import type { Args } from '../../shared/contract/tools';
 import type { exchangeTools } from '../../shared/contract/tools/exchange';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { buildPatch, loadPatch, readPatchSource } from '../services/patch';
+import { stampNow } from '../services/stamp';
 import { describeSubmission } from '../services/submission';
 import type { Take } from '../../shared/contract/tools/take';
 import type { WavFormat } from '../../shared/engine/audio-files/wav';
 import { requireFiles, requireFree } from '../exchange/disk';
 import { storeGestures } from '../services/live-values';
+import { recordStep } from '../workspace/history';
+import { withProject } from '../workspace/projects';
 import { settingsOf } from '../workspace/state';
 
 /** Loaded when first needed, so that it does not slow the start. */
@@ -18,13 +23,11 @@ const exchange = () => import('../exchange');
 /** Some chat and mail programs cut a longer link. */
 const safeLinkChars = 8_000;
 
-async function readIncoming(
-  { path, link }: { path?: string | undefined; link?: string | undefined },
-  call: Call,
-) {
+async function readIncoming({ path, link, includePaths }: Args<'load'>, call: Call) {
   const { readFromLink, readFromPath } = await exchange();
   if (path === undefined && link !== undefined) return readFromLink(link);
-  if (path !== undefined && link === undefined) return readFromPath(requireFiles(call), path);
+  if (path !== undefined && link === undefined)
+    return readFromPath(requireFiles(call), path, { includePaths, signal: call.signal });
   throw new Failure(
     'invalid_args',
     'load takes either a path or a link.',
@@ -36,14 +39,14 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   save: async (args, call, app) => (await exchange()).save(args, call, app),
 
   async load(args, call, app) {
-    const incoming = await readIncoming(args, call);
+    const incoming = { ...(await readIncoming(args, call)), keepsNamesake: args.replace === false };
     const { importBundle } = await exchange();
     const strict = args.persistOnSuccessOnly ?? incoming.mode === 'update';
     const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
       importBundle(app, call, incoming, strict),
     );
     const withoutCode = async () => ({
-      filename: incoming.name,
+      filename: names[0] ?? incoming.name,
       sha1: await computeSha1(incoming.bundle.sounds[0]?.bytes ?? ''),
     });
     const reply = describeSubmission(
@@ -51,13 +54,36 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
       { ...(session ?? (await withoutCode())), ...outcome, previous: undefined },
       strict,
     );
-    return { ...reply, loaded: names, warnings: [...warnings, ...reply.warnings] };
+    return { ...reply, files: names, loaded: names, warnings: [...warnings, ...reply.warnings] };
+  },
+
+  async set_project({ folder, includePaths: given }, call, { store }) {
+    const paths = given?.map(
+      (path) => normalizeName(path.replaceAll('\\', '/')).replace(/\/+$/, '') || '.',
+    );
+    const outside = paths?.find((path) => /^(\/|\.\.(\/|$))/.test(path));
+    if (outside !== undefined) {
+      throw new Failure(
+        'invalid_args',
+        `The include path ${outside} is not in ${folder}/.`,
+        'Give a folder of the project, such as lib. To bring one from the disk, give it to load.',
+      );
+    }
+    const { workspace } = await store.commit((workspace) => {
+      const row = workspace.projects.get(folder);
+      const includePaths = [...new Set(paths ?? row?.includePaths)];
+      const label = row ? `set the include paths of ${folder}/` : `made the project ${folder}/`;
+      const changed = withProject(workspace, folder, { includePaths, origin: row?.origin ?? null });
+      return recordStep(workspace, changed, { ...stampNow(call), label });
+    });
+    return { folder, includePaths: workspace.projects.get(folder)?.includePaths ?? [] };
   },
 
   async merge_workspace({ path, since }, call, app) {
     const { importBundle, readChanges } = await exchange();
     const changed = await readChanges(requireFiles(call), path, since);
-    if (changed.files.length + changed.sounds.length === 0) return { loaded: [], warnings: [] };
+    if ([changed.files, changed.sounds, changed.projects ?? []].flat().length === 0)
+      return { loaded: [], warnings: [] };
     const { view, order } = app.store.workspace.head;
     const bundle = {
       ...changed,
@@ -75,7 +101,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
   },
 
   async get_share_link({ base, ...query }, call, app) {
-    const { packPatch, writeFragment } = await exchange();
+    const { leaveProjects, packPatch, writeFragment } = await exchange();
     const { source, sha1 } = await readPatchSource(app, query);
     const compiled = await app.compiler.compile(source, call);
     const { bundle, soundNames } = packPatch(
@@ -86,7 +112,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     const url = new URL(base ?? app.shareBase());
     // The page's own query may hold the bridge's token.
     url.search = url.username = url.password = '';
-    url.hash = await writeFragment(bundle);
+    url.hash = await writeFragment(leaveProjects(bundle));
     const notes = [
       isLoopback(url.hostname) &&
         `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,

@@ -53,6 +53,11 @@ export function findChangedSince(earlier: Bundle, bundle: Bundle): Bundle {
   return {
     files,
     sounds: bundle.sounds.filter((sound) => changed.has(sound)),
+    projects: bundle.projects?.filter(
+      (project) =>
+        !earlier.projects?.some((old) => sameJson(old, project)) ||
+        [...changed].some((item) => nameOf(item).startsWith(`${project.name}/`)),
+    ),
     selected: ifNew(bundle.selected),
     head: bundle.head && { ...bundle.head, lastPatch: ifNew(bundle.head.lastPatch) },
   };

@@ -1,4 +1,5 @@
 import { Failure, type ErrorCode } from '../../shared/contract/errors';
+import { folderOf } from '../../shared/contract/filenames';
 import type { Call, Files } from '../services/call';
 
 /** The disk of a call, or a failure that says how to do without one. */
@@ -33,6 +34,32 @@ export function splitPath(path: string): [folder: string, name: string] {
 export function asFolder(path: string): string {
   const [folder, name] = splitPath(path);
   return name === '' ? folder : `${path}${folder.at(-1) ?? '/'}`;
+}
+
+/** The deepest folder that holds all these paths, with its closing slash. */
+export function commonFolder(paths: string[]): string {
+  return paths.map(folderOf).reduce((common, folder) => {
+    while (!folder.startsWith(common)) common = folderOf(common.slice(0, -1));
+    return common;
+  });
+}
+
+/** A path with `/` for Windows' `\`. Elsewhere that may be part of a name. */
+export const withSlashes = (path: string): string =>
+  /^([a-z]:|\\\\)/i.test(path) ? path.replaceAll('\\', '/') : path;
+
+/** Runs a task for each item, some at a time, as thousands of reads or writes need. */
+export async function inBatches<Item, Result>(
+  items: readonly Item[],
+  signal: AbortSignal,
+  task: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const [results, size] = [[] as Result[], 32];
+  for (let at = 0; at < items.length; at += size) {
+    signal.throwIfAborted();
+    results.push(...(await Promise.all(items.slice(at, at + size).map(task))));
+  }
+  return results;
 }
 
 /** For a `catch`: null for a failure with one of these codes. Any other goes on. */

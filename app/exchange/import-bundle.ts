@@ -3,12 +3,14 @@ import { computeSha1 } from '../../shared/engine/sha1';
 import { withChanges, withHead } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import { mergeFile, updateFiles, type StoredFile } from './merge-history';
-import { currentText, renameInBundle, type Bundle, type BundleFile } from './bundle';
-import { chooseNames } from './placement';
-import { select } from '../workspace/selection';
-import { activeSession, currentVersion, findVersion, versionsByFile } from '../workspace/sessions';
+import { currentText, projectRows, type Bundle } from './bundle';
+import { placeIncoming, type Placed } from './destination';
+import { inBatches } from './disk';
+import { select, withoutStalePointers } from '../workspace/selection';
+import { activeSession, currentVersion, versionsByFile, versionsOf } from '../workspace/sessions';
 import {
   isLibrary,
+  versionKey,
   type Change,
   type Draft,
   type Session,
@@ -18,6 +20,7 @@ import {
 import type { Call } from '../services/call';
 import type { Context } from '../services/context';
 import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
+import { warnOfLibraries } from '../services/library-warnings';
 import { checkSourceSize, checkText, type Checked } from '../services/source';
 import { stampNow } from '../services/stamp';
 import type { Incoming } from './incoming';
@@ -25,7 +28,11 @@ import type { Incoming } from './incoming';
 /** A bundle whose texts and sounds are on disk, though the workspace does not name them yet. */
 interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
   files: StoredFile[];
-  sounds: Change[];
+  /** The names of the sounds that were stored. */
+  sounds: string[];
+  /** The rows of its sounds and projects, and the removal of what makes way for it. */
+  changes: Change[];
+  warnings: string[];
 }
 
 /** What came of an import. `names` are the files and sounds as the workspace has them. */
@@ -38,61 +45,66 @@ export interface ImportResult {
   warnings: string[];
 }
 
-/** How many texts are written in parallel. A backup may hold thousands. */
-const writesAtOnce = 32;
-
-async function place(workspace: Workspace, { bundle, mode: meets }: Incoming) {
-  if (meets === 'update') return { bundle, warnings: [] };
-  const { files, sounds } = await chooseNames(workspace, bundle, meets);
-  const renamed = renameInBundle(bundle, files, sounds);
-  // A version that is here already stays as it is, and gets no copy with rewritten imports.
-  for (const [index, file] of meets === 'kin' ? renamed.files.entries() : []) {
-    for (const [at, version] of bundle.files[index]?.versions.entries() ?? []) {
-      const session = { filename: file.filename, sha1: await computeSha1(version.text) };
-      if (findVersion(workspace, session)) file.versions[at] = version;
+/** Writes the texts and the sounds. In a folder, a sound that cannot be decoded is only left out. */
+async function store(
+  app: Context,
+  { bundle, removed = [] }: Placed,
+  { mode, origin }: Incoming,
+  signal: AbortSignal,
+): Promise<StoredBundle> {
+  const { workspace } = app.store;
+  const stored: StoredBundle = { ...bundle, files: [], sounds: [], changes: [], warnings: [] };
+  for (const { name, bytes } of bundle.sounds) {
+    signal.throwIfAborted();
+    try {
+      const here = mode === 'folder' ? workspace.sounds.get(name) : undefined;
+      const isKnown = here && here.sha1 === (await computeSha1(bytes));
+      if (!isKnown) stored.changes.push(['sounds', name, await app.sounds.put(name, bytes)]);
+      stored.sounds.push(name);
+    } catch (thrown) {
+      const { code, message, hint } = Failure.from(thrown);
+      if (mode !== 'folder' || (code !== 'invalid_args' && code !== 'too_large')) throw thrown;
+      stored.warnings.push(`${name} was left out. ${message} ${hint}`);
     }
   }
-  const warnings = [...files, ...sounds].map(
-    ([old, name]) => `${old} came in as ${name}, since its name was taken.`,
+
+  const texts = [
+    ...new Set(bundle.files.flatMap(({ versions }) => versions.map(({ text }) => text))),
+  ];
+  const sha1s = new Map(
+    await inBatches(texts, signal, async (text) => [text, await app.texts.put(text)] as const),
   );
-  return { bundle: renamed, warnings };
-}
+  stored.files = bundle.files.map((file) => ({
+    ...file,
+    versions: file.versions.map((one) => ({ origin, ...one, sha1: sha1s.get(one.text) ?? '' })),
+  }));
 
-async function storeFile(
-  { texts }: Context,
-  file: BundleFile,
-  signal: AbortSignal,
-): Promise<StoredFile> {
-  const versions = [];
-  for (let at = 0; at < file.versions.length; at += writesAtOnce) {
-    signal.throwIfAborted();
-    const batch = file.versions.slice(at, at + writesAtOnce);
-    versions.push(
-      ...(await Promise.all(
-        batch.map(async (version) => ({ ...version, sha1: await texts.put(version.text) })),
-      )),
-    );
+  for (const [name, row] of projectRows(bundle.projects)) {
+    // A backup leaves the include paths that are here in effect.
+    if (mode !== 'kin' || !workspace.projects.has(name))
+      stored.changes.push(['projects', name, row]);
   }
-  return { ...file, versions };
-}
-
-async function store(app: Context, bundle: Bundle, signal: AbortSignal): Promise<StoredBundle> {
-  const stored: StoredBundle = { ...bundle, files: [], sounds: [] };
-  for (const { name, bytes } of bundle.sounds)
-    stored.sounds.push(['sounds', name, await app.sounds.put(name, bytes)]);
-  for (const file of bundle.files) stored.files.push(await storeFile(app, file, signal));
+  for (const name of removed) {
+    const versions = versionsOf(workspace, name).map((it): Change => [
+      'versions',
+      versionKey(it),
+      null,
+    ]);
+    stored.changes.push(...versions, ['sounds', name, null]);
+  }
   return stored;
 }
 
 function withBundle(
   workspace: Workspace,
   stored: StoredBundle,
-  { mode: meets }: Incoming,
+  { mode }: Incoming,
   stamp: Stamp,
 ): Workspace {
-  const withSounds = withChanges(workspace, stored.sounds);
+  const changed = withChanges(workspace, stored.changes);
+  const withSounds = mode === 'folder' ? withoutStalePointers(changed) : changed;
   const withFiles =
-    meets === 'update'
+    mode === 'update' || mode === 'folder'
       ? updateFiles(withSounds, stored.files, stamp)
       : stored.files.reduce((next, file) => mergeFile(next, file, stamp), withSounds);
   const shown = stored.selected === null ? undefined : currentVersion(withFiles, stored.selected);
@@ -109,16 +121,17 @@ function withBundle(
 
 /**
  * Checks the libraries that came unchecked, since only a valid one may replace another, and then
- * what the bundle shows. Records each result in its version, and returns the first failure.
+ * what the bundle shows. Of a whole folder or workspace it checks only the latter. Records each result in its version, and returns the first failure.
  */
 async function check(
   app: Context,
   call: Call,
   stored: StoredBundle,
+  isWhole: boolean,
   trial: () => Workspace,
 ): Promise<Checked> {
   const isUncheckedLibrary = ({ filename, versions }: StoredFile) =>
-    isLibrary(filename) && !stored.head && versions.every(({ compiles }) => compiles === null);
+    isLibrary(filename) && !isWhole && versions.every(({ compiles }) => compiles === null);
   const libraries = stored.files.filter(isUncheckedLibrary).reverse();
   // They may import each other, so each counts as valid until its own check fails.
   for (const version of libraries.flatMap(({ versions }) => versions)) version.compiles = true;
@@ -153,21 +166,6 @@ async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
   }
 }
 
-/** A library that arrives under the name of a standard one changes the patches that are here. */
-async function shadowWarnings({ store, library }: Context, bundle: Bundle) {
-  const here = versionsByFile(store.workspace);
-  const warnings: string[] = [];
-  for (const { filename } of here.size === 0 ? [] : bundle.files) {
-    if (!isLibrary(filename) || here.has(filename)) continue;
-    // For want of a warning, no load should fail.
-    if ((await library.text(filename).catch(() => null)) === null) continue;
-    warnings.push(
-      `${filename} stands in for Faust's own ${filename} in every patch, until it is deleted.`,
-    );
-  }
-  return warnings;
-}
-
 /** Brings a bundle into the workspace as one undo step, or not at all. */
 export async function importBundle(
   app: Context,
@@ -177,25 +175,26 @@ export async function importBundle(
 ): Promise<ImportResult> {
   for (const { versions } of incoming.bundle.files)
     for (const { text } of versions) checkSourceSize(text);
-  const { bundle, warnings } = await place(app.store.workspace, incoming);
-  const stored = await store(app, bundle, call.signal);
+  const placed = await placeIncoming(app, incoming);
+  const stored = await store(app, placed, incoming, call.signal);
+  const isWhole = incoming.mode === 'folder' || stored.head !== undefined;
   const stamp = stampNow(call);
 
-  const checked = await check(app, call, stored, () =>
+  const checked = await check(app, call, stored, isWhole, () =>
     withBundle(app.store.workspace, stored, incoming, stamp),
   ).catch((thrown: unknown): Checked => {
     const { code, message } = Failure.from(thrown);
-    // A backup must open even if the patch that it shows never finishes compiling.
-    if (!stored.head || code === 'cancelled') throw thrown;
+    // A backup or a folder must open even if the patch that it shows never finishes compiling.
+    if (!isWhole || code === 'cancelled') throw thrown;
     return { ok: false, errors: message, diagnostics: [] };
   });
   const main = stored.files.find(({ filename }) => filename === stored.selected);
   const sha1 = main?.versions[main.current]?.sha1;
   const session = main && sha1 ? { filename: main.filename, sha1 } : null;
-  const outcome = { session, checked, warnings: [...incoming.warnings, ...warnings] };
+  const outcome = { session, checked, warnings: [...incoming.warnings, ...stored.warnings] };
   if (!checked.ok && persistOnSuccessOnly) return { ...outcome, persisted: false, names: [] };
 
-  outcome.warnings.push(...(await shadowWarnings(app, bundle)));
+  outcome.warnings.unshift(...placed.warnings);
   let before = app.store.workspace;
   await app.store.commit(
     (workspace) => {
@@ -214,9 +213,7 @@ export async function importBundle(
   );
   await keepDisplacedDrafts(app, before);
   await importDrafts(app, stored.files);
-  const names = [
-    ...bundle.files.map(({ filename }) => filename),
-    ...bundle.sounds.map(({ name }) => name),
-  ];
+  const names = [...stored.files.map(({ filename }) => filename), ...stored.sounds];
+  outcome.warnings.push(...(await warnOfLibraries(app, before, names, call.signal)));
   return { ...outcome, persisted: true, names };
 }

@@ -1,24 +1,46 @@
 import { Failure } from '../../shared/contract/errors';
-import type { Bundle } from './bundle';
-import type { NameSharing } from './placement';
-import type { Files } from '../services/call';
+import { baseName, folderOf, splitExtension } from '../../shared/contract/filenames';
+import { folderManifestName } from '../../shared/contract/folder-manifest';
+import { isPassedOver, isSourceName } from '../../shared/contract/project-files';
+import { isAbsolute } from '../../shared/engine/compiler/resolve';
 import { decodeTextFile } from '../../shared/engine/text-file';
-import { readArchive } from './formats/archive';
-import { readFaustcodeSession } from './formats/faustcode';
-import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
-import { readLink } from './formats/links';
+import type { Files } from '../services/call';
+import type { Bytes } from '../storage/disk';
+import type { Bundle } from './bundle';
 import { findChangedSince } from './changed-since';
-import { asFolder, nullOn, splitPath } from './disk';
-import { readPatchFiles, isSourceName } from './read-patch';
+import { nullOn, splitPath, withSlashes } from './disk';
+import { archiveManifestName, readArchive } from './formats/archive';
+import { readFaustcodeSession } from './formats/faustcode';
+import { readLink } from './formats/links';
+import { listZip } from './formats/zip';
+import { MemoryFiles } from './memory-files';
+import type { NameSharing } from './placement';
+import { readFolder } from './read-folder';
+import { readPatch, readSavedFolder } from './read-patch';
 
 /** A bundle that has been read, with the rule for names that are already taken. */
 export interface Incoming {
   bundle: Bundle;
-  /** `update` makes its files current, as a submit does; the others replace nothing. */
-  mode: 'update' | NameSharing;
+  /**
+   * `update` makes its files current, as a submit does, and `folder` does that for a whole project.
+   * The others replace nothing.
+   */
+  mode: 'update' | 'folder' | NameSharing;
   /** What the undo step calls it. */
   name: string;
   warnings: string[];
+  /** The folder or the zip on disk that its files came from; for a drop, the name of what was dropped. */
+  origin?: string | undefined;
+  /** The names of the files that were dropped together with it. */
+  droppedWith?: string[] | undefined;
+  /** A library or a sound is to get another name, rather than replace its namesake. */
+  keepsNamesake?: boolean | undefined;
+}
+
+/** What `load` may say beside a path. */
+export interface ReadOptions {
+  includePaths?: string[] | undefined;
+  signal: AbortSignal;
 }
 
 /** Reads a share link. Refuses one whose code would have to be fetched. */
@@ -38,55 +60,82 @@ export async function readFromLink(link: string): Promise<Incoming> {
   );
 }
 
-async function readSavedFolder(disk: Files, path: string, names: string[]): Promise<Incoming> {
-  const folder = asFolder(path);
-  if (!names.includes(folderManifestName)) {
-    const sources = names.filter(isSourceName).slice(0, 8);
-    throw new Failure(
-      'invalid_args',
-      `${path} is a folder that save did not write: it has no ${folderManifestName}.`,
-      sources.length > 0
-        ? `Give the path of one file in it: ${sources.join(', ')}.`
-        : 'Give the path of a .dsp file.',
-    );
+const asFolder = (path: string) => withSlashes(path).replace(/\/*$/, '/');
+
+/** Reads a folder that `save` wrote as its patch, and any other as a project. */
+async function readAnyFolder(disk: Files, folder: string, options: ReadOptions): Promise<Incoming> {
+  const entries = await disk.list(folder);
+  if (entries?.some(({ name }) => name === folderManifestName)) {
+    const read = await readSavedFolder(disk, folder);
+    const name = read.bundle.selected ?? '';
+    return { ...read, mode: 'update', name, origin: folder.slice(0, -1) || name };
   }
-  const manifestPath = folder + folderManifestName;
-  const { patch, settings } = readFolderManifest(
-    manifestPath,
-    decodeTextFile(await disk.read(manifestPath)),
-  );
-  const { bundle, warnings } = await readPatchFiles(disk, folder, patch);
-  const files = bundle.files.map((file) =>
-    file.filename === bundle.selected ? { ...file, settings } : file,
-  );
-  return { bundle: { ...bundle, files }, mode: 'update', name: patch, warnings };
+  const includePaths = options.includePaths?.map(asFolder) ?? [];
+  const { root, ...read } = await readFolder(disk, folder, includePaths, options.signal);
+  const name = `${baseName(folder.slice(0, -1))}/`;
+  return { ...read, mode: 'folder', name, origin: (root || folder).slice(0, -1) };
+}
+
+/** Reads a workspace archive, or else the zip's content as a folder. */
+async function readZip(path: string, bytes: Bytes, options: ReadOptions): Promise<Incoming> {
+  const name = baseName(path);
+  const files = await listZip(name, bytes);
+  if (files.some((file) => baseName(file.path) === archiveManifestName)) {
+    return { bundle: await readArchive(name, bytes), mode: 'kin', name, warnings: [] };
+  }
+  const tops = new Set(files.map((file) => file.path.replace(/(?<=\/).*/s, '')));
+  const [top = '', second] = [...tops].filter((it) => !isPassedOver(it.replace(/\/$/, '')));
+  // A zip of a folder's content, rather than of the folder, gives its own name to the project.
+  const added = top.endsWith('/') && second === undefined ? '' : `${splitExtension(name)[0]}/`;
+  const disk = new MemoryFiles(files.map((file) => ({ ...file, path: added + file.path })));
+  const folder = added || top;
+  // The bridge has made each include path absolute, so a folder of the zip is known by its end.
+  const inside = [
+    ...new Set(files.map((file) => folderOf(added + file.path).slice(folder.length))),
+  ];
+  const includePaths = options.includePaths?.flatMap((given) => {
+    const matches = inside.filter((it) => it && `/${asFolder(given)}`.endsWith(`/${it}`));
+    return matches
+      .toSorted((a, b) => b.length - a.length)
+      .slice(0, 1)
+      .map((it) => folder + it);
+  });
+  if (files.length === 0)
+    throw new Failure('invalid_args', `${name} is empty.`, 'Zip the folder again.');
+  return {
+    ...(await readAnyFolder(disk, folder, { ...options, includePaths })),
+    name,
+    origin: path,
+  };
 }
 
 /** Reads whatever is at a path, by its ending. What has no ending that we know may be a sound. */
-export async function readFromPath(disk: Files, path: string): Promise<Incoming> {
-  const entries = await disk.list(path);
-  if (entries)
-    return readSavedFolder(
+export async function readFromPath(
+  disk: Files,
+  given: string,
+  options: ReadOptions,
+): Promise<Incoming> {
+  const path = withSlashes(given);
+  const name = baseName(path);
+  if (await disk.list(path)) return readAnyFolder(disk, asFolder(path), options);
+  if (name === folderManifestName) return readAnyFolder(disk, folderOf(path), options);
+  if (isSourceName(name)) {
+    const { root, ...read } = await readPatch(
       disk,
       path,
-      entries.map((entry) => entry.name),
+      options.includePaths?.map(asFolder) ?? [],
     );
-
-  const [folder, name] = splitPath(path);
-  if (name === folderManifestName) return readSavedFolder(disk, folder, [name]);
-  if (isSourceName(name))
-    return { ...(await readPatchFiles(disk, folder, name)), mode: 'update', name };
+    if (isAbsolute(path)) return { ...read, mode: 'update', name, origin: root.slice(0, -1) };
+    const droppedWith = (await disk.list(''))?.map((entry) => entry.name);
+    return { ...read, mode: 'update', name, origin: name, droppedWith };
+  }
 
   const bytes = await disk.read(path);
-  const incoming = (bundle: Bundle, mode: Incoming['mode']) => ({
-    bundle,
-    mode,
-    name,
-    warnings: [],
-  });
-  if (/\.zip$/i.test(name)) return incoming(await readArchive(name, bytes), 'kin');
-  if (/\.json$/i.test(name))
-    return incoming(readFaustcodeSession(name, decodeTextFile(bytes)), 'kin');
+  if (/\.zip$/i.test(name)) return readZip(path, bytes, options);
+  if (/\.json$/i.test(name)) {
+    const bundle = readFaustcodeSession(name, decodeTextFile(bytes));
+    return { bundle, mode: 'kin', name, warnings: [] };
+  }
   if (/\.(dsp|lib)\.\w+$|\.(txt|faust)$/i.test(name)) {
     throw new Failure(
       'invalid_args',
@@ -94,7 +143,8 @@ export async function readFromPath(disk: Files, path: string): Promise<Incoming>
       'If it is Faust code, rename it to end in .dsp.',
     );
   }
-  return incoming({ files: [], sounds: [{ name, bytes }], selected: null }, 'update');
+  const bundle = { files: [], sounds: [{ name, bytes }], selected: null };
+  return { bundle, mode: 'update', name, warnings: [] };
 }
 
 /** Reads a workspace archive; with `since`, only what has changed since that earlier one. */

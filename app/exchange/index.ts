@@ -6,6 +6,6 @@ export { writeFragment } from './formats/share-link';
 export { packZip } from './formats/zip';
 export { importBundle } from './import-bundle';
 export { readChanges, readFromLink, readFromPath } from './incoming';
-export { packPatch, packWorkspace } from './pack';
+export { leaveProjects, packPatch, packWorkspace } from './pack';
 export { save } from './save';
 export { packWebApp } from './web-app/pack';

@@ -1,28 +1,27 @@
 import { Failure } from '../../shared/contract/errors';
-import { baseName } from '../../shared/contract/filenames';
+import { baseName, folderOf } from '../../shared/contract/filenames';
+import { findDependencies } from '../../shared/engine/compiler/dependencies';
+import { createResolver, isStandardLibrary } from '../../shared/engine/compiler/resolve';
 import type { Source } from '../../shared/engine/compiler/service';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import type { Program } from '../../shared/engine/player/program';
-import { singleVersionFile, type Bundle, type BundleFile, type BundleVersion } from './bundle';
-import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
-import { currentVersion, versionsByFile } from '../workspace/sessions';
+import {
+  listNames,
+  moveInBundle,
+  resolverProjects,
+  singleVersionFile,
+  type Bundle,
+  type BundleFile,
+  type BundleVersion,
+} from './bundle';
+import { commonFolder } from './disk';
+import { projectOf } from '../workspace/projects';
+import { currentVersion, freeName, versionsByFile } from '../workspace/sessions';
 import { settingsOf, type Version, type Workspace } from '../workspace/state';
 import type { Context } from '../services/context';
 
-/** The files that a source reads. Without a program to tell, those that the texts name. */
-function filesUsed({ filename, code, files }: Source, program: Program | null): string[] {
-  if (program) return program.uses;
-  const used = new Map([[filename, code]]);
-  for (const [, text] of used) {
-    for (const named of findReferences(text).files) {
-      const name = importCandidates(named, used.keys()).find((meant) =>
-        Object.hasOwn(files, meant),
-      );
-      if (name !== undefined) used.set(name, files[name] ?? '');
-    }
-  }
-  return [...used.keys()].slice(1);
-}
+const listProjects = ({ projects }: Workspace) =>
+  [...projects].map(([name, row]) => ({ name, ...row }));
 
 /** One version of a patch with its settings, then the files that it reads; and its sounds' names. */
 export function packPatch(
@@ -32,13 +31,48 @@ export function packPatch(
 ): { bundle: Bundle; soundNames: string[] } {
   const { filename, code } = source;
   const main = { ...singleVersionFile(filename, code), settings: settingsOf(workspace, filename) };
-  const others = filesUsed(source, program).map((name) =>
-    singleVersionFile(name, source.files[name] ?? ''),
-  );
+  // A program tells what was really read; without one, all that the texts name goes along.
+  const { files, sounds } = program
+    ? { files: program.uses, sounds: listSoundNames(program) }
+    : findDependencies(source);
+  const others = files.map((name) => singleVersionFile(name, source.files[name] ?? ''));
+  const used = new Set([filename, ...files, ...sounds].map((name) => projectOf(workspace, name)));
+  const projects = listProjects(workspace).filter(({ name }) => used.has(name));
   return {
-    bundle: { files: [main, ...others], sounds: [], selected: filename },
-    soundNames: program ? listSoundNames(program) : findReferences(code).sounds,
+    bundle: { files: [main, ...others], sounds: [], projects, selected: filename },
+    soundNames: sounds,
   };
+}
+
+/**
+ * A patch's bundle as files of no project, as links and saved folders hold them. An import that
+ * only a project's rules would find is rewritten, so any Faust compiler finds it too.
+ */
+export function leaveProjects(bundle: Bundle): Bundle {
+  const { projects = [], selected } = bundle;
+  if (projects.length === 0 || selected === null) return bundle;
+  const names = listNames(bundle);
+  const own = projects.find(({ name }) => selected.startsWith(`${name}/`));
+  const inside = names.filter((name) => own && name.startsWith(`${own.name}/`));
+  const root = own ? commonFolder(inside) : '';
+  const besidePatch = folderOf(selected).slice(root.length);
+  const resolve = createResolver({ files: names, projects: resolverProjects(projects) });
+
+  const moves = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const path of new Set([...inside, ...names])) {
+    const name = baseName(path);
+    const meant =
+      isStandardLibrary(name) && resolve({ kind: 'source', name, from: '', patch: selected });
+    const hides = meant && meant.found === 'file' && meant.path === path;
+    const wouldHide = (tried: string) =>
+      Boolean(meant) && !hides && [name, besidePatch + name].includes(tried);
+    const wanted = hides ? besidePatch + name : path.slice(inside.includes(path) ? root.length : 0);
+    const free = freeName(wanted, (tried) => taken.has(tried) || wouldHide(tried));
+    taken.add(free);
+    moves.set(path, free);
+  }
+  return moveInBundle(bundle, moves, []);
 }
 
 /** What can be read of these sounds. `warnings` gets a line for each of the rest. */
@@ -96,5 +130,6 @@ export async function packWorkspace(app: Context): Promise<{ bundle: Bundle; war
   }
   const sounds = await packSounds(app, workspace, [...workspace.sounds.keys()], warnings);
   const { selected, view, order, lastPatch } = workspace.head;
-  return { bundle: { files, sounds, selected, head: { view, order, lastPatch } }, warnings };
+  const [projects, head] = [listProjects(workspace), { view, order, lastPatch }];
+  return { bundle: { files, sounds, projects, selected, head }, warnings };
 }

@@ -1,12 +1,17 @@
 import { baseName, numberedName } from '../../shared/contract/filenames';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { sameJson } from '../workspace/changes';
-import { currentText, type Bundle, type BundleFile } from './bundle';
 import {
-  followRenames,
-  findReferences,
-  type Renames,
-} from '../../shared/engine/compiler/syntax/references';
+  currentText,
+  followMoves,
+  listNames,
+  moveFolder,
+  moveInBundle,
+  type Bundle,
+  type BundleFile,
+} from './bundle';
+import { findReferences } from '../../shared/engine/compiler/syntax/references';
+import { namesInFolder, numberedProject } from '../workspace/projects';
 import { findVersion, importedVersion, isImportable, versionsOf } from '../workspace/sessions';
 import { isLibrary, settingsOf, type Workspace } from '../workspace/state';
 
@@ -34,11 +39,11 @@ async function mayShareName(
   workspace: Workspace,
   filename: string,
   file: BundleFile,
-  kinship: NameSharing,
+  sharing: NameSharing,
   follow: (text: string) => string,
 ): Promise<boolean> {
   if (versionsOf(workspace, filename).length === 0) return true;
-  if (kinship === 'same') {
+  if (sharing === 'same') {
     const { values, voices } = settingsOf(workspace, filename);
     const theirs = file.settings ?? { values, voices };
     return (
@@ -81,31 +86,92 @@ async function numberUntilFree<Item>(
  * New names for whatever in a bundle would replace something else. Placing the same bundle again
  * finds the same names, so it adds nothing twice.
  */
-export async function chooseNames(
-  workspace: Workspace,
-  bundle: Bundle,
-  kinship: NameSharing,
-): Promise<{ files: Renames; sounds: Renames }> {
-  const [files, sounds] = [new Map<string, string>(), new Map<string, string>()];
+async function chooseNames(workspace: Workspace, bundle: Bundle, sharing: NameSharing) {
+  const moves = new Map<string, string>();
   await numberUntilFree(
     bundle.sounds.map(({ name, bytes }) => [name, bytes]),
-    sounds,
+    moves,
     async (name, bytes) =>
       !workspace.sounds.has(name) ||
       workspace.sounds.get(name)?.sha1 === (await computeSha1(bytes)),
   );
 
-  const among = bundle.files.map(({ filename }) => filename);
-  const follow = (text: string) => followRenames(text, { among, files, sounds });
   const ordered = importsFirst(bundle.files).map((file): [string, BundleFile] => [
     file.filename,
     file,
   ]);
+  let follower = { names: '', follow: followMoves(bundle, new Map()) };
+  const fits = (name: string, file: BundleFile) => {
+    const names = [...moves.values()].join('\n');
+    if (names !== follower.names) follower = { names, follow: followMoves(bundle, new Map(moves)) };
+    const { follow } = follower;
+    return mayShareName(workspace, name, file, sharing, (text) => follow(text, file.filename));
+  };
   // Libraries that import each other need another round, since a new name changes the other's text.
-  while (
-    await numberUntilFree(ordered, files, (name, file) =>
-      mayShareName(workspace, name, file, kinship, follow),
-    )
+  while (await numberUntilFree(ordered, moves, fits));
+  return moves;
+}
+
+const sayMoved = ([old, name]: [string, string]) =>
+  `${old} came in as ${name}, since its name was taken.`;
+
+/** The bundle with a number added to each name that would replace something else. */
+export async function numberClashes(workspace: Workspace, given: Bundle, sharing: NameSharing) {
+  const moves = await chooseNames(workspace, given, sharing);
+  const bundle = moveInBundle(given, moves);
+  // A version that is here already stays as it is, and gets no copy with rewritten imports.
+  for (const [index, file] of sharing === 'kin' && moves.size > 0 ? bundle.files.entries() : []) {
+    for (const [at, version] of given.files[index]?.versions.entries() ?? []) {
+      const session = { filename: file.filename, sha1: await computeSha1(version.text) };
+      if (findVersion(workspace, session)) file.versions[at] = version;
+    }
+  }
+  return { bundle, warnings: [...moves].map(sayMoved) };
+}
+
+/** Whether a bundle's project may have this name: it is free, or that of the same project here. */
+async function mayShareFolder(
+  workspace: Workspace,
+  bundle: Bundle,
+  name: string,
+  sharing: NameSharing,
+) {
+  const here = new Set(Object.values(namesInFolder(workspace, name)).flat());
+  if (here.size === 0) return true;
+  const part = {
+    ...bundle,
+    files: bundle.files.filter(({ filename }) => filename.startsWith(`${name}/`)),
+    sounds: bundle.sounds.filter((sound) => sound.name.startsWith(`${name}/`)),
+  };
+  const names = listNames(part);
+  const known = names.filter((path) => here.has(path)).length;
+  const isRelated = sharing === 'same' ? known === names.length : known > 0 || names.length === 0;
+  return (
+    isRelated &&
+    workspace.projects.has(name) &&
+    (await chooseNames(workspace, part, sharing)).size === 0
   );
-  return { files, sounds };
+}
+
+/** The bundle with each project that would meet a stranger's folder moved whole to a numbered one. */
+export async function nameProjects(workspace: Workspace, given: Bundle, sharing: NameSharing) {
+  let bundle = given;
+  const warnings: string[] = [];
+  for (const project of given.projects ?? []) {
+    for (let n = 1; ; n++) {
+      const name = n === 1 ? project.name : numberedProject(project.name, n);
+      if (n > 1 && listNames(bundle).some((path) => path.startsWith(`${name}/`))) continue;
+      const moved = moveFolder(bundle, `${project.name}/`, `${name}/`);
+      if (!(await mayShareFolder(workspace, moved, name, sharing))) continue;
+      // Only one project is updated from each place.
+      const isCopy = [...workspace.projects.values()].some(
+        ({ origin }) => origin === project.origin,
+      );
+      const placed = { ...project, name, origin: isCopy ? null : project.origin };
+      bundle = { ...moved, projects: bundle.projects?.map((it) => (it === project ? placed : it)) };
+      if (n > 1) warnings.push(sayMoved([`${project.name}/`, `${name}/`]));
+      break;
+    }
+  }
+  return { bundle, warnings };
 }

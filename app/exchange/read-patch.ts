@@ -1,66 +1,88 @@
-import { Failure } from '../../shared/contract/errors';
-import { baseName } from '../../shared/contract/filenames';
-import { filename as filenameField } from '../../shared/contract/tools/fields';
-import { singleVersionFile, renameInBundle, type Bundle, type BundleSound } from './bundle';
-import { importCandidates, findReferences } from '../../shared/engine/compiler/syntax/references';
+import { baseName, folderOf } from '../../shared/contract/filenames';
+import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
+import { isSourceName } from '../../shared/contract/project-files';
+import { sayList } from '../../shared/contract/wording';
+import { gatherFiles } from '../../shared/engine/compiler/gather';
+import { isStandardLibrary, searchOrder } from '../../shared/engine/compiler/resolve';
+import { locateNames } from '../../shared/engine/compiler/syntax/references';
+import { decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
 import type { Files } from '../services/call';
-import { decodeSourceFile } from '../../shared/engine/text-file';
+import { moveInBundle } from './bundle';
+import { bundleAsProject, DiskReader } from './disk-reader';
 
-export const isSourceName = (name: string): boolean => filenameField.safeParse(name).success;
+/** A reader that has read this file, or else the failure to read it. */
+async function startReading(disk: Files, path: string): Promise<DiskReader> {
+  const reader = new DiskReader(disk);
+  reader.texts.set(path, decodeSourceFile(baseName(path), await disk.read(path)));
+  return reader;
+}
+
+/** A file that is there but is no Faust code, or too large, stops the load of what names it. */
+function requireReadable({ refusals }: DiskReader): void {
+  const [failure] = [...refusals].flatMap(([path, refusal]) =>
+    refusal.code === 'too_large' || (refusal.code === 'invalid_args' && isSourceName(path))
+      ? refusal
+      : [],
+  );
+  if (failure) throw failure;
+}
 
 /**
- * Reads a source from a folder, with the libraries, components and sounds that it names, and those
- * that they name. What is not there is left to the workspace and the standard library.
+ * Reads a patch or a library with the files and sounds that it names, and those that they name.
+ * What is not on the disk is left to the workspace and the standard libraries.
  */
-export async function readPatchFiles(
-  disk: Files,
-  folder: string,
-  name: string,
-): Promise<{ bundle: Bundle; warnings: string[] }> {
-  const warnings = new Set<string>();
-  const findFirst = async (names: string[]) => {
-    for (const tried of names) {
-      try {
-        return { found: tried, bytes: await disk.read(folder + tried) };
-      } catch (thrown) {
-        const { code } = Failure.from(thrown);
-        if (code === 'forbidden')
-          warnings.add(
-            `${tried} was not read: load brings only what lies in or under ${folder}. Load it by itself.`,
-          );
-        else if (code !== 'not_found' && code !== 'invalid_args') throw thrown;
-      }
-    }
-    return null;
-  };
+export async function readPatch(disk: Files, path: string, includePaths: string[]) {
+  const reader = await startReading(disk, path);
+  const folder = folderOf(path);
+  await gatherFiles(path, { folder, includePaths }, reader);
+  requireReadable(reader);
+  const name = baseName(path).slice(0, -4);
+  const { bundle, root } = bundleAsProject(reader, { folder, includePaths, selected: path, name });
+  const selected = bundle.selected ?? '';
+  const lowerCased = selected.slice(0, -4) + selected.slice(-4).toLowerCase();
+  const moves = new Map(lowerCased === selected ? [] : [[selected, lowerCased]]);
+  return { bundle: moveInBundle(bundle, moves), root, warnings: reader.warnings };
+}
 
-  const texts = new Map([[name, decodeSourceFile(name, await disk.read(folder + name))]]);
-  const sounds = new Map<string, BundleSound>();
-  // A map's iterator also visits what is added on the way.
-  for (const [importer, text] of texts) {
-    const references = findReferences(text);
-    for (const named of references.files) {
-      const meanings = importCandidates(named, texts.keys());
-      const file = meanings.some((meant) => texts.has(meant)) ? null : await findFirst(meanings);
-      if (file) texts.set(file.found, decodeSourceFile(file.found, file.bytes));
-    }
-    for (const named of references.sounds.filter((named) => !sounds.has(named))) {
-      const file = await findFirst([...importCandidates(named, [importer]), baseName(named)]);
-      if (file) sounds.set(named, { name: named, bytes: file.bytes });
+/** Reads a folder that `save` wrote. Its files find each other as those outside any project do. */
+export async function readSavedFolder(disk: Files, folder: string) {
+  const manifestPath = folder + folderManifestName;
+  const json = decodeTextFile(await disk.read(manifestPath));
+  const { patch, settings } = readFolderManifest(manifestPath, json);
+  const reader = await startReading(disk, folder + patch);
+  for (const near of [folder, folder + folderOf(patch)]) {
+    for (const name of (await reader.list(near)).filter(isStandardLibrary)) {
+      await reader.readText(near + name);
     }
   }
+  const inFolder = (path: string) => path.slice(folder.length);
+  // A map's iterator also visits what is added on the way.
+  for (const [path, text] of reader.texts) {
+    for (const { kind, name } of locateNames(text)) {
+      const read = [...reader.texts.keys()].map(inFolder);
+      for (const place of searchOrder(
+        { kind, name, from: inFolder(path), patch, read },
+        undefined,
+      )) {
+        if (!('path' in place)) continue;
+        const tried = folder + place.path;
+        if (kind === 'sound' ? await reader.exists(tried) : (await reader.readText(tried)) !== null)
+          break;
+      }
+    }
+  }
+  requireReadable(reader);
 
-  const files = [...texts].map(([filename, text]) => singleVersionFile(filename, text, 'loaded'));
-  // Faust imports a file of any name, but the workspace tells patches from libraries by ending.
-  const renames = new Map(
-    [...texts.keys()].filter((file) => !isSourceName(file)).map((file) => [file, `${file}.lib`]),
+  const read = reader.toBundle(folder + patch, inFolder);
+  const files = read.files.map((file) => (file.filename === patch ? { ...file, settings } : file));
+  const odd = files.map(({ filename }) => filename).filter((name) => !isSourceName(name));
+  const bundle = moveInBundle(
+    { ...read, files },
+    new Map(odd.map((name) => [name, `${name}.lib`])),
   );
-  const lowerCased = name.replace(/\.\w+$/, (ending) => ending.toLowerCase());
-  if (lowerCased !== name) renames.set(name, lowerCased);
-  const bundle = renameInBundle(
-    { files, sounds: [...sounds.values()], selected: name },
-    renames,
-    new Map(),
-  );
-  return { bundle, warnings: [...warnings] };
+  // A drop's other files are loaded next.
+  const others = folder ? (await reader.list(folder)).filter(isSourceName) : [];
+  const unused = others.filter((name) => !reader.texts.has(folder + name));
+  const leftOut = `${sayList(unused, 5)} did not come in, as the saved patch is ${patch}. Load each by itself.`;
+  return { bundle, warnings: [...reader.warnings, ...(unused.length > 0 ? [leftOut] : [])] };
 }

@@ -7,7 +7,7 @@ import type { Context } from '../services/context';
 import { prepareListen } from '../services/listening';
 import { buildPatch, readPatchSource, type Patch } from '../services/patch';
 import { asFolder, nullOn, requireFiles } from './disk';
-import { packPatch, packSounds } from './pack';
+import { leaveProjects, packPatch, packSounds } from './pack';
 import { toBytes } from '../storage/disk';
 import { SavedFolder } from './saved-folder';
 
@@ -59,7 +59,7 @@ async function saveSource(request: Request, call: Call, app: Context) {
     compiled.ok ? compiled.program : null,
   );
   bundle.sounds = await packSounds(app, workspace, soundNames, warnings);
-  const folder = new SavedFolder(requireFiles(call), request.path, bundle, settings);
+  const folder = new SavedFolder(requireFiles(call), request.path, leaveProjects(bundle), settings);
   await folder.writeSource();
 
   const reply = (audio: Reply<'save'>['audio']) => ({

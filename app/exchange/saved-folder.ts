@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { baseName, splitExtension } from '../../shared/contract/filenames';
-import { currentText, renameInBundle, type Bundle } from './bundle';
+import { currentText, listNames, moveInBundle, type Bundle } from './bundle';
 import type { Settings } from '../workspace/state';
 import type { Files } from '../services/call';
 import { decodeTextFile } from '../../shared/engine/text-file';
@@ -29,12 +29,8 @@ export class SavedFolder {
     bundle: Bundle,
     private readonly settings: Settings,
   ) {
-    const names = [
-      ...bundle.files.map(({ filename }) => filename),
-      ...bundle.sounds.map(({ name }) => name),
-    ];
-    const renames = namesForDisk(names, [folderManifestName]);
-    const { files, sounds, selected } = renameInBundle(bundle, renames, renames);
+    const renames = namesForDisk(listNames(bundle), [folderManifestName]);
+    const { files, sounds, selected } = moveInBundle(bundle, renames);
     this.#folder = asFolder(path);
     this.#patch = selected ?? '';
     this.#sources = new Map([

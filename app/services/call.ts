@@ -1,10 +1,11 @@
+import type { FolderEntry } from '../../shared/contract/project-files';
 import type { ProjectFolder } from '../../shared/contract/project-folder';
 import type { Actor } from '../../shared/contract/tools/fields';
 
 /** The bridge's disk, as far as one call may reach it: under the paths that it was given. */
 export interface Files {
   /** The entries of a folder, or null where the path is a file. */
-  list(path: string): Promise<{ name: string; kind: 'file' | 'folder' }[] | null>;
+  list(path: string): Promise<FolderEntry[] | null>;
   read(path: string): Promise<Uint8Array<ArrayBuffer>>;
   write(path: string, bytes: Uint8Array): Promise<void>;
   /** Removes one file, if it is there. */

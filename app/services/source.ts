@@ -17,7 +17,7 @@ import { isLibrary, type Workspace } from '../workspace/state';
 import type { WorkspaceStorage } from '../storage/open';
 
 /** The workspace may be one that has not been committed, to try it out. */
-interface Reader {
+export interface Reader {
   texts: Pick<WorkspaceStorage['texts'], 'get'>;
   store: { workspace: Workspace };
 }

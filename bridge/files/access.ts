@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
+import { isSoundName, isSourceName } from '../../shared/contract/project-files';
 import { isWithin, realLocation, type PathUse } from './paths';
 
 /** What one call may reach on disk. */
@@ -33,7 +34,10 @@ export async function grantAccess(
     given.map(async ({ path, use }) => {
       const place = await locateAllowed(path);
       const beside = use === 'read-beside' && (await isFile(place));
-      return { use, roots: beside ? [place, await realLocation(dirname(path))] : [place] };
+      const roots = beside ? [place, await realLocation(dirname(path))] : [place];
+      // Faust code may name a file anywhere, through `../` or a link.
+      const namesFiles = use === 'read-beside' && (!beside || isSourceName(path));
+      return { use, roots, namesFiles };
     }),
   );
 
@@ -44,6 +48,8 @@ export async function grantAccess(
       );
       const place = isAbsolute(path) ? await locateAllowed(resolve(path)) : null;
       if (place !== null && roots.some((root) => isWithin(root, place))) return place;
+      const mayBeNamed = use === 'read' && grants.some((grant) => grant.namesFiles);
+      if (place !== null && mayBeNamed && [path, place].every(isProjectFile)) return place;
       throw new Failure(
         'forbidden',
         `This call may not ${use} ${path}: it is not under a path that the call was given.`,
@@ -52,6 +58,8 @@ export async function grantAccess(
     },
   };
 }
+
+const isProjectFile = (path: string) => isSourceName(path) || isSoundName(path);
 
 const isFile = (path: string) =>
   stat(path).then(

@@ -4,26 +4,22 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/p
 import { dirname, join } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { formatBytes, limits } from '../../shared/contract/limits';
-
-interface Entry {
-  name: string;
-  kind: 'file' | 'folder';
-}
+import { isSoundName, isSourceName, type FolderEntry } from '../../shared/contract/project-files';
 
 const notAFile = (path: string) =>
   new Failure('invalid_args', `${path} is not a file.`, 'Give the path of a file.');
 
 /** The entries of a folder, or null for a file. */
-export async function listFolder(path: string): Promise<Entry[] | null> {
+export async function listFolder(path: string): Promise<FolderEntry[] | null> {
   if (!(await stat(path)).isDirectory()) return null;
   const entries = await readdir(path, { withFileTypes: true });
   return Promise.all(
-    entries.map(async (entry): Promise<Entry> => {
-      const { name } = entry;
-      const target = entry.isSymbolicLink()
-        ? await stat(join(path, name)).catch(() => entry)
-        : entry;
-      return { name, kind: target.isDirectory() ? 'folder' : 'file' };
+    entries.map(async (entry): Promise<FolderEntry> => {
+      const [name, link] = [entry.name, entry.isSymbolicLink()];
+      const needsStats = link || isSourceName(name) || isSoundName(name);
+      const stats = needsStats ? await stat(join(path, name)).catch(() => null) : null;
+      const kind = (stats ?? entry).isDirectory() ? 'folder' : 'file';
+      return { name, kind, size: stats?.size ?? 0, link };
     }),
   );
 }

@@ -40,6 +40,7 @@ export function resolvePaths(
   const paths: { path: string; use: PathUse }[] = [];
   const visit = (value: unknown, [key, ...rest]: string[], use: PathUse): unknown => {
     if (key === undefined) {
+      if (Array.isArray(value)) return value.map((item) => visit(item, [], use));
       if (typeof value !== 'string' || value === '') return value;
       const path = absolutePath(value);
       paths.push({ path, use });

@@ -16,6 +16,9 @@ export const limits = {
   voices: 64,
   soundBytes: 256 * MiB,
   archiveBytes: 512 * MiB,
+  /** The sources and sounds of one folder, and all its files and folders. */
+  projectFiles: 5_000,
+  projectEntries: 50_000,
   linkBytes: 8 * MiB,
   linkFiles: 256,
   commandBytes: 1 * MiB,

@@ -17,7 +17,8 @@ import {
 } from '../../../shared/contract/manifest';
 import { openZip, packZip } from './zip';
 
-const manifestName = 'famulus-workspace.json';
+/** The file that marks a zip as a workspace archive. */
+export const archiveManifestName = 'famulus-workspace.json';
 
 const version = z.object({
   text: z.string(),
@@ -28,6 +29,7 @@ const version = z.object({
     .optional(),
   parent: z.int().min(1).nullable().optional(),
   kept: z.literal(true).optional(),
+  origin: z.string().optional(),
   label: z.string(),
   compiles: z.boolean().nullable(),
   author: actor.optional(),
@@ -67,6 +69,16 @@ const schema = z.object({
         distinct(sounds.map(({ name }) => name)) && distinct(sounds.map(({ entry }) => entry)),
       'a sound stands twice',
     ),
+  projects: z
+    .array(
+      z.object({
+        name: z.string().regex(/^[^/]+$/),
+        includePaths: z.array(z.string()),
+        origin: z.string().nullish(),
+      }),
+    )
+    .refine((projects) => distinct(projects.map(({ name }) => name)), 'a project stands twice')
+    .optional(),
   selected: z.string().nullable(),
   head: z.object({ view, order: sessionOrder, lastPatch: z.string().nullable() }).optional(),
 });
@@ -79,7 +91,7 @@ const format: Format<typeof schema> = {
 };
 
 /** The manifest holds every text. `current/` repeats the current ones for whoever unpacks it. */
-export function writeArchive({ files, sounds, selected, head }: Bundle): Promise<Bytes> {
+export function writeArchive({ files, sounds, projects, selected, head }: Bundle): Promise<Bytes> {
   const entryNames = (folder: string, names: string[]) => {
     const renames = namesForDisk(names);
     return (name: string) => `${folder}/${renames.get(name) ?? name}`;
@@ -95,7 +107,10 @@ export function writeArchive({ files, sounds, selected, head }: Bundle): Promise
   const listed = sounds.map(({ name }) => ({ name, entry: soundEntry(name) }));
   return packZip(
     new Map<string, string | Bytes>([
-      [manifestName, writeManifest(format, { files, sounds: listed, selected, head })],
+      [
+        archiveManifestName,
+        writeManifest(format, { files, sounds: listed, projects, selected, head }),
+      ],
       ...files.map((file) => [textEntry(file.filename), currentText(file)] as const),
       ...sounds.map(({ name, bytes }) => [soundEntry(name), bytes] as const),
     ]),
@@ -107,16 +122,16 @@ export async function readArchive(name: string, bytes: Bytes): Promise<Bundle> {
   const zip = await openZip(name, bytes);
   // An archive that was unpacked and zipped again has its folder in front.
   const found = [...zip].find(
-    ([entry]) => entry === manifestName || entry.endsWith(`/${manifestName}`),
+    ([entry]) => entry === archiveManifestName || entry.endsWith(`/${archiveManifestName}`),
   );
   if (!found) {
     throw new Failure(
       'invalid_args',
-      `${name} is no Famulus workspace: it has no ${manifestName}.`,
+      `${name} is no Famulus workspace: it has no ${archiveManifestName}.`,
       'Unpack it, and load the .dsp files or the saved folder in it.',
     );
   }
-  const root = found[0].slice(0, -manifestName.length);
+  const root = found[0].slice(0, -archiveManifestName.length);
   const manifest = readManifest(format, name, toText(await found[1]()));
   const sounds = [];
   for (const { name: soundName, entry } of manifest.sounds) {

@@ -1,5 +1,4 @@
 import { splitExtension } from '../../../shared/contract/filenames';
-import type { Renames } from '../../../shared/engine/compiler/syntax/references';
 import { freeName } from '../../workspace/sessions';
 
 /** In characters, which may take four bytes each of the 255 that file systems allow. */
@@ -18,7 +17,10 @@ function safePart(part: string): string {
  * New names for those that could not stand in one folder on Linux, macOS and Windows alike, or
  * that would lead out of it. Subfolders are kept.
  */
-export function namesForDisk(names: readonly string[], reserved: readonly string[] = []): Renames {
+export function namesForDisk(
+  names: readonly string[],
+  reserved: readonly string[] = [],
+): Map<string, string> {
   const fold = (name: string) => name.normalize().toLowerCase();
   const taken = new Set(reserved.map(fold));
   const renames = new Map<string, string>();

@@ -61,8 +61,8 @@ export function ListenView() {
 
   const compare = (file: File) =>
     void attempt(
-      addSound(studio, file).then(() => {
-        setRecording(file.name);
+      addSound(studio, file).then((name) => {
+        setRecording(name);
         choose('compare');
       }),
     );

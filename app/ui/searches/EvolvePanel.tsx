@@ -48,8 +48,7 @@ export function EvolvePanel(props: PanelProps) {
   };
   const take = async (file: File | undefined) => {
     if (!file) return;
-    await addSound(studio, file);
-    setChosen(file.name);
+    setChosen(await addSound(studio, file));
     if (isRunning()) await run('cancel_job', {});
     await start();
   };

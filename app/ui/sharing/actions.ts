@@ -1,7 +1,7 @@
 import { createMemo } from 'solid-js';
 import { activePatch, activeSession } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
-import { pickFiles } from '../shell/file-actions';
+import { pickFiles, pickFolder } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch, type Studio } from '../studio';
 
@@ -30,6 +30,7 @@ export function createSharingActions() {
   const share = () => action('Share a link…', 'showShare', hasPatch());
   const imports: Action[] = [
     { title: 'Import files…', keys: 'Mod+O', run: () => pickFiles(studio) },
+    { title: 'Import a folder…', run: () => pickFolder(studio) },
     action('Open a link…', 'askForLink'),
   ];
   const exports = () => [

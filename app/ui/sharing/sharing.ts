@@ -11,7 +11,7 @@ export {
   exportWebApp,
   exportWorkspace,
 } from './exports';
-export { loadFile, importFiles, importText } from './imports';
+export { addSound, importFiles, importText } from './imports';
 export { askForLink, openAddress, openLink } from './open-link';
 export { showShare } from './Share';
 export { showStorage } from './Storage';

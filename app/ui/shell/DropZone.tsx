@@ -22,7 +22,12 @@ export function DropZone() {
     if (!isOurs(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    void takeFiles(studio, Array.from(event.dataTransfer?.files ?? []));
+    // A drop can be read only while its event lasts.
+    const given = Array.from(event.dataTransfer?.items ?? []).flatMap((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : (item.getAsFile() ?? []);
+    });
+    void takeFiles(studio, given);
   };
   addEventListener('dragover', onOver, options);
   addEventListener('dragleave', ({ relatedTarget }) => relatedTarget ?? setOver(false), options);

@@ -1,4 +1,5 @@
 import { Failure } from '../../../shared/contract/errors';
+import { isSourceName, soundExtensions } from '../../../shared/contract/project-files';
 import { nextStep } from '../../workspace/history';
 import { currentVersion, versionsByFile, freeName } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
@@ -19,14 +20,19 @@ const starters = {
   },
 };
 
-const withEnding = (name: string, ending: string) =>
-  /\.(dsp|lib)$/i.test(name) ? name : name + ending;
+/** A typed name with this ending, unless it has one of a patch or a library. */
+export const withEnding = (name: string, ending: string) =>
+  isSourceName(name) ? name : name + ending;
 
 /** Asks for a name, and creates a patch or a library from a small template. */
-export function newFile({ store, run }: Studio, ending: keyof typeof starters): Promise<void> {
-  const isTaken = (name: string) => versionsByFile(store.workspace).has(name);
+export function newFile(
+  { store, run }: Studio,
+  ending: keyof typeof starters,
+  folder = '',
+): Promise<void> {
+  const isTaken = (name: string) => versionsByFile(store.workspace).has(folder + name);
   return askName({
-    title: starters[ending].title,
+    title: starters[ending].title + (folder && ` in ${folder}`),
     value: freeName(`untitled${ending}`, isTaken),
     verb: 'Create',
     async submit(name) {
@@ -36,7 +42,7 @@ export function newFile({ store, run }: Studio, ending: keyof typeof starters): 
         throw new Failure('conflict', message, 'Choose another name.');
       }
       const { code } = starters[isLibrary(filename) ? '.lib' : '.dsp'];
-      await run('submit', { filename, code, persistOnSuccessOnly: false });
+      await run('submit', { filename: folder + filename, code, persistOnSuccessOnly: false });
       showPane('code');
     },
   });
@@ -82,26 +88,34 @@ export function fileActions(studio: Studio, filename: string): Action[] {
 
 const sharing = () => import('../sharing/sharing');
 
-/** Where dropped and picked files go. One that is refused does not stop the others. */
-export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
-  await attempt(sharing().then((loaded) => loaded.importFiles(studio, files)));
+/** Imports dropped or picked files and folders. One that is refused does not stop the others. */
+export async function takeFiles(
+  studio: Studio,
+  given: (File | FileSystemDirectoryEntry)[],
+): Promise<void> {
+  await attempt(sharing().then((loaded) => loaded.importFiles(studio, given)));
 }
 
-function pick(studio: Studio, accept: string): void {
-  const picker = Object.assign(document.createElement('input'), {
-    type: 'file',
-    multiple: true,
-    accept,
-  });
+function pick(
+  studio: Studio,
+  options: { multiple?: true; accept?: string; webkitdirectory?: true },
+): void {
+  const picker = Object.assign(document.createElement('input'), { type: 'file', ...options });
   picker.addEventListener('change', () => void takeFiles(studio, Array.from(picker.files ?? [])));
   picker.click();
 }
 
-export const soundTypes = 'audio/*,.wav,.flac,.mp3,.ogg';
-export const pickSounds = (studio: Studio): void => pick(studio, soundTypes);
+/** What a picker of sounds accepts. */
+export const soundTypes = ['audio/*', ...soundExtensions].join(',.');
+/** Opens the browser's picker for sounds, and imports what is chosen. */
+export const pickSounds = (studio: Studio): void =>
+  pick(studio, { multiple: true, accept: soundTypes });
+/** The same for all kinds of files. */
 export const pickFiles = (studio: Studio): void =>
-  pick(studio, `.dsp,.lib,.zip,.json,${soundTypes}`);
+  pick(studio, { multiple: true, accept: `.dsp,.lib,.zip,.json,${soundTypes}` });
+/** The same for one folder. */
+export const pickFolder = (studio: Studio): void => pick(studio, { webkitdirectory: true });
 
-/** Rejects if the file is no sound. */
-export const addSound = async (studio: Studio, file: File): Promise<unknown> =>
-  (await sharing()).loadFile(studio, file);
+/** Stores a sound beside any other of its name, and gives the name that it got. */
+export const addSound = async (studio: Studio, file: File): Promise<string> =>
+  (await sharing()).addSound(studio, file);

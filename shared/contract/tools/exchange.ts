@@ -12,24 +12,44 @@ export const exchangeTools = {
   load: defineTool({
     description:
       'Brings work in, as one undo step, and replies as submit does. A .dsp or .lib becomes the ' +
-      'current text of its name, with the libraries, components and sounds that it names from ' +
-      'beside it; so does a folder that save wrote. A sound is stored under its name. A link ' +
-      "(ours or the Faust IDE's), a workspace .zip or a .faustcode.json replaces nothing: what " +
-      'would clash comes in under a new name.',
+      'current text of its name, with the files and sounds that it names; so does a folder that ' +
+      'save wrote. Any other folder, or its .zip, becomes a project, as does a patch whose files ' +
+      "would change another: use the reply's filename. Loading it again updates it. A sound is " +
+      "stored under its name. A link (ours or the Faust IDE's), a workspace .zip or a " +
+      '.faustcode.json replaces nothing.',
     input: z.strictObject({
       path: path.optional(),
       link: z.string().min(1).optional(),
+      includePaths: z.array(path).optional().describe('Folders to import from, as for faust -I.'),
+      replace: z.boolean().optional().describe('False: a lone .lib or sound gets a free name.'),
       persistOnSuccessOnly: z
         .boolean()
         .optional()
-        .describe('Default: true for a .dsp, .lib or folder; false for the rest.'),
+        .describe('Default: true for a .dsp, .lib or saved folder; false for the rest.'),
     }),
     output: submission.omit({ report: true, keptDraft: true }).extend({
-      loaded: z.array(z.string()).describe('The files and sounds, as they are named here.'),
+      files: z.array(z.string()).describe('The files and sounds, as they are named here.'),
+      loaded: z.array(z.string()).describe('The same.'),
     }),
     example: { path: '~/patches/horn.dsp' },
     access: 'writes',
-    paths: { path: 'read-beside' },
+    paths: { path: 'read-beside', includePaths: 'read' },
+  }),
+
+  set_project: defineTool({
+    description:
+      'Makes a top folder a project, whose files find each other before any others, or changes ' +
+      'its include paths. The folder may be new.',
+    input: z.strictObject({
+      folder: z.string().regex(/^(?!\.+$)[^/\\"'[\]{};\p{Cc}]{1,200}$/u, {
+        error: 'must be the name of a top folder, with no slash, quote or bracket',
+      }),
+      includePaths: z.array(path).optional().describe('Folders in it; `.` is its own.'),
+    }),
+    output: z.object({ folder: z.string(), includePaths: z.array(z.string()) }),
+    example: { folder: 'synths', includePaths: ['lib'] },
+    access: 'writes',
+    listed: 'never',
   }),
 
   save: defineTool({

@@ -22,7 +22,9 @@ export interface Tool<
   listed?: 'full' | 'never';
   /**
    * The arguments that are paths on the bridge's disk, dotted (`input.path`), and their use. Given
-   * a file, `read-beside` opens its folder too. `write` allows reading as well.
+   * a file, `read-beside` opens its folder too; given a source or a folder, also any other
+   * source or sound, which the code may name. An argument may be a list of paths.
+   * `write` allows reading as well.
    */
   paths?: Record<string, 'read' | 'read-beside' | 'write'>;
   /**

@@ -67,10 +67,14 @@ export function createMover(
 
   return (code: string, from: string, patch = from): string =>
     replaceNames(code, ({ kind, name }) => {
-      const meant = resolveBefore({ kind, name, from, patch, read: [from, ...files] });
+      const directly = resolveBefore({ kind, name, from, patch, read: [from] });
+      const meant = directly.found
+        ? directly
+        : resolveBefore({ kind, name, from, patch, read: [from, ...files] });
       if (meant.found !== 'file') return name;
       const reference = { kind, name, from: moved(from), patch: moved(patch) };
-      const holds = orders.every((read) => {
+      // A name that needed no other file to be read first must not come to need one.
+      const holds = (directly.found ? [[reference.from], ...orders] : orders).every((read) => {
         const means = resolveAfter({ ...reference, read });
         // A name that Faust itself could follow must not come to rely on a wider search.
         return (

@@ -41,7 +41,16 @@ test('paths become absolute, and other arguments stay as they came', () => {
 describe('a call reaches', () => {
   test('only the paths that it was given, in the way that it was given them', async () => {
     const dir = tempFolder();
-    plant(dir, 'patch/a.dsp', 'patch/libs/b.lib', 'patchwork/c.dsp', 'take.wav', 'other.wav');
+    plant(
+      dir,
+      'patch/a.dsp',
+      'patch/libs/b.lib',
+      'patchwork/c.dsp',
+      'take.wav',
+      'other.wav',
+      'notes.txt',
+    );
+    if (!isWindows) fs.symlinkSync('notes.txt', join(dir, 'notes.lib'));
     const access = await grantAccess(
       [
         { path: join(dir, 'patch/a.dsp'), use: 'read-beside' },
@@ -52,16 +61,29 @@ describe('a call reaches', () => {
     );
     const may = async (use: 'read' | 'write', path: string) =>
       (await refusal(access.locate(`${dir}/${path}`, use))) === null;
-    for (const path of ['patch/libs/b.lib', 'take.wav', 'out/new']) {
+    for (const path of [
+      'patch/libs/b.lib',
+      'take.wav',
+      'out/new',
+      'patchwork/c.dsp',
+      'patch/../other.wav',
+    ]) {
       expect(await may('read', path), path).toBe(true);
     }
-    for (const path of ['other.wav', 'patchwork/c.dsp', 'patch/../other.wav', '']) {
+    for (const path of [
+      'notes.txt',
+      'patch/../notes.txt',
+      '',
+      ...(isWindows ? [] : ['notes.lib']),
+    ]) {
       expect(await may('read', path), path).toBe(false);
     }
     expect(await may('write', 'out/deep/new.wav')).toBe(true);
-    for (const path of ['patch/a.dsp', 'take.wav', 'out/../x']) {
+    for (const path of ['patch/a.dsp', 'take.wav', 'other.wav', 'out/../x']) {
       expect(await may('write', path), path).toBe(false);
     }
+    const sound = await grantAccess([{ path: join(dir, 'patch/libs/b.lib'), use: 'read' }], null);
+    expect(await refusal(sound.locate(join(dir, 'other.wav'), 'read'))).toBe('forbidden');
   });
 
   test.skipIf(isWindows)('nothing outside --files, whatever links there', async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { namesForDisk } from '../../../app/exchange/formats/disk-names';
 import { encodeTextFile, readTextFile } from '../../../shared/engine/text-file';
 import { splitPath } from '../../../app/exchange/disk';
-import { followRenames, findReferences } from '../../../shared/engine/compiler/syntax/references';
+import { findReferences, replaceNames } from '../../../shared/engine/compiler/syntax/references';
 import { openWithDisk, tinyWav } from './support';
 
 const clean = 'declare name "Café";\n// ü\nprocess = hslider("Fréquence", 1, 0, 2, 1);\n';
@@ -68,12 +68,10 @@ test('references are found and renamed in code, but not in comments or other str
     files: ['a.lib'],
     sounds: ['a.wav', 'b.wav'],
   });
-  const renaming = {
-    among: ['sub/a.lib'],
-    files: new Map([['sub/a.lib', '$&.lib']]),
-    sounds: new Map([['a.wav', 'z.wav']]),
-  };
-  expect(followRenames(code('a.lib', 'a.wav'), renaming)).toBe(code('$&.lib', 'z.wav'));
+  const renamed = { 'a.lib': '$&.lib', 'a.wav': 'z.wav' };
+  expect(replaceNames(code('a.lib', 'a.wav'), ({ name }) => renamed[name] ?? name)).toBe(
+    code('$&.lib', 'z.wav'),
+  );
 });
 
 const project = () =>
@@ -152,9 +150,11 @@ test.each([
   ['/x/a.dsp.txt', 'process = 1;', 'neither a .dsp nor a .lib'],
   ['/x/a.wav', 'no sound', 'not a sound'],
   ['/x/a.json', '{"a":1}', 'type is wrong'],
-  ['/x', null, 'save did not write'],
+  ['/x', null, 'holds no .dsp, .lib or sound'],
 ])('loading %s with other content is refused in clear words', async (path, content, words) => {
-  const { call, store } = await openWithDisk(new Map([[content ? path : '/x/b.dsp', content]]));
+  const { call, store } = await openWithDisk(
+    new Map([[content ? path : '/x/b.txt', content ?? '']]),
+  );
   await expect(call('load', { path })).rejects.toMatchObject({
     code: 'invalid_args',
     message: expect.stringContaining(words),

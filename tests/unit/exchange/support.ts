@@ -3,11 +3,8 @@ import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { changeSettings } from '../../../app/workspace/edits';
 import { person } from '../../../app/workspace/state';
 import { openApp } from '../../support/app';
-import { readWav } from '../../support/wav';
 
 export const tinyWav = (level) => encodeWav([new Float32Array(480).fill(level)], 48_000, 'float32');
-
-const decode = async (bytes) => readWav(bytes);
 
 /** The commands, on a bridge's disk that is a map from absolute paths to bytes. */
 export async function openWithDisk(paths = new Map()) {
@@ -19,14 +16,19 @@ export async function openWithDisk(paths = new Map()) {
     remove: async (path) => void paths.delete(path),
     async list(path) {
       if (paths.has(path)) return null;
-      const inside = [...paths.keys()].filter((other) => other.startsWith(`${path}/`));
-      return inside.length > 0
-        ? inside.map((other) => ({ name: other.slice(path.length + 1), kind: 'file' }))
-        : missing(path);
+      const folder = path.replace(/\/?$/, '/');
+      const entries = new Map();
+      for (const [other, content] of paths) {
+        if (!other.startsWith(folder)) continue;
+        const [name, ...below] = other.slice(folder.length).split('/');
+        const kind = below.length > 0 ? 'folder' : 'file';
+        entries.set(name, { name, kind, size: content.length, link: false });
+      }
+      return entries.size > 0 ? [...entries.values()] : missing(path);
     },
     hold: () => () => undefined,
   };
-  const app = await openApp({ decode });
+  const app = await openApp();
   const call = (name, args = {}) => app.call(name, args, { files });
   return {
     ...app,

@@ -9,7 +9,7 @@ import { Imports } from '../../../shared/engine/compiler/imports';
 import { readModule } from '../../../shared/engine/compiler/library/module';
 import { tokenize } from '../../../shared/engine/compiler/syntax/lexer';
 import { parseMidi, parseSoundNames, parseStyle } from '../../../shared/engine/player/metadata';
-import { followRenames, findReferences } from '../../../shared/engine/compiler/syntax/references';
+import { findReferences, replaceNames } from '../../../shared/engine/compiler/syntax/references';
 import { mergeTexts } from '../../../app/workspace/text';
 import { limits } from '../../../shared/contract/limits';
 import {
@@ -70,9 +70,9 @@ describe('random input', () => {
 
   test('a rename changes the imports that the scanner finds, and nothing else', () => {
     const code = fc.tuple(faustLike, faustLike).map((parts) => parts.join('\nimport("a.lib");'));
-    const renaming = { among: ['a.lib'], files: new Map([['a.lib', 'z.lib']]), sounds: new Map() };
+    const rename = ({ kind, name }) => (kind === 'source' && name === 'a.lib' ? 'z.lib' : name);
     const property = fc.property(code, (code) => {
-      const renamed = followRenames(code, renaming);
+      const renamed = replaceNames(code, rename);
       expect(renamed.replaceAll('z.lib', 'a.lib')).toBe(code);
       expect(findReferences(renamed).files).not.toContain('a.lib');
       expect(findReferences(renamed).sounds).toEqual(findReferences(code).sounds);

@@ -1,4 +1,3 @@
-import { folderOf, normalizeName } from '../../../contract/filenames';
 import { isSkipped, lex, splice, unquoted } from './lexer';
 
 /** A filename in a text: a `source` in `import`, `library` or `component`, or a soundfile's `sound`. */
@@ -56,31 +55,4 @@ export function findReferences(code: string): { files: string[]; sounds: string[
     ...new Set(names.filter(({ kind }) => kind === wanted).map(({ name }) => name)),
   ];
   return { files: distinct('source'), sounds: distinct('sound') };
-}
-
-/** The names that an import may mean, as the compiler tries them: at the top, then beside files. */
-export function importCandidates(name: string, filesRead: Iterable<string>): string[] {
-  const beside = [...filesRead].map((file) => normalizeName(folderOf(file) + name));
-  return [...new Set([name, normalizeName(name), ...beside])];
-}
-
-/** New names by old. Those that are not in it stay. */
-export type Renames = ReadonlyMap<string, string>;
-
-export interface Renaming {
-  /** Every file that the texts may import, so that a name is read as the compiler reads it. */
-  among: readonly string[];
-  files: Renames;
-  sounds: Renames;
-}
-
-/** The text with its imports and soundfiles following files and sounds that changed their names. */
-export function followRenames(code: string, { among, files, sounds }: Renaming): string {
-  if (files.size === 0 && sounds.size === 0) return code;
-  const meant = (name: string) =>
-    importCandidates(name, among).find((file) => among.includes(file)) ?? name;
-  return replaceNames(
-    code,
-    ({ kind, name }) => (kind === 'sound' ? sounds.get(name) : files.get(meant(name))) ?? name,
-  );
 }

@@ -1,0 +1,108 @@
+import { Failure } from '../../../shared/contract/errors';
+import { folderManifestName, readFolderManifest } from '../../../shared/contract/folder-manifest';
+import { isPassedOver, isSoundName, isSourceName } from '../../../shared/contract/project-files';
+import type { Args, Reply } from '../../../shared/contract/tools';
+import { sayList } from '../../../shared/contract/wording';
+import { computeSha1 } from '../../../shared/engine/sha1';
+import { decodeTextFile } from '../../../shared/engine/text-file';
+import { fromBrowser, listDropped } from '../../exchange/dropped';
+import { MemoryFiles, type GivenFile } from '../../exchange/memory-files';
+import { currentVersion, freeName, versionsByFile } from '../../workspace/sessions';
+import { isLibrary } from '../../workspace/state';
+import { ask } from '../kit/ask';
+import { attempt, notify } from '../kit/toasts';
+import type { Studio } from '../studio';
+
+const mostNamed = 3;
+
+/** Says what came in, and whatever the person should know of it. */
+export function announce(replies: Reply<'load'>[], advice = ''): void {
+  const names = [...new Set(replies.flatMap(({ files }) => files))];
+  if (names.length === 0) return;
+  const warnings = replies.flatMap((reply) => reply.warnings).slice(0, mostNamed);
+  notify([`Loaded ${sayList(names, mostNamed)}.`, ...warnings, advice].join(' '));
+}
+
+/** Code that does not compile opens too, since the editor is the place to mend it. */
+const load = ({ run }: Studio, args: Args<'load'>, files: MemoryFiles) =>
+  run('load', { ...args, persistOnSuccessOnly: false }, { files });
+
+/** Stores a sound beside any other of its name, and gives the name that it got. */
+export async function addSound(studio: Studio, file: File): Promise<string> {
+  const files = new MemoryFiles([fromBrowser(file, file.name)]);
+  return (await load(studio, { path: file.name, replace: false }, files)).filename;
+}
+
+/** Whether a library or a sound is to replace another of its name; null if the person cancels. */
+async function askToReplace(studio: Studio, { path, read }: GivenFile): Promise<boolean | null> {
+  const { workspace } = studio.store;
+  const here = isLibrary(path) ? currentVersion(workspace, path) : workspace.sounds.get(path);
+  if (!here) return true;
+  const content = isLibrary(path) ? decodeTextFile(await read()) : await read();
+  if ((await computeSha1(content)) === here.sha1) return true;
+  const choice = await ask({
+    title: `Replace ${path}?`,
+    body: () => (
+      <p>The workspace has another {isLibrary(path) ? 'library' : 'sound'} of this name.</p>
+    ),
+    choices: ['Keep both', 'Replace'],
+  });
+  return choice && choice === 'Replace';
+}
+
+/** A saved folder goes first, then patches and libraries, so that each brings what it names. */
+const importOrder = ({ path }: GivenFile) =>
+  [path === folderManifestName, /\.dsp$/i.test(path), isLibrary(path), true].indexOf(true);
+
+/** Imports dropped, pasted, picked or launched files and folders. One that is refused stops no other. */
+export async function importFiles(
+  studio: Studio,
+  items: (File | FileSystemDirectoryEntry)[],
+): Promise<void> {
+  const { given, folders } = await listDropped(items);
+  const loose = given.filter(({ path }) => !path.includes('/'));
+  const brought = new Set<GivenFile>();
+  const replies: Reply<'load'>[] = [];
+  const bring = async (args: Args<'load'>, first: GivenFile[] = []) => {
+    const files = new MemoryFiles([...first, ...given]);
+    replies.push(await load(studio, args, files));
+    for (const used of files.used) brought.add(used);
+  };
+  const bringFile = async (file: GivenFile) => {
+    const replace = await askToReplace(studio, file);
+    // The file itself stands first, in case another has its name.
+    if (replace !== null) await bring({ path: file.path, replace }, [file]);
+    if (file.path !== folderManifestName) return;
+    const { rendered } = readFolderManifest(file.path, decodeTextFile(await file.read()));
+    for (const made of loose) if (rendered.includes(made.path)) brought.add(made);
+  };
+
+  for (const file of loose.toSorted((a, b) => importOrder(a) - importOrder(b))) {
+    if (!brought.has(file) && !isPassedOver(file.path)) await attempt(bringFile(file));
+  }
+  for (const folder of folders) {
+    const inside = given.filter(
+      ({ path }) => path.startsWith(`${folder}/`) && (isSourceName(path) || isSoundName(path)),
+    );
+    const isNeeded = inside.length === 0 || inside.some((file) => !brought.has(file));
+    if (isNeeded) await attempt(bring({ path: folder }));
+  }
+  const hasTwins = new Set(loose.map(({ path }) => path)).size < loose.length;
+  announce(
+    replies,
+    hasTwins ? 'Files of one name were taken in turn. To be sure, drop their folders.' : '',
+  );
+}
+
+/** Text that was pasted outside the editor: a faustcode session, or the code of a new patch. */
+export async function importText(studio: Studio, text: string): Promise<void> {
+  const isSession = /^\s*\{/.test(text) && text.includes('"faustcode.session"');
+  if (!isSession && !/\bprocess\b/.test(text)) {
+    const hint = 'Paste a share link, files, or Faust code with a process.';
+    throw new Failure('invalid_args', 'The pasted text holds no patch.', hint);
+  }
+  const name = isSession
+    ? 'pasted.faustcode.json'
+    : freeName('pasted.dsp', (tried) => versionsByFile(studio.store.workspace).has(tried));
+  await importFiles(studio, [new File([text], name)]);
+}
