@@ -71,16 +71,20 @@ export const transportHandlers: Handlers<typeof transportTools> = {
       recorder.start(Math.max(2, (await startLivePatch(app, call)).outputs));
       return { state };
     }
-    recorder.stop();
+    recorder.stop({ cutOff: false });
     const take = recorded.get();
     if (!take) {
       throw new Failure('not_found', 'Nothing has been recorded.', 'Record with "on" first.');
     }
     const { durationMs } = take;
+    // The studio downloads the WAV. An assistant's stays stored until it has been kept.
+    if (!keep && call.actor.kind === 'person') await app.recordings.remove(take.startedAt);
     if (!keep) return { state, durationMs };
     const wav = new Uint8Array(await take.wav.arrayBuffer());
     const hash = await computeSha1(wav);
     const name = renderName(patch.get()?.sha1 ?? hash, hash.slice(0, 12));
-    return { state, durationMs, ...(await requireRenderFolder(app).put(name, wav)) };
+    const file = await requireRenderFolder(app).put(name, wav);
+    await app.recordings.remove(take.startedAt);
+    return { state, durationMs, ...file };
   },
 };

@@ -100,7 +100,7 @@ export class LiveEngine implements Live {
   }
 
   async stop(): Promise<void> {
-    this.recorder.stop();
+    this.recorder.stop({ cutOff: true });
     await this.transport.stop();
     if (this.audio.get() === 'on') return;
     this.allNotesOff();

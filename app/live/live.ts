@@ -35,6 +35,10 @@ export interface Recorded {
   /** Float32, as the patch gave it. */
   wav: Blob;
   durationMs: number;
+  /** In milliseconds since 1970. It also identifies the recording. */
+  startedAt: number;
+  /** It ended without being asked to: audio stopped, the page went, or it reached the limit. */
+  cutOff: boolean;
 }
 
 /** The live engine as a view sees it. Views change it through commands. */

@@ -35,7 +35,10 @@ export interface VerdictState {
 }
 
 /** What the commands are handed: storage, workers and audio. */
-export interface Context extends Pick<WorkspaceStorage, 'store' | 'texts' | 'drafts' | 'notices'> {
+export interface Context extends Pick<
+  WorkspaceStorage,
+  'store' | 'texts' | 'drafts' | 'recordings' | 'notices'
+> {
   sounds: SoundStore;
   compiler: CompileService;
   library: LibraryService;

@@ -10,6 +10,7 @@ import { followInput } from './live-input';
 import { storeGestures } from './live-values';
 import { loadSoundfiles, soundRow } from './media';
 import { buildPatch, resolveStoredValues } from './patch';
+import { keepRecordings } from './recordings';
 
 const secondsPerUse = 5;
 
@@ -76,6 +77,7 @@ export function followLive(app: Context, lifetime: AbortSignal): void {
     app.patch.subscribe(() => syncLivePatch(app)),
     store.subscribe(() => syncLivePatch(app)),
     followInput(app),
+    keepRecordings(app),
     live.audio.subscribe((audio) => store.setTab({ audio: audio === 'on' ? 'on' : 'off' })),
     live.values.rests.subscribe(() => ignoreFailure(storeGestures(app, { drags: false }))),
     live.clock.subscribe(countUse(app)),

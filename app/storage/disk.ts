@@ -1,6 +1,6 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type FolderName = 'meta' | 'log' | 'texts' | 'sounds' | 'drafts' | 'damaged';
+export type FolderName = 'meta' | 'log' | 'texts' | 'sounds' | 'drafts' | 'recordings' | 'damaged';
 
 /** A flat folder. Names in it are ours, never a user's. */
 export interface Folder {

@@ -5,16 +5,18 @@ import { sessionKey, type Draft } from '../workspace/state';
 import { Store } from '../workspace/store';
 import { BlobStore } from './blobs';
 import type { Disk, FolderName } from './disk';
-import { Journal } from './journal';
 import { DamageLog, FileStore } from './file-store';
-import { recoverUnreferenced, referencedBlobs } from './unreferenced';
+import { Journal } from './journal';
+import { RecordingStore } from './recordings';
 import { TextStore } from './texts';
+import { recoverUnreferenced, referencedBlobs } from './unreferenced';
 
 /** The stored workspace, open for reading and writing. */
 export interface WorkspaceStorage {
   store: Store;
   texts: TextStore;
   drafts: Drafts;
+  recordings: RecordingStore;
   /** The bytes of the workspace's sounds. */
   soundFiles: BlobStore;
   /** What could not be read, in words for the person. */
@@ -82,16 +84,19 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
   const store = new Store(stored, (entry, workspace) => journal.append(entry, workspace));
   // While Chrome lists a folder it serves no other file: half a second for 5,000 texts.
   const stopCleanUp = onceIdle(store, () => texts.removeUnreferenced(referenced));
+  const notify = (notice: string) => damage.report(notice);
+  const recordings = new RecordingStore(disk.recordings, notify);
   return {
     store,
+    recordings,
     texts: new TextStore(texts),
     drafts,
     soundFiles: sounds,
     notices: damage.notices,
-    notify: (notice) => damage.report(notice),
+    notify,
     close: async () => {
       await Promise.all([store.close(), soundsRemoved, stopCleanUp()]);
-      await Promise.all([drafts.written(), journal.settled()]);
+      await Promise.all([drafts.written(), journal.settled(), recordings.settled()]);
     },
   };
 }

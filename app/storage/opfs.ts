@@ -60,13 +60,14 @@ export async function openOpfs(): Promise<Disk> {
     const handle = await root.getDirectoryHandle(name, { create: true });
     return new OpfsFolder(handle);
   };
-  const [meta, log, texts, sounds, drafts, damaged] = await Promise.all([
+  const [meta, log, texts, sounds, drafts, recordings, damaged] = await Promise.all([
     folder('meta'),
     folder('log'),
     folder('texts'),
     folder('sounds'),
     folder('drafts'),
+    folder('recordings'),
     folder('damaged'),
   ]);
-  return { meta, log, texts, sounds, drafts, damaged };
+  return { meta, log, texts, sounds, drafts, recordings, damaged };
 }

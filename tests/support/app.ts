@@ -1,19 +1,19 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { Failure } from '../../shared/contract/errors';
-import { tools } from '../../shared/contract/tools';
+import { asPerson, createRun, type Run } from '../../app/commands/run';
+import { LiveEngine } from '../../app/live/engine';
 import { Activity } from '../../app/services/activity';
+import { CommandMemory } from '../../app/services/command-memory';
 import type { Context } from '../../app/services/context';
 import { followPatch } from '../../app/services/current-patch';
 import { followLive } from '../../app/services/follow-live';
 import { JobSlot } from '../../app/services/jobs';
 import { keepDisplacedDrafts } from '../../app/services/keep-drafts';
-import { CommandMemory } from '../../app/services/command-memory';
-import { asPerson, createRun, type Run } from '../../app/commands/run';
 import { Verdicts } from '../../app/services/verdicts';
-import { LiveEngine } from '../../app/live/engine';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
 import { SoundStore, type Decode } from '../../app/storage/sounds';
+import { Failure } from '../../shared/contract/errors';
+import { tools } from '../../shared/contract/tools';
 import { decodeSound } from '../../shared/engine/audio-files/decode';
 import { undecodable } from '../../shared/engine/audio-files/formats';
 import { renderApi } from '../../shared/engine/workers/render-api';
@@ -49,6 +49,7 @@ export const memoryDisk = () => ({
   texts: new MemoryFolder(),
   sounds: new MemoryFolder(),
   drafts: new MemoryFolder(),
+  recordings: new MemoryFolder(),
   damaged: new MemoryFolder(),
 });
 
