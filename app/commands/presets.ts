@@ -6,7 +6,7 @@ import type { LivePatch } from '../live/live';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { patchForCall } from '../services/live-patch';
-import { isStored, setValues } from '../services/live-values';
+import { findPreset, isStored, resolveParams, setValues } from '../services/live-values';
 import { stampNow } from '../services/stamp';
 import { changeSettings } from '../workspace/edits';
 import { settingsOf, type Settings } from '../workspace/state';
@@ -22,17 +22,8 @@ const fitted = ({ controls }: LivePatch, params: Params): Params =>
     controls.filter(isStored).map((one) => [one.path, clamp(one, params[one.path] ?? one.init)]),
   );
 
-function requirePreset({ store }: Context, { filename }: LivePatch, name: string) {
-  const { presets } = settingsOf(store.workspace, filename);
-  const found = presets.find((preset) => preset.name === name);
-  if (found) return found;
-  const names = presets.map((preset) => JSON.stringify(preset.name)).join(', ');
-  throw new Failure(
-    'not_found',
-    `${filename} has no preset ${JSON.stringify(name)}.`,
-    names ? `Its presets are ${names}.` : 'It has none yet; save_preset makes one.',
-  );
-}
+const requirePreset = ({ store }: Context, { filename }: LivePatch, name: string) =>
+  findPreset({ filename, ...settingsOf(store.workspace, filename) }, name);
 
 function changePresets(
   { store }: Context,
@@ -48,7 +39,7 @@ function changePresets(
 
 /** Saving, recalling and deleting a patch's presets. */
 export const presetHandlers: Handlers<typeof presetTools> = {
-  async save_preset({ name }, call, app) {
+  async save_preset({ name, params = {} }, call, app) {
     if (reserved.includes(name)) {
       throw new Failure(
         'invalid_args',
@@ -57,7 +48,8 @@ export const presetHandlers: Handlers<typeof presetTools> = {
       );
     }
     const patch = await patchForCall(app, call);
-    const saved = { name, params: fitted(patch, app.live.values.get()) };
+    const values = { ...app.live.values.get(), ...resolveParams(patch, params) };
+    const saved = { name, params: fitted(patch, values) };
     await changePresets(app, patch, { ...call, label: `saved the preset ${name}` }, (presets) =>
       presets.some((preset) => preset.name === name)
         ? presets.map((preset) => (preset.name === name ? saved : preset))

@@ -10,7 +10,9 @@ import {
   type Workspace,
 } from '../workspace/state';
 import { changedLines, mergeTexts } from '../workspace/text';
+import { withVersion } from '../workspace/versions';
 import type { Call } from './call';
+import { planCarry } from './carry-settings';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
 import { keepDrafts } from './keep-drafts';
@@ -50,6 +52,8 @@ export interface Committed extends Session {
   persisted: boolean;
   /** The version that the file showed before. */
   previous: Session | undefined;
+  /** What became of the patch's values, presets and voices. */
+  settingsNotes?: string[];
   keptDraft?: { sha1: string; builtOn: boolean; carriedOver: boolean } | undefined;
 }
 
@@ -126,6 +130,9 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
       sha1: await app.texts.put(keep.text),
       compiles: keep.compiles,
     };
+    const fresh = { ...session, label, compiles: checked.ok };
+    const edited = withVersion(app.store.workspace, fresh, stampNow(call));
+    const carry = await planCarry(app, edited, [filename], call.signal);
     const edit = (workspace: Workspace) => {
       call.signal.throwIfAborted();
       const current = currentVersion(workspace, filename);
@@ -139,12 +146,12 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
             `typed in ${filename}`,
           )
         : workspace;
-      const fresh = { ...session, label, compiles: checked.ok };
       return addVersion(
         withDraft,
         fresh,
         stampNow(call),
         stepLabel(commit, keep?.text === base ? (base ?? text) : text, code),
+        carry.apply,
       );
     };
 
@@ -164,6 +171,13 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     }
     const carriedOver = app.drafts.textOf(session) !== undefined;
     const keptDraft = kept && { sha1: kept.sha1, builtOn: keep.text === base, carriedOver };
-    return { ...session, checked, persisted: true, previous, keptDraft };
+    return {
+      ...session,
+      checked,
+      persisted: true,
+      previous,
+      keptDraft,
+      settingsNotes: carry.notes,
+    };
   }, filename);
 }

@@ -1,8 +1,9 @@
+import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
-import type { LivePatch } from '../live/live';
-import type { Control } from '../../shared/engine/player/controls';
 import { resolveControl } from '../../shared/engine/player/control-paths';
+import type { Control } from '../../shared/engine/player/controls';
 import { clamp } from '../../shared/engine/player/scale';
+import type { LivePatch } from '../live/live';
 import { changeSettings } from '../workspace/edits';
 import { person, type Settings } from '../workspace/state';
 import type { Call } from './call';
@@ -75,4 +76,19 @@ export async function setValues(
 ): Promise<void> {
   app.live.values.move(params, { glideFrames: msToLiveFrames(app, glideMs) });
   await store(app, patch, params, note);
+}
+
+/** A patch's preset of this name, or a `not_found` that lists them all. */
+export function findPreset(
+  { filename, presets }: { filename: string } & Pick<Settings, 'presets'>,
+  name: string,
+) {
+  const found = presets.find((preset) => preset.name === name);
+  if (found) return found;
+  const names = presets.map((preset) => JSON.stringify(preset.name)).join(', ');
+  throw new Failure(
+    'not_found',
+    `${filename} has no preset ${JSON.stringify(name)}.`,
+    names ? `Its presets are ${names}.` : 'It has none yet; save_preset makes one.',
+  );
 }

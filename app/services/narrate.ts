@@ -27,6 +27,7 @@ const submitted = (_args: unknown, { filename, persisted, diagnostics }: Reply<'
 const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => string } = {
   submit: submitted,
   edit_code: submitted,
+  bake_values: () => 'found no value to write into the code',
   undo: (_args, { label }) => `undid “${label}”`,
   redo: (_args, { label }) => `redid “${label}”`,
   set_session: opened,

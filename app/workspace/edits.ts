@@ -5,9 +5,9 @@ import { select, withoutStalePointers } from './selection';
 import {
   activeSession,
   currentVersion,
-  versionsByFile,
   importedVersion,
   latestCommit,
+  versionsByFile,
   versionsOf,
 } from './sessions';
 import {
@@ -41,18 +41,22 @@ export function isCommitted(
   );
 }
 
-/** Commits a text as its file's next version and selects it: one step, unless it changes nothing. */
+/**
+ * Commits a text as its file's next version and selects it: one step, unless it changes nothing.
+ * What `alongside` changes is part of that step.
+ */
 export function addVersion(
   workspace: Workspace,
   fresh: NewVersion,
   stamp: Stamp,
   stepLabel: string,
+  alongside = (added: Workspace) => added,
 ): Workspace {
   const { filename, sha1 } = fresh;
   const previous = currentVersion(workspace, filename);
   if (previous && isCommitted(workspace, fresh)) return select(workspace, previous, stamp.at);
   const added = select(withVersion(workspace, fresh, stamp), { filename, sha1 }, stamp.at);
-  return recordStep(workspace, added, {
+  return recordStep(workspace, alongside(added), {
     ...stamp,
     label: stepLabel,
     undoFocus: focusOn(previous ?? activeSession(workspace)),

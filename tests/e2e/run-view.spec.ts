@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import wavefile from 'wavefile';
-import type { Assistant } from '../support/assistant';
 import { findAccessibilityFaults } from '../support/accessibility';
-import { expect, untilConnected, test } from '../support/fixtures';
+import type { Assistant } from '../support/assistant';
+import { expect, test, untilConnected } from '../support/fixtures';
 import { drag, everyWidget, pointOf } from '../support/panel';
 
 /** Opens a patch in the Run view, and gives what the tests do to it. */
@@ -215,8 +215,18 @@ test('Orbit, presets and Random; text stays text; a reload keeps it all', async 
   await choose('Presets', name);
   await expect(button(`Preset: ${name}`)).toBeVisible();
   await reads('a').toBe(a);
-  await choose('Presets', `Delete “${name}”`);
-  await expect.poll(async () => (await call('get_run_params')).presets).toEqual([]);
+
+  await call('save_preset', { name: 'Other', params: { a: 7 } });
+  await choose('Presets', 'Save preset…');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Other');
+  await page.keyboard.press('Enter');
+  await page.getByRole('dialog', { name: 'Replace the preset?' }).getByText('Cancel').click();
+  await choose('Presets', 'Manage presets…');
+  await page.getByRole('button', { name: 'Make “Other” the defaults' }).click();
+  await expect(page.locator('.cm-content')).toContainText('"[1]a", 7, 0');
+  await choose('Presets', 'Manage presets…');
+  await page.getByRole('button', { name: `Delete “${name}”` }).click();
+  await expect.poll(async () => (await call('get_run_params')).presets).toEqual(['Other']);
 });
 
 const organ = `declare options "[midi:on][nvoices:4]"; import("stdfaust.lib");
@@ -227,8 +237,8 @@ const organ = `declare options "[midi:on][nvoices:4]"; import("stdfaust.lib");
 test('keys play notes, with the microphone and MIDI denied and never asked for', async ({
   studio,
 }) => {
-  const { page, call, sandbox } = studio;
-  await page.addInitScript(() => {
+  const { page, call } = studio;
+  await page.evaluate(() => {
     const asked: string[] = [];
     const deny = (what: string) => () => {
       asked.push(what);
@@ -238,7 +248,6 @@ test('keys play notes, with the microphone and MIDI denied and never asked for',
     navigator.requestMIDIAccess = deny('midi');
     navigator.mediaDevices.getUserMedia = deny('microphone');
   });
-  await sandbox.open(page);
   const asked = () => page.evaluate('asked');
   const { view, slider, button, reading, choose } = await open(studio, 'organ.dsp', organ);
   const held = view.getByRole('group', { name: 'Keyboard' }).getByRole('button', { pressed: true });
@@ -288,14 +297,13 @@ test('keys play notes, with the microphone and MIDI denied and never asked for',
 test('a MIDI CC moves the slider; the scope shows a sine; Record keeps it; NaN says so', async ({
   studio,
 }) => {
-  const { page, call, sandbox } = studio;
-  await page.addInitScript(() => {
+  const { page, call } = studio;
+  await page.evaluate(() => {
     const device = { id: 'one', name: 'Knob box', state: 'connected' };
     const requestMIDIAccess = async () => ({ inputs: new Map([[device.id, device]]) });
     Object.assign(window, { device });
     Object.assign(navigator, { requestMIDIAccess });
   });
-  await sandbox.open(page);
   const code = `declare options "[midi:on]"; import("stdfaust.lib");
     level = hslider("level[midi:ctrl 7]", 1, 0, 1.27, 0.01) : hbargraph("heard", 0, 2);
     process = os.osc(1000) * level * sqrt(1 - 2 * checkbox("break")), os.osc(300) * 0.1;`;
@@ -356,4 +364,23 @@ test('a MIDI CC moves the slider; the scope shows a sine; Record keeps it; NaN s
   await expect(reading).toHaveText(/^0\.25 ms · .* · 0\.(49\d|500) · −6\.\d dB$/);
   await view.getByRole('switch', { name: 'break' }).click();
   await expect(view.getByRole('alert')).toHaveCount(0);
+
+  await test.step('double precision plays live, and the meter falls in silence', async () => {
+    const quiet = 'process = ((checkbox("mute") + 1 + 1e-10 : abs) % 2 - 1) * 5e9 : max(0);';
+    await call('submit', { filename: 'b.dsp', code: quiet });
+    await page.getByTitle('Voices', { exact: true }).click();
+    await page.getByRole('menuitemradio', { name: 'Double precision' }).click();
+    const meter = page.getByRole('meter', { name: 'Output level' });
+    await expect(meter).toHaveAttribute('aria-valuenow', '-6');
+    await view.getByRole('switch', { name: 'mute' }).click();
+    await expect(meter).toHaveAttribute('aria-valuenow', '-60');
+  });
+
+  await test.step('a recording outlives a reload', async () => {
+    await view.getByRole('button', { name: /^Record/ }).click();
+    await expect(view.getByRole('button', { name: /^Record 0:0[1-9]/ })).toBeVisible();
+    await page.reload();
+    await expect(page.getByText(/kept among the sounds as recording-/)).toBeVisible();
+    await expect(page.getByTitle(/^Hear recording-/)).toHaveCount(1);
+  });
 });

@@ -1,14 +1,16 @@
 import { createMemo, For, Show } from 'solid-js';
 import { sayList } from '../../../shared/contract/wording';
-import { type Audio, framesOf, measureLevels } from '../../../shared/engine/analysis/audio';
+import { framesOf, measureLevels, type Audio } from '../../../shared/engine/analysis/audio';
 import { sayEvaluations } from '../../../shared/engine/search/summary';
 import type { LivePatch } from '../../live/live';
 import type { EvolveJob, GenerationBest } from '../../services/evolve';
 import type { Job } from '../../services/jobs';
+import { askToSavePreset } from '../controls/Presets';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
+import { useStudio } from '../studio';
 import { createCandidateAudio, useCandidateValues } from './Panel';
 
 /** The axis spans at least this many evaluations. */
@@ -69,6 +71,7 @@ function Side(props: { title: string; name: string; audio: Audio | undefined; to
 /** One evolve, as it runs and once it has ended. */
 export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) {
   const { keep, isKept } = useCandidateValues(() => props.patch);
+  const studio = useStudio();
   const reply = () => props.job.reply;
   const jobId = createMemo(() => props.job.id);
   const objective = createMemo(() => props.job.objective);
@@ -148,6 +151,15 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
         </p>
         <Show when={!isRunning() && isBetter() && !isKept(reply().params)}>
           <Button onClick={() => void attempt(keep(reply().params))}>Set the controls</Button>
+        </Show>
+        <Show when={!isRunning() && isBetter()}>
+          <Button
+            onClick={() =>
+              void attempt(askToSavePreset(studio, props.patch, { params: reply().params }))
+            }
+          >
+            Save as preset…
+          </Button>
         </Show>
       </div>
       <For each={reply().warnings}>{(warning) => <p class="muted">{warning}</p>}</For>

@@ -78,21 +78,29 @@ function Voices() {
         }),
     },
   ];
+  const isDouble = () => patch()?.program.precision === 'double';
+  const precision = (): Action => ({
+    title: 'Double precision',
+    checked: isDouble(),
+    run: () => run('set_precision', { precision: isDouble() ? 'single' : 'double' }),
+  });
   offerActions(() =>
-    choices().map((action) => ({
-      ...action,
-      title: `Voices: ${action.title}`,
-      disabled: !patch(),
-    })),
+    [
+      ...choices().map((action) => ({ ...action, title: `Voices: ${action.title}` })),
+      precision(),
+    ].map((action) => ({ ...action, disabled: !patch() })),
   );
   return (
     <Menu
       label="Voices"
       aria-label={`Voices: ${sayVoices(count())}`}
-      items={choices()}
+      items={[...choices(), precision()]}
       disabled={!patch()}
     >
       {sayVoices(count())}
+      <Show when={isDouble()}>
+        <span class="muted">64-bit</span>
+      </Show>
     </Menu>
   );
 }

@@ -29,6 +29,10 @@ export const submission = z.object({
   voices: z.int().optional().describe('0 is mono.'),
   params: params.optional().describe('Each control by its path, with its live value.'),
   warnings: z.array(z.string()),
+  settingsNotes: z
+    .array(z.string())
+    .optional()
+    .describe('Those warnings that say what became of values, presets and voices.'),
   report: listedBriefly(report, 'As listen gives it, with `changes`.').optional(),
   keptDraft: z
     .object({ sha1, builtOn: z.boolean(), note: z.string() })
@@ -79,6 +83,34 @@ export const editingTools = {
     output: submission,
     example: { edits: [{ find: '* 0.2', replace: '* 0.1' }], label: 'quieter' },
     access: 'writes',
+  }),
+
+  bake_values: defineTool({
+    description:
+      "Writes the live values, or a preset's, into the source as its controls' defaults, so that a " +
+      'fit travels with the code. Replies as submit does; `warnings` names what could not be written.',
+    input: z.strictObject({
+      preset: z.string().optional().describe('Default: the live values.'),
+      filename: filename.optional().describe('Default: the active patch.'),
+      listen,
+      label,
+    }),
+    output: submission,
+    example: { preset: 'Bright' },
+    access: 'writes',
+    listed: 'full',
+  }),
+
+  set_precision: defineTool({
+    description: 'Adds `declare options "[precision:double]";` to a patch, or takes it out.',
+    input: z.strictObject({
+      precision: z.enum(['single', 'double']),
+      filename: filename.optional(),
+    }),
+    output: submission,
+    example: { precision: 'double' },
+    access: 'writes',
+    listed: 'never',
   }),
 
   get_errors: defineTool({

@@ -11,7 +11,12 @@ export const presetTools = {
     description:
       "Keeps the live values under a name, with the patch, replacing a preset of that name. A take's " +
       '`preset` can start from it.',
-    input: z.strictObject({ name }),
+    input: z.strictObject({
+      name,
+      params: params
+        .optional()
+        .describe('Saved in place of the live values of those controls, which stay.'),
+    }),
     output: preset,
     example: { name: 'Bright' },
     access: 'writes',

@@ -1,6 +1,7 @@
 import type { Settings } from '../../contract/manifest';
 import type { Params } from '../../contract/tools/fields';
-import { type Control, declaredVoices, listControls } from '../player/controls';
+import { sayList } from '../../contract/wording';
+import { declaredVoices, listControls, type Control } from '../player/controls';
 import type { Program } from '../player/program';
 import { clamp } from '../player/scale';
 
@@ -43,12 +44,15 @@ export function buildPatch(
 }
 
 /** What the author of a patch that compiles should still know. */
-export function describePatchProblems({ program, voices }: Patch): string[] {
+export function describePatchProblems({ program, voices, controls }: Patch): string[] {
+  const sensed = controls.filter(({ sensor }) => sensor).map(({ path }) => path);
   return [
     program.process.description.outputs === 0 &&
       'process has no outputs, so there is nothing to hear.',
     program.effect &&
       voices === 0 &&
       'effect is left out while the patch is mono. To give it voices: declare options "[nvoices:8]";',
+    sensed.length > 0 &&
+      `Motion sensors are not read, so [acc:…] and [gyr:…] do nothing in ${sayList(sensed, 6)}.`,
   ].filter((warning) => typeof warning === 'string');
 }

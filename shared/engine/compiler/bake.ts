@@ -1,0 +1,128 @@
+import type { Params } from '../../contract/tools/fields';
+import { sayList } from '../../contract/wording';
+import { buildUiTree, listControls, type DescribedProgram } from '../player/controls';
+import { metadataValues } from '../player/metadata';
+import type { UiItem } from '../player/program';
+import { clamp } from '../player/scale';
+import { endOf, tokenize, type Token } from './syntax/lexer';
+
+/** A call of `hslider`, `vslider` or `nentry` in the text, and the span of its default. */
+interface Site {
+  label: Token;
+  start: number;
+  end: number;
+}
+
+interface Replacement {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const tag = 'famulus_site';
+const mostNamed = 8;
+
+function findSites(code: string): Site[] {
+  return tokenize(code).flatMap((token, at, tokens) => {
+    if (!/^(?:[hv]slider|nentry)$/.test(token.text)) return [];
+    const [, label, , first] = tokens.slice(at + 1, at + 5);
+    if (label?.kind !== 'string' || !first) return [];
+    for (let i = at + 4, depth = 0; i < tokens.length && depth >= 0; i++) {
+      const { text } = tokens[i]!;
+      if (text === ',' && depth === 0)
+        return { label, start: first.start, end: endOf(tokens[i - 1]!) };
+      depth += Number(text === '(') - Number(text === ')');
+    }
+    return [];
+  });
+}
+
+function replaceSpans(code: string, replacements: Replacement[]): string {
+  const sorted = replacements.toSorted((a, b) => a.start - b.start);
+  const pieces = sorted.map(
+    ({ start, text }, i) => code.slice(sorted[i - 1]?.end ?? 0, start) + text,
+  );
+  return pieces.join('') + code.slice(sorted.at(-1)?.end ?? 0);
+}
+
+const readTags = (item: UiItem): [path: string, tag: string | undefined][] =>
+  'items' in item
+    ? item.items.flatMap(readTags)
+    : [[item.address, metadataValues(item.meta, tag)[0]]];
+
+/**
+ * Which controls each site makes. Groups, `par` and functions hide that in the text, so the code is
+ * compiled with a number in each label.
+ */
+async function traceSites(
+  code: string,
+  compile: (code: string) => Promise<DescribedProgram | null>,
+) {
+  const sites = findSites(code);
+  const firstWithLabel = new Map(sites.map(({ label }, i) => [label.text, i] as const).reverse());
+  // One control may be written out twice. Two numbers would make it two controls with one path.
+  for (const numbers of [
+    [...sites.keys()],
+    sites.map(({ label }) => firstWithLabel.get(label.text)),
+  ]) {
+    const labels = sites.map(({ label }, i) => {
+      const quote = endOf(label) - 1;
+      return { start: quote, end: quote, text: `[${tag}:${numbers[i]}]` };
+    });
+    const program = await compile(replaceSpans(code, labels));
+    if (!program) continue;
+    const tags = new Map(buildUiTree(program).flatMap(readTags));
+    const controls = listControls(program);
+    return sites.map((site, i) => ({
+      ...site,
+      paths: controls
+        .map(({ path }) => path)
+        .filter((path) => tags.get(path) === String(numbers[i])),
+    }));
+  }
+  return [];
+}
+
+/**
+ * The code with these values as the defaults of its controls, and warnings for those that cannot be
+ * written. `compile` gives the program of a text, or null if it does not compile.
+ */
+export async function bakeDefaults(
+  code: string,
+  values: Params,
+  compile: (code: string) => Promise<DescribedProgram | null>,
+): Promise<{ code: string; warnings: string[] }> {
+  const program = await compile(code);
+  const controls = program ? listControls(program) : [];
+  const wanted = new Map(
+    controls.map((one) => [one.path, clamp(one, values[one.path] ?? one.init)]),
+  );
+  const changed = controls.filter(
+    ({ path, init, kind }) => kind !== 'button' && wanted.get(path) !== init,
+  );
+  if (changed.length === 0) return { code, warnings: ['Those values are the defaults already.'] };
+
+  const reasons = new Map(
+    changed.map(({ path, kind }) => [
+      path,
+      kind === 'checkbox' ? 'a checkbox has no default in Faust' : 'it is defined in another file',
+    ]),
+  );
+  const sites = (await traceSites(code, compile)).filter(({ paths }) =>
+    paths.some((path) => reasons.has(path)),
+  );
+  const replacements = sites.flatMap(({ start, end, paths }) => {
+    const [value, ...others] = new Set(paths.map((path) => wanted.get(path)));
+    for (const path of paths) {
+      if (others.length === 0) reasons.delete(path);
+      else if (reasons.has(path))
+        reasons.set(path, 'one line of code makes several controls, and their values differ');
+    }
+    return others.length === 0 ? { start, end, text: String(value) } : [];
+  });
+  const warnings = [...new Set(reasons.values())].map((reason) => {
+    const paths = [...reasons.keys()].filter((path) => reasons.get(path) === reason);
+    return `Not written into the code: ${sayList(paths, mostNamed)}, since ${reason}.`;
+  });
+  return { code: replaceSpans(code, replacements), warnings };
+}
