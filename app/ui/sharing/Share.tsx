@@ -7,6 +7,7 @@ import { Dialog, openDialog } from '../kit/Dialog';
 import { Problem } from '../kit/Problem';
 import { attempt } from '../kit/toasts';
 import { useStudio, type Studio } from '../studio';
+import { DraftNotice, findDrafts } from './drafts';
 import { setShareBase, shareBase } from './share-base';
 
 /** Web servers commonly refuse a longer query. */
@@ -15,13 +16,11 @@ const longestIdeLink = 8_000;
 async function makeLinks(studio: Studio) {
   const { session, url: ideUrl, uses } = await studio.run('get_ide_link', {});
   const { url, notes } = await studio.run('get_share_link', session);
-  if (studio.drafts.textOf(session) !== undefined)
-    notes.unshift('Your draft is not in the link. Commit it first.');
   const ideNotes = [
     uses.length > 0 && `You must add ${uses.join(', ')} there yourself.`,
     ideUrl.length > longestIdeLink && 'If its server refuses so much code, export the source.',
   ].filter((note) => typeof note === 'string');
-  return { filename: session.filename, url, notes, ideUrl, ideNotes };
+  return { filename: session.filename, url, notes, ideUrl, ideNotes, drafts: await findDrafts(studio) };
 }
 
 /** `example.org/famulus` as an address that a link can start with; null if it is none. */
@@ -66,7 +65,7 @@ function BaseField() {
 
 function Share(props: { onClose: () => void }) {
   const studio = useStudio();
-  const [made] = createResource(
+  const [made, { refetch }] = createResource(
     () => ({ base: shareBase() }),
     () => makeLinks(studio).catch((thrown: unknown) => Failure.from(thrown)),
     { initialValue: undefined },
@@ -96,6 +95,7 @@ function Share(props: { onClose: () => void }) {
           The link holds the code, libraries, values and voices. No server sees them.
         </p>
         <Problem failure={failure()} />
+        <DraftNotice drafts={links()?.drafts ?? []} what="link" onCommit={refetch} />
         <For each={links()?.notes}>{(note) => <p class="caution">{note}</p>}</For>
       </section>
       <BaseField />

@@ -1,4 +1,4 @@
-import { createSignal, For, onCleanup } from 'solid-js';
+import { createResource, createSignal, For, onCleanup } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import { limits } from '../../../shared/contract/limits';
 import { Button } from '../kit/Button';
@@ -7,6 +7,7 @@ import { Problem } from '../kit/Problem';
 import { download } from '../kit/download';
 import { preference } from '../kit/preference';
 import { useStudio } from '../studio';
+import { DraftNotice, findDrafts } from './drafts';
 import { patchStem, warn } from './exports';
 
 const rates = [44_100, 48_000, 88_200, 96_000];
@@ -18,6 +19,7 @@ function WavExport(props: { onClose: () => void }) {
   const [isFloat, setFloat] = preference('wavFloat', false);
   const [failure, setFailure] = createSignal<Failure>();
   const [busy, setBusy] = createSignal(false);
+  const [drafts, { refetch }] = createResource(() => findDrafts(studio).catch(() => []), { initialValue: [] });
   const closing = new AbortController();
   onCleanup(() => closing.abort());
 
@@ -83,6 +85,7 @@ function WavExport(props: { onClose: () => void }) {
             </select>
           </label>
         </div>
+        <DraftNotice drafts={drafts.latest} what="audio" onCommit={refetch} />
         <Problem failure={failure()} />
         <div class="dialog-buttons">
           <Button onClick={() => props.onClose()}>Cancel</Button>

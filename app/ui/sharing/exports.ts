@@ -7,6 +7,7 @@ import { download } from '../kit/download';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { setLastBackup } from './backup';
+import { askingOfDrafts } from './drafts';
 
 const zipType = 'application/zip';
 
@@ -14,6 +15,7 @@ const zipType = 'application/zip';
 export const patchStem = ({ store }: Studio): string =>
   splitExtension(baseName(requireSession(store.workspace, {}, activePatch).filename))[0];
 
+/** Shows the first of an export's warnings. */
 export function warn(warnings: string[]): void {
   if (warnings.length > 0) notify(warnings.slice(0, 3).join(' '));
 }
@@ -38,24 +40,22 @@ export async function exportSource({ store, drafts, texts }: Studio): Promise<vo
 
 const exportView =
   (view: 'svg' | 'signals' | 'tasks', ending: string) =>
-  async (studio: Studio): Promise<void> => {
+  askingOfDrafts(async (studio) => {
     const name = patchStem(studio) + ending;
     const { content, mime } = await studio.run('get_view_content', { view });
     if (typeof content === 'string') download(name, content, mime);
-  };
+  });
 
 export const exportDiagram = exportView('svg', '.svg');
 export const exportSignals = exportView('signals', '-signals.dot');
 export const exportTasks = exportView('tasks', '-tasks.dot');
 
-export const exportWasm = (studio: Studio): Promise<void> =>
-  downloadZip(studio, 'export_wasm', `${patchStem(studio)}-wasm.zip`);
+export const exportWasm = askingOfDrafts((studio) => downloadZip(studio, 'export_wasm', `${patchStem(studio)}-wasm.zip`));
 
-export const exportWebApp = (studio: Studio): Promise<void> =>
-  downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`);
+export const exportWebApp = askingOfDrafts((studio) => downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`));
 
 /** The folder that `save` writes, zipped. */
-export async function exportFolder(studio: Studio): Promise<void> {
+export const exportFolder = askingOfDrafts(async (studio) => {
   // During a job, `save` would answer before it has written the audio.
   await studio.jobs.idle();
   const stem = patchStem(studio);
@@ -63,8 +63,9 @@ export async function exportFolder(studio: Studio): Promise<void> {
   const path = `${namesForDisk([stem]).get(stem) ?? stem}/`;
   warn((await studio.run('save', { path }, { files })).warnings);
   download(`${stem}.zip`, await packZip(files.written), zipType);
-}
+});
 
+/** Downloads a backup, drafts included. */
 export async function exportWorkspace(studio: Studio): Promise<void> {
   const now = new Date();
   // Sweden writes a local date as ISO 8601 does.
