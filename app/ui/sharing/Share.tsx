@@ -20,7 +20,14 @@ async function makeLinks(studio: Studio) {
     uses.length > 0 && `You must add ${uses.join(', ')} there yourself.`,
     ideUrl.length > longestIdeLink && 'If its server refuses so much code, export the source.',
   ].filter((note) => typeof note === 'string');
-  return { filename: session.filename, url, notes, ideUrl, ideNotes, drafts: await findDrafts(studio) };
+  return {
+    filename: session.filename,
+    url,
+    notes,
+    ideUrl,
+    ideNotes,
+    drafts: await findDrafts(studio),
+  };
 }
 
 /** `example.org/famulus` as an address that a link can start with; null if it is none. */

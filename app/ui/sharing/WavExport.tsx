@@ -19,7 +19,9 @@ function WavExport(props: { onClose: () => void }) {
   const [isFloat, setFloat] = preference('wavFloat', false);
   const [failure, setFailure] = createSignal<Failure>();
   const [busy, setBusy] = createSignal(false);
-  const [drafts, { refetch }] = createResource(() => findDrafts(studio).catch(() => []), { initialValue: [] });
+  const [drafts, { refetch }] = createResource(() => findDrafts(studio).catch(() => []), {
+    initialValue: [],
+  });
   const closing = new AbortController();
   onCleanup(() => closing.abort());
 

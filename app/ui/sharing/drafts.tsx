@@ -26,7 +26,11 @@ export async function findDrafts(studio: Studio): Promise<Draft[]> {
 
 async function commitDrafts(studio: Studio): Promise<void> {
   for (const { filename, text } of await findDrafts(studio)) {
-    const { errors } = await studio.run('submit', { filename, code: text, persistOnSuccessOnly: true });
+    const { errors } = await studio.run('submit', {
+      filename,
+      code: text,
+      persistOnSuccessOnly: true,
+    });
     if (!errors) continue;
     const message = `The draft of ${filename} does not compile: ${errors.split('\n')[0] ?? ''}`;
     throw new Failure('compile_error', message, 'Mend it, or go on without it.');
@@ -34,7 +38,10 @@ async function commitDrafts(studio: Studio): Promise<void> {
 }
 
 const sayLeftOut = (drafts: Draft[], what: string) =>
-  `Your draft of ${sayList(drafts.map(({ filename }) => filename), 3)} is not in the ${what}.`;
+  `Your draft of ${sayList(
+    drafts.map(({ filename }) => filename),
+    3,
+  )} is not in the ${what}.`;
 
 /** In a dialog: says which drafts are left out of a link or an export, and offers to commit them. */
 export function DraftNotice(props: { drafts: Draft[]; what: string; onCommit: () => unknown }) {

@@ -38,8 +38,7 @@ export async function exportSource({ store, drafts, texts }: Studio): Promise<vo
   download(baseName(session.filename), text);
 }
 
-const exportView =
-  (view: 'svg' | 'signals' | 'tasks', ending: string) =>
+const exportView = (view: 'svg' | 'signals' | 'tasks', ending: string) =>
   askingOfDrafts(async (studio) => {
     const name = patchStem(studio) + ending;
     const { content, mime } = await studio.run('get_view_content', { view });
@@ -50,9 +49,13 @@ export const exportDiagram = exportView('svg', '.svg');
 export const exportSignals = exportView('signals', '-signals.dot');
 export const exportTasks = exportView('tasks', '-tasks.dot');
 
-export const exportWasm = askingOfDrafts((studio) => downloadZip(studio, 'export_wasm', `${patchStem(studio)}-wasm.zip`));
+export const exportWasm = askingOfDrafts((studio) =>
+  downloadZip(studio, 'export_wasm', `${patchStem(studio)}-wasm.zip`),
+);
 
-export const exportWebApp = askingOfDrafts((studio) => downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`));
+export const exportWebApp = askingOfDrafts((studio) =>
+  downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`),
+);
 
 /** The folder that `save` writes, zipped. */
 export const exportFolder = askingOfDrafts(async (studio) => {
