@@ -1,18 +1,88 @@
 import type { fileTools } from '../../shared/contract/tools/files';
-import { deleteFile, duplicateFile, renameFile } from '../workspace/edits';
-import { versionsByFile, freeName, requireSession } from '../workspace/sessions';
-import type { Workspace } from '../workspace/state';
-import type { Handlers } from '../services/context';
+import { sayList } from '../../shared/contract/wording';
+import type { Call } from '../services/call';
+import type { Context, Handlers } from '../services/context';
+import { findImporters, mostNamed, renameTarget, traceImports } from '../services/importers';
 import { commitStep, draftsIn } from '../services/keep-drafts';
+import { checkText } from '../services/source';
 import { stampNow } from '../services/stamp';
+import { deleteTarget, duplicateFile, requireTarget } from '../workspace/files';
+import {
+  currentVersion,
+  freeName,
+  importedVersion,
+  latestCommit,
+  requireSession,
+  versionsByFile,
+  versionsOf,
+} from '../workspace/sessions';
+import { isLibrary, type Version, type Workspace } from '../workspace/state';
 
+/** A listing compiles at most this many files, for at most this long. */
+const [mostChecked, checkMs] = [10, 10_000];
+
+/**
+ * Whether each version compiles against today's libraries. What was stored holds while all that it
+ * reads is older. The others are compiled if they are few, and are otherwise unknown.
+ */
+async function checkVersions(app: Context, call: Call, versions: Version[]) {
+  const { workspace } = app.store;
+  const { reads } = await traceImports(app, workspace);
+  const isKnown = ({ filename, compiles, createdAt }: Version) => {
+    const { files = [], links = [] } = reads.get(filename) ?? {};
+    const isOlder = (name: string) => {
+      const read = importedVersion(workspace, name);
+      return read && read === latestCommit(workspace, name) && read.createdAt < createdAt;
+    };
+    const isMissing = links.some(
+      ({ reference, resolution }) => reference.kind === 'source' && !resolution.found,
+    );
+    return compiles !== null && !(compiles && isMissing) && files.every(isOlder);
+  };
+  const unknown = new Set(versions.filter((version) => !isKnown(version)));
+  const signal = AbortSignal.any([call.signal, AbortSignal.timeout(checkMs)]);
+  const compile = async ({ filename, sha1 }: Version) =>
+    (await checkText(app, filename, await app.texts.get(sha1), { signal, background: true })).ok;
+  return Promise.all(
+    versions.map(async (version) => {
+      if (!unknown.has(version)) return version.compiles;
+      return unknown.size > mostChecked ? null : compile(version).catch(() => null);
+    }),
+  );
+}
+
+/** Listing, renaming, duplicating and deleting whole files. */
 export const fileHandlers: Handlers<typeof fileTools> = {
-  rename_file: ({ filename, to }, call, app) =>
+  async list_files({ folder = '', limit }, call, app) {
+    const { workspace } = app.store;
+    const { files, sounds } = ['', '.', '/'].includes(folder)
+      ? { files: [...versionsByFile(workspace).keys()], sounds: [...workspace.sounds.keys()] }
+      : requireTarget(workspace, folder);
+    const names = [...files.sort(), ...sounds.sort()].slice(0, limit);
+    const versions = names.flatMap((name) => currentVersion(workspace, name) ?? []);
+    const compiles = await checkVersions(app, call, versions);
+    return {
+      files: names.map((filename, at) => {
+        const version = versions[at];
+        if (!version) return { filename, kind: 'sound', versions: 1, draft: false, compiles: null };
+        return {
+          filename,
+          kind: isLibrary(filename) ? 'library' : 'patch',
+          versions: versionsOf(workspace, filename).length,
+          draft: app.drafts.textOf(version) !== undefined,
+          compiles: compiles[at] ?? null,
+        };
+      }),
+      total: files.length + sounds.length,
+      projects: [...workspace.projects.keys()].sort(),
+    };
+  },
+
+  rename_file: (args, call, app) =>
     app.memory.textEdits.run(async () => {
-      const { sha1 } = requireSession(app.store.workspace, { filename });
-      await commitStep(app, (workspace) => renameFile(workspace, filename, to, stampNow(call)));
-      return { sha1, filename: to };
-    }, filename),
+      const reply = await renameTarget(app, call, args);
+      return { ...reply, sha1: currentVersion(app.store.workspace, reply.filename)?.sha1 };
+    }, args.filename),
 
   async duplicate_file({ filename, to }, call, app) {
     let copy = { sha1: '', filename };
@@ -27,10 +97,13 @@ export const fileHandlers: Handlers<typeof fileTools> = {
   },
 
   async delete_file({ filename }, call, app) {
-    requireSession(app.store.workspace, { filename });
-    await commitStep(app, (workspace) =>
-      deleteFile(workspace, filename, stampNow(call), draftsIn(app, filename)),
-    );
-    return { filename, deleted: true };
+    const importers = await findImporters(app, requireTarget(app.store.workspace, filename));
+    await commitStep(app, (workspace) => {
+      const target = requireTarget(workspace, filename);
+      const drafts = target.files.flatMap((name) => draftsIn(app, name));
+      return deleteTarget(workspace, target, stampNow(call), drafts);
+    });
+    const warning = `It was read by ${sayList(importers, mostNamed)}. undo brings it back.`;
+    return { filename, deleted: true, importers, warnings: importers.length > 0 ? [warning] : [] };
   },
 };

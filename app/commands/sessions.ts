@@ -1,7 +1,8 @@
 import type { Actor } from '../../shared/contract/tools/fields';
 import type { sessionTools } from '../../shared/contract/tools/sessions';
 import { withHead } from '../workspace/changes';
-import { deleteFile, deleteVersion } from '../workspace/edits';
+import { deleteVersion } from '../workspace/edits';
+import { deleteTarget, requireTarget } from '../workspace/files';
 import { select } from '../workspace/selection';
 import {
   activeSession,
@@ -102,7 +103,12 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
         isLibrary(filename) &&
         version === siblings.findLast(isImportable);
       return isWholeLibrary || siblings.length === 1
-        ? deleteFile(workspace, filename, stampNow(call), draftsIn(app, filename))
+        ? deleteTarget(
+            workspace,
+            requireTarget(workspace, filename),
+            stampNow(call),
+            draftsIn(app, filename),
+          )
         : deleteVersion(workspace, version, stampNow(call));
     });
     return { sha1, filename, deleted: true };

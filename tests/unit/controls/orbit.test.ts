@@ -58,7 +58,7 @@ describe('geometry', () => {
   });
 });
 
-test('positions raise no version and make no step; they follow a rename and go with the file', async () => {
+test('positions raise no version and make no step; they follow a rename, and outlast a delete until the name is reused', async () => {
   const { call, store } = await openApp();
   const stored = () => Object.fromEntries(store.workspace.orbits);
   await call('submit', { code, filename: 'a.dsp' });
@@ -72,8 +72,10 @@ test('positions raise no version and make no step; they follow a rename and go w
   await call('undo', {});
   expect(stored()).toEqual({ 'a.dsp': defaultOrbit });
   await call('delete_file', { filename: 'a.dsp' });
-  expect(stored()).toEqual({});
   await expect(call('arrange_orbit', { filename: 'a.dsp', orbit })).rejects.toMatchObject({
     code: 'not_found',
   });
+  expect(stored()).toEqual({ 'a.dsp': defaultOrbit });
+  await call('submit', { code, filename: 'a.dsp' });
+  expect(stored()).toEqual({});
 });
