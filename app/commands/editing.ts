@@ -1,3 +1,4 @@
+import { Failure } from '../../shared/contract/errors';
 import type { editingTools } from '../../shared/contract/tools/editing';
 import type { Params } from '../../shared/contract/tools/fields';
 import { bakeDefaults } from '../../shared/engine/compiler/bake';
@@ -17,9 +18,8 @@ import { commitAndListen } from './listen';
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
 const replaceWith =
   (code: string) =>
-  ({ text, draft }: FileState): Rewrite => ({
+  ({ draft }: FileState): Rewrite => ({
     code,
-    base: text,
     keep: draft === undefined || draft === code ? undefined : { text: draft, compiles: null },
   });
 
@@ -35,7 +35,7 @@ function editText(
   }: { filename: string; sha1?: string; label?: string; listen?: boolean },
   change: (base: string) => string | Promise<string>,
 ) {
-  const rewrite = async ({ version, draft }: FileState): Promise<Rewrite> => {
+  const rewrite = async ({ version, draft, isOverlapped }: FileState): Promise<Rewrite> => {
     if (!version) throw fileChangedFailure(filename, version);
     const isCurrent =
       sha1 === undefined ||
@@ -48,8 +48,19 @@ function editText(
         () => false,
       );
     const keep = draft === undefined ? undefined : { text: draft, compiles: await compiles(draft) };
-    const base = keep?.compiles ? keep.text : await app.texts.get(version.sha1);
-    return { code: await change(base), base, keep, exclusive: true };
+    const stored = await app.texts.get(version.sha1);
+    const [first, second] = keep?.compiles && !isOverlapped ? [keep.text, stored] : [stored, draft];
+    const rewriteFrom = async (base: string) => ({
+      code: await change(base),
+      base,
+      keep,
+      exclusive: true,
+    });
+    // What the edit names may be in only one of the two texts.
+    return rewriteFrom(first).catch((thrown: unknown) => {
+      if (second === undefined) throw thrown;
+      return rewriteFrom(second).catch(() => Promise.reject(Failure.from(thrown)));
+    });
   };
   return commitAndListen(
     app,
@@ -81,8 +92,7 @@ async function storedOrRefused(app: Context, query: SessionQuery) {
 
 export const editingHandlers: Handlers<typeof editingTools> = {
   submit({ code, filename = 'sketch.dsp', label, listen, persistOnSuccessOnly }, call, app) {
-    // The person submits their own draft, so whatever they type meanwhile follows from `code`.
-    const rewrite = call.actor.kind === 'person' ? () => ({ code, base: code }) : replaceWith(code);
+    const rewrite = replaceWith(code);
     return commitAndListen(app, call, { filename, label, persistOnSuccessOnly, rewrite }, listen);
   },
 

@@ -10,6 +10,7 @@ import { openRecording } from '../services/open-recording';
 import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
 import { checkText } from '../services/source';
 import { type Session, settingsOf } from '../workspace/state';
+import { typingHandlers } from './typing';
 import { sharingHandlers } from './exchange';
 import { measureResponse } from './measure';
 
@@ -29,6 +30,7 @@ const inBackground = ({ signal }: Call) => ({ signal, background: true });
  */
 export const studioHandlers = {
   ...sharingHandlers,
+  ...typingHandlers,
 
   async listen_with_audio(take: Take, call, app) {
     const patch = await loadPatch(app, take, call);

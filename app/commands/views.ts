@@ -40,6 +40,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
     if (view === 'dsp') {
       const { sha1, filename } = requireSession(app.store.workspace, query);
       const content = await app.texts.get(sha1);
+      app.typing.buffers.find({ sha1, filename })?.noteRead();
       return {
         view,
         mime: 'text/plain',

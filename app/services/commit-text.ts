@@ -9,13 +9,12 @@ import {
   type Version,
   type Workspace,
 } from '../workspace/state';
-import { changedLines, mergeTexts } from '../workspace/text';
-import { withVersion } from '../workspace/versions';
+import { changedLines } from '../workspace/text';
+import { withKeptTyping, withVersion } from '../workspace/versions';
 import type { Call } from './call';
 import { planCarry } from './carry-settings';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
-import { keepDrafts } from './keep-drafts';
 import { checkText, type Checked } from './source';
 import { stampNow } from './stamp';
 
@@ -25,13 +24,15 @@ export interface FileState {
   /** Undefined for a new file, and for a text that is damaged. */
   text: string | undefined;
   draft: string | undefined;
+  /** The draft lacks an earlier edit that overlapped it, and the person has not chosen yet. */
+  isOverlapped: boolean;
 }
 
 /** The new text of a file, and how it relates to the old. */
 export interface Rewrite {
   code: string;
-  /** The text that `code` was made from. Typing that goes beyond it is carried over. */
-  base: string | undefined;
+  /** The text that `code` was made from, if that is known. Typing beyond it is carried over. */
+  base?: string;
   /** The person's draft, to keep as a version first. */
   keep?: { text: string; compiles: boolean | null } | undefined;
   /** Refuse if the file no longer shows the version that the edit found. */
@@ -54,7 +55,9 @@ export interface Committed extends Session {
   previous: Session | undefined;
   /** What became of the patch's values, presets and voices. */
   settingsNotes?: string[];
-  keptDraft?: { sha1: string; builtOn: boolean; carriedOver: boolean } | undefined;
+  keptDraft?: { sha1: string; builtOn: boolean } | undefined;
+  /** The person's typing changes the same code, so their editor does not show this text. */
+  overlaps?: boolean;
 }
 
 /** The `conflict` for an edit of a text that is no longer current. */
@@ -67,13 +70,16 @@ export function fileChangedFailure(filename: string, current: Session | undefine
 }
 
 async function readFileState(
-  { store, texts, drafts }: Context,
+  { store, texts, drafts, typing }: Context,
   filename: string,
 ): Promise<FileState> {
   const version = currentVersion(store.workspace, filename);
   const text = version && (await texts.get(version.sha1).catch(() => undefined));
+  const buffer = version && (await typing.buffers.open(version));
+  buffer?.noteRead();
   const draft = version && drafts.textOf(version);
-  return { version, text, draft: draft === text ? undefined : draft };
+  const isOverlapped = Boolean(buffer?.overlappedBy);
+  return { version, text, draft: draft === text ? undefined : draft, isOverlapped };
 }
 
 function stepLabel(
@@ -88,23 +94,6 @@ function stepLabel(
   return label ? `${what}: ${label}` : what;
 }
 
-/** Moves what is typed over `from` onto the new text. False where that would overwrite any of either. */
-function carryDraft(
-  { drafts }: Context,
-  from: Session,
-  to: Session,
-  { base, code }: Rewrite,
-): boolean {
-  const typed = drafts.textOf(from);
-  if (typed === undefined) return true;
-  if (to.sha1 !== from.sha1 && drafts.textOf(to) !== undefined) return false;
-  const merged = base === undefined ? null : mergeTexts(typed, base, code);
-  if (merged === null) return false;
-  // The editor's next key writes the draft again, and reports a full disk.
-  drafts.set(to, merged === code ? null : merged).catch(() => undefined);
-  return true;
-}
-
 /**
  * The one way in which a text becomes a version. Edits of a file take turns, each starting from
  * the result of the one before. One that is refused leaves the workspace and the draft untouched.
@@ -113,8 +102,9 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
   const { filename, label = '' } = commit;
   return app.memory.textEdits.run(async () => {
     call.signal.throwIfAborted();
-    const { version: previous, text, draft } = await readFileState(app, filename);
-    const rewrite = await commit.rewrite({ version: previous, text, draft });
+    const file = await readFileState(app, filename);
+    const { version: previous, text } = file;
+    const rewrite = await commit.rewrite(file);
     const { code, base, keep } = rewrite;
     const checked = await checkText(app, filename, code, call);
     if (!checked.ok && commit.persistOnSuccessOnly) {
@@ -133,50 +123,43 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const fresh = { ...session, label, compiles: checked.ok };
     const edited = withVersion(app.store.workspace, fresh, stampNow(call));
     const carry = await planCarry(app, edited, [filename], call.signal);
+    const builtOn = keep !== undefined && keep.text === base;
     const edit = (workspace: Workspace) => {
       call.signal.throwIfAborted();
       const current = currentVersion(workspace, filename);
       if (rewrite.exclusive && current?.sha1 !== previous?.sha1)
         throw fileChangedFailure(filename, current);
-      const withDraft = kept
-        ? addVersion(
-            workspace,
-            { ...kept, label: keptTypingLabel, kept: true },
-            stampNow({ actor: person }),
-            `typed in ${filename}`,
-          )
-        : workspace;
+      let withDraft = workspace;
+      if (kept && builtOn) {
+        const typed = { ...kept, label: keptTypingLabel, kept: true } as const;
+        withDraft = addVersion(
+          workspace,
+          typed,
+          stampNow({ actor: person }),
+          `typed in ${filename}`,
+        );
+      } else if (kept && previous) withDraft = withKeptTyping(workspace, kept, previous);
       return addVersion(
         withDraft,
         fresh,
         stampNow(call),
-        stepLabel(commit, keep?.text === base ? (base ?? text) : text, code),
+        stepLabel(commit, builtOn ? base : text, code),
         carry.apply,
       );
     };
 
-    let carried = true as boolean;
-    await app.store.commit(
-      edit,
-      () => {
-        if (previous) carried = carryDraft(app, previous, session, rewrite);
-      },
-      call.actor,
-    );
-    const left = previous && app.drafts.textOf(previous);
-    if (previous && left !== undefined && previous.sha1 !== session.sha1) {
-      await (carried
-        ? app.drafts.set(previous, null)
-        : keepDrafts(app, [{ ...previous, text: left }]));
-    }
-    const carriedOver = app.drafts.textOf(session) !== undefined;
-    const keptDraft = kept && { sha1: kept.sha1, builtOn: keep.text === base, carriedOver };
+    const { overlaps } = await app.typing.commit(edit, {
+      actor: call.actor,
+      selects: true,
+      edited: previous && { filename, sha1: previous.sha1, base },
+    });
     return {
       ...session,
       checked,
       persisted: true,
       previous,
-      keptDraft,
+      keptDraft: kept && { sha1: kept.sha1, builtOn },
+      overlaps: overlaps.includes(filename),
       settingsNotes: carry.notes,
     };
   }, filename);

@@ -1,17 +1,9 @@
 import type { Actor } from '../../shared/contract/tools/fields';
 import { draftsAfterStep, nextStep, type Direction } from '../workspace/history';
 import { currentVersion, findVersion } from '../workspace/sessions';
-import {
-  keptTypingLabel,
-  person,
-  sessionKey,
-  type Draft,
-  type Step,
-  type Workspace,
-} from '../workspace/state';
-import { withVersion } from '../workspace/versions';
+import { person, sessionKey, type Draft, type Step, type Workspace } from '../workspace/state';
+import { withKeptTyping } from '../workspace/versions';
 import type { Context } from './context';
-import { stampNow } from './stamp';
 
 type Needs = Pick<Context, 'store' | 'texts' | 'drafts'>;
 
@@ -23,18 +15,7 @@ export const draftsIn = ({ drafts }: Pick<Context, 'drafts'>, filename: string):
 export async function keepDrafts({ store, texts, drafts }: Needs, toKeep: Draft[]): Promise<void> {
   for (const draft of toKeep) {
     const typed = { filename: draft.filename, sha1: await texts.put(draft.text) };
-    await store.commit((workspace) => {
-      if (findVersion(workspace, typed)) return workspace;
-      const parent = findVersion(workspace, draft)?.number ?? null;
-      const version = {
-        ...typed,
-        parent,
-        label: keptTypingLabel,
-        compiles: null,
-        kept: true,
-      } as const;
-      return withVersion(workspace, version, stampNow({ actor: person }));
-    });
+    await store.commit((workspace) => withKeptTyping(workspace, typed, draft));
     if (drafts.textOf(draft) === draft.text) await drafts.set(draft, null);
   }
 }
@@ -54,7 +35,7 @@ export function keepDisplacedDrafts(app: Needs, before = app.store.workspace): P
  * their files. Each is stored in its new place before it leaves the old. Gives the step, if any.
  */
 export async function commitStep(
-  app: Needs,
+  app: Needs & Pick<Context, 'typing'>,
   edit: (workspace: Workspace) => Workspace,
   { direction = 'redo', selector }: { direction?: Direction; selector?: Actor } = {},
 ): Promise<Step | undefined> {
@@ -84,11 +65,16 @@ export async function commitStep(
     }
   };
 
-  await store.commit(applyEdit, placeDrafts, selector);
+  const options = {
+    actor: selector ?? person,
+    selects: Boolean(selector),
+    beforeSwap: placeDrafts,
+  };
+  await app.typing.commit(applyEdit, options);
   await Promise.all(writes);
   const unchanged = left.filter((draft) => drafts.textOf(draft) === draft.text);
   await Promise.all(unchanged.map((draft) => drafts.set(draft, null)));
   await keepDrafts(app, displaced);
-  await keepDisplacedDrafts(app, before);
+  await keepDisplacedDrafts(app);
   return step;
 }

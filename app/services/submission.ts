@@ -7,13 +7,13 @@ import type { Context } from './context';
 import { buildPatch, countChannels, type Patch } from './patch';
 import { compileProblems } from './source';
 
-function draftNote({ builtOn, carriedOver }: NonNullable<Committed['keptDraft']>): string {
-  if (builtOn)
-    return 'The person had uncommitted typing. It was kept as a version, and this edit builds on it.';
-  return (
-    'The person had uncommitted typing. It was kept as a version, but this text starts from the ' +
-    `last good one and lacks it. ${carriedOver ? 'It is still in their editor.' : 'Tell them, or work it in.'}`
-  );
+const overlapWarning =
+  'The person has uncommitted changes to the same code. This version is stored and current, but their editor still shows their own text, and their next commit would replace yours. They have been told; agree with them which to keep.';
+
+function draftNote(builtOn: boolean, overlaps: boolean): string {
+  const start = 'The person had uncommitted typing. It was kept as a version';
+  if (builtOn) return `${start}, and this edit builds on it.`;
+  return `${start}, but this edit does not build on it. It is still in their editor, ${overlaps ? 'without' : 'together with'} this edit.`;
 }
 
 function warningsFor(patch: Patch): string[] {
@@ -36,7 +36,15 @@ export function describeSubmission(
   committed: Committed,
   persistOnSuccessOnly: boolean,
 ): Submission {
-  const { sha1, filename, checked, persisted, keptDraft } = committed;
+  const {
+    sha1,
+    filename,
+    checked,
+    persisted,
+    keptDraft,
+    overlaps = false,
+    settingsNotes = [],
+  } = committed;
   const { version, workspace } = store.get();
   const patch =
     checked.ok &&
@@ -50,9 +58,14 @@ export function describeSubmission(
     persistOnSuccessOnly,
     version,
     ...(patch && { ...countChannels(patch), voices: patch.voices, params: patch.values }),
-    warnings: patch ? warningsFor(patch) : [],
+    warnings: [
+      ...(overlaps ? [overlapWarning] : []),
+      ...(patch ? warningsFor(patch) : []),
+      ...settingsNotes,
+    ],
+    ...(settingsNotes.length > 0 && { settingsNotes }),
     ...(keptDraft && {
-      keptDraft: { sha1: keptDraft.sha1, builtOn: keptDraft.builtOn, note: draftNote(keptDraft) },
+      keptDraft: { ...keptDraft, note: draftNote(keptDraft.builtOn, overlaps) },
     }),
   };
 }

@@ -3,6 +3,7 @@ import { computeSha1 } from '../../shared/engine/sha1';
 import { Drafts } from '../workspace/drafts';
 import { sessionKey, type Draft } from '../workspace/state';
 import { Store } from '../workspace/store';
+import { Typing } from '../workspace/typing';
 import { BlobStore } from './blobs';
 import type { Disk, FolderName } from './disk';
 import { DamageLog, FileStore } from './file-store';
@@ -16,6 +17,8 @@ export interface WorkspaceStorage {
   store: Store;
   texts: TextStore;
   drafts: Drafts;
+  /** Edits that may meet the person's typing are committed through this. */
+  typing: Typing;
   recordings: RecordingStore;
   /** The bytes of the workspace's sounds. */
   soundFiles: BlobStore;
@@ -82,6 +85,7 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
   const soundsRemoved = sounds.removeUnreferenced(referenced).catch(() => undefined);
 
   const store = new Store(stored, (entry, workspace) => journal.append(entry, workspace));
+  const textStore = new TextStore(texts);
   // While Chrome lists a folder it serves no other file: half a second for 5,000 texts.
   const stopCleanUp = onceIdle(store, () => texts.removeUnreferenced(referenced));
   const notify = (notice: string) => damage.report(notice);
@@ -89,7 +93,8 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
   return {
     store,
     recordings,
-    texts: new TextStore(texts),
+    texts: textStore,
+    typing: new Typing({ store, drafts, texts: textStore }),
     drafts,
     soundFiles: sounds,
     notices: damage.notices,

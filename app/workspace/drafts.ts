@@ -54,6 +54,15 @@ export class Drafts implements Watched<ReadonlyMap<string, Draft>> {
     }, key);
   }
 
+  /** Stores a draft that `get` does not show yet. The next `set` of its session overwrites it. */
+  writeAhead(session: Session, text: string): Promise<void> {
+    const key = sessionKey(session);
+    return this.#writes.run(() => {
+      this.#unwritten.add(key);
+      return this.#persist(session, text);
+    }, key);
+  }
+
   written(): Promise<void> {
     return this.#writes.drained();
   }

@@ -92,13 +92,13 @@ export class Store implements Watched<State> {
    * An edit that selects a file gives its author as `selector`.
    */
   commit(
-    edit: (workspace: Workspace) => Workspace,
+    edit: (workspace: Workspace) => Workspace | Promise<Workspace>,
     beforeSwap?: () => void,
     selector?: Actor,
   ): Promise<State> {
     return this.#write(async () => {
       const before = this.workspace;
-      const workspace = edit(before);
+      const workspace = await edit(before);
       const changes = changesBetween(before, workspace);
       const rise = workspace.head !== before.head || !changes.every(isUnversioned) ? 1 : 0;
       const changed = rise > 0 || changes.length > 0;

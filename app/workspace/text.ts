@@ -1,4 +1,3 @@
-import { diff3Merge } from 'node-diff3';
 import { Failure } from '../../shared/contract/errors';
 
 /** One replacement, as `edit_code` takes it. */
@@ -52,12 +51,4 @@ export function changedLines(before: string, after: string): string {
   while (bottom < shorter - top && old.at(-1 - bottom) === lines.at(-1 - bottom)) bottom++;
   const [first, last] = [Math.min(top + 1, lines.length), lines.length - bottom];
   return last > first ? `lines ${first}–${last}` : `line ${first}`;
-}
-
-/** Both sides' changes to `base`, or null where they touch the same lines. */
-export function mergeTexts(ours: string, base: string, theirs: string): string | null {
-  const lines = (text: string) => text.split('\n');
-  const regions = diff3Merge(lines(ours), lines(base), lines(theirs));
-  if (regions.some((region) => region.conflict)) return null;
-  return regions.flatMap((region) => region.ok ?? []).join('\n');
 }

@@ -1,9 +1,12 @@
 import { withChanges, withHead } from './changes';
-import { currentVersion, versionsByFile, versionsOf } from './sessions';
+import { currentVersion, findVersion, versionsByFile, versionsOf } from './sessions';
 import {
+  keptTypingLabel,
+  person,
   versionKey,
   type Change,
   type Move,
+  type Session,
   type Stamp,
   type Version,
   type Workspace,
@@ -72,6 +75,18 @@ export function withVersions(
 /** `withVersions`, for one text. */
 export const withVersion = (workspace: Workspace, fresh: NewVersion, stamp: Stamp): Workspace =>
   withVersions(workspace, [fresh], stamp);
+
+/** Keeps a text that was typed `over` a version, unless its file has that text already. */
+export function withKeptTyping(
+  workspace: Workspace,
+  { filename, sha1, compiles = null }: Session & Partial<Pick<Version, 'compiles'>>,
+  over: Session,
+): Workspace {
+  if (findVersion(workspace, { filename, sha1 })) return workspace;
+  const parent = findVersion(workspace, over)?.number ?? null;
+  const kept = { filename, sha1, parent, compiles, label: keptTypingLabel, kept: true } as const;
+  return withVersion(workspace, kept, { actor: person, at: Date.now() });
+}
 
 /**
  * Applies an undo step's changes. Versions also arrive outside of steps, so one may have taken a

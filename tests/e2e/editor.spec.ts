@@ -48,61 +48,6 @@ test('an edit swaps the sound, and a typo leaves it playing', async ({ studio })
   await expect(editor.code, 'undo brings a discarded draft back').toContainText('os.osc(1) * 0');
 });
 
-test("an assistant's edit arrives in mid-typing, and is undone", async ({ studio }) => {
-  const { page, call } = studio;
-  const editor = editorOf(page);
-  await call('submit', { filename: 'tone.dsp', code: tone });
-  await editor.shows(tone);
-
-  await test.step('with a draft that compiles, while keys go on', async () => {
-    await editor.goToEndOf('process');
-    await page.keyboard.type(' // a');
-    const edit = call('edit_code', { edits: [{ find: '440;', replace: '220;\nspare = 1;' }] });
-    await page.keyboard.type(' quiet and steady', { delay: 25 });
-    expect((await edit).keptDraft).toMatchObject({ builtOn: true });
-    await page.keyboard.type(' tone');
-    await editor.shows(`${tone.replace('440;', '220;\nspare = 1;')} // a quiet and steady tone`);
-    await expect(editor.assistantsLines).toHaveText(['pitch = 220;', 'spare = 1;']);
-    await page.keyboard.press('ControlOrMeta+s');
-    await expect(editor.status).toContainText('Saved');
-    await expect(editor.assistantsLines).toHaveCount(0);
-  });
-
-  await call('submit', { filename: 'tone.dsp', code: tone });
-  await editor.shows(tone);
-  await test.step('with a draft that does not compile', async () => {
-    await editor.goToEndOf('level = 0.2');
-    await page.keyboard.type(' wobble = ');
-    const edit = await call('edit_code', { edits: [{ find: '440', replace: '330' }] });
-    expect(edit.keptDraft).toMatchObject({ builtOn: false });
-    await page.keyboard.type('3;');
-    await editor.shows(tone.replace('440', '330').replace('0.2;', '0.2; wobble = 3;'));
-    await expect(editor.assistantsLines).toHaveText(['pitch = 330;']);
-  });
-
-  await test.step('undo takes the edit back, and loses no typing', async () => {
-    await page.getByRole('banner').getByRole('button', { name: 'Undo' }).click();
-    await expect(editor.code).toContainText('pitch = 440;');
-    await expect(editor.code).toContainText('wobble =');
-    await expect(editor.assistantsLines).toHaveCount(0);
-    const newestText = async () => {
-      const [newest] = (await call('list_sessions', { filename: 'tone.dsp' })).sessions;
-      return (await call('get_view_content', { view: 'dsp', sha1: newest!.sha1 })).content;
-    };
-    await expect.poll(newestText).toContain('wobble = 3;');
-  });
-
-  await test.step('typing that an edit overwrites is kept, and the person is told', async () => {
-    await editor.goToEndOf('pitch = 440');
-    await page.keyboard.type(' mine');
-    const { keptDraft } = await call('submit', { filename: 'tone.dsp', code: 'process = 0;' });
-    await editor.shows('process = 0;');
-    await expect(page.getByText('Your typing is kept as a version')).toBeVisible();
-    const kept = await call('get_view_content', { view: 'dsp', sha1: keptDraft!.sha1 });
-    expect(kept.content).toContain('440; mine');
-  });
-});
-
 test('typing survives a reload, in a CRLF file and in the empty slot', async ({ studio }) => {
   const { page, call } = studio;
   const editor = editorOf(page);

@@ -4,29 +4,31 @@ import { Prec } from '@codemirror/state';
 import { keymap, placeholder } from '@codemirror/view';
 import ArrowLeft from 'lucide-solid/icons/arrow-left';
 import { createEffect, createMemo, on, onCleanup, Show, type JSX } from 'solid-js';
+import { currentVersion, findVersion } from '../../workspace/sessions';
 import { offerActions, perform } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
+import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
-import { warnOfDisplacedTyping } from './displaced';
 import { docsAndDefinitions, goToDefinition } from './hover';
 import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';
 import { EditorDocument } from './document';
+import { EditorNotices } from './EditorNotices';
 import { StatusLine } from './StatusLine';
 import { createNavigation } from './navigation';
 import { followVim, vimCompartment } from './vim';
 import './editor.css';
 
-/** The active session's text, over its status line. Children go at that line's end. */
+/** The text that the person works in, over its status line. Children go at that line's end. */
 export function Editor(props: { children?: JSX.Element }) {
   const studio = useStudio();
   const [vim, setVim] = preference('vim', false);
 
-  const commit = () => perform({ run: () => editorDocument.commit() });
+  const commit = () => perform({ run: () => editorDocument.client.commit() });
   const editorDocument: EditorDocument = new EditorDocument(studio, () => [
     vimCompartment(),
     Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
@@ -38,10 +40,18 @@ export function Editor(props: { children?: JSX.Element }) {
     placeholder('Type or paste Faust here to start a new patch.'),
   ]);
   const { view } = editorDocument;
-  const shown = watch(editorDocument.shown);
-  const failure = watch(editorDocument.failure);
-  const version = createMemo(() => shown().version);
-  const filename = createMemo(() => version()?.filename ?? '');
+  const shown = watch(editorDocument.client.shown);
+  const failure = watch(editorDocument.client.failure);
+  const { following } = editorDocument.client;
+  const elsewhere = watch(following.elsewhere);
+  const workspace = useWorkspace();
+  const version = createMemo(() => {
+    const { place } = shown();
+    if (!place) return undefined;
+    const current = currentVersion(workspace(), place.filename);
+    return current?.sha1 === place.sha1 ? current : findVersion(workspace(), place);
+  });
+  const filename = createMemo(() => shown().place?.filename ?? '');
   const navigation = createNavigation(studio, editorDocument);
   onCleanup(editorDocument.start());
   followVim(view, vim, commit);
@@ -67,8 +77,6 @@ export function Editor(props: { children?: JSX.Element }) {
       });
   });
 
-  warnOfDisplacedTyping(studio, editorDocument.shown);
-
   const showError = () => {
     navigation.end();
     view.focus();
@@ -80,6 +88,7 @@ export function Editor(props: { children?: JSX.Element }) {
   offerActions(() => [
     { title: 'Commit the code', keys: 'Mod+S', run: commit },
     { title: 'Discard the draft', disabled: !isDraft(), run: () => editorDocument.discard() },
+    { title: 'Follow to the selected file', disabled: !elsewhere(), run: () => following.follow() },
     { title: 'Go to the error', keys: 'F8', disabled: !isWrong(), run: showError },
     {
       title: 'Go to definition',
@@ -116,6 +125,7 @@ export function Editor(props: { children?: JSX.Element }) {
       <div class="editor-text" hidden={navigation.standard() === null}>
         {navigation.reader.dom}
       </div>
+      <EditorNotices document={editorDocument} version={version()} />
       <StatusLine
         shown={shown()}
         check={check()}

@@ -3,7 +3,7 @@ import type { FailureData } from '../../../shared/contract/errors';
 import { formatKeys } from '../kit/keys';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
-import type { ShownText } from './document';
+import type { ShownText } from './client';
 
 interface StatusProps {
   shown: ShownText;
@@ -36,7 +36,7 @@ export function StatusLine(props: StatusProps) {
   const place = () => {
     const { file, line = 0 } = error() ?? {};
     if (line < 1) return '';
-    return file === props.shown.version?.filename ? `Line ${line}` : `${file ?? ''}, line ${line}`;
+    return file === props.shown.place?.filename ? `Line ${line}` : `${file ?? ''}, line ${line}`;
   };
   const channels = () => {
     const counts = props.check.status === 'compiles' && props.check.channels;
@@ -75,7 +75,7 @@ export function StatusLine(props: StatusProps) {
           </span>
         </Show>
         <span class="editor-saving">
-          <Show when={props.shown.version}>
+          <Show when={props.shown.place}>
             <Show when={isDraft()} fallback={<span>Saved</span>}>
               <span class="editor-draft">Draft</span>
               <button type="button" aria-label="Discard draft" onClick={() => props.discard()}>

@@ -1,9 +1,16 @@
-import { RangeSet, StateEffect, StateField, type Extension } from '@codemirror/state';
+import {
+  RangeSet,
+  StateEffect,
+  StateField,
+  type ChangeSet,
+  type Extension,
+  type Text,
+} from '@codemirror/state';
 import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirror/view';
+import { diffTexts, toText, withPlainLineEnds } from '../../workspace/merge';
 import { parentOf } from '../../workspace/sessions';
-import type { Version, Workspace } from '../../workspace/state';
+import type { Version } from '../../workspace/state';
 import type { Studio } from '../studio';
-import { changedLineStarts, changesBetween, withPlainLineEnds } from './text';
 
 const setMarks = StateEffect.define<number[]>();
 const lineMark = Decoration.line({ class: 'by-assistant' });
@@ -33,10 +40,16 @@ export const assistantMarks: Extension = [
   ),
 ];
 
-/** The version that an edit started from. Typing that was kept but not built on is passed over. */
-function findEditBase(workspace: Workspace, edited: Version): Version | undefined {
-  const parent = parentOf(workspace, edited);
-  return parent?.kept && !parent.compiles ? parentOf(workspace, parent) : parent;
+/** Where each line that `changes` make or alter starts. A removal counts for the line that follows. */
+export function changedLineStarts(changes: ChangeSet, after: Text): number[] {
+  const starts = new Set<number>();
+  changes.iterChangedRanges((_fromA, _toA, from, to) => {
+    const isNewLine = to > from && after.sliceString(from, from + 1) === '\n' && to > from + 1;
+    const first = after.lineAt(isNewLine ? from + 1 : from).number;
+    const last = after.lineAt(Math.max(from, to - 1)).number;
+    for (let line = first; line <= last; line++) starts.add(after.line(line).from);
+  });
+  return [...starts];
 }
 
 /** The text of a version that an assistant made, and the lines in it that are the assistant's. */
@@ -44,16 +57,16 @@ export async function findAssistantLines(
   { store, texts }: Studio,
   version: Version | undefined,
 ): Promise<{ text: string; starts: number[] } | null> {
-  const base = version?.author.kind === 'assistant' && findEditBase(store.workspace, version);
+  const base = version?.author.kind === 'assistant' && parentOf(store.workspace, version);
   if (!base) return null;
   const before = withPlainLineEnds(await texts.get(base.sha1));
   const text = withPlainLineEnds(await texts.get(version.sha1));
-  return { text, starts: changedLineStarts(before, text) };
+  return { text, starts: changedLineStarts(diffTexts(before, text), toText(text)) };
 }
 
 /** Marks those lines wherever typing has moved them since; null clears the marks. */
 export function markLines(view: EditorView, lines: { text: string; starts: number[] } | null) {
-  const typing = lines && changesBetween(lines.text, view.state.doc.toString());
+  const typing = lines && diffTexts(lines.text, view.state.doc.toString());
   const starts = typing ? lines.starts.map((start) => typing.mapPos(start, 1)) : [];
   view.dispatch({ effects: setMarks.of(starts) });
 }

@@ -2,9 +2,10 @@ import { createEffect, createMemo, createSignal, onCleanup, type Accessor } from
 import { Failure } from '../../../shared/contract/errors';
 import type { Diagnostic } from '../../../shared/contract/tools/fields';
 import { buildPatch, countChannels, type Channels } from '../../services/patch';
-import { isLibrary, settingsOf } from '../../workspace/state';
+import { activePatch } from '../../workspace/sessions';
+import { settingsOf } from '../../workspace/state';
 import { watch, type Studio } from '../studio';
-import type { ShownText } from './document';
+import type { ShownText } from './client';
 
 /** What the compiler says of the text in the editor. */
 export type Check =
@@ -25,13 +26,18 @@ export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accesso
   const [check, setCheck] = createSignal<Check>({ status: 'checking' });
   const state = watch(studio.store);
   const patch = watch(studio.patch);
-  const held = createMemo(() => state().tab.heldBack === shown().version?.sha1);
+  const held = createMemo(() => state().tab.heldBack === shown().place?.sha1);
   const importable = createMemo(() => state().workspace.versions);
   const voices = createMemo(
-    () => settingsOf(state().workspace, shown().version?.filename ?? '').voices,
+    () => settingsOf(state().workspace, shown().place?.filename ?? '').voices,
   );
 
-  /** A patch's own text is compiled for playing already. */
+  const isActivePatch = createMemo(() => {
+    const [active, { place }] = [activePatch(state().workspace), shown()];
+    return active?.filename === place?.filename && active?.sha1 === place?.sha1;
+  });
+
+  /** The active patch's own text is compiled for playing already. */
   const checkActivePatch = (sha1: string): Check => {
     const now = patch();
     if (now.status === 'none' || now.sha1 !== sha1) return { status: 'checking' };
@@ -48,14 +54,14 @@ export function createCheck(studio: Studio, shown: Accessor<ShownText>): Accesso
   };
 
   createEffect(() => {
-    const { version, stored, text } = shown();
-    if (!version || held()) {
-      setCheck({ status: version ? 'held' : 'empty' });
+    const { place, stored, text } = shown();
+    if (!place || held()) {
+      setCheck({ status: place ? 'held' : 'empty' });
       return;
     }
-    const { filename, sha1 } = version;
+    const { filename, sha1 } = place;
     voices();
-    if (text === stored && !isLibrary(filename)) {
+    if (text === stored && isActivePatch()) {
       setCheck(checkActivePatch(sha1));
       return;
     }

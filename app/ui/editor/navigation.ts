@@ -37,8 +37,8 @@ function reveal(view: EditorView, { offsetIn }: Place): void {
 
 /** Goes from a name to its definition and back, across the user's files and standard ones. */
 export function createNavigation(studio: Studio, editorDocument: EditorDocument) {
-  const shown = watch(editorDocument.shown);
-  const filename = createMemo(() => shown().version?.filename ?? '');
+  const shown = watch(editorDocument.client.shown);
+  const filename = createMemo(() => shown().place?.filename ?? '');
   const [behind, setBehind] = createSignal<Place[]>([]);
   /** The standard library that `reader` shows in the editor's place. */
   const [standard, setStandard] = createSignal<string | null>(null);
@@ -68,12 +68,13 @@ export function createNavigation(studio: Studio, editorDocument: EditorDocument)
       const version = currentVersion(studio.store.workspace, place.filename);
       if (!version) return;
       destination = place.filename;
+      editorDocument.client.following.stopTyping();
       await studio.run('set_session', {
         filename: version.filename,
         sha1: version.sha1,
         number: version.number,
       });
-      await until(editorDocument.shown, ({ version }) => version?.filename === place.filename);
+      await until(editorDocument.client.shown, (now) => now.place?.filename === place.filename);
     }
     setStandard(place.standard ? place.filename : null);
     reveal(place.standard ? reader : editorDocument.view, place);

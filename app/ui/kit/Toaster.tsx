@@ -12,7 +12,7 @@ function ToastView(props: { toast: Toast }) {
     const toast = props.toast;
     const timer = setInterval(
       () => {
-        if (!box.matches(':hover, :focus-within')) dismiss(toast);
+        if (!toast.busy && !box.matches(':hover, :focus-within')) dismiss(toast);
       },
       readingMs * (toast.failed || toast.action ? 2 : 1),
     );
@@ -24,6 +24,9 @@ function ToastView(props: { toast: Toast }) {
         {props.toast.message}
         <div class="muted">{props.toast.hint}</div>
       </div>
+      <Show when={props.toast.busy}>
+        <progress aria-label={props.toast.message} />
+      </Show>
       <Show when={props.toast.action}>
         {(action) => (
           <Button

@@ -5,6 +5,8 @@ export interface Toast {
   message: string;
   hint?: string;
   failed?: boolean;
+  /** It stays, with a progress bar, until its work has ended. */
+  busy?: boolean;
   action?: { title: string; run: () => unknown } | undefined;
 }
 
@@ -26,6 +28,22 @@ function show(toast: Toast): void {
 /** Says briefly that something was done, and may offer what to do next. */
 export function notify(message: string, action?: Toast['action']): void {
   show({ message, action });
+}
+
+/** Shows that work is under way which a reload would cut short, and has the browser ask first. */
+export async function showProgress<T>(message: string, work: Promise<T>): Promise<T> {
+  const toast = { message, busy: true };
+  const askFirst = (event: Event) => event.preventDefault();
+  addEventListener('beforeunload', askFirst);
+  // Work that ends at once needs no message.
+  const timer = setTimeout(() => show(toast), 200);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    dismiss(toast);
+    removeEventListener('beforeunload', askFirst);
+  }
 }
 
 /** Awaits what the person started. A failure is shown with its hint, and gives undefined. */

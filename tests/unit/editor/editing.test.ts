@@ -1,11 +1,11 @@
 import { ensureSyntaxTree } from '@codemirror/language';
 import { EditorState, Text } from '@codemirror/state';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { changedLineStarts } from '../../../app/ui/editor/assistant-marks';
 import { faust } from '../../../app/ui/editor/language';
 import { nameAt } from '../../../app/ui/editor/names';
 import { underlineDiagnostic } from '../../../app/ui/editor/problems';
-import { asStored, changedLineStarts, changesBetween } from '../../../app/ui/editor/text';
+import { diffTexts } from '../../../app/workspace/merge';
 
 const textOf = (text: string) => Text.of(text.split('\n'));
 const stateOf = (doc: string) => EditorState.create({ doc, extensions: faust });
@@ -41,26 +41,15 @@ test('the name at an offset ends with the part that is pointed at, and is never 
   expect(names).toEqual(['os', 'os', 'os.osc', 'os.osc', undefined, undefined]);
 });
 
-test('an outside change gives exactly the new text', () => {
-  const text = fc.string({ unit: fc.constantFrom('a', 'bc', ' ', '\n', ';', '🎹'), maxLength: 40 });
-  fc.assert(
-    fc.property(text, text, (from, to) => {
-      expect(changesBetween(from, to).apply(textOf(from)).toString()).toBe(to);
-      for (const start of changedLineStarts(from, to))
-        expect(start === 0 || to[start - 1] === '\n').toBe(true);
-    }),
-    { seed: 1, numRuns: 300 },
-  );
-});
-
-test('a cursor between two outside changes keeps its place', () => {
-  const [from, to] = ['a = 1;\nmiddle = 2;\nz = 3;', 'a = 1000;\nmiddle = 2;\nz = 4;'];
-  expect(changesBetween(from, to).mapPos(from.indexOf('ddle'))).toBe(to.indexOf('ddle'));
-});
-
-test('typing keeps the line ends of its file, and an untouched mixed file stays as it is', () => {
-  expect(asStored('a\nb\nc', 'a\r\nb')).toBe('a\r\nb\r\nc');
-  expect(asStored('a\nb\nc', 'a\r\nb\nc')).toBe('a\r\nb\nc');
+test.each([
+  ['a\nb\nc', 'a\nB\nnew\nc', ['B', 'new']],
+  ['a\nb', 'a\nb\nc', ['c']],
+  ['a\nb\nc', 'a\nc', ['c']],
+  ['a\nb', 'new\na\nb', ['new']],
+])('the lines of an edit from %j to %j are marked', (before, after, marked) => {
+  const doc = textOf(after);
+  const starts = changedLineStarts(diffTexts(before, after), doc);
+  expect(starts.map((start) => doc.lineAt(start).text)).toEqual(marked);
 });
 
 test("a library's error stands on the line that imports it", () => {

@@ -10,7 +10,7 @@ import { readModule } from '../../../shared/engine/compiler/library/module';
 import { tokenize } from '../../../shared/engine/compiler/syntax/lexer';
 import { parseMidi, parseSoundNames, parseStyle } from '../../../shared/engine/player/metadata';
 import { findReferences, replaceNames } from '../../../shared/engine/compiler/syntax/references';
-import { mergeTexts } from '../../../app/workspace/text';
+import { mergeTexts } from '../../../app/workspace/merge';
 import { limits } from '../../../shared/contract/limits';
 import {
   decodeFrame,

@@ -114,29 +114,29 @@ test('a draft that does not compile is kept, and stays in the editor over the ed
   await type(lines('5 +', 2));
   expect((await call('edit_code', setB(3))).keptDraft).toMatchObject({
     builtOn: false,
-    note: expect.stringContaining('last good'),
+    note: expect.stringContaining('still in their editor, together with'),
   });
   expect(await shown()).toMatchObject({ content: lines(1, 3), draft: lines('5 +', 3) });
   expect(await texts()).toEqual([lines(1, 3), lines('5 +', 2), lines(1, 2)]);
 });
 
-test('a submit over a draft keeps the draft as a version', async () => {
+test('a submit that rewrites what was typed leaves the typing a draft, and says so', async () => {
   const { call, type, shown, texts } = await withPatch();
   await type(lines(5, 2));
-  await call('submit', { code: 'process = 0;' });
-  expect(await shown()).toMatchObject({ content: 'process = 0;', draft: undefined });
+  const { warnings } = await call('submit', { code: 'process = 0;' });
+  expect(warnings).toEqual([expect.stringContaining('uncommitted changes to the same code')]);
+  expect(await shown()).toMatchObject({ content: 'process = 0;', draft: lines(5, 2) });
   expect(await texts()).toEqual(['process = 0;', lines(5, 2), lines(1, 2)]);
 });
 
-test('typing while an edit compiles is merged, or kept where it touches the same line', async () => {
+test('a draft that is set while an edit compiles is merged, or stays where they overlap', async () => {
   const apart = await withPatch(interrupted(lines(1, 3), () => apart.type(lines(7, 2))));
   await apart.call('edit_code', setB(3));
   expect(await apart.shown()).toMatchObject({ content: lines(1, 3), draft: lines(7, 3) });
 
   const clash = await withPatch(interrupted(lines(1, 3), () => clash.type(lines(1, 8))));
   await clash.call('edit_code', setB(3));
-  expect((await clash.shown()).content).toBe(lines(1, 3));
-  expect(await clash.texts()).toContain(lines(1, 8));
+  expect(await clash.shown()).toMatchObject({ content: lines(1, 3), draft: lines(1, 8) });
 });
 
 test('the person may go on typing while their own commit compiles', async () => {

@@ -1,0 +1,71 @@
+import type { Place, SyncRequest } from '../../workspace/buffers';
+import { attempt } from '../kit/toasts';
+import type { EditorClient, EditorHost } from './client';
+
+/** Typing in the empty slot has no version to be a draft of, so it waits here until it has one. */
+const unfiledKey = 'famulus.unfiled.v1';
+/** Each page that closed before its last keys were stored leaves them under this prefix. */
+const keysPrefix = 'famulus.keys.v1.';
+/** For this tab alone: the text that the editor had stayed in. */
+const placeKey = 'famulus.place.v1';
+
+/** Hands the workspace the keys that closed pages left behind. */
+async function deliverLeftKeys({ run }: EditorHost): Promise<void> {
+  for (const [key, stored] of Object.entries<string>(localStorage)) {
+    if (!key.startsWith(keysPrefix)) continue;
+    const { buffer } = await run('sync_draft', { request: JSON.parse(stored) as SyncRequest });
+    const isSafe = !buffer || (await run('flush_draft', { buffer: buffer.revision.buffer })).saved;
+    if (isSafe) localStorage.removeItem(key);
+  }
+}
+
+/**
+ * Starts a client where the last page left off, and keeps its keys through a reload: a closing
+ * page cannot wait for a write, but it can use localStorage. The result stops the client.
+ */
+export function startWithUnsavedKeys(client: EditorClient, host: EditorHost): () => void {
+  const ownKey = keysPrefix + crypto.randomUUID();
+  const listening = new AbortController();
+  const { signal } = listening;
+
+  /** False where localStorage has no room for them. */
+  function leaveKeys(): boolean {
+    const place = client.following.elsewhere.get() && client.shown.get().place;
+    try {
+      sessionStorage.setItem(placeKey, JSON.stringify(place));
+      if (client.unsaved) localStorage.setItem(ownKey, JSON.stringify(client.unsaved));
+      return true;
+    } catch {
+      return client.unsaved === null;
+    }
+  }
+  addEventListener('beforeunload', (event) => leaveKeys() || event.preventDefault(), { signal });
+  addEventListener('pagehide', leaveKeys, { signal });
+  const deliver = () => attempt(deliverLeftKeys(host));
+  addEventListener(
+    'storage',
+    ({ key, newValue }) => {
+      if (key?.startsWith(keysPrefix) && newValue) void deliver();
+    },
+    { signal },
+  );
+
+  let wasUnfiled = false;
+  const stops = [
+    client.shown.subscribe(({ place, text }) => {
+      if (!place && text) localStorage.setItem(unfiledKey, text);
+      else if (wasUnfiled && !client.unfiled) localStorage.removeItem(unfiledKey);
+      wasUnfiled = client.unfiled !== '';
+    }),
+  ];
+  void deliver().then(() => {
+    const place = JSON.parse(sessionStorage.getItem(placeKey) ?? 'null') as Place | null;
+    const unfiled = localStorage.getItem(unfiledKey) ?? '';
+    if (!signal.aborted) stops.push(client.start({ place: place ?? undefined, unfiled }));
+  });
+  return () => {
+    leaveKeys();
+    listening.abort();
+    for (const stop of stops) stop();
+  };
+}
