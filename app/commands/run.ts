@@ -13,6 +13,7 @@ import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
+import { finishOnDisk } from '../services/sync/sync';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
@@ -25,6 +26,7 @@ import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
 import { measureHandlers } from './measure';
+import { projectHandlers } from './projects';
 import { renderHandlers } from './render';
 import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';
@@ -53,6 +55,7 @@ const handlers: Handlers<typeof tools> = {
   ...historyHandlers,
   ...exchangeHandlers,
   ...fileHandlers,
+  ...projectHandlers,
   ...orbitHandlers,
 };
 
@@ -87,13 +90,15 @@ export function createRun(app: Context): RunUnchecked {
         return await (studioHandlers[name] as AnyHandler)(args, call, app);
       }
       if (!isToolName(name)) throw unknownCommand(name);
-      const before = activity.get();
+      const [before, { workspace }] = [activity.get(), app.store];
       const valid = validate(name, tools[name], args);
       const reply = await (handlers[name] as AnyHandler)(valid, call, app);
       const logged =
         !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
       if (logged) activity.add(actor, logged);
-      return reply;
+      return app.projects.all.length > 0
+        ? await finishOnDisk(app, call, name, workspace, reply)
+        : reply;
     } catch (thrown) {
       const failure = Failure.from(thrown);
       const logged = isToolName(name) && describeFailedCall(name, actor, failure);

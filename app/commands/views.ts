@@ -22,6 +22,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       tab: tab.kind,
       verdict: tab.verdict && { ...tab.verdict, stale: verdicts.get().due },
       job: tab.job,
+      ...(tab.projects.length > 0 && { projects: [...tab.projects] }),
       ...(notices.get().length > 0 && { notices: [...notices.get()] }),
     };
   },

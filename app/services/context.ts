@@ -37,7 +37,7 @@ export interface VerdictState {
 /** What the commands are handed: storage, workers and audio. */
 export interface Context extends Pick<
   WorkspaceStorage,
-  'store' | 'texts' | 'drafts' | 'typing' | 'recordings' | 'notices'
+  'store' | 'texts' | 'drafts' | 'typing' | 'recordings' | 'notices' | 'projects'
 > {
   sounds: SoundStore;
   compiler: CompileService;

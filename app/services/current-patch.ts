@@ -25,7 +25,7 @@ function compileInputsKey({ workspace, tab }: State): string {
     name,
     importedVersion(workspace, name)?.sha1,
   ]);
-  const sounds = [...workspace.sounds.keys()];
+  const sounds = [[...workspace.sounds.keys()], [...workspace.missing.keys()]];
   return JSON.stringify(
     patch && [
       patch.filename,

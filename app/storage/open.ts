@@ -2,6 +2,7 @@ import type { Watched } from '../../shared/contract/cell';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { Drafts } from '../workspace/drafts';
 import { sessionKey, type Draft } from '../workspace/state';
+import { OpenProjects } from '../workspace/open-projects';
 import { Store } from '../workspace/store';
 import { Typing } from '../workspace/typing';
 import { BlobStore } from './blobs';
@@ -20,6 +21,8 @@ export interface WorkspaceStorage {
   /** Edits that may meet the person's typing are committed through this. */
   typing: Typing;
   recordings: RecordingStore;
+  /** The folders on disk that hold parts of the workspace too. */
+  projects: OpenProjects;
   /** The bytes of the workspace's sounds. */
   soundFiles: BlobStore;
   /** What could not be read, in words for the person. */
@@ -96,6 +99,7 @@ export async function openStorage(disk: Disk): Promise<WorkspaceStorage> {
     texts: textStore,
     typing: new Typing({ store, drafts, texts: textStore }),
     drafts,
+    projects: new OpenProjects(store, notify),
     soundFiles: sounds,
     notices: damage.notices,
     notify,

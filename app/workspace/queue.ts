@@ -11,6 +11,11 @@ export class TaskQueue {
     return result;
   }
 
+  /** Resolves when the tasks of a key have ended; undefined where it has none. */
+  pending(key: string): Promise<unknown> | undefined {
+    return this.#tails.get(key);
+  }
+
   /** Resolves when all that is queued now has ended. */
   async drained(): Promise<void> {
     await Promise.all(this.#tails.values());

@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { numberedName } from '../../shared/contract/filenames';
-import { isLibrary, versionKey, type Version, type Workspace } from './state';
+import { commitId, isLibrary, versionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
 const indexes = new WeakMap<Workspace['versions'], Files>();
@@ -47,6 +47,26 @@ export function latestCommit(workspace: Workspace, filename: string): Version | 
   return versionsOf(workspace, filename).findLast(({ kept }) => !kept);
 }
 
+/** The content of a file or a sound that belongs on disk. Its `id` stays through a rename. */
+export interface Commit {
+  id: string;
+  sha1: string;
+}
+
+/** A file's latest commit, or a sound's bytes. */
+export function findCommit(workspace: Workspace, name: string): Commit | undefined {
+  const version = latestCommit(workspace, name);
+  if (version) return { id: commitId(version), sha1: version.sha1 };
+  const sound = workspace.sounds.get(name);
+  return sound && { id: sound.sha1, sha1: sound.sha1 };
+}
+
+/** Whether a file has vanished from its project's folder. It keeps its history, but is not imported. */
+export function isMissingOnDisk(workspace: Workspace, name: string): boolean {
+  const vanished = workspace.missing.get(name);
+  return vanished !== undefined && vanished === findCommit(workspace, name)?.id;
+}
+
 /** The version that a file shows and that an edit builds on. */
 export function currentVersion(workspace: Workspace, filename: string): Version | undefined {
   return (
@@ -65,6 +85,7 @@ export const isImportable = ({ compiles, kept }: Pick<Version, 'compiles' | 'kep
  * library that may not be imported, its nearest ancestor that may, or else the newest version that may.
  */
 export function importedVersion(workspace: Workspace, filename: string): Version | undefined {
+  if (isMissingOnDisk(workspace, filename)) return undefined;
   let version = currentVersion(workspace, filename);
   if (!isLibrary(filename)) return version;
   while (version && !isImportable(version)) {

@@ -1,5 +1,6 @@
 import type { Actor, Params, SessionOrder, View } from '../../shared/contract/tools/fields';
 import type { OrbitLayout } from '../../shared/contract/tools/orbit';
+import type { TextForm } from '../../shared/engine/text-file';
 
 /** One text in one file. faustcode's tools call it a session. */
 export interface Session {
@@ -61,6 +62,18 @@ export interface Project {
   origin: string | null;
 }
 
+/** What the workspace and a folder on disk last agreed on, for one file. */
+export interface OnDisk {
+  /** The id of the commit that was in step; empty for none. */
+  commit: string;
+  /** The SHA-1 of the text that both had, from which they are merged; null for none. */
+  base: string | null;
+  /** Of the file's bytes; null where there was no file. */
+  hash: string | null;
+  /** How it was saved, unless as UTF-8 with `\n`. A file that is brought back gets this form. */
+  form?: TextForm | undefined;
+}
+
 interface Usage {
   score: number;
   scoredAt: number;
@@ -114,6 +127,12 @@ export interface Rows {
   usage: Usage;
   /** By filename. */
   orbits: OrbitLayout;
+  /** By a project's folder: the path on disk that it has been in step with. */
+  syncedFolders: string;
+  /** By the name of a file or a sound in such a folder. */
+  onDisk: OnDisk;
+  /** By such a name: the id of the commit that it had when it vanished from the disk. */
+  missing: string;
 }
 
 export type TableName = keyof Rows;
@@ -141,12 +160,13 @@ export type Workspace = { readonly head: Readonly<Head> } & {
 /** The tables that undo covers. */
 export const undoableTables = ['versions', 'settings', 'sounds', 'projects'] as const;
 /** A change to these alone raises no version. */
-export const unversionedTables = ['usage', 'orbits'] as const;
+export const unversionedTables = ['usage', 'orbits', 'syncedFolders', 'onDisk'] as const;
 export const tables = [
   ...undoableTables,
   'steps',
   'shown',
   'numbers',
+  'missing',
   ...unversionedTables,
 ] as const;
 
@@ -161,6 +181,9 @@ export const emptyWorkspace: Workspace = {
   numbers: new Map(),
   usage: new Map(),
   orbits: new Map(),
+  syncedFolders: new Map(),
+  onDisk: new Map(),
+  missing: new Map(),
 };
 
 /** The author of whatever is done in the studio. */
@@ -175,6 +198,9 @@ export const versionKey = ({ number, filename }: Pick<Version, 'number' | 'filen
 
 /** The label of a version that was made from a draft. */
 export const keptTypingLabel = 'uncommitted typing';
+
+/** What a version is known by on disk. It stays through a rename. */
+export const commitId = ({ createdAt, sha1 }: Version): string => `${createdAt} ${sha1}`;
 
 export const isLibrary = (filename: string): boolean => /\.lib$/i.test(filename);
 

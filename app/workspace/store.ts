@@ -19,6 +19,8 @@ export interface TabState {
   verdict: Verdict | null;
   /** The running job, or else the last. */
   job: JobProgress | null;
+  /** The projects that are being kept in step with a folder on disk. */
+  projects: readonly { folder: string; path: string }[];
 }
 
 const initialTabState: TabState = {
@@ -28,6 +30,7 @@ const initialTabState: TabState = {
   heldBack: null,
   verdict: null,
   job: null,
+  projects: [],
 };
 
 /** All that a tab holds at one moment. */
@@ -60,6 +63,8 @@ const isUnversioned = ([table]: Change) => unversionedTables.some((name) => name
 
 /** Holds the one state. A change becomes visible only after it is stored. */
 export class Store implements Watched<State> {
+  /** Sees the result of each edit before it is stored. It may amend that, or throw to refuse it. */
+  review = (_before: Workspace, after: Workspace): Workspace => after;
   readonly #state: Cell<State>;
   readonly #writes = new TaskQueue();
   readonly #persist: Persist;
@@ -98,7 +103,7 @@ export class Store implements Watched<State> {
   ): Promise<State> {
     return this.#write(async () => {
       const before = this.workspace;
-      const workspace = await edit(before);
+      const workspace = this.review(before, await edit(before));
       const changes = changesBetween(before, workspace);
       const rise = workspace.head !== before.head || !changes.every(isUnversioned) ? 1 : 0;
       const changed = rise > 0 || changes.length > 0;

@@ -65,8 +65,8 @@ export function encodeTextFile(text: string, { encoding, bom, lineEnd }: TextFor
 /** UTF-16 takes two bytes for a character that the limit counts as one. */
 const largestSourceFile = 2 * limits.sourceBytes + 2;
 
-/** The text of a Faust file. Refuses one that is too large, or no plain text. */
-export function decodeSourceFile(name: string, bytes: Uint8Array): string {
+/** The text of a Faust file, and its form. Refuses one that is too large, or no plain text. */
+export function readSourceFile(name: string, bytes: Uint8Array): { text: string; form: TextForm } {
   if (bytes.length > largestSourceFile) {
     throw new Failure(
       'too_large',
@@ -74,11 +74,15 @@ export function decodeSourceFile(name: string, bytes: Uint8Array): string {
       'Check that it is Faust code, and split it.',
     );
   }
-  const text = decodeTextFile(bytes);
-  if (!text.includes('\0') && !text.startsWith('{\\rtf')) return text;
+  const { text, form } = readTextFile(bytes);
+  if (!text.includes('\0') && !text.startsWith('{\\rtf')) return { text, form };
   throw new Failure(
     'invalid_args',
     `${name} is not plain text.`,
     'Save it from your editor as plain text, in UTF-8.',
   );
 }
+
+/** The text of `readSourceFile` alone. */
+export const decodeSourceFile = (name: string, bytes: Uint8Array): string =>
+  readSourceFile(name, bytes).text;

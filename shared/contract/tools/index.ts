@@ -11,6 +11,7 @@ import { noteTools } from './notes';
 import { presetTools } from './presets';
 import { orbitTools } from './orbit';
 import { measureTools } from './measure';
+import { projectTools } from './projects';
 import { renderTools } from './render';
 import { searchTools } from './search';
 import { sessionTools } from './sessions';
@@ -40,6 +41,7 @@ export const tools = {
   ...historyTools,
   ...exchangeTools,
   ...fileTools,
+  ...projectTools,
   ...orbitTools,
 } satisfies Record<string, Tool>;
 

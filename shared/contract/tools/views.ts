@@ -25,7 +25,14 @@ export const viewTools = {
         'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
       ).nullable(),
       job: listedBriefly(jobProgress, 'The running or last job; get_job has all of it.').nullable(),
-      notices: z.array(z.string()).optional().describe('Of damaged files, and of merged work.'),
+      projects: z
+        .array(z.object({ folder: z.string(), path: z.string() }))
+        .optional()
+        .describe('Those that are open.'),
+      notices: z
+        .array(z.string())
+        .optional()
+        .describe('Of damaged files, merged work and conflicts.'),
     }),
     example: {},
     access: 'reads',
