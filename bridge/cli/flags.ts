@@ -19,6 +19,7 @@ const flagTypes = {
   host: text,
   public: flag,
   files: texts,
+  project: text,
   'allow-origin': texts,
   url: text,
   tools: text,

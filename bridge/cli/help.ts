@@ -11,6 +11,7 @@ Usage
   famulus doctor                        Check this machine, and print MCP settings to paste
 
 Options
+  --project DIR          Keep DIR and the workspace in step, both ways
   --port N               The port, 7777 by default. Each port has a workspace of its own
   --tab MODE             When a call finds no tab: auto, open, headless or none
   --data-dir DIR         Where the headless tab keeps its workspace

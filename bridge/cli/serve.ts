@@ -1,19 +1,52 @@
+import { stat } from 'node:fs/promises';
+import { relative, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
+import { badValue } from '../../shared/contract/invalid';
+import { isLoopback } from '../../shared/contract/protocol';
 import { hasDesktop, openInBrowser } from '../chrome/open';
+import { grantAccess } from '../files/access';
+import { absolutePath, isWithin } from '../files/paths';
 import { startHost, type Host } from '../host';
 import { JoinOrHostRelay } from '../join/join-or-host';
 import { localUrl, portTaken, identifyServer, wantsToken } from '../join/identify';
+import { RemoteRelay } from '../join/remote';
 import { log } from '../log';
 import { serveStdio } from '../mcp/server';
 import { appOrigin, appUrl, describeRemoteAccess, isExposed, type Options } from '../options';
-import { print, untilAborted, type CliCommand } from './command';
+import type { Command } from '../relay';
+import { print, untilAborted, type CliCommand, type Invocation } from './command';
 import { parseUrl } from './flags';
 
 const browserStartMs = 15_000;
 const probeTimeoutMs = 4_000;
 
-export const serve: CliCommand = async ({ options, stop }) => {
+/** The call that `--project` stands for. `isLocal`: the folder is on this machine. */
+async function readProject({ options, flags, stop }: Invocation, isLocal = true): Promise<Command | null> {
+  if (flags.project === undefined) return null;
+  const path = absolutePath(flags.project);
+  const includePaths = flags.include?.map(absolutePath);
+  if (isLocal) {
+    // A host that this one joins has rules of its own, which may be wider.
+    await grantAccess([{ path, use: 'read' }], options.files.length > 0 ? options.files : null);
+    const isFolder = flags.project !== '' && (await stat(path).catch(() => null))?.isDirectory();
+    if (!isFolder) throw badValue('project', flags.project, 'a folder');
+    const outside = includePaths?.find((include) => !isWithin(path, include));
+    if (outside) throw badValue('include', outside, 'a folder in the project, or a link there');
+  }
+  const args = { path, includePaths: includePaths?.map((include) => relative(path, include).replaceAll(sep, '/')) };
+  return { name: 'open_project', args, client: 'famulus', signal: stop, deferred: true };
+}
+
+/** Null if the port is taken. */
+async function hostWith(options: Options, opening: Command | null): Promise<Host | null> {
   const host = await startHost(options);
+  if (opening) await host?.relay.call(opening);
+  return host;
+}
+
+export const serve: CliCommand = async (invocation) => {
+  const { options, stop } = invocation;
+  const host = await hostWith(options, await readProject(invocation));
   if (host) return keepServing(host, stop);
   await requireFamulus(options);
   throw new Failure(
@@ -23,30 +56,35 @@ export const serve: CliCommand = async ({ options, stop }) => {
   );
 };
 
-export const studio: CliCommand = async ({ options, stop }) => {
-  const host = await startHost(options);
+export const studio: CliCommand = async (invocation) => {
+  const { options, stop } = invocation;
+  const opening = await readProject(invocation);
+  const host = await hostWith(options, opening);
   if (!host) {
     await requireFamulus(options);
+    if (opening) await (await RemoteRelay.connect(localUrl(options.port), options.token)).call(opening);
     print(`Famulus is already at ${appUrl(options).href}`);
   }
   if (await openStudio(options)) host?.relay.launcher.expectTab(browserStartMs);
   return host ? keepServing(host, stop) : 0;
 };
 
-export const mcp: CliCommand = async ({ options, flags, stop }) => {
+export const mcp: CliCommand = async (invocation) => {
+  const { options, flags, stop } = invocation;
   const url = flags.url === undefined ? null : parseUrl('url', flags.url);
   const token = url?.searchParams.get('token') ?? options.token;
   // Failures name this address to the assistant, so the token stays out of it.
   const base = url && new URL(url.origin + url.pathname.replace(/\/(mcp\/?)?$|$/, '/'));
 
-  const member = new JoinOrHostRelay({ ...options, token }, base);
+  const opening = await readProject(invocation, base === null || isLoopback(base.hostname));
+  const relay = new JoinOrHostRelay({ ...options, token }, base, opening);
   // Tools are listed whatever happens here, and each call repeats the cause.
-  member.connect().catch((error: unknown) => {
+  relay.connect().catch((error: unknown) => {
     const { message, hint } = Failure.from(error);
     log.info(`${message} ${hint}`);
   });
-  await Promise.race([serveStdio(member, options.tools), untilAborted(stop)]);
-  await member.close();
+  await Promise.race([serveStdio(relay, options.tools), untilAborted(stop)]);
+  await relay.close();
   return 0;
 };
 

@@ -18,22 +18,28 @@ export class JoinOrHostRelay implements Relay {
   readonly #options: Options;
   /** With it, this one never hosts. */
   readonly #url: URL | null;
+  /** The call of `--project`, which each host gets. */
+  readonly #opening: Command | null;
+  /** Why that failed, until the client has been told. */
+  #openingFailure: Failure | null = null;
   #relay: Promise<Relay> | null = null;
   #host: Host | null = null;
   #client: string | null = null;
   #hadHost = false;
   #closed = false;
 
-  constructor(options: Options, url: URL | null) {
+  constructor(options: Options, url: URL | null, opening: Command | null) {
     this.#options = options;
     this.#url = url;
+    this.#opening = opening;
   }
 
   /** Resolves once this one has joined or hosts. */
   connect(): Promise<Relay> {
     return (this.#relay ??= this.#joinOrHost().then(
-      (relay) => {
+      async (relay) => {
         if (this.#client !== null) relay.introduce(this.#client);
+        await this.#openProject(relay);
         return relay;
       },
       (error: unknown) => {
@@ -44,7 +50,11 @@ export class JoinOrHostRelay implements Relay {
   }
 
   async call(command: Command): Promise<Reply> {
-    return (await this.connect()).call(command);
+    const relay = await this.connect();
+    const failure = this.#openingFailure;
+    this.#openingFailure = null;
+    if (failure) throw failure;
+    return relay.call(command);
   }
 
   /** This relay has one client, and ends with it. */
@@ -61,6 +71,17 @@ export class JoinOrHostRelay implements Relay {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#host?.close();
+  }
+
+  async #openProject(relay: Relay): Promise<void> {
+    try {
+      if (this.#opening) await relay.call(this.#opening);
+    } catch (error) {
+      const { code, message, hint } = Failure.from(error);
+      log.info(`${message} ${hint}`);
+      const told = `--project could not be opened, and this call was not made. ${message}`;
+      this.#openingFailure = new Failure(code, told, `${hint} Later calls go on without it.`);
+    }
   }
 
   async #joinOrHost(): Promise<Relay> {
