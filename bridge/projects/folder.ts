@@ -102,7 +102,7 @@ export class WatchedFolder implements ProjectFolder {
     const known = this.#requireWritable(name);
     if ((await realLocation(path)) !== known.place) throw changedOnDisk(path);
     const all = [...this.#known.values()];
-    const twins = findHardLinks(known, all).filter((place) => place !== known.place);
+    const twins = this.#findHardLinks(known, all).filter((place) => place !== known.place);
     // Where other names lead to the file, the tab has yet to learn that they changed too.
     const isAlone = twins.length === 0 && all.every((o) => o === known || o.place !== known.place);
     if (isAlone) this.#ownWrites.set(known.place, hashBytes(bytes));
@@ -138,7 +138,7 @@ export class WatchedFolder implements ProjectFolder {
     const [mode, uid, gid] = [Number(stats.mode), Number(stats.uid), Number(stats.gid)];
     this.#modes.set(name, { mode, uid, gid });
 
-    const isLinkedOutside = stats.nlink > 1 && stats.nlink > findHardLinks(found, all).length;
+    const isLinkedOutside = stats.nlink > 1 && stats.nlink > this.#findHardLinks(found, all).length;
     const readOnly =
       !isWithin(this.root, place) || isLinkedOutside
         ? 'is linked to a file outside the project'
@@ -163,6 +163,13 @@ export class WatchedFolder implements ProjectFolder {
     }
     clearTimeout(this.#graceTimer);
     if (nextLook < Infinity) this.#graceTimer = setTimeout(this.onChange, nextLook - now + 1);
+  }
+
+  /** The places inside the project that are this same file. */
+  #findHardLinks({ stats, place }: FoundFile, all: FoundFile[]): string[] {
+    if (stats.nlink === 1n) return [place];
+    const same = all.filter(({ stats: { ino, dev } }) => ino === stats.ino && dev === stats.dev);
+    return [...new Set(same.map((file) => file.place))].filter((it) => isWithin(this.root, it));
   }
 
   #isOwnWrite(path: string): boolean {
@@ -202,15 +209,6 @@ export class WatchedFolder implements ProjectFolder {
     if (isWithin(this.root, folder)) return join(folder, basename(path));
     throw forbidden(`${dirname(path)} is linked to a folder outside the project.`);
   }
-}
-
-/** The places among `all` that are the same file. */
-function findHardLinks({ stats, place }: FoundFile, all: FoundFile[]): string[] {
-  if (stats.nlink === 1n) return [place];
-  const same = all.filter(
-    (other) => other.stats.ino === stats.ino && other.stats.dev === stats.dev,
-  );
-  return [...new Set(same.map((other) => other.place))];
 }
 
 async function readHash({ place, stats }: FoundFile): Promise<Omit<DiskFile, 'name'>> {

@@ -17,6 +17,7 @@ import { SharingButtons } from '../sharing/SharingButtons';
 import { useStudio, watch } from '../studio';
 import { ActionButton } from './ActionButton';
 import type { NamedActions } from './actions';
+import { OpenProjects } from './OpenProjects';
 import { Transport } from './Transport';
 import { useWorkspace } from './workspace';
 import './header.css';
@@ -105,6 +106,7 @@ export function Header(props: { actions: NamedActions }) {
       <Transport play={props.actions.play} />
       <div class="header-group header-tools">
         <OtherTab />
+        <OpenProjects />
         <Connection action={props.actions.assistants} />
         <SharingButtons />
         <Button

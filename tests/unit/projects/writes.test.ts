@@ -1,11 +1,10 @@
-import * as fs from 'node:fs';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { hashBytes } from '../../../bridge/projects/scan';
 import { createFile, moveFile, removeFile, replaceFile } from '../../../bridge/projects/writes';
 import { tempFolder } from '../bridge/support';
-
-vi.mock('node:fs', { spy: true });
 
 const [old, ours] = [Buffer.from('old'), Buffer.from('ours')];
 const conflict = { code: 'conflict' };
@@ -23,18 +22,17 @@ test('no change touches a file that is not as expected', async () => {
   expect([fs.readdirSync(dir), fs.readFileSync(a, 'utf8')]).toEqual([['a.dsp', 'b.dsp'], 'saved']);
 });
 
-test.skipIf(process.platform === 'win32')(
-  'a save that starts between the check and the swap stands',
-  async () => {
-    const path = join(tempFolder(), 'a.dsp');
-    fs.writeFileSync(path, old);
-    const { renameSync } = await vi.importActual<typeof fs>('node:fs');
-    vi.mocked(fs.renameSync).mockImplementationOnce((from, to) => {
-      const editor = fs.openSync(path, 'w');
-      renameSync(from, to);
-      setImmediate(() => (fs.writeSync(editor, 'saved'), fs.closeSync(editor)));
-    });
-    await expect(replaceFile([path], ours, hashBytes(old))).rejects.toMatchObject(conflict);
-    expect(fs.readFileSync(path, 'utf8')).toBe('saved');
-  },
-);
+test.skipIf(process.platform === 'win32')('a save that starts between the check and the swap stands', async () => {
+  const path = join(tempFolder(), 'a.dsp');
+  fs.writeFileSync(path, old);
+  const rename = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    rename.mockRestore();
+    syncBuiltinESMExports();
+    const editor = fs.openSync(path, 'w');
+    fs.renameSync(from, to);
+    setImmediate(() => (fs.writeSync(editor, 'saved'), fs.closeSync(editor)));
+  });
+  syncBuiltinESMExports();
+  await expect(replaceFile([path], ours, hashBytes(old))).rejects.toMatchObject(conflict);
+  expect(fs.readFileSync(path, 'utf8')).toBe('saved');
+});
