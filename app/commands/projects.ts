@@ -1,21 +1,53 @@
 import { Failure } from '../../shared/contract/errors';
 import type { projectTools } from '../../shared/contract/tools/projects';
 import { sayList } from '../../shared/contract/wording';
-import { listProjectFiles, openProject, showProject } from '../services/sync/open';
+import { choosePatch } from '../exchange/read-folder';
+import type { Call } from '../services/call';
+import { openProject } from '../services/sync/open';
 import { flushProjects } from '../services/sync/sync';
 import type { Context, Handlers } from '../services/context';
 import type { OpenProject } from '../workspace/open-projects';
 import { withRestoredOnDisk } from '../workspace/on-disk';
-import { isMissingOnDisk } from '../workspace/sessions';
+import { namesInFolder } from '../workspace/projects';
+import { select } from '../workspace/selection';
+import { currentVersion, isMissingOnDisk } from '../workspace/sessions';
+import type { Workspace } from '../workspace/state';
 
 /** A reply names this many files at most; list_files has the rest. */
 const filesNamed = 500;
 const refusalsNamed = 10;
 
+/** The files and the sounds that a project has on disk. */
+function listProjectFiles(workspace: Workspace, { folder }: OpenProject): string[] {
+  const { files, sounds } = namesInFolder(workspace, folder);
+  return [...files, ...sounds].filter((name) => !isMissingOnDisk(workspace, name)).sort();
+}
+
+/** Selects a project's main patch, unless one of its files is selected. */
+async function showProject(app: Context, call: Call, project: OpenProject): Promise<void> {
+  const { workspace } = app.store;
+  if (project.holds(workspace.head.selected ?? '')) return;
+  const texts = new Map<string, string>();
+  for (const filename of listProjectFiles(workspace, project)) {
+    const version = currentVersion(workspace, filename);
+    if (version) texts.set(filename, await app.texts.get(version.sha1).catch(() => ''));
+  }
+  const main = choosePatch(texts, project.folder) ?? '';
+  const show = (latest: Workspace) => {
+    const version = currentVersion(latest, main);
+    return version ? select(latest, version, Date.now()) : latest;
+  };
+  await app.store.commit(show, undefined, call.actor);
+}
+
 function describeProject({ store }: Context, project: OpenProject) {
   const files = listProjectFiles(store.workspace, project);
   const refusals = [...project.refused.values()].map(({ warning }) => warning);
+  const emptyIncludes = store.workspace.projects.get(project.folder)?.includePaths.filter(
+    (path) => path !== '.' && !files.some((file) => file.startsWith(`${project.folder}/${path}/`)),
+  );
   const warnings = [
+    ...(emptyIncludes ?? []).map((path) => `The include path ${project.path}/${path} holds no files.`),
     ...refusals.slice(0, refusalsNamed),
     refusals.length > refusalsNamed && `${refusals.length} files in all were not read.`,
     files.length > filesNamed && `There are ${files.length} files; list_files gives the rest.`,

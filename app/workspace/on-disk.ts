@@ -81,6 +81,8 @@ export function withStepRebased(
             stamp,
           )
         : withChanges(workspace, shown);
+    // What was loaded came from a disk, so its undo is no edit of the file.
+    if (versions.some(({ origin }) => origin)) return withNothingToWrite(committed, [is]);
     const isAsExpected = actual.sha1 === expected?.sha1;
     if (isAsExpected || latestCommit(committed, is)?.sha1 === actual.sha1) return committed;
     // No hash is empty, so the file is read again.

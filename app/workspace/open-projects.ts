@@ -126,7 +126,7 @@ export class OpenProjects {
   #checkStep(project: OpenProject, before: Workspace, after: Workspace, step: Step): void {
     if (!after.projects.has(project.folder)) {
       const message = `${project.folder} is open on ${project.path}, so it cannot be moved or deleted.`;
-      throw new Failure('conflict', message, 'Close the project first.');
+      throw new Failure('conflict', message, 'Close it first: call close_project, or stop Famulus.');
     }
     if (before.versions === after.versions && before.sounds === after.sounds) return;
     for (const [filename, { readOnly }] of project.diskFiles) {

@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { Failure } from '../../shared/contract/errors';
-import { isPassedOver, isSoundName, isSourceName } from '../../shared/contract/project-files';
+import { checkProjectSize, isPassedOver, isSoundName, isSourceName } from '../../shared/contract/project-files';
 import { isTemporaryName } from '../files/disk';
 import { isWithin } from '../files/paths';
 
@@ -15,7 +14,7 @@ export interface FoundFile {
   stats: BigIntStats;
 }
 
-export interface Listing {
+interface Listing {
   files: FoundFile[];
   /** Where the links lead. */
   linkTargets: string[];
@@ -23,19 +22,12 @@ export interface Listing {
   leftovers: string[];
 }
 
-const limits = { projectFiles: 5_000, projectEntries: 50_000 };
-
+/** Whether a project takes files of this name. */
 export const isProjectFile = (name: string): boolean => isSourceName(name) || isSoundName(name);
 
+/** The `hash` of a file with these bytes. */
 export const hashBytes = (bytes: Uint8Array): string =>
   createHash('sha1').update(bytes).digest('hex');
-
-const tooLarge = (root: string, what: string) =>
-  new Failure(
-    'too_large',
-    `${root} holds more than ${what}, which is the limit for a project.`,
-    'Open the folder inside it that has the Faust files.',
-  );
 
 /** What vanishes or is closed to us in mid-walk is left out. Any other error fails the walk. */
 function ignoreIfAbsent(error: unknown): null {
@@ -61,9 +53,7 @@ export async function listProject(
   async function walk(folder: string, prefix: string, ancestors: string[]): Promise<void> {
     const reading = readdir(folder, { withFileTypes: true });
     const entries = (await (folder === root ? reading : reading.catch(ignoreIfAbsent))) ?? [];
-    if ((entryCount += entries.length) > limits.projectEntries) {
-      throw tooLarge(root, `${limits.projectEntries} files and folders`);
-    }
+    checkProjectSize(root, (entryCount += entries.length), 0);
     const visits = entries.map(async (entry) => {
       const [path, name] = [join(folder, entry.name), prefix + entry.name];
       if (isTemporaryName(entry.name) && isWithin(root, path)) listing.leftovers.push(path);
@@ -75,9 +65,7 @@ export async function listProject(
       const isWanted = stats.isFile() && isProjectFile(name) && isProjectFile(basename(place));
       if (place !== path && (isWanted || stats.isDirectory())) listing.linkTargets.push(place);
       if (stats.isDirectory()) await walk(place, `${name}/`, [...ancestors, place]);
-      else if (isWanted && listing.files.push({ name, place, stats }) > limits.projectFiles) {
-        throw tooLarge(root, `${limits.projectFiles} Faust and sound files`);
-      }
+      else if (isWanted) checkProjectSize(root, 0, listing.files.push({ name, place, stats }));
     });
     await Promise.all(visits);
   }

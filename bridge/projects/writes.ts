@@ -12,6 +12,7 @@ import { hashBytes } from './scan';
 /** The time that an editor gets to finish a save which it began as we replaced the file. */
 const lateSaveMs = 200;
 
+/** The refusal of a change to a file that is not as expected. */
 export const changedOnDisk = (path: string): Failure =>
   new Failure('conflict', `${path} changed on disk, so it was left alone.`, 'Call again.');
 

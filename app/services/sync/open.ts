@@ -6,8 +6,6 @@ import { OpenProject } from '../../workspace/open-projects';
 import { withChanges } from '../../workspace/changes';
 import { withNothingToWrite } from '../../workspace/on-disk';
 import { namesInFolder, projectFor, withProject } from '../../workspace/projects';
-import { select } from '../../workspace/selection';
-import { currentVersion, isMissingOnDisk } from '../../workspace/sessions';
 import type { Change, Workspace } from '../../workspace/state';
 import { followCommits, sync } from './sync';
 
@@ -83,27 +81,4 @@ export async function openProject(
   const opened = open ? { project: open, isNew: false } : await app.memory.loads.run(register);
   await sync(app, opened.project);
   return opened;
-}
-
-/** The files and the sounds that a project has on disk. */
-export function listProjectFiles(workspace: Workspace, { folder }: OpenProject): string[] {
-  const { files, sounds } = namesInFolder(workspace, folder);
-  return [...files, ...sounds].filter((name) => !isMissingOnDisk(workspace, name)).sort();
-}
-
-/** Selects a project's main patch, unless one of its files is selected. */
-export async function showProject(app: Context, call: Call, project: OpenProject): Promise<void> {
-  const { workspace } = app.store;
-  if (project.holds(workspace.head.selected ?? '')) return;
-  const texts = new Map<string, string>();
-  for (const filename of listProjectFiles(workspace, project)) {
-    const version = currentVersion(workspace, filename);
-    if (version) texts.set(filename, await app.texts.get(version.sha1).catch(() => ''));
-  }
-  const main = [...texts].find(([, text]) => /^process\b/m.test(text))?.[0] ?? '';
-  const show = (latest: Workspace) => {
-    const version = currentVersion(latest, main);
-    return version ? select(latest, version, Date.now()) : latest;
-  };
-  await app.store.commit(show, undefined, call.actor);
 }

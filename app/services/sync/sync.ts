@@ -8,7 +8,7 @@ import type { Context } from '../context';
 import type { OpenProject } from '../../workspace/open-projects';
 import { isUnwritten } from '../../workspace/on-disk';
 import { namesInFolder } from '../../workspace/projects';
-import { findCommit } from '../../workspace/sessions';
+import { findCommit, isMissingOnDisk } from '../../workspace/sessions';
 import type { Workspace } from '../../workspace/state';
 import { pull } from './pull';
 import { planMoves, planWrites, push } from './push';
@@ -23,13 +23,14 @@ function knownFiles(workspace: Workspace, project: OpenProject): string[] {
   return [...new Set([...files, ...sounds, ...remembered])];
 }
 
-/** The files whose commit, rename or deletion the disk has yet to follow. */
+/** The files that have changed in the workspace since they were last in step. */
 function findPending(workspace: Workspace, project: OpenProject): string[] {
-  return knownFiles(workspace, project).filter((filename) =>
-    findCommit(workspace, filename)
-      ? isUnwritten(workspace, filename)
-      : workspace.onDisk.get(filename)?.hash && !project.refused.has(filename),
-  );
+  return knownFiles(workspace, project).filter((filename) => {
+    if (isUnwritten(workspace, filename)) return true;
+    const isHere = findCommit(workspace, filename) && !isMissingOnDisk(workspace, filename);
+    const wasThere = workspace.onDisk.get(filename)?.hash;
+    return Boolean(isHere) !== Boolean(wasThere) && !project.refused.has(filename);
+  });
 }
 
 /** Resolves with false if either side changed under it. */

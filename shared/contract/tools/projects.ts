@@ -3,7 +3,7 @@ import { defineTool } from './tool';
 
 const opening = z.strictObject({
   path: z.string().min(1).describe('A folder.'),
-  includePaths: z.array(z.string()).optional().describe('Folders in it, as for faust -I.'),
+  includePaths: z.array(z.string()).optional().describe('As for faust -I, relative to it.'),
 });
 
 const project = z.object({

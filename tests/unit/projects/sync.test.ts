@@ -312,6 +312,10 @@ describe('from both sides', () => {
     write('a.dsp', patch());
     await open();
     expect([read('a.dsp'), await text('a.dsp')]).toEqual([patch(), patch()]);
+    write('a.dsp', patch(4));
+    await call('sync_project', { path: root });
+    await call('undo');
+    expect([read('a.dsp'), await text('a.dsp')]).toEqual([patch(4), patch(4)]);
   });
 });
 
