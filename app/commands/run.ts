@@ -56,6 +56,8 @@ const handlers: Handlers<typeof tools> = {
   ...exchangeHandlers,
   ...fileHandlers,
   ...projectHandlers,
+  delete_file: (args, call, app) =>
+    app.projects.whileDeleting(args.filename, async () => fileHandlers.delete_file(args, call, app)),
   ...orbitHandlers,
 };
 

@@ -2,6 +2,7 @@ import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { withChanges, withHead } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
+import { withNothingToWrite } from '../workspace/on-disk';
 import { mergeFile, updateFiles, type StoredFile } from './merge-history';
 import { currentText, projectRows, type Bundle } from './bundle';
 import { placeIncoming, type Placed } from './destination';
@@ -195,13 +196,15 @@ export async function importBundle(
   if (!checked.ok && persistOnSuccessOnly) return { ...outcome, persisted: false, names: [] };
 
   outcome.warnings.unshift(...placed.warnings);
+  const names = [...stored.files.map(({ filename }) => filename), ...stored.sounds];
   let before = app.store.workspace;
   await app.store.commit(
     (workspace) => {
       call.signal.throwIfAborted();
       const previous =
         (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
-      return recordStep((before = workspace), withBundle(workspace, stored, incoming, stamp), {
+      const joined = withNothingToWrite(withBundle(workspace, stored, incoming, stamp), names);
+      return recordStep((before = workspace), joined, {
         ...stamp,
         label: `loaded ${incoming.name}`,
         undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
@@ -213,7 +216,6 @@ export async function importBundle(
   );
   await keepDisplacedDrafts(app, before);
   await importDrafts(app, stored.files);
-  const names = [...stored.files.map(({ filename }) => filename), ...stored.sounds];
   outcome.warnings.push(...(await warnOfLibraries(app, before, names, call.signal)));
   return { ...outcome, persisted: true, names };
 }

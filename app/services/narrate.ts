@@ -52,6 +52,9 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
       ? `loaded ${filename} unchanged`
       : `tried to load ${filename}, which does not compile`,
   save: ({ path }) => `saved the patch to ${path}`,
+  open_project: (_args, { path }) => `opened the project ${path}`,
+  close_project: (_args, { path }) => `closed the project ${path}`,
+  restore_file: ({ filename }) => `brought back ${filename}`,
   get_share_link: () => 'made a share link',
   export_workspace: () => 'exported the workspace',
   merge_workspace: () => 'had no new work to bring over',
@@ -83,6 +86,7 @@ const gestureTools: ReadonlySet<ToolName> = new Set<ToolName>([
   'hold_button',
   'send_midi',
   'all_notes_off',
+  'sync_project',
 ]);
 
 /** Of the person's commands that make no undo step, only these are logged. */

@@ -11,7 +11,7 @@ import { standardLibraries } from '../../shared/engine/compiler/standard';
 import { cleanSource } from '../../shared/engine/compiler/syntax/clean';
 import type { Program } from '../../shared/engine/player/program';
 import { findReferences } from '../../shared/engine/compiler/syntax/references';
-import { versionsByFile, importedVersion } from '../workspace/sessions';
+import { versionsByFile, importedVersion, isMissingOnDisk } from '../workspace/sessions';
 import { projectsOf } from '../workspace/projects';
 import { isLibrary, type Workspace } from '../workspace/state';
 import type { WorkspaceStorage } from '../storage/open';
@@ -52,6 +52,7 @@ export async function readSource(app: Reader, filename: string, code: string): P
     filesByName.get(workspace.versions) ?? indexByFilename(versionsByFile(workspace).keys());
   filesByName.set(workspace.versions, namesakes);
 
+  const isThere = (name: string) => !isMissingOnDisk(workspace, name);
   const files = new Map<string, string>();
   const wanted = new Set([...standardLibraries, ...namesInText.memo(code)].flatMap(namesakes));
   // A set's iterator also visits what is added on the way.
@@ -66,8 +67,8 @@ export async function readSource(app: Reader, filename: string, code: string): P
     filename,
     code,
     files: Object.fromEntries(files),
-    otherFiles: names.filter((name) => !files.has(name)),
-    sounds: [...workspace.sounds.keys()],
+    otherFiles: names.filter((name) => !files.has(name) && isThere(name)),
+    sounds: [...workspace.sounds.keys()].filter(isThere),
     projects: projectsOf(workspace),
   };
 }

@@ -9,6 +9,7 @@ const undoReply = z.object({
   version: z.int(),
   sha1: sha1.nullable().describe('The session that is active now.'),
   filename: z.string().nullable(),
+  warnings: z.array(z.string()).optional(),
 });
 
 export const historyTools = {
