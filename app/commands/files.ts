@@ -98,11 +98,13 @@ export const fileHandlers: Handlers<typeof fileTools> = {
 
   async delete_file({ filename }, call, app) {
     const importers = await findImporters(app, requireTarget(app.store.workspace, filename));
-    await commitStep(app, (workspace) => {
-      const target = requireTarget(workspace, filename);
-      const drafts = target.files.flatMap((name) => draftsIn(app, name));
-      return deleteTarget(workspace, target, stampNow(call), drafts);
-    });
+    await app.projects.whileDeleting(filename, () =>
+      commitStep(app, (workspace) => {
+        const target = requireTarget(workspace, filename);
+        const drafts = target.files.flatMap((name) => draftsIn(app, name));
+        return deleteTarget(workspace, target, stampNow(call), drafts);
+      }),
+    );
     const warning = `It was read by ${sayList(importers, mostNamed)}. undo brings it back.`;
     return { filename, deleted: true, importers, warnings: importers.length > 0 ? [warning] : [] };
   },

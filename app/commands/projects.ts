@@ -43,11 +43,16 @@ async function showProject(app: Context, call: Call, project: OpenProject): Prom
 function describeProject({ store }: Context, project: OpenProject) {
   const files = listProjectFiles(store.workspace, project);
   const refusals = [...project.refused.values()].map(({ warning }) => warning);
-  const emptyIncludes = store.workspace.projects.get(project.folder)?.includePaths.filter(
-    (path) => path !== '.' && !files.some((file) => file.startsWith(`${project.folder}/${path}/`)),
-  );
+  const emptyIncludes = store.workspace.projects
+    .get(project.folder)
+    ?.includePaths.filter(
+      (path) =>
+        path !== '.' && !files.some((file) => file.startsWith(`${project.folder}/${path}/`)),
+    );
   const warnings = [
-    ...(emptyIncludes ?? []).map((path) => `The include path ${project.path}/${path} holds no files.`),
+    ...(emptyIncludes ?? []).map(
+      (path) => `The include path ${project.path}/${path} holds no files.`,
+    ),
     ...refusals.slice(0, refusalsNamed),
     refusals.length > refusalsNamed && `${refusals.length} files in all were not read.`,
     files.length > filesNamed && `There are ${files.length} files; list_files gives the rest.`,

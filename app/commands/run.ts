@@ -56,8 +56,6 @@ const handlers: Handlers<typeof tools> = {
   ...exchangeHandlers,
   ...fileHandlers,
   ...projectHandlers,
-  delete_file: (args, call, app) =>
-    app.projects.whileDeleting(args.filename, async () => fileHandlers.delete_file(args, call, app)),
   ...orbitHandlers,
 };
 

@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { addVersion } from '../workspace/edits';
+import { withRestoredOnDisk } from '../workspace/on-disk';
 import { currentVersion } from '../workspace/sessions';
 import {
   keptTypingLabel,
@@ -140,7 +141,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
         );
       } else if (kept && previous) withDraft = withKeptTyping(workspace, kept, previous);
       return addVersion(
-        withDraft,
+        withRestoredOnDisk(withDraft, filename),
         fresh,
         stampNow(call),
         stepLabel(commit, builtOn ? base : text, code),

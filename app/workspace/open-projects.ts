@@ -126,7 +126,11 @@ export class OpenProjects {
   #checkStep(project: OpenProject, before: Workspace, after: Workspace, step: Step): void {
     if (!after.projects.has(project.folder)) {
       const message = `${project.folder} is open on ${project.path}, so it cannot be moved or deleted.`;
-      throw new Failure('conflict', message, 'Close it first: call close_project, or stop Famulus.');
+      throw new Failure(
+        'conflict',
+        message,
+        'Close it first: call close_project, or stop Famulus.',
+      );
     }
     if (before.versions === after.versions && before.sounds === after.sounds) return;
     for (const [filename, { readOnly }] of project.diskFiles) {
@@ -141,8 +145,7 @@ export class OpenProjects {
       }
       const isKept = versionsOf(after, filename).some((version) => commitId(version) === was.id);
       if (isKept || after.sounds.has(filename) || wasMoved(before, after, filename, step)) continue;
-      const isMeant = (name: string) =>
-        name === filename || (name.endsWith('/') && filename.startsWith(name));
+      const isMeant = (name: string) => `${filename}/`.startsWith(name.replace(/\/?$/, '/'));
       if (!this.#deleting.some(isMeant)) {
         throw new Failure(
           'conflict',

@@ -21,7 +21,10 @@ const browserStartMs = 15_000;
 const probeTimeoutMs = 4_000;
 
 /** The call that `--project` stands for. `isLocal`: the folder is on this machine. */
-async function readProject({ options, flags, stop }: Invocation, isLocal = true): Promise<Command | null> {
+async function readProject(
+  { options, flags, stop }: Invocation,
+  isLocal = true,
+): Promise<Command | null> {
   if (flags.project === undefined) return null;
   const path = absolutePath(flags.project);
   const includePaths = flags.include?.map(absolutePath);
@@ -33,7 +36,10 @@ async function readProject({ options, flags, stop }: Invocation, isLocal = true)
     const outside = includePaths?.find((include) => !isWithin(path, include));
     if (outside) throw badValue('include', outside, 'a folder in the project, or a link there');
   }
-  const args = { path, includePaths: includePaths?.map((include) => relative(path, include).replaceAll(sep, '/')) };
+  const args = {
+    path,
+    includePaths: includePaths?.map((include) => relative(path, include).replaceAll(sep, '/')),
+  };
   return { name: 'open_project', args, client: 'famulus', signal: stop, deferred: true };
 }
 
@@ -62,7 +68,8 @@ export const studio: CliCommand = async (invocation) => {
   const host = await hostWith(options, opening);
   if (!host) {
     await requireFamulus(options);
-    if (opening) await (await RemoteRelay.connect(localUrl(options.port), options.token)).call(opening);
+    if (opening)
+      await (await RemoteRelay.connect(localUrl(options.port), options.token)).call(opening);
     print(`Famulus is already at ${appUrl(options).href}`);
   }
   if (await openStudio(options)) host?.relay.launcher.expectTab(browserStartMs);

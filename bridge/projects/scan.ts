@@ -2,7 +2,12 @@ import { createHash } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { checkProjectSize, isPassedOver, isSoundName, isSourceName } from '../../shared/contract/project-files';
+import {
+  checkProjectSize,
+  isPassedOver,
+  isSoundName,
+  isSourceName,
+} from '../../shared/contract/project-files';
 import { isTemporaryName } from '../files/disk';
 import { isWithin } from '../files/paths';
 

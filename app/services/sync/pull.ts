@@ -7,12 +7,11 @@ import { readSourceFile } from '../../../shared/engine/text-file';
 import type { Context } from '../context';
 import type { OpenProject } from '../../workspace/open-projects';
 import { withChanges, withHead } from '../../workspace/changes';
-import { mergeTexts } from '../../workspace/text';
+import { mergeTexts } from '../../workspace/merge';
 import { isUnwritten } from '../../workspace/on-disk';
 import { findCommit, isMissingOnDisk, latestCommit, type Commit } from '../../workspace/sessions';
 import type { Change, OnDisk, Sound, Workspace } from '../../workspace/state';
 import { withVersions } from '../../workspace/versions';
-import { keepDisplacedDrafts } from '../keep-drafts';
 import { unusualForm } from './encode';
 
 /** The author of what is saved with another program. */
@@ -186,7 +185,7 @@ export async function pull(
   arrivals.sort((a, b) => (a.filename < b.filename ? -1 : 1));
 
   const alerts: string[] = [];
-  await app.store.commit((workspace) => {
+  const takeIn = (workspace: Workspace) => {
     const isAsCompared = (filename: string) =>
       findCommit(workspace, filename)?.id === findCommit(before, filename)?.id &&
       workspace.onDisk.get(filename) === before.onDisk.get(filename);
@@ -212,8 +211,8 @@ export async function pull(
     );
     project.returned.push(...returned.map(({ filename }) => filename));
     return withVanished(withIncoming(workspace, ready), gone, ready);
-  });
-  await keepDisplacedDrafts(app, before);
+  };
+  await app.typing.commit(takeIn, { actor: diskActor });
   for (const alert of alerts) app.projects.alert(alert);
   return isComplete;
 }

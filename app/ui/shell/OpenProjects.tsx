@@ -8,7 +8,10 @@ import { useStudio, watch } from '../studio';
 export function OpenProjects() {
   const state = watch(useStudio().store);
   const projects = createMemo(() => state().tab.projects);
-  const names = () => projects().map(({ folder }) => folder).join(', ');
+  const names = () =>
+    projects()
+      .map(({ folder }) => folder)
+      .join(', ');
   const explain = () =>
     openDialog((close) => (
       <Dialog title="In step with the disk" onClose={close}>
@@ -31,7 +34,9 @@ export function OpenProjects() {
         class="connection"
         aria-label={`Project: ${names()}`}
         aria-haspopup="dialog"
-        title={`In step with ${projects().map(({ path }) => path).join(' and ')}`}
+        title={`In step with ${projects()
+          .map(({ path }) => path)
+          .join(' and ')}`}
         onClick={() => void explain()}
       >
         <FolderSync />

@@ -14,7 +14,13 @@ test('docs/reference/tools.md is what `npm run docs` makes', () => {
 });
 
 test('the listing keeps within what clients take', () => {
-  expect(Buffer.byteLength(JSON.stringify({ tools: listing }))).toBeLessThan(100_000);
+  // A model is shown no output schema.
+  const shown = listing.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+  expect(Buffer.byteLength(JSON.stringify(shown))).toBeLessThan(70_000);
   expect(listTools('lean').length).toBeLessThanOrEqual(40);
   for (const text of [instructions, ...listing.map(({ description }) => description)]) {
     expect(Buffer.byteLength(text), text).toBeLessThanOrEqual(2_000);

@@ -103,7 +103,7 @@ describe('from the disk', () => {
     await expect.poll(() => isMissing('src/a.dsp') && isMissing('src/main.dsp'), slowly).toBe(true);
     await submit('lib/gain.lib', 'gain = 1;');
     expect(list()).toEqual(['lib/gain.lib']);
-    await call('restore_file', { filename: 'synth/src/a.dsp' });
+    await submit('src/a.dsp', patch());
     await call('restore_file', { filename: 'synth/src/main.dsp' });
     expect([read('src/a.dsp'), read('src/main.dsp'), isMissing('src/a.dsp')]).toEqual([
       crlf,
@@ -289,7 +289,7 @@ describe('from both sides', () => {
     expect([read('a.dsp'), await text('a.dsp')]).toEqual([patch(5, 4), patch(5, 4)]);
   });
 
-  test.todo("a save keeps the person's typing", async () => {
+  test("a save keeps the person's typing", async () => {
     const { write, shows, call, tab } = await opened({ 'a.dsp': patch() });
     const { filename, sha1 } = latestCommit(tab().store.workspace, 'synth/a.dsp')!;
     await tab().person('set_draft', { filename, sha1, text: patch(3) });

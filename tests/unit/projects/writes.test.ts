@@ -22,17 +22,20 @@ test('no change touches a file that is not as expected', async () => {
   expect([fs.readdirSync(dir), fs.readFileSync(a, 'utf8')]).toEqual([['a.dsp', 'b.dsp'], 'saved']);
 });
 
-test.skipIf(process.platform === 'win32')('a save that starts between the check and the swap stands', async () => {
-  const path = join(tempFolder(), 'a.dsp');
-  fs.writeFileSync(path, old);
-  const rename = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
-    rename.mockRestore();
+test.skipIf(process.platform === 'win32')(
+  'a save that starts between the check and the swap stands',
+  async () => {
+    const path = join(tempFolder(), 'a.dsp');
+    fs.writeFileSync(path, old);
+    const rename = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+      rename.mockRestore();
+      syncBuiltinESMExports();
+      const editor = fs.openSync(path, 'w');
+      fs.renameSync(from, to);
+      setImmediate(() => (fs.writeSync(editor, 'saved'), fs.closeSync(editor)));
+    });
     syncBuiltinESMExports();
-    const editor = fs.openSync(path, 'w');
-    fs.renameSync(from, to);
-    setImmediate(() => (fs.writeSync(editor, 'saved'), fs.closeSync(editor)));
-  });
-  syncBuiltinESMExports();
-  await expect(replaceFile([path], ours, hashBytes(old))).rejects.toMatchObject(conflict);
-  expect(fs.readFileSync(path, 'utf8')).toBe('saved');
-});
+    await expect(replaceFile([path], ours, hashBytes(old))).rejects.toMatchObject(conflict);
+    expect(fs.readFileSync(path, 'utf8')).toBe('saved');
+  },
+);
