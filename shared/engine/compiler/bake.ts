@@ -21,6 +21,8 @@ interface Replacement {
 
 const tag = 'famulus_site';
 const mostNamed = 8;
+/** The compiler describes a default to this many digits, and the player goes by its description. */
+const keptDigits = 6;
 
 function findSites(code: string): Site[] {
   return tokenize(code).flatMap((token, at, tokens) => {
@@ -118,7 +120,9 @@ export async function bakeDefaults(
       else if (reasons.has(path))
         reasons.set(path, 'one line of code makes several controls, and their values differ');
     }
-    return others.length === 0 ? { start, end, text: String(value) } : [];
+    return others.length === 0
+      ? { start, end, text: String(Number(value!.toPrecision(keptDigits))) }
+      : [];
   });
   const warnings = [...new Set(reasons.values())].map((reason) => {
     const paths = [...reasons.keys()].filter((path) => reasons.get(path) === reason);

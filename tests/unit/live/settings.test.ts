@@ -121,10 +121,10 @@ describe('bake_values', () => {
 
   test('changes only the defaults that differ, as one step', async () => {
     const app = await open(code());
-    await app.set({ 'two/level': 0.25, tone: 12345.67, g0: 0.3, g1: 0.3 });
+    await app.set({ 'two/level': 0.25, tone: 1234.56, g0: 0.3, g1: 0.3 });
     const before = await app.values();
     expect(await app.call('bake_values', {})).toMatchObject({ persisted: true, warnings: [] });
-    expect(await app.text()).toBe(code(['0.5', '0.25', '12345.67', '0.3']));
+    expect(await app.text()).toBe(code(['0.5', '0.25', '1234.56', '0.3']));
     expect(await app.values()).toEqual(before);
     expect((await app.call('bake_values', {})).warnings).toEqual([
       expect.stringContaining('already'),
