@@ -9,6 +9,7 @@ import { stampNow } from '../services/stamp';
 import { deleteTarget, duplicateFile, requireTarget } from '../workspace/files';
 import {
   currentVersion,
+  isMissingOnDisk,
   freeName,
   importedVersion,
   latestCommit,
@@ -58,7 +59,9 @@ export const fileHandlers: Handlers<typeof fileTools> = {
     const { files, sounds } = ['', '.', '/'].includes(folder)
       ? { files: [...versionsByFile(workspace).keys()], sounds: [...workspace.sounds.keys()] }
       : requireTarget(workspace, folder);
-    const names = [...files.sort(), ...sounds.sort()].slice(0, limit);
+    const all = [...files.sort(), ...sounds.sort()];
+    const missing = all.filter((name) => isMissingOnDisk(workspace, name));
+    const names = all.filter((name) => !isMissingOnDisk(workspace, name)).slice(0, limit);
     const versions = names.flatMap((name) => currentVersion(workspace, name) ?? []);
     const compiles = await checkVersions(app, call, versions);
     return {
@@ -73,7 +76,8 @@ export const fileHandlers: Handlers<typeof fileTools> = {
           compiles: compiles[at] ?? null,
         };
       }),
-      total: files.length + sounds.length,
+      total: all.length - missing.length,
+      ...(missing.length > 0 && { missing: missing.slice(0, limit) }),
       projects: [...workspace.projects.keys()].sort(),
     };
   },

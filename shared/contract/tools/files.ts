@@ -29,6 +29,10 @@ export const fileTools = {
         }),
       ),
       total: z.int(),
+      missing: z
+        .array(z.string())
+        .optional()
+        .describe("Vanished from a project's folder. To bring one back, submit its text."),
       projects: z.array(z.string()).describe('The top folders whose files find each other first.'),
     }),
     example: {},

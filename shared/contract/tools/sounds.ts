@@ -21,6 +21,7 @@ export const soundTools = {
     output: listing,
     example: {},
     access: 'reads',
+    listed: 'full',
   }),
 
   delete_sound: defineTool({

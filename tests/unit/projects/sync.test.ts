@@ -103,6 +103,10 @@ describe('from the disk', () => {
     await expect.poll(() => isMissing('src/a.dsp') && isMissing('src/main.dsp'), slowly).toBe(true);
     await submit('lib/gain.lib', 'gain = 1;');
     expect(list()).toEqual(['lib/gain.lib']);
+    expect(await call('list_files')).toMatchObject({
+      total: 1,
+      missing: ['synth/src/a.dsp', 'synth/src/main.dsp'],
+    });
     await submit('src/a.dsp', patch());
     await call('restore_file', { filename: 'synth/src/main.dsp' });
     expect([read('src/a.dsp'), read('src/main.dsp'), isMissing('src/a.dsp')]).toEqual([
