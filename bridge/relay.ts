@@ -8,6 +8,8 @@ export interface Command {
   args: unknown;
   /** The caller's name, for the history and the activity feed. */
   client: string;
+  /** The MCP session, since two clients may give one name. */
+  session?: string | undefined;
   signal: AbortSignal;
   /** For a call that opens a project: it answers once the folder is watched, and needs no tab. */
   deferred?: boolean;
@@ -49,7 +51,7 @@ export class PendingCalls {
   }
 
   start(command: Command): { id: number; reply: Promise<Reply> } {
-    const { name, args, client, signal, deferred } = command;
+    const { name, args, client, session, signal, deferred } = command;
     const id = ++this.#lastId;
     const cancel = () => {
       this.#send({ type: 'cancel', id });
@@ -60,7 +62,7 @@ export class PendingCalls {
       if (signal.aborted) throw Failure.from(signal.reason);
       this.#waiting.set(id, { command, pictures: [], resolve, reject });
       signal.addEventListener('abort', cancel);
-      this.#send({ type: 'req', id, op: name, args, client, deferred });
+      this.#send({ type: 'req', id, op: name, args, client, session, deferred });
     }).finally(() => {
       signal.removeEventListener('abort', cancel);
       this.#waiting.delete(id);

@@ -86,12 +86,12 @@ export class Connection implements RenderFolder {
     return this.#socket.readyState === WebSocket.OPEN;
   }
 
-  async #serve({ id, op, args, client }: CallRequest): Promise<void> {
+  async #serve({ id, op, args, client, session }: CallRequest): Promise<void> {
     const controller = new AbortController();
     this.#serving.set(id, controller);
     try {
       const result = await this.#run(op, args, {
-        actor: { kind: 'assistant', name: client },
+        actor: { kind: 'assistant', name: client, ...(session && { session }) },
         signal: controller.signal,
         files: this.#filesForCall(id),
         reachProject: (path) => ({ disk: this.#projectAt(path), lifetime: this.#lifetime.signal }),

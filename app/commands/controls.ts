@@ -4,21 +4,23 @@ import { resolveControl } from '../../shared/engine/player/control-paths';
 import { isInstrument } from '../../shared/engine/player/controls';
 import { clamp, towardRandom } from '../../shared/engine/player/scale';
 import { freshSeed, seededRandom } from '../../shared/engine/random';
-import type { LivePatch } from '../live/live';
 import type { Context, Handlers } from '../services/context';
 import {
-  awaitLivePatch,
+  isLive,
   liveWarningsField,
   patchForCall,
+  patchToControl,
   pressButton,
   requireButton,
+  type ControlledPatch,
 } from '../services/live-patch';
 import { isStored, resolveParams, setValues, storeGestures } from '../services/live-values';
 import { settingsOf } from '../workspace/state';
 
-const isPlayed = ({ voices, controls }: LivePatch) => voices > 0 || isInstrument(controls);
+const isPlayed = ({ voices, controls }: ControlledPatch) => voices > 0 || isInstrument(controls);
 
-function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
+function warningsOfSetting(app: Context, patch: ControlledPatch, params: Params) {
+  if (!isLive(app, patch)) return {};
   const replaced = patch.controls
     .filter(({ role, path }) => role && role !== 'gate' && path in params)
     .map(({ path }) => path);
@@ -32,18 +34,18 @@ function warningsOfSetting(app: Context, patch: LivePatch, params: Params) {
 /** Reading and moving the live patch's controls. */
 export const controlHandlers: Handlers<typeof controlTools> = {
   async get_run_params(_args, call, app) {
-    const { sha1, filename } = await awaitLivePatch(app, call);
+    const patch = await patchToControl(app, call);
     return {
-      sha1,
-      params: app.live.values.get(),
-      presets: settingsOf(app.store.workspace, filename).presets.map(({ name }) => name),
-      meters: app.live.meters.get(),
-      ...liveWarningsField(app),
+      sha1: patch.sha1,
+      params: patch.values,
+      presets: settingsOf(app.store.workspace, patch.filename).presets.map(({ name }) => name),
+      meters: {},
+      ...(isLive(app, patch) && { meters: app.live.meters.get(), ...liveWarningsField(app) }),
     };
   },
 
   async set_run_param(asked, call, app) {
-    const patch = await patchForCall(app, call);
+    const patch = await patchToControl(app, call);
     const control = resolveControl(patch.controls, asked.path);
     const [path, value] = [control.path, clamp(control, asked.value)];
     await setValues(app, patch, { [path]: value }, call);
@@ -51,7 +53,7 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   },
 
   async set_run_params(asked, call, app) {
-    const patch = await patchForCall(app, call);
+    const patch = await patchToControl(app, call);
     const params = resolveParams(patch, asked.params);
     await setValues(app, patch, params, call);
     return { sha1: patch.sha1, params, ...warningsOfSetting(app, patch, params) };
@@ -64,9 +66,9 @@ export const controlHandlers: Handlers<typeof controlTools> = {
   },
 
   async randomize_params({ amount, seed = freshSeed() }, call, app) {
-    const patch = await patchForCall(app, call);
+    const patch = await patchToControl(app, call);
     const played = isPlayed(patch);
-    const { targets } = app.live.values;
+    const targets = isLive(app, patch) ? app.live.values.targets : patch.values;
     const random = seededRandom(seed);
     const params = Object.fromEntries(
       patch.controls

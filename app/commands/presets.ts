@@ -2,10 +2,9 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { presetTools } from '../../shared/contract/tools/presets';
 import { clamp } from '../../shared/engine/player/scale';
-import type { LivePatch } from '../live/live';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { patchForCall } from '../services/live-patch';
+import { isLive, patchToControl, type ControlledPatch } from '../services/live-patch';
 import { findPreset, isStored, resolveParams, setValues } from '../services/live-values';
 import { stampNow } from '../services/stamp';
 import { changeSettings } from '../workspace/edits';
@@ -17,17 +16,17 @@ type Presets = Settings['presets'];
 const reserved = ['live', 'default'];
 
 /** A value for every control that the patch has now: the given one in range, else its default. */
-const fitted = ({ controls }: LivePatch, params: Params): Params =>
+const fitted = ({ controls }: ControlledPatch, params: Params): Params =>
   Object.fromEntries(
     controls.filter(isStored).map((one) => [one.path, clamp(one, params[one.path] ?? one.init)]),
   );
 
-const requirePreset = ({ store }: Context, { filename }: LivePatch, name: string) =>
+const requirePreset = ({ store }: Context, { filename }: ControlledPatch, name: string) =>
   findPreset({ filename, ...settingsOf(store.workspace, filename) }, name);
 
 function changePresets(
   { store }: Context,
-  { filename }: LivePatch,
+  { filename }: ControlledPatch,
   note: Pick<Call, 'actor'> & { label: string },
   change: (presets: Presets) => Presets,
 ) {
@@ -47,8 +46,8 @@ export const presetHandlers: Handlers<typeof presetTools> = {
         'Choose another name.',
       );
     }
-    const patch = await patchForCall(app, call);
-    const values = { ...app.live.values.get(), ...resolveParams(patch, params) };
+    const patch = await patchToControl(app, call);
+    const values = { ...patch.values, ...resolveParams(patch, params) };
     const saved = { name, params: fitted(patch, values) };
     await changePresets(app, patch, { ...call, label: `saved the preset ${name}` }, (presets) =>
       presets.some((preset) => preset.name === name)
@@ -59,16 +58,18 @@ export const presetHandlers: Handlers<typeof presetTools> = {
   },
 
   async recall_preset({ name, glideMs }, call, app) {
-    const patch = await patchForCall(app, call);
+    const patch = await patchToControl(app, call);
     const params = fitted(patch, name === 'default' ? {} : requirePreset(app, patch, name).params);
     const label = name === 'default' ? 'reset the controls' : `recalled the preset ${name}`;
-    const moved = app.live.values.withoutUnchangedNoteControls(params);
+    const moved = isLive(app, patch)
+      ? app.live.values.withoutUnchangedNoteControls(params)
+      : params;
     await setValues(app, patch, moved, { ...call, label, glideMs });
     return { name, params };
   },
 
   async delete_preset({ name }, call, app) {
-    const patch = await patchForCall(app, call);
+    const patch = await patchToControl(app, call);
     const deleted = requirePreset(app, patch, name);
     await changePresets(app, patch, { ...call, label: `deleted the preset ${name}` }, (presets) =>
       presets.filter((preset) => preset.name !== name),

@@ -14,6 +14,7 @@ import type { Call, RunUnchecked } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
 import { finishOnDisk } from '../services/sync/sync';
+import { SelectionNotices } from '../services/selection-notices';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
@@ -60,7 +61,7 @@ const handlers: Handlers<typeof tools> = {
 };
 
 /** The arguments with their defaults, or an `invalid_args` that shows a call that works. */
-function validate(name: string, { input, example }: Tool, args: unknown): unknown {
+function validate(name: string, { input, example }: Tool, args: unknown): Record<string, unknown> {
   const parsed = input.safeParse(args ?? {});
   if (parsed.success) return parsed.data;
   const names = Object.keys(input.shape);
@@ -82,6 +83,7 @@ type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<
 /** The one command path. A handler starts in its caller's tick, which drafts and notes rely on. */
 export function createRun(app: Context): RunUnchecked {
   const { activity } = app;
+  const selection = new SelectionNotices(app.store);
   return async (name, args, call) => {
     const { actor } = call;
     try {
@@ -92,7 +94,9 @@ export function createRun(app: Context): RunUnchecked {
       if (!isToolName(name)) throw unknownCommand(name);
       const [before, { workspace }] = [activity.get(), app.store];
       const valid = validate(name, tools[name], args);
-      const reply = await (handlers[name] as AnyHandler)(valid, call, app);
+      const reply = await selection.around(tools[name], valid, call, (call) =>
+        (handlers[name] as AnyHandler)(valid, call, app),
+      );
       const logged =
         !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
       if (logged) activity.add(actor, logged);

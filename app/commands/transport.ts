@@ -5,7 +5,13 @@ import { computeSha1 } from '../../shared/engine/sha1';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { awaitPermission, setInput } from '../services/live-input';
-import { awaitLivePatch, liveWarningsField, startLivePatch } from '../services/live-patch';
+import {
+  isLive,
+  labelIn,
+  liveWarningsField,
+  patchToControl,
+  startLivePatch,
+} from '../services/live-patch';
 import { stampNow } from '../services/stamp';
 import { changeSettings } from '../workspace/edits';
 import { requireRenderFolder } from './render';
@@ -30,17 +36,19 @@ export const transportHandlers: Handlers<typeof transportTools> = {
   run_transport: ({ action }, call, app) => runAudio(app, action, call),
 
   async get_polyphony(_args, call, app) {
-    const { sha1, voices } = await awaitLivePatch(app, call);
-    return { sha1, voices, ...liveWarningsField(app) };
+    const { sha1, filename, voices } = await patchToControl(app, call);
+    return { sha1, voices, ...(isLive(app, { filename }) && liveWarningsField(app)) };
   },
 
   async set_polyphony({ voices }, call, app) {
-    const { sha1, filename, voices: before } = await awaitLivePatch(app, call);
+    const patch = await patchToControl(app, call);
+    const { sha1, filename, voices: before } = patch;
     const label = voices === 0 ? 'set mono' : `set ${voices} voice${voices > 1 ? 's' : ''}`;
-    const note = { ...stampNow(call), label };
+    const note = { ...stampNow(call), label: labelIn(app, patch, label) };
     if (voices !== before) {
       await app.store.commit((work) => changeSettings(work, filename, () => ({ voices }), note));
     }
+    if (!isLive(app, patch)) return { sha1, voices };
     // The voices are stored even if they cannot be played, which the warnings then say.
     await app.live.transport.loaded(call.signal).catch(() => undefined);
     return { sha1, voices, ...liveWarningsField(app) };

@@ -1,5 +1,5 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
-import type { Actor } from '../../shared/contract/tools/fields';
+import { isSameActor, type Actor } from '../../shared/contract/tools/fields';
 import { doneSteps } from '../workspace/history';
 import type { Step } from '../workspace/state';
 import type { Store } from '../workspace/store';
@@ -26,8 +26,6 @@ const stepEntry = (step: Step): ActivityEntry => ({
   step,
   times: 1,
 });
-
-const sameActor = (a: Actor, b: Actor) => a.kind === b.kind && a.name === b.name;
 
 /**
  * Who did what, newest first. Each undo step makes an entry, and only those outlive a reload.
@@ -63,7 +61,7 @@ export class Activity implements Watched<readonly ActivityEntry[]> {
   add(actor: Actor, text: string, failed = false): void {
     const [last, ...earlier] = this.get();
     const entry = { actor, text, failed, at: Date.now(), times: 1 };
-    if (last && !last.step && last.text === text && sameActor(last.actor, actor)) {
+    if (last && !last.step && last.text === text && isSameActor(last.actor, actor)) {
       this.#put({ ...entry, times: last.times + 1 }, earlier);
     } else this.#put(entry, this.get());
   }
@@ -71,7 +69,7 @@ export class Activity implements Watched<readonly ActivityEntry[]> {
   /** Whether this actor has made an undo step since the log was `before`. */
   steppedSince(before: readonly ActivityEntry[], actor: Actor): boolean {
     return this.get().some(
-      (entry) => entry.step && sameActor(entry.actor, actor) && !before.includes(entry),
+      (entry) => entry.step && isSameActor(entry.actor, actor) && !before.includes(entry),
     );
   }
 

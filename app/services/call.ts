@@ -22,6 +22,8 @@ export interface RenderFolder {
 /** What a handler knows of the call that it serves. */
 export interface Call {
   actor: Actor;
+  /** The patch that it acts on: the one that its arguments name, or the live one once that is known. */
+  filename?: string | undefined;
   signal: AbortSignal;
   /** Null when the call did not come through a bridge. */
   files: Files | null;

@@ -4,21 +4,35 @@ import type { SentNote } from '../../shared/contract/tools/notes';
 import { resolveControl } from '../../shared/engine/player/control-paths';
 import { takesNotes } from '../../shared/engine/player/controls';
 import type { LivePatch } from '../live/live';
+import { activePatch } from '../workspace/sessions';
 import type { Call } from './call';
 import type { Context } from './context';
-import { loadPatch } from './patch';
+import { loadPatch, type Patch } from './patch';
 
-type LiveCall = Pick<Call, 'actor' | 'signal'>;
+type LiveCall = Pick<Call, 'actor' | 'signal' | 'filename'>;
 
-/** The patch that the engine has once the latest edit is compiled: the last good one. */
-export async function awaitLivePatch(app: Context, { signal }: LiveCall): Promise<LivePatch> {
+/** What the engine has once the latest edit is compiled: the last version that did. */
+async function settledPatch(app: Context, signal: AbortSignal): Promise<LivePatch | null> {
   if (app.patch.get().status === 'held') app.store.setTab({ heldBack: null });
   await until(app.patch, ({ status }) => status !== 'compiling', signal);
-  const patch = app.live.patch.get();
-  if (patch) return patch;
-  // Nothing plays, and loading the patch says why in the words that every other tool uses.
-  await loadPatch(app, {}, { signal });
-  throw new Failure('busy', 'The patch changed during the call.', 'Call again.');
+  return app.live.patch.get();
+}
+
+/** The live patch, after any compile. The call is then tied to it; one that names another is refused. */
+export async function awaitLivePatch(app: Context, call: LiveCall): Promise<LivePatch> {
+  const { signal, filename } = call;
+  const patch = await settledPatch(app, signal);
+  if (patch && (call.filename ??= patch.filename) === patch.filename) return patch;
+  // If it cannot play, loading it says why in the words that every other tool uses.
+  const { sha1 } = await loadPatch(app, { filename }, { signal });
+  if (filename === undefined) {
+    throw new Failure('busy', 'The patch changed during the call.', 'Call again.');
+  }
+  throw new Failure(
+    'conflict',
+    `Only the active patch sounds live, and that is ${patch ? `${patch.filename}, ` : ''}not ${filename}.`,
+    `listen plays any patch offline. For the person to hear it, first call set_session ${JSON.stringify({ filename, sha1 })}.`,
+  );
 }
 
 /** The patch that plays now, if the caller is the person, who should not wait for a compile. */
@@ -30,6 +44,30 @@ export const patchForPerson = ({ live }: Context, { actor }: LiveCall): LivePatc
  */
 export const patchForCall = async (app: Context, call: LiveCall): Promise<LivePatch> =>
   patchForPerson(app, call) ?? awaitLivePatch(app, call);
+
+/** A patch whose values, presets and voices a call reads or sets. It need not be the live one. */
+export type ControlledPatch = Pick<Patch, 'filename' | 'sha1' | 'controls' | 'voices' | 'values'>;
+
+/** The live patch with its live values or, where the call names another, that with its stored ones. */
+export async function patchToControl(app: Context, call: LiveCall): Promise<ControlledPatch> {
+  const { filename, signal } = call;
+  const isActive = activePatch(app.store.workspace)?.filename === filename;
+  const live = await (filename === undefined
+    ? patchForCall(app, call)
+    : isActive && settledPatch(app, signal));
+  if (!live || live.filename !== (filename ?? live.filename))
+    return loadPatch(app, { filename }, { signal });
+  call.filename = live.filename;
+  return { ...live, values: app.live.values.get() };
+}
+
+/** Whether the engine has this patch. */
+export const isLive = ({ live }: Context, { filename }: Pick<Patch, 'filename'>): boolean =>
+  live.patch.get()?.filename === filename;
+
+/** A step's label, which names its patch unless that is the live one. */
+export const labelIn = (app: Context, patch: Pick<Patch, 'filename'>, label: string): string =>
+  isLive(app, patch) ? label : `${label} in ${patch.filename}`;
 
 /** Starts audio, and waits until the latest patch alone sounds. */
 export async function startLivePatch(app: Context, call: LiveCall): Promise<LivePatch> {

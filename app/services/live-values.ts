@@ -3,20 +3,21 @@ import type { Params } from '../../shared/contract/tools/fields';
 import { resolveControl } from '../../shared/engine/player/control-paths';
 import type { Control } from '../../shared/engine/player/controls';
 import { clamp } from '../../shared/engine/player/scale';
-import type { LivePatch } from '../live/live';
 import { changeSettings } from '../workspace/edits';
 import { person, type Settings } from '../workspace/state';
 import type { Call } from './call';
 import type { Context } from './context';
-import { msToLiveFrames } from './live-patch';
+import { isLive, labelIn, msToLiveFrames, type ControlledPatch } from './live-patch';
 import { resolveStoredValues } from './patch';
 import { stampNow } from './stamp';
+
+type Controls = Pick<ControlledPatch, 'filename' | 'controls'>;
 
 /** A button is down or up only for the moment: it is in no step, and in no preset. */
 export const isStored = ({ kind }: Control) => kind !== 'button';
 
 /** Whole paths, with the values that take effect. One unknown path refuses them all. */
-export function resolveParams({ controls }: LivePatch, params: Params): Params {
+export function resolveParams({ controls }: Controls, params: Params): Params {
   return Object.fromEntries(
     Object.entries(params).map(([path, value]) => {
       const control = resolveControl(controls, path);
@@ -35,7 +36,7 @@ function describe(controls: Control[], params: Params): string {
 /** Stores values that are already heard, as one step. If that fails, the sound goes back. */
 async function store(
   app: Context,
-  patch: LivePatch,
+  patch: Controls,
   params: Params,
   { actor, label }: Pick<Call, 'actor'> & { label?: string | undefined },
 ): Promise<void> {
@@ -49,11 +50,17 @@ async function store(
       .map((control) => [control.path, { value: valueOf(control), init: control.init }] as const);
     return { values: { ...settings.values, ...Object.fromEntries(changed) } };
   };
-  const note = { ...stampNow({ actor }), label: label ?? describe(controls, params) };
+  const note = {
+    ...stampNow({ actor }),
+    label: labelIn(app, patch, label ?? describe(controls, params)),
+  };
   try {
     await app.store.commit((workspace) => changeSettings(workspace, patch.filename, change, note));
   } finally {
-    app.live.values.dropMoves(Object.fromEntries(controls.map((one) => [one.path, valueOf(one)])));
+    if (isLive(app, patch))
+      app.live.values.dropMoves(
+        Object.fromEntries(controls.map((one) => [one.path, valueOf(one)])),
+      );
   }
 }
 
@@ -67,14 +74,15 @@ export async function storeGestures(
   if (patch) await store(app, patch, app.live.values.endGestures(which), { actor });
 }
 
-/** Sets resolved values: heard at once or over a glide, and stored as one step. */
+/** Sets resolved values: stored as one step, and if the patch is live, heard at once or over a glide. */
 export async function setValues(
   app: Context,
-  patch: LivePatch,
+  patch: Controls,
   params: Params,
   { glideMs = 0, ...note }: Pick<Call, 'actor'> & { label?: string; glideMs?: number },
 ): Promise<void> {
-  app.live.values.move(params, { glideFrames: msToLiveFrames(app, glideMs) });
+  if (isLive(app, patch))
+    app.live.values.move(params, { glideFrames: msToLiveFrames(app, glideMs) });
   await store(app, patch, params, note);
 }
 

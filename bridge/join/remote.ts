@@ -56,7 +56,14 @@ export function serveGuest(socket: WebSocket, relay: Relay): void {
     else void answer(message);
   });
 
-  async function answer({ id, op: name, args, client, deferred }: CallRequest): Promise<void> {
+  async function answer({
+    id,
+    op: name,
+    args,
+    client,
+    session,
+    deferred,
+  }: CallRequest): Promise<void> {
     const controller = new AbortController();
     const { signal } = controller;
     const onProgress = (progress: Progress) => channel.send({ type: 'progress', id, progress });
@@ -66,6 +73,7 @@ export function serveGuest(socket: WebSocket, relay: Relay): void {
         name,
         args,
         client,
+        session,
         deferred,
         signal,
         onProgress,

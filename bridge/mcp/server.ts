@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -30,6 +31,7 @@ export async function serveMcp(
   );
   server.registerCapabilities({ tools: {} });
   const client = () => server.getClientVersion()?.name ?? '';
+  const session = randomBytes(4).toString('hex');
 
   let leave: (() => void) | undefined;
   server.oninitialized = () => (leave ??= relay.introduce(client()));
@@ -54,6 +56,7 @@ export async function serveMcp(
       name: String(params?.name),
       args,
       client: client(),
+      session,
       signal,
       onProgress,
     });

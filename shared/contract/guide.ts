@@ -109,7 +109,7 @@ export const guide: Reply<'get_onboarding_guide'> = {
     'Look: get_state, then get_view_content with view "dsp". The person may have edited since your last call.',
     'Edit: submit a whole patch under a filename, or edit_code for a small change. One idea at a time, with a label.',
     'Listen: pass listen: true with the edit. Read summary and issues, and what changed since the last version.',
-    'Undo what got worse, rather than patching over it. get_history says whose the last step is.',
+    'Undo what got worse, rather than patching over it. With mine: true, undo never takes the step of another.',
     'Save: save_preset for values worth keeping, save for files on disk, get_share_link for a link.',
   ],
   toolHints: {
@@ -135,6 +135,7 @@ export const guide: Reply<'get_onboarding_guide'> = {
     loudnessLufs: 'About -23 to -14 is comfortable.',
   },
   policy: [
+    'Give filename in every call about a patch: the person or another assistant may select another at any time.',
     'A person is listening: start quiet, keep feedback under 1, and try risky values with listen before set_run_params.',
     'Build on their edits and values. Do not delete or undo their work unasked.',
     'Name controls freq, gain and gate so that notes play them. effect runs once after the voices, and only with voices.',

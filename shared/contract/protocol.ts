@@ -77,6 +77,7 @@ const request = message('req', {
   op: z.string(),
   args: z.unknown(),
   client: z.string(),
+  session: z.string().max(40).optional(),
   deferred: z.boolean().optional(),
 });
 const cancel = message('cancel', { id });

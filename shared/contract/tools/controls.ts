@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { params, sha1 } from './fields';
+import { params, patchFields, sha1 } from './fields';
 import { defineTool } from './tool';
 
 export const controlPath = z.string().describe('A path, or its unique end (freq).');
@@ -15,7 +15,7 @@ export const controlTools = {
     description:
       "The live value of every control, as the person sees it, with the patch's presets and " +
       'its bargraphs. get_run_ui gives the ranges.',
-    input: z.strictObject({}),
+    input: z.strictObject({ ...patchFields }),
     output: applied.extend({
       presets: z.array(z.string()),
       meters: params.describe('Bargraphs; they move only while audio is on.'),
@@ -29,7 +29,7 @@ export const controlTools = {
     description:
       'Sets one live control, and gives the value that took effect: one out of range is clamped. ' +
       'A button stays down until it is set to 0.',
-    input: z.strictObject({ path: controlPath, value: z.number() }),
+    input: z.strictObject({ ...patchFields, path: controlPath, value: z.number() }),
     output: z.object({ sha1, path: z.string(), value: z.number(), warnings }),
     example: { path: '/dsp/freq', value: 220 },
     access: 'writes',
@@ -40,7 +40,7 @@ export const controlTools = {
     description:
       'Sets live controls, by path or by its unique end, as one undo step; the person sees them ' +
       'move. Values are clamped, and kept across versions of the patch. Gives what took effect.',
-    input: z.strictObject({ params }),
+    input: z.strictObject({ ...patchFields, params }),
     output: applied.extend({ warnings }),
     example: { params: { cutoff: 800, resonance: 0.6 } },
     access: 'writes',
@@ -48,10 +48,11 @@ export const controlTools = {
 
   trigger_button: defineTool({
     description: 'Presses a live button, and answers once it is let go. Starts audio.',
-    input: z.strictObject(buttonFields),
+    input: z.strictObject({ ...patchFields, ...buttonFields }),
     output: z.object({ path: z.string(), holdMs: z.int(), triggered: z.boolean(), warnings }),
     example: { path: '/dsp/gate' },
     access: 'writes',
+    listed: 'full',
   }),
 
   randomize_params: defineTool({
@@ -59,6 +60,7 @@ export const controlTools = {
       'Moves the live controls toward random values, each in its own scale, as one undo step. ' +
       'It leaves buttons, hidden controls and those that notes set. mutate also judges the result.',
     input: z.strictObject({
+      ...patchFields,
       amount: z.number().min(0).max(1).default(0.5).describe('1 is wholly random.'),
       seed: z.int().optional(),
     }),

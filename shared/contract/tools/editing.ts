@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { diagnostic, filename, params, sessionFields, sha1 } from './fields';
+import { diagnostic, filename, params, patchFields, sessionFields, sha1 } from './fields';
 import { listedBriefly } from './metrics';
 import { report } from './report';
 import { defineTool } from './tool';
@@ -76,7 +76,7 @@ export const editingTools = {
       sha1: sha1
         .optional()
         .describe('The text that you read; `conflict` if the file has moved on since.'),
-      filename: filename.optional().describe('Default: the selected file.'),
+      ...patchFields,
       listen,
       label,
     }),
@@ -91,7 +91,7 @@ export const editingTools = {
       'fit travels with the code. Replies as submit does; `warnings` names what could not be written.',
     input: z.strictObject({
       preset: z.string().optional().describe('Default: the live values.'),
-      filename: filename.optional().describe('Default: the active patch.'),
+      ...patchFields,
       listen,
       label,
     }),
@@ -105,7 +105,7 @@ export const editingTools = {
     description: 'Adds `declare options "[precision:double]";` to a patch, or takes it out.',
     input: z.strictObject({
       precision: z.enum(['single', 'double']),
-      filename: filename.optional(),
+      ...patchFields,
     }),
     output: submission,
     example: { precision: 'double' },

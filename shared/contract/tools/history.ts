@@ -15,11 +15,16 @@ const undoReply = z.object({
 export const historyTools = {
   undo: defineTool({
     description:
-      'Takes back the last change to code, values, presets or sounds. The history is shared, so ' +
-      "the last step may be the person's: get_history tells.",
-    input: z.strictObject({}),
+      'Takes back the last change to code, values, presets or sounds. The history is shared with ' +
+      'the person and other assistants, so give `mine`.',
+    input: z.strictObject({
+      mine: z
+        .boolean()
+        .optional()
+        .describe('Refuses with `conflict` unless the last step is yours.'),
+    }),
     output: undoReply,
-    example: {},
+    example: { mine: true },
     access: 'writes',
   }),
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { holdMs } from './controls';
-import { sha1 } from './fields';
+import { patchFields, sha1 } from './fields';
 import { defineTool } from './tool';
 
 const note = z.int().min(0).max(127).describe('MIDI; 60 is C4.');
@@ -28,7 +28,7 @@ const played = z.object({
 export const noteTools = {
   midi_note_on: defineTool({
     description: 'Starts a live note, which sounds until midi_note_off. Starts audio.',
-    input: z.strictObject(noteOnFields),
+    input: z.strictObject({ ...patchFields, ...noteOnFields }),
     output: played,
     example: { note: 60 },
     access: 'writes',
@@ -37,7 +37,7 @@ export const noteTools = {
 
   midi_note_off: defineTool({
     description: 'Releases a live note.',
-    input: z.strictObject(noteOffFields),
+    input: z.strictObject({ ...patchFields, ...noteOffFields }),
     output: played,
     example: { note: 60 },
     access: 'writes',
@@ -48,7 +48,7 @@ export const noteTools = {
     description:
       'Plays a live note for the person to hear, and answers once it is released. Starts audio. ' +
       'On a mono patch it drives freq, gain and gate.',
-    input: z.strictObject(pulseFields),
+    input: z.strictObject({ ...patchFields, ...pulseFields }),
     output: played,
     example: { note: 60, holdMs: 500 },
     access: 'writes',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { params } from './fields';
+import { params, patchFields } from './fields';
 import { defineTool } from './tool';
 
 const name = z.string().trim().min(1).max(80);
@@ -12,6 +12,7 @@ export const presetTools = {
       "Keeps the live values under a name, with the patch, replacing a preset of that name. A take's " +
       '`preset` can start from it.',
     input: z.strictObject({
+      ...patchFields,
       name,
       params: params
         .optional()
@@ -25,6 +26,7 @@ export const presetTools = {
   recall_preset: defineTool({
     description: 'Sets the live controls to a preset, or to "default", as one undo step.',
     input: z.strictObject({
+      ...patchFields,
       name,
       glideMs: z.number().min(0).max(60_000).default(0).describe('How long the sound takes.'),
     }),
@@ -35,7 +37,7 @@ export const presetTools = {
 
   delete_preset: defineTool({
     description: 'Deletes a preset of the live patch. undo brings it back.',
-    input: z.strictObject({ name }),
+    input: z.strictObject({ ...patchFields, name }),
     output: preset,
     example: { name: 'Bright' },
     access: 'destroys',

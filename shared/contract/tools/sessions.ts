@@ -94,6 +94,7 @@ export const sessionTools = {
     output: z.object({ sha1, filename: z.string(), deleted: z.boolean() }),
     example: { sha1: 'a'.repeat(40) },
     access: 'destroys',
+    listed: 'full',
   }),
 
   get_session_order: defineTool({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { buttonFields, controlPath } from './controls';
+import { patchFields } from './fields';
 import { spectrumAggregate, spectrumSeries, spectrumSummary } from './metrics';
 import { noteOffFields, noteOnFields, pulseFields, sentFields } from './notes';
 import { defineTool } from './tool';
@@ -33,15 +34,21 @@ export const spectrumTools = {
     description:
       'The spectrum, level and faults of what is playing live now. It does not start audio. To ' +
       'judge a patch, listen tells more.',
-    input: z.strictObject({}),
+    input: z.strictObject({ ...patchFields }),
     output: z.object({ mime: z.literal('application/json'), content: spectrumSummary }),
     example: {},
     access: 'reads',
+    listed: 'full',
   }),
 
   set_run_param_and_get_spectrum: defineTool({
     description: `Starts audio, sets a control, ${afterSettling}`,
-    input: z.strictObject({ path: controlPath, value: z.number(), ...settledFields(120) }),
+    input: z.strictObject({
+      ...patchFields,
+      path: controlPath,
+      value: z.number(),
+      ...settledFields(120),
+    }),
     output: settled.extend({ path: z.string(), value: z.number() }),
     example: { path: '/dsp/freq', value: 880 },
     ...common,
@@ -49,7 +56,7 @@ export const spectrumTools = {
 
   trigger_button_and_get_spectrum: defineTool({
     description: `Starts audio, presses a button, and ${fromJustBefore}`,
-    input: z.strictObject({ ...buttonFields, ...captureFields(400) }),
+    input: z.strictObject({ ...patchFields, ...buttonFields, ...captureFields(400) }),
     output: captured.extend({ path: z.string(), holdMs: z.number() }),
     example: { path: '/dsp/gate' },
     ...common,
@@ -57,7 +64,7 @@ export const spectrumTools = {
 
   midi_note_on_and_get_spectrum: defineTool({
     description: `Starts audio and a note that stays on, ${afterSettling}`,
-    input: z.strictObject({ ...noteOnFields, ...settledFields(120) }),
+    input: z.strictObject({ ...patchFields, ...noteOnFields, ...settledFields(120) }),
     output: settled.extend(sentFields),
     example: { note: 69 },
     ...common,
@@ -65,7 +72,7 @@ export const spectrumTools = {
 
   midi_note_off_and_get_spectrum: defineTool({
     description: `Starts audio, releases a note, ${afterSettling}`,
-    input: z.strictObject({ ...noteOffFields, ...settledFields(80) }),
+    input: z.strictObject({ ...patchFields, ...noteOffFields, ...settledFields(80) }),
     output: settled.extend(sentFields),
     example: { note: 69 },
     ...common,
@@ -73,7 +80,7 @@ export const spectrumTools = {
 
   midi_note_pulse_and_get_spectrum: defineTool({
     description: `Starts audio, plays a note for holdMs, and ${fromJustBefore}`,
-    input: z.strictObject({ ...pulseFields, ...captureFields(400) }),
+    input: z.strictObject({ ...patchFields, ...pulseFields, ...captureFields(400) }),
     output: captured.extend(sentFields),
     example: { note: 69 },
     ...common,

@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import { patchFields } from './fields';
 
 /** One entry of the contract. The listing, validation, handler types and docs derive from it. */
 export interface Tool<
@@ -15,6 +16,8 @@ export interface Tool<
   access: 'reads' | 'writes' | 'destroys';
   /** PNGs may follow its JSON, so it lists no output schema and sends no structured content. */
   pictures?: true;
+  /** It takes a patch only in a call that gives this argument. */
+  patchOnlyWith?: string;
   /**
    * Where it is listed. By default, always. `full`: not under `--tools lean`. `never`: it is a
    * command for the studio and for HTTP.
@@ -34,9 +37,18 @@ export interface Tool<
   project?: 'opens' | 'closes';
 }
 
-/** Ties a tool's example to its input schema. */
+/** Whether a tool acts on the active patch unless its call names another. */
+export const actsOnPatch = ({ input }: Pick<Tool, 'input'>): boolean =>
+  input.shape.filename === patchFields.filename;
+
+/** What `run` adds to the reply of such a tool, so that its handler need not. */
+const addedToReply = { filename: z.string().optional(), warnings: z.array(z.string()).optional() };
+
+/** Ties a tool's example to its input schema, and completes the reply of one that acts on a patch. */
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(
   tool: Tool<Input, Output>,
 ): Tool<Input, Output> {
-  return tool;
+  if (!actsOnPatch(tool)) return tool;
+  const output: z.ZodObject = tool.output.extend({ ...addedToReply, ...tool.output.shape });
+  return { ...tool, output: output as Output };
 }

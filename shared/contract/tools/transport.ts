@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../limits';
-import { sha1 } from './fields';
+import { patchFields, sha1 } from './fields';
 import { input } from './take';
 import { defineTool } from './tool';
 
@@ -17,7 +17,7 @@ export const transportTools = {
     description:
       "Turns the live sound on or off, on the person's speakers. It follows every edit. " +
       'Rendering tools do not need it.',
-    input: z.strictObject({ state: z.enum(['on', 'off', 'toggle']) }),
+    input: z.strictObject({ ...patchFields, state: z.enum(['on', 'off', 'toggle']) }),
     output: z.object({
       sha1: sha1.optional(),
       state: z.enum(['on', 'off']).describe('What it is now.'),
@@ -30,7 +30,7 @@ export const transportTools = {
 
   run_transport: defineTool({
     description: 'An older name for run_audio.',
-    input: z.strictObject({ action }),
+    input: z.strictObject({ ...patchFields, action }),
     output: z.object({ sha1: sha1.optional(), runTransport }),
     example: { action: 'start' },
     access: 'writes',
@@ -39,7 +39,7 @@ export const transportTools = {
 
   get_polyphony: defineTool({
     description: 'How many voices the live patch has; 0 is mono.',
-    input: z.strictObject({}),
+    input: z.strictObject({ ...patchFields }),
     output: polyphony,
     example: {},
     access: 'reads',
@@ -50,10 +50,11 @@ export const transportTools = {
     description:
       'Sets how many voices the live patch has; 0 is mono, where `effect` is left out. Notes set ' +
       "each voice's freq, gain and gate. It is stored with the patch.",
-    input: z.strictObject({ voices: z.int().min(0).max(limits.voices) }),
+    input: z.strictObject({ ...patchFields, voices: z.int().min(0).max(limits.voices) }),
     output: polyphony,
     example: { voices: 8 },
     access: 'writes',
+    listed: 'full',
   }),
 
   set_input: defineTool({
@@ -84,7 +85,11 @@ export const transportTools = {
     description:
       'Records the live sound before the limiter; `on` starts audio too. After `off` the studio ' +
       'offers the WAV, and with `keep` it also goes to the render folder.',
-    input: z.strictObject({ state: z.enum(['on', 'off']), keep: z.boolean().default(false) }),
+    input: z.strictObject({
+      ...patchFields,
+      state: z.enum(['on', 'off']),
+      keep: z.boolean().default(false),
+    }),
     output: z.object({
       state: z.enum(['on', 'off']),
       durationMs: z.number().optional(),
