@@ -1,5 +1,6 @@
 import type { libraryTools, SymbolSummary } from '../../shared/contract/tools/library';
 import type { Example, FaustSymbol, UserFiles } from '../../shared/engine/compiler/library/service';
+import { findCaveats } from '../../shared/engine/compiler/library/caveats';
 import type { Program } from '../../shared/engine/player/program';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
@@ -58,10 +59,12 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
 
   async search_faust_lib({ query, limit, module }, _call, app) {
     const results = await app.library.search(await readLibraries(app), query, limit, module);
+    const caveats = findCaveats(query, results.map(({ qualifiedName }) => qualifiedName));
     return {
       query,
       module: module ?? null,
       results: results.map(summarizeSymbol),
+      ...(caveats.length > 0 && { hint: caveats.join(' ') }),
       ...(results.length === 0 && {
         hint: 'Nothing matches. Name the technique ("comb filter", "waveshaper") rather than the sound, or leave module out.',
       }),

@@ -1,14 +1,5 @@
+import { slowSymbols } from '../../shared/engine/compiler/library/caveats';
 import type { Outcome } from './hear';
-
-/** Examples that take Faust so long to compile that they may meet the limit. */
-export const slow = [
-  'an.true_peak',
-  've.klonCentaur',
-  'pm.SFFormantModelFofSmooth_ui_MIDI',
-  'dm.fft_spectral_level_demo',
-  'dx.algorithm',
-  'dx.algorithms',
-];
 
 /** Why an example may give no verdict. Each is told by its code and the words of its message. */
 const causes: Record<string, (outcome: Outcome) => boolean> = {
@@ -17,7 +8,7 @@ const causes: Record<string, (outcome: Outcome) => boolean> = {
   "plays a sound file from Faust's own repository": ({ failure }) =>
     failure.code === 'not_found' && failure.message.includes('no sound "tests/assets/'),
   'takes Faust longer to compile than the limit allows': ({ symbol, failure }) =>
-    slow.includes(symbol) && failure.message.includes('the limit for a compile'),
+    slowSymbols.has(symbol) && failure.message.includes('the limit for a compile'),
 };
 
 /** The known cause of a failure, if it has one. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { slowSymbols } from '../../../shared/engine/compiler/library/caveats';
 import { openApp } from '../../support/app';
-import { causeOf, slow } from '../../trust/causes';
+import { causeOf } from '../../trust/causes';
 import { corpus } from '../../trust/corpus';
 import { hear } from '../../trust/hear';
 
@@ -10,7 +11,7 @@ test("a sample of the standard library's tests gets verdicts, or failures of kno
   expect(blocks).toBeGreaterThan(1000);
 
   const { call } = await openApp();
-  for (const program of programs.filter(({ symbol }) => !slow.includes(symbol)).slice(0, 12)) {
+  for (const program of programs.filter(({ symbol }) => !slowSymbols.has(symbol)).slice(0, 12)) {
     const outcome = await hear(call, program);
     if (outcome.failure) expect(causeOf(outcome), outcome.failure.message).toBeDefined();
     else expect(outcome.verdict.summary).toMatch(/\w.*\.$/);

@@ -45,6 +45,18 @@ describe('search_faust_lib', () => {
     expect((await search(query))[0]).toBe(symbol);
   });
 
+  test.each([
+    ['oversampling', /^(?:aa\.\w+ ?){3}$/, 'cannot oversample'],
+    ['4x oversampled distortion', /aa\./, 'cannot oversample'],
+    ['convolution', /^fi\.conv /, '256 taps'],
+    ['convolution reverb', /fi\.conv/, 'not for a room'],
+    ['true peak', /an\.true_peak/, 'an.true_peak may not compile'],
+  ])('"%s" comes with its limits', async (query, names, limits) => {
+    const { results, hint } = await call('search_faust_lib', { query, limit: 3 });
+    expect(results.map((one) => one.qualifiedName).join(' ')).toMatch(names);
+    expect(hint).toContain(limits);
+  });
+
   test('"reverb" finds reverbs, and a module narrows the search', async () => {
     expect((await search('reverb')).slice(0, 4).join(' ')).toMatch(/^(?:re\.\w+ ?){4}$/);
     expect((await search('lowpass', { module: 've', limit: 3 })).join(' ')).toMatch(

@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch';
+import { slowSymbols } from './caveats';
 import type { FaustSymbol } from './service';
 import { vocabularySymbols, isFiller, findPhrases, stem, splitWords } from './vocabulary';
 
@@ -82,6 +83,6 @@ function nameBonus({ name, qualifiedName }: FaustSymbol, typed: string, words: s
 /** Building blocks come before demos with their own sliders, and those before internals. */
 function rankWeight({ qualifiedName, documented, origin }: FaustSymbol): number {
   if (origin === 'user' || vocabularySymbols.has(qualifiedName)) return 1.1;
-  if (!documented) return 0.5;
+  if (!documented || slowSymbols.has(qualifiedName)) return 0.5;
   return /^(?:dm|db|wa|mo|library)\b|_ui/.test(qualifiedName) ? 0.7 : 1;
 }
