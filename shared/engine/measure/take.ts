@@ -50,11 +50,16 @@ export interface PreparedTake {
 /** The sounds that a program's soundfiles name, and a key that changes when any of them does. */
 export async function loadSoundfiles(
   source: SoundSource,
-  program: DescribedProgram,
+  program: DescribedProgram & Pick<Program, 'missingSounds'>,
   sampleRate: number,
 ): Promise<{ key: string; sounds: Sounds }> {
   const names = listSoundNames(program);
-  const loaded = await Promise.all(names.map((name) => source.named(name, sampleRate)));
+  const load = (name: string) =>
+    source.named(name, sampleRate).catch((thrown: unknown) => {
+      const missing = Failure.from(thrown).code === 'not_found' && program.missingSounds?.get(name);
+      throw missing ? new Failure('not_found', missing.message, missing.hint) : thrown;
+    });
+  const loaded = await Promise.all(names.map(load));
   return {
     key: loaded.map(({ sha1 }) => sha1).join(),
     sounds: Object.fromEntries(loaded.map(({ sound }, i) => [names[i]!, sound])),
