@@ -5,7 +5,7 @@ export const MiB = 1024 * KiB;
 
 /** Past one of these, a call fails quickly with a `too_large` or `timeout` that names it. */
 export const limits = {
-  sourceBytes: 512 * KiB,
+  sourceBytes: 2 * MiB,
   compileMs: 30_000,
   compilerMessageChars: 2_000,
   dspMemoryBytes: 512 * MiB,
@@ -21,7 +21,8 @@ export const limits = {
   projectEntries: 50_000,
   linkBytes: 8 * MiB,
   linkFiles: 256,
-  commandBytes: 1 * MiB,
+  /** JSON's escapes can make a source three times as long. */
+  commandBytes: 8 * MiB,
   /** MCP clients give up at about 60 s, so every tool answers before that. */
   callMs: 50_000,
   undoSteps: 200,

@@ -180,7 +180,7 @@ test('every reply has the security headers, refusals too', async () => {
   }
 });
 
-test.each(['/api/command', '/mcp'])('%s takes JSON of at most 1 MiB', async (path) => {
+test.each(['/api/command', '/mcp'])('%s takes JSON of at most 8 MiB', async (path) => {
   const { port } = await openHost();
   const post = async (type: string, body: string) => {
     const headers = { 'content-type': type, connection: 'keep-alive' };

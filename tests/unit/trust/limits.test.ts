@@ -34,7 +34,7 @@ test('docs/reference/limits.md gives each limit, at its value', () => {
 test('a source is measured in bytes, however it arrives', async () => {
   const { call } = await openApp();
   const full = `process = 1; //a${'é'.repeat(limits.sourceBytes / 2 - 8)}`;
-  const tooLarge = refusal('too_large', '512 KiB');
+  const tooLarge = refusal('too_large', '2 MiB');
   expect((await call('submit', { code: full })).errors).toBe('');
   await expect(call('submit', { code: `${full}.` })).rejects.toMatchObject(tooLarge);
   await expect(call('submit', { code: `${full}.`, filename: 'a.lib' })).rejects.toMatchObject(

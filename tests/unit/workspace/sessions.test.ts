@@ -182,13 +182,3 @@ test('bad arguments and unknown commands name the cause and the fix', async () =
   await expect(call('constructor', {})).rejects.toMatchObject({ code: 'op_unknown' });
   await expect(call('undo', {})).rejects.toMatchObject({ code: 'not_found' });
 });
-
-test('a source of 512 KiB is taken, and one byte more is refused', async () => {
-  const { call } = await openApp();
-  const code = 'process = 1;\n'.padEnd(512 * 1024, '// padding\n'.padStart(64));
-  expect((await call('submit', { code: `${code.slice(0, -1)}\n` })).persisted).toBe(true);
-  await expect(call('submit', { code: `${code}\n` })).rejects.toMatchObject({
-    code: 'too_large',
-    message: expect.stringContaining('512 KiB'),
-  });
-});
