@@ -59,7 +59,10 @@ export const libraryHandlers: Handlers<typeof libraryTools> = {
 
   async search_faust_lib({ query, limit, module }, _call, app) {
     const results = await app.library.search(await readLibraries(app), query, limit, module);
-    const caveats = findCaveats(query, results.map(({ qualifiedName }) => qualifiedName));
+    const caveats = findCaveats(
+      query,
+      results.map(({ qualifiedName }) => qualifiedName),
+    );
     return {
       query,
       module: module ?? null,

@@ -2,7 +2,10 @@ import { readFileSync } from 'node:fs';
 import { test } from '../support/fixtures';
 import { row } from './row';
 
-const cases = { bass: ['pitch', 'pluck', 'corner', 'ladder'], hall: ['motion', 'entry', 'tank', 'reverb'] };
+const cases = {
+  bass: ['pitch', 'pluck', 'corner', 'ladder'],
+  hall: ['motion', 'entry', 'tank', 'reverb'],
+};
 
 test('the cost of probes', async ({ sandbox }) => {
   sandbox.debug = false;

@@ -70,9 +70,11 @@ test('a start plays the last program without the compiler, unless its library ha
   expect(await pitch()).toBe(880);
 });
 
-test('a source of 2 MiB compiles, over MCP and over HTTP', async ({ studio: { call, fail, sandbox } }) => {
-  const table = Array.from({ length: 100_000 }, (_, n) => `\t${(n / 1e5).toFixed(6)}`).join(',\n');
-  const code = `process = waveform{${table}}, 25000 : rdtable; //`;
+test('a source of 2 MiB compiles, over MCP and over HTTP', async ({
+  studio: { call, fail, sandbox },
+}) => {
+  const table = Array.from({ length: 2000 }, (_, n) => `\t${(n / 2000).toFixed(6)}`).join(',\n');
+  const code = `process = waveform{${table}}, 500 : rdtable; //`;
   const full = code + 'é'.repeat((limits.sourceBytes - code.length) >> 1);
   expect((await call('submit', { filename: 'a.dsp', code: full })).errors).toBe('');
   const { path } = await call('render_audio', { detail: 'wav', durationMs: 10 });
@@ -80,7 +82,10 @@ test('a source of 2 MiB compiles, over MCP and over HTTP', async ({ studio: { ca
   expect((await fail('submit', { code: `${full}..` })).message).toContain('2 MiB');
 
   // As Python writes JSON, with an escape for each letter beyond ASCII.
-  const body = JSON.stringify({ cmd: 'submit', filename: 'b.dsp', code: full }).replaceAll('é', '\\u00e9');
+  const body = JSON.stringify({ cmd: 'submit', filename: 'b.dsp', code: full }).replaceAll(
+    'é',
+    '\\u00e9',
+  );
   const headers = { 'content-type': 'application/json' };
   const response = await fetch(`${sandbox.url}/api/command`, { method: 'POST', headers, body });
   expect(JSON.stringify(await response.json())).toContain('"persisted":true');

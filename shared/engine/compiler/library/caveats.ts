@@ -22,5 +22,8 @@ const techniques: Record<string, string> = {
 export function findCaveats(query: string, found: string[]): string[] {
   const asked = findPhrases(query).flatMap(({ symbols }) => techniques[symbols[0] ?? ''] ?? []);
   const slow = found.filter((name) => slowSymbols.has(name));
-  return [...new Set(asked), ...slow.map((name) => `${name} may not compile within the time limit.`)];
+  return [
+    ...new Set(asked),
+    ...slow.map((name) => `${name} may not compile within the time limit.`),
+  ];
 }

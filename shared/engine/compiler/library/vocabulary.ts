@@ -23,7 +23,8 @@ const symbolsByWord: Record<string, string> = {
     'ef.cubicnl aa.tanh1 ma.tanh',
   'oversampling|oversample|upsampling|upsample|antialiasing|antialias|anti aliasing|anti alias|adaa':
     'aa.tanh1 aa.hardclip2 aa.ADAA1 aa.ADAA2 aa.arctan2',
-  'convolution|convolve|convolver|convolution reverb|impulse response|cabinet|ir': 'fi.conv fi.convN fi.fir',
+  'convolution|convolve|convolver|convolution reverb|impulse response|cabinet|ir':
+    'fi.conv fi.convN fi.fir',
   'bitcrush|bitcrusher|crush|lofi|lo fi': 'ba.bitcrusher ba.downSample',
   'compressor|compress|compression|punch|glue': 'co.compressor_mono co.compressor_stereo',
   'limiter|limit': 'co.limiter_1176_R4_mono co.limiter_lad_stereo',
