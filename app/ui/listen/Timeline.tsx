@@ -1,7 +1,7 @@
 import Maximize from 'lucide-solid/icons/maximize-2';
 import ZoomIn from 'lucide-solid/icons/zoom-in';
 import ZoomOut from 'lucide-solid/icons/zoom-out';
-import { createMemo, createSignal, For, Show } from 'solid-js';
+import { createMemo, createSignal, For, Show, type Accessor, type JSX } from 'solid-js';
 import type { Issue } from '../../../shared/contract/tools/report';
 import { round, type Audio } from '../../../shared/engine/analysis/audio';
 import type { Marker } from '../../../shared/engine/analysis/playback';
@@ -24,6 +24,8 @@ interface TimelineProps {
   /** Null shows all of it. */
   span: Span | null;
   onSpan: (span: Span | null) => void;
+  /** Plots to show in the spectrogram's place. */
+  children?: (span: Accessor<Span>) => JSX.Element;
 }
 
 const timeText = (ms: number, decimals: number) => `${round(ms / 1000, decimals)} s`;
@@ -72,7 +74,7 @@ export function Timeline(props: TimelineProps) {
     if (plot.hasPointerCapture(event.pointerId)) {
       show(placeSpan(whole(), lengthOf(span()), grabbedMs, across(event)));
     }
-    const { bottom, height } = plot.querySelector('.spectrogram')!.getBoundingClientRect();
+    const { bottom = 0, height = 0 } = plot.querySelector('.spectrogram')?.getBoundingClientRect() ?? {};
     const up = (bottom - event.clientY) / height;
     const pitch = up >= 0 && up <= 1 ? ` · ${pitchText(hzAt(props.audio, up))}` : '';
     setCursor(timeText(timeAt(across(event)), 3) + pitch);
@@ -96,7 +98,7 @@ export function Timeline(props: TimelineProps) {
   };
 
   return (
-    <section class="timeline" aria-label="Waveform and spectrogram">
+    <section class="timeline" aria-label={props.children ? 'Waveform and probes' : 'Waveform and spectrogram'}>
       <div class="listen-row">
         <PreviewButton
           id={previewId}
@@ -141,7 +143,7 @@ export function Timeline(props: TimelineProps) {
         onPointerLeave={() => setCursor('')}
       >
         <Waveform audio={props.audio} span={span()} />
-        <Spectrogram audio={props.audio} span={span()} label="Spectrogram" />
+        {props.children?.(span) ?? <Spectrogram audio={props.audio} span={span()} label="Spectrogram" />}
         <For each={flags()}>
           {(flag) => (
             <div

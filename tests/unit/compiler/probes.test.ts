@@ -189,6 +189,11 @@ test('every bargraph is read, unclamped, also two with one path', async () => {
   ]);
 });
 
+test('a bargraph with no label keeps its number beside the probes', async () => {
+  const code = 'n = 0 - ba.time; process = n + (ba.time : hbargraph("", 0, 1));';
+  expect(await probe(code, ['n'])).toMatchObject([{ min: -479 }, { source: '/dsp/hbargraph0', max: 479 }]);
+});
+
 test("with voices, the figures cover every note and the trace is the newest's", async () => {
   const code = `hz = hslider("freq", 1, 0, 9999, 1); bad = sqrt(hz - 300 - ba.time * 0.001);
     process = button("gate") * (hz + (bad > 0)); wet = *(2); effect = wet;`;

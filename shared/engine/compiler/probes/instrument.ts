@@ -18,8 +18,8 @@ export interface Tap {
 /** What a probe's bargraphs hold: each `sample`, or the `range` of the last whole window. */
 export type Reading = 'sample' | 'range';
 
-/** The window of a `range`, in frames. */
-export const rangeFrames = 1024;
+/** The window of a `range`, in frames: as many as the worklet plays between two reports. */
+const rangeFrames = 1024;
 
 /**
  * The compiler gives one memory offset for all bargraphs that share a path, but numbers those that

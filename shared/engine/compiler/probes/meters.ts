@@ -47,19 +47,27 @@ export function listBargraphs({ process, effect }: Program): Bargraph[] {
   return [...inPart(process, ''), ...inPart(effect, '/effect')];
 }
 
+const isOurs = ({ meta }: UiWidget) => ['famulus_tap', 'famulus_label'].some((key) => metadataValues(meta, key).length > 0);
+
+/** The patch's bargraphs that have no label, in the order in which the compiler has numbered them. */
+const listUnlabelled = ({ description }: DspCode) =>
+  widgetsIn(description.ui)
+    .filter((widget) => /^[hv]bargraph\d+$/.test(widget.label) && !isOurs(widget))
+    .sort((a, b) => a.index - b.index);
+
 /**
- * Gives each bargraph an address of its own, and each control the one that it has in the plain
- * code: a tap outside a patch's only group makes the compiler put another group round both.
+ * Gives the patch's widgets the addresses that they have in the plain code. Taps change the numbers
+ * of unlabelled bargraphs, and one outside the patch's only group puts another group round both.
  */
 export function readdress(code: DspCode, plain: DspCode): DspCode {
   const isWrapped = code.description.ui[0]?.label !== plain.description.ui[0]?.label;
-  const isTap = ({ meta }: UiWidget) => metadataValues(meta, 'famulus_tap').length > 0;
-  let count = 0;
+  const [renumbered, numbered] = [listUnlabelled(code), listUnlabelled(plain)];
   const visit = (item: UiItem): UiItem => {
     if ('items' in item) return { ...item, items: item.items.map(visit) };
-    const inner = item.address.replace(/^\/[^/]*/, '');
-    const address = isWrapped && !isTap(item) ? inner : item.address;
-    return { ...item, address: isBargraph(item) ? `${address}#${count++}` : address };
+    const original = renumbered.length === numbered.length ? numbered[renumbered.indexOf(item)] : undefined;
+    if (original) return { ...item, label: original.label, address: original.address };
+    const address = isWrapped ? item.address.replace(/^\/[^/]*/, '') : item.address;
+    return { ...item, address: isOurs(item) ? `${address}#${item.index}` : address };
   };
   return { ...code, description: { ...code.description, ui: code.description.ui.map(visit) } };
 }

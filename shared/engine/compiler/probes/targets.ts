@@ -90,6 +90,15 @@ export class Targets {
     };
   }
 
+  /** The shortest name that means this target alone. */
+  shortestName(target: Target): string {
+    const isExact = (name: string) => {
+      const { targets } = this.match(name);
+      return targets.length === 1 && targets[0] === target;
+    };
+    return [target.rules[0].name, target.path].find(isExact) ?? fullName(target);
+  }
+
   /** The failure for a name that means nothing. `labels` are the bargraphs', which may be named too. */
   unknown(name: string, labels: string[]): Failure {
     const last = name.split(/[.:]/).at(-1) ?? '';
