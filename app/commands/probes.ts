@@ -30,18 +30,25 @@ export const probeHandlers = {
 
   async list_probe_names(_: object, _call, app) {
     const { targets } = await readTargets(app);
-    return { names: targets.all.slice(0, mostOffered).map((target) => targets.shortestName(target)) };
+    return {
+      names: targets.all.slice(0, mostOffered).map((target) => targets.shortestName(target)),
+    };
   },
 
   /** With a `source`, it is the definition nearest to that line, since a draft may have moved it. */
-  async add_probe({ name, source }: { name: string; source?: { file: string; line: number } }, _call, app) {
+  async add_probe(
+    { name, source }: { name: string; source?: { file: string; line: number } },
+    _call,
+    app,
+  ) {
     const { filename, targets } = await readTargets(app);
     const { names } = app.live.probes.state.get();
     if (!source) {
       if (targets.match(name).targets.length === 0) throw targets.unknown(name, []);
       return setProbes(app, [...names, name]);
     }
-    const distance = ({ rules }: (typeof targets.all)[number]) => Math.abs(rules[0].line - source.line);
+    const distance = ({ rules }: (typeof targets.all)[number]) =>
+      Math.abs(rules[0].line - source.line);
     const [target] = targets.all
       .filter(({ file, rules }) => file === source.file && rules[0].name === name)
       .sort((a, b) => distance(a) - distance(b));
@@ -54,5 +61,10 @@ export const probeHandlers = {
   },
 
   remove_probe: ({ name }: { name: string }, _call, app) =>
-    Promise.resolve(setProbes(app, app.live.probes.state.get().names.filter((other) => other !== name))),
+    Promise.resolve(
+      setProbes(
+        app,
+        app.live.probes.state.get().names.filter((other) => other !== name),
+      ),
+    ),
 } satisfies Record<string, (args: never, call: Call, app: Context) => Promise<object>>;

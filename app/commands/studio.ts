@@ -13,6 +13,7 @@ import { type Session, settingsOf } from '../workspace/state';
 import { typingHandlers } from './typing';
 import { sharingHandlers } from './exchange';
 import { measureResponse } from './measure';
+import { probeHandlers } from './probes';
 
 /** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
 export interface CandidateTake {
@@ -30,6 +31,7 @@ const inBackground = ({ signal }: Call) => ({ signal, background: true });
  */
 export const studioHandlers = {
   ...sharingHandlers,
+  ...probeHandlers,
   ...typingHandlers,
 
   async listen_with_audio(take: Take, call, app) {

@@ -16,6 +16,7 @@ import {
   type NoteEvent,
   type WorkletReport,
 } from './protocol';
+import { LiveProbes } from './probes';
 import { Recorder } from './recorder';
 import { delay } from './timer';
 import { Transport, type PlaybackSource, type Prepare } from './transport';
@@ -48,6 +49,9 @@ export class LiveEngine implements Live {
   readonly load = new Cell(0);
   readonly history = new OutputHistory();
   readonly recorder = new Recorder();
+  readonly probes = new LiveProbes();
+  readonly probeState = this.probes.state;
+  readonly probeColumns = this.probes.columns;
   readonly #worklet = new WorkletClient({
     report: (report) => this.#onReport(report),
     crashed: () => void this.#recover(),
@@ -181,6 +185,7 @@ export class LiveEngine implements Live {
       const known = this.meters.get();
       const fresh = Object.keys(known).map((path) => [path, meters[path] ?? known[path]!] as const);
       if (!sameParams(Object.fromEntries(fresh), known)) this.meters.set(Object.fromEntries(fresh));
+      this.probes.read(meters);
       this.load.set(load);
       if (!this.transport.failure.get() && fault?.message !== this.mute.get()?.message) {
         this.mute.set(fault && Failure.fromData(fault));

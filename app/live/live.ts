@@ -4,6 +4,7 @@ import type { Params } from '../../shared/contract/tools/fields';
 import type { Audio } from '../../shared/engine/analysis/audio';
 import type { Control } from '../../shared/engine/player/controls';
 import type { Program, UiItem } from '../../shared/engine/player/program';
+import type { ProbeColumns, ProbeState } from './probes';
 
 /** `locked`: sound was asked for, and the browser wants a click first. Any click on Play will do. */
 export type AudioStatus = 'off' | 'on' | 'locked';
@@ -55,6 +56,9 @@ export interface Live {
   readonly notes: Watched<ReadonlySet<number>>;
   /** The bargraphs, by path, some 47 times a second. */
   readonly meters: Watched<Params>;
+  readonly probeState: Watched<ProbeState>;
+  /** What the probes read, as often as `meters`. */
+  readonly probeColumns: Watched<ProbeColumns>;
   /** The left and right peaks of the last 21 ms, before the limiter. 1 is full scale. */
   readonly levels: Watched<readonly [number, number]>;
   /** The share of real time that the audio thread needs. Past 1 the sound breaks up. */

@@ -36,8 +36,13 @@ export class LiveProbes {
     const named = this.compiled.get()?.probes.filter(({ kind }) => kind !== 'bargraph');
     if (!named) return;
     const toColumn = ({ meters: paths }: ProbeSignal): Column => {
-      const [low = 1, high = 0, nonFinite] = [paths.low, paths.high, paths.nonFinite].map((path) => meters[path ?? '']);
-      return { ...(low <= high ? { low, high } : { low: Infinity, high: -Infinity }), nonFinite: nonFinite === 1 };
+      const [low = 1, high = 0, nonFinite] = [paths.low, paths.high, paths.nonFinite].map(
+        (path) => meters[path ?? ''],
+      );
+      return {
+        ...(low <= high ? { low, high } : { low: Infinity, high: -Infinity }),
+        nonFinite: nonFinite === 1,
+      };
     };
     const columns = named.map(({ name, signals }) => [name, signals.map(toColumn)] as const);
     this.columns.set(Object.fromEntries(columns));

@@ -7,6 +7,7 @@ import { versionsByFile } from '../workspace/sessions';
 import { settingsOf, type Session, type Settings } from '../workspace/state';
 import type { Context } from './context';
 import { followInput } from './live-input';
+import { followProbes } from './live-probes';
 import { storeGestures } from './live-values';
 import { loadSoundfiles, soundRow } from './media';
 import { buildPatch, resolveStoredValues } from './patch';
@@ -47,7 +48,8 @@ function syncLivePatch(app: Context): void {
 
   const settings = settingsOf(store.workspace, good.filename);
   const patch = describe(old, good, settings);
-  const { program, voices } = patch;
+  const { voices } = patch;
+  const program = live.probes.substitute(patch.program);
   const played = asPlayed(program, voices);
   const soundKeys = listSoundNames(played).map((name) => soundRow(store.workspace, name)?.sha1);
   const source = {
@@ -77,6 +79,8 @@ export function followLive(app: Context, lifetime: AbortSignal): void {
     app.patch.subscribe(() => syncLivePatch(app)),
     store.subscribe(() => syncLivePatch(app)),
     followInput(app),
+    followProbes(app),
+    live.probes.compiled.subscribe(() => syncLivePatch(app)),
     keepRecordings(app),
     live.audio.subscribe((audio) => store.setTab({ audio: audio === 'on' ? 'on' : 'off' })),
     live.values.rests.subscribe(() => ignoreFailure(storeGestures(app, { drags: false }))),

@@ -7,7 +7,10 @@ import { readSource } from './source';
 async function compile(app: Context, patch: LivePatch, names: string[], signal: AbortSignal) {
   const { filename, sha1, program } = patch;
   const source = await readSource(app, filename, await app.texts.get(sha1));
-  const probed = await compileProbes(app.compiler, source, program, names, { reading: 'range', signal });
+  const probed = await compileProbes(app.compiler, source, program, names, {
+    reading: 'range',
+    signal,
+  });
   return { ...probed, plainKey: program.key };
 }
 
@@ -31,12 +34,17 @@ export function followProbes(app: Context): () => void {
       if (signal.aborted) return;
       const isFailure = compiled instanceof Failure;
       const next = isFailure ? null : compiled;
-      const notes = Object.fromEntries(next?.probes.map((it) => [it.name, it.notes.join(' ')]) ?? []);
+      const notes = Object.fromEntries(
+        next?.probes.map((it) => [it.name, it.notes.join(' ')]) ?? [],
+      );
       probes.state.set({ names, notes, failure: isFailure ? compiled.toJSON() : null });
       if (next !== probes.compiled.get()) probes.compiled.set(next);
     };
     if (!patch || names.length === 0) settle(null);
-    else compile(app, patch, names, signal).then(settle, (thrown: unknown) => settle(Failure.from(thrown)));
+    else
+      compile(app, patch, names, signal).then(settle, (thrown: unknown) =>
+        settle(Failure.from(thrown)),
+      );
   }
 
   const stops = [livePatch.subscribe(follow), probes.state.subscribe(follow)];

@@ -23,9 +23,9 @@ function listWatched({ live, ...app }: Context, bridge: Bridge) {
 
 function listLive(live: Live) {
   const { patch: livePatch, audio, mute, values, notes, meters, levels, load, clock } = live;
-  const { midi, recording, recorded, previewing } = live;
+  const { midi, recording, recorded, previewing, probeState, probeColumns } = live;
   const sound = { livePatch, audio, mute, values, notes, meters, levels, load, clock };
-  return { ...sound, midi, recording, recorded, previewing };
+  return { ...sound, midi, recording, recorded, previewing, probeState, probeColumns };
 }
 
 /** What the studio asks for beside commands. None of it changes the work. */

@@ -16,8 +16,12 @@ function formatUsage({ usage, qualifiedName, signature }: FaustSymbol): string {
   return usage || qualifiedName + (signature.length > 0 ? `(${signature.join(', ')})` : '');
 }
 
-/** The usage, summary and parameters of a definition. `open` goes to it. */
-export function SymbolDocs(props: { symbol: FaustSymbol; open?: () => void }) {
+/** The usage, summary and parameters of a definition. `open` goes to it, and `probe` traces it. */
+export function SymbolDocs(props: {
+  symbol: FaustSymbol;
+  open?: () => void;
+  probe?: (() => void) | undefined;
+}) {
   const place = () => `${props.symbol.source.file}, line ${props.symbol.source.line}`;
   return (
     <div class="docs">
@@ -43,6 +47,11 @@ export function SymbolDocs(props: { symbol: FaustSymbol; open?: () => void }) {
       </Show>
       <footer>
         <span>{place()}</span>
+        <Show when={props.probe}>
+          <button type="button" onClick={() => props.probe?.()}>
+            Probe <kbd>F9</kbd>
+          </button>
+        </Show>
         <Show when={props.open}>
           <button type="button" onClick={() => props.open?.()}>
             Go to definition <kbd>F12</kbd>

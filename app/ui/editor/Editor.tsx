@@ -8,11 +8,12 @@ import { currentVersion, findVersion } from '../../workspace/sessions';
 import { offerActions, perform } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
+import { ProbeStrip } from '../probes/ProbeStrip';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
-import { docsAndDefinitions, goToDefinition } from './hover';
+import { docsAndDefinitions, goToDefinition, probeAtCursor, type AddProbe } from './hover';
 import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';
@@ -29,13 +30,15 @@ export function Editor(props: { children?: JSX.Element }) {
   const [vim, setVim] = preference('vim', false);
 
   const commit = () => perform({ run: () => editorDocument.client.commit() });
+  const addProbe: AddProbe = ({ name, source }) =>
+    perform({ run: () => studio.run('add_probe', { name, source }) });
   const editorDocument: EditorDocument = new EditorDocument(studio, () => [
     vimCompartment(),
     Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
     editingExtensions,
     viewingExtensions('Faust code'),
     completion(navigation.lookup),
-    docsAndDefinitions(navigation.lookup, navigation.visit),
+    docsAndDefinitions(navigation.lookup, navigation.visit, addProbe),
     assistantMarks,
     placeholder('Type or paste Faust here to start a new patch.'),
   ]);
@@ -100,6 +103,11 @@ export function Editor(props: { children?: JSX.Element }) {
       disabled: !navigation.cameFrom(),
       run: navigation.back,
     },
+    {
+      title: 'Probe the name at the cursor',
+      keys: 'F9',
+      run: () => probeAtCursor(navigation.lookup, addProbe, view),
+    },
     { title: 'Find and replace in the code', run: () => openSearchPanel(inFront()) },
     { title: 'Vim keys', checked: vim(), run: () => setVim(!vim()) },
   ]);
@@ -125,6 +133,7 @@ export function Editor(props: { children?: JSX.Element }) {
       <div class="editor-text" hidden={navigation.standard() === null}>
         {navigation.reader.dom}
       </div>
+      <ProbeStrip />
       <EditorNotices document={editorDocument} version={version()} />
       <StatusLine
         shown={shown()}

@@ -9,19 +9,28 @@ import { keywords, primitives } from './primitives';
 /** Shows a definition, having come from an offset in the view. */
 export type ShowDefinition = (symbol: FaustSymbol, from: number) => void;
 
+/** Puts a probe on a definition. */
+export type AddProbe = (symbol: FaustSymbol) => void;
+
+const canProbe = ({ origin, kind }: FaustSymbol) =>
+  origin !== 'standard' && (kind === 'value' || kind === 'function');
+
 async function docsAt(
   lookup: SymbolLookup,
   visit: ShowDefinition,
   { state }: EditorView,
   offset: number,
+  addProbe?: AddProbe,
 ) {
   const name = nameAt(state, offset);
   if (!name) return null;
   const primitive = keywords.get(name.text) ?? primitives.get(name.text);
   const symbol = primitive ? null : await lookup.resolve(state, offset, name.text);
+  const probe = symbol && addProbe && canProbe(symbol) ? () => addProbe(symbol) : undefined;
   const docs = primitive
     ? () => <PrimitiveDocs primitive={primitive} />
-    : symbol && (() => <SymbolDocs symbol={symbol} open={() => visit(symbol, name.from)} />);
+    : symbol &&
+      (() => <SymbolDocs symbol={symbol} open={() => visit(symbol, name.from)} probe={probe} />);
   return (
     docs && ({ pos: name.from, end: name.to, create: () => asTooltip(docs) } satisfies Tooltip)
   );
@@ -43,9 +52,28 @@ export async function goToDefinition(
   else notify(`Nothing defines ${name.text}.`);
 }
 
+/** Probes the name at the cursor, or says why it cannot. */
+export async function probeAtCursor(
+  lookup: SymbolLookup,
+  addProbe: AddProbe,
+  { state }: EditorView,
+): Promise<void> {
+  const offset = state.selection.main.head;
+  const name = nameAt(state, offset);
+  const symbol = name && (await lookup.resolve(state, offset, name.text));
+  if (symbol && canProbe(symbol)) addProbe(symbol);
+  else notify('Put the cursor on a name that your own code defines.');
+}
+
 /** Docs on hover, and F12 or Ctrl/Cmd-click to go to a definition. */
-export const docsAndDefinitions = (lookup: SymbolLookup, visit: ShowDefinition): Extension => [
-  hoverTooltip((view, offset) => docsAt(lookup, visit, view, offset), { hideOnChange: true }),
+export const docsAndDefinitions = (
+  lookup: SymbolLookup,
+  visit: ShowDefinition,
+  addProbe?: AddProbe,
+): Extension => [
+  hoverTooltip((view, offset) => docsAt(lookup, visit, view, offset, addProbe), {
+    hideOnChange: true,
+  }),
   keymap.of([
     {
       key: 'F12',

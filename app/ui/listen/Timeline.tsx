@@ -74,7 +74,8 @@ export function Timeline(props: TimelineProps) {
     if (plot.hasPointerCapture(event.pointerId)) {
       show(placeSpan(whole(), lengthOf(span()), grabbedMs, across(event)));
     }
-    const { bottom = 0, height = 0 } = plot.querySelector('.spectrogram')?.getBoundingClientRect() ?? {};
+    const { bottom = 0, height = 0 } =
+      plot.querySelector('.spectrogram')?.getBoundingClientRect() ?? {};
     const up = (bottom - event.clientY) / height;
     const pitch = up >= 0 && up <= 1 ? ` · ${pitchText(hzAt(props.audio, up))}` : '';
     setCursor(timeText(timeAt(across(event)), 3) + pitch);
@@ -98,7 +99,10 @@ export function Timeline(props: TimelineProps) {
   };
 
   return (
-    <section class="timeline" aria-label={props.children ? 'Waveform and probes' : 'Waveform and spectrogram'}>
+    <section
+      class="timeline"
+      aria-label={props.children ? 'Waveform and probes' : 'Waveform and spectrogram'}
+    >
       <div class="listen-row">
         <PreviewButton
           id={previewId}
@@ -143,7 +147,9 @@ export function Timeline(props: TimelineProps) {
         onPointerLeave={() => setCursor('')}
       >
         <Waveform audio={props.audio} span={span()} />
-        {props.children?.(span) ?? <Spectrogram audio={props.audio} span={span()} label="Spectrogram" />}
+        {props.children?.(span) ?? (
+          <Spectrogram audio={props.audio} span={span()} label="Spectrogram" />
+        )}
         <For each={flags()}>
           {(flag) => (
             <div

@@ -16,11 +16,13 @@ const mostLanes = 16;
 /** How much is shown on each side of a first NaN. */
 const aroundMs = 2;
 
-const figure = (value: number | null) => (value === null ? '' : String(Number(value.toPrecision(5))));
+const figure = (value: number | null) =>
+  value === null ? '' : String(Number(value.toPrecision(5)));
 
 function LanePlot(props: { lane: Lane; span: Span; sampleRate: number }) {
   const frameAt = (ms: number) => Math.round((ms * props.sampleRate) / 1000);
-  const width = () => Math.max(1, Math.min(mostColumns, frameAt(props.span.toMs) - frameAt(props.span.fromMs)));
+  const width = () =>
+    Math.max(1, Math.min(mostColumns, frameAt(props.span.toMs) - frameAt(props.span.fromMs)));
   const traces = () =>
     props.lane.signals.map((samples) =>
       toColumns(samples.subarray(frameAt(props.span.fromMs), frameAt(props.span.toMs)), width()),
@@ -32,14 +34,20 @@ function Figures(props: { reading: ProbeReading; onShow: (atMs: number) => void 
   return (
     <li>
       <b>{props.reading.name}</b>{' '}
-      <span class="muted">{props.reading.kind === 'bargraph' ? 'bargraph' : props.reading.source}</span>{' '}
+      <span class="muted">
+        {props.reading.kind === 'bargraph' ? 'bargraph' : props.reading.source}
+      </span>{' '}
       <Show when={props.reading.min !== null}>
         <span>
           {figure(props.reading.min)} to {figure(props.reading.max)}
         </span>
       </Show>
       <Show when={props.reading.firstNonFinite}>
-        <button type="button" class="probe-problem" onClick={() => props.onShow(props.reading.firstNonFiniteMs ?? 0)}>
+        <button
+          type="button"
+          class="probe-problem"
+          onClick={() => props.onShow(props.reading.firstNonFiniteMs ?? 0)}
+        >
           First {props.reading.firstNonFinite} at {props.reading.firstNonFiniteMs} ms: zoom in
         </button>
       </Show>
@@ -89,7 +97,12 @@ export function ProbePanel(props: { take: Take }) {
           {(name) => (
             <span class="probe-chip">
               <span class="clipped">{name}</span>
-              <IconButton quiet label={`Stop probing ${name}`} icon={X} onClick={() => void attempt(run('remove_probe', { name }))} />
+              <IconButton
+                quiet
+                label={`Stop probing ${name}`}
+                icon={X}
+                onClick={() => void attempt(run('remove_probe', { name }))}
+              />
             </span>
           )}
         </For>
@@ -98,23 +111,47 @@ export function ProbePanel(props: { take: Take }) {
         {(outcome) => (
           <Show
             when={outcome().lanes.length > 0 && outcome().audio}
-            fallback={<p class="muted">Name a signal to see what it does, sample by sample. Bargraphs appear here by themselves.</p>}
+            fallback={
+              <p class="muted">
+                Name a signal to see what it does, sample by sample. Bargraphs appear here by
+                themselves.
+              </p>
+            }
           >
             {(audio) => (
               <>
-                <Timeline audio={audio()} marks={outcome().marks} issues={outcome().report.issues} span={span()} onSpan={setSpan}>
+                <Timeline
+                  audio={audio()}
+                  marks={outcome().marks}
+                  issues={outcome().report.issues}
+                  span={span()}
+                  onSpan={setSpan}
+                >
                   {(shown) => (
-                    <For each={outcome().lanes.filter(({ signals }) => signals.length > 0).slice(0, mostLanes)}>
-                      {(lane) => <LanePlot lane={lane} span={shown()} sampleRate={audio().sampleRate} />}
+                    <For
+                      each={outcome()
+                        .lanes.filter(({ signals }) => signals.length > 0)
+                        .slice(0, mostLanes)}
+                    >
+                      {(lane) => (
+                        <LanePlot lane={lane} span={shown()} sampleRate={audio().sampleRate} />
+                      )}
                     </For>
                   )}
                 </Timeline>
                 <ul class="probe-figures">
                   <For each={outcome().report.probes}>
-                    {(reading) => <Figures reading={reading} onShow={(ms) => setSpan({ fromMs: ms - aroundMs, toMs: ms + aroundMs })} />}
+                    {(reading) => (
+                      <Figures
+                        reading={reading}
+                        onShow={(ms) => setSpan({ fromMs: ms - aroundMs, toMs: ms + aroundMs })}
+                      />
+                    )}
                   </For>
                 </ul>
-                <For each={outcome().report.warnings}>{(warning) => <p class="muted">{warning}</p>}</For>
+                <For each={outcome().report.warnings}>
+                  {(warning) => <p class="muted">{warning}</p>}
+                </For>
               </>
             )}
           </Show>

@@ -26,7 +26,9 @@ export function ProbeStrip() {
           ...(before.get(name)?.[signal] ?? []).slice(1 - width),
           column,
         ];
-        return new Map(Object.entries(latest).map(([name, columns]) => [name, columns.map(extend(name))]));
+        return new Map(
+          Object.entries(latest).map(([name, columns]) => [name, columns.map(extend(name))]),
+        );
       }),
     ),
   );
@@ -36,7 +38,10 @@ export function ProbeStrip() {
     (args, signal) => run('listen_with_probes', args, { signal }),
   );
   const ofTake = (name: string) =>
-    offline.value()?.lanes.find(({ title }) => title === name)?.signals.map((samples) => toColumns(samples, width));
+    offline
+      .value()
+      ?.lanes.find(({ title }) => title === name)
+      ?.signals.map((samples) => toColumns(samples, width));
   const failure = () => state().failure ?? (isLive() ? undefined : offline.failure());
 
   return (
@@ -45,15 +50,30 @@ export function ProbeStrip() {
         <For each={names()}>
           {(name) => (
             <div class="probe-row">
-              <TracePlot name={name} traces={(isLive() ? history().get(name) : ofTake(name)) ?? []} width={width} />
-              <IconButton quiet label={`Remove the probe on ${name}`} icon={X} onClick={() => void attempt(run('remove_probe', { name }))} />
+              <TracePlot
+                name={name}
+                traces={(isLive() ? history().get(name) : ofTake(name)) ?? []}
+                width={width}
+              />
+              <IconButton
+                quiet
+                label={`Remove the probe on ${name}`}
+                icon={X}
+                onClick={() => void attempt(run('remove_probe', { name }))}
+              />
               <Show when={state().notes[name]}>{(note) => <p class="muted">{note()}</p>}</Show>
             </div>
           )}
         </For>
         <Show
           when={failure()}
-          fallback={<p class="muted">{isLive() ? 'Live: the last five seconds.' : 'The usual take. Play the patch to see it live.'}</p>}
+          fallback={
+            <p class="muted">
+              {isLive()
+                ? 'Live: the last five seconds.'
+                : 'The usual take. Play the patch to see it live.'}
+            </p>
+          }
         >
           {(problem) => (
             <p role="alert" class="probe-problem">

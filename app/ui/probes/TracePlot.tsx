@@ -16,7 +16,8 @@ const mostSignals = 4;
 export function TracePlot(props: TracePlotProps) {
   const traces = createMemo(() => props.traces.slice(0, mostSignals));
   const scale = createMemo(() => findScale(traces().flat()));
-  const yOf = (value: number) => (4 + (92 * (scale().high - value)) / (scale().high - scale().low)).toFixed(2);
+  const yOf = (value: number) =>
+    (4 + (92 * (scale().high - value)) / (scale().high - scale().low)).toFixed(2);
   const hasValues = () => traces().some((columns) => columns.some(({ low, high }) => low <= high));
 
   /** A band between the lows and the highs, for each run of columns that have finite values. */
@@ -35,7 +36,11 @@ export function TracePlot(props: TracePlotProps) {
   };
   const faults = createMemo(() =>
     traces()
-      .flatMap((columns) => columns.map(({ nonFinite }, at) => (nonFinite ? `M${props.width - columns.length + at} 0h1V100h-1Z` : '')))
+      .flatMap((columns) =>
+        columns.map(({ nonFinite }, at) =>
+          nonFinite ? `M${props.width - columns.length + at} 0h1V100h-1Z` : '',
+        ),
+      )
       .join(''),
   );
 

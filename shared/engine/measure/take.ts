@@ -8,6 +8,7 @@ import { asPlayed } from '../player/assemble';
 import { type DescribedProgram, listSoundNames } from '../player/controls';
 import { chooseVoices } from '../player/notes';
 import { planTake } from '../player/plan';
+import type { Program } from '../player/program';
 import type { RenderJob } from '../player/render';
 import type { Sound, Sounds } from '../player/soundfiles';
 import { completeTake, tailMs } from './default-take';

@@ -191,7 +191,10 @@ test('every bargraph is read, unclamped, also two with one path', async () => {
 
 test('a bargraph with no label keeps its number beside the probes', async () => {
   const code = 'n = 0 - ba.time; process = n + (ba.time : hbargraph("", 0, 1));';
-  expect(await probe(code, ['n'])).toMatchObject([{ min: -479 }, { source: '/dsp/hbargraph0', max: 479 }]);
+  expect(await probe(code, ['n'])).toMatchObject([
+    { min: -479 },
+    { source: '/dsp/hbargraph0', max: 479 },
+  ]);
 });
 
 test("with voices, the figures cover every note and the trace is the newest's", async () => {

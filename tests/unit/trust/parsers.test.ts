@@ -37,10 +37,9 @@ function diagnosisOf(message, code = 'a = "b";\nprocess = a;') {
     error: { kind: 'rejected', message },
     source,
     entry: 'process',
-    imports: new Imports(source, () => false),
+    imports: new Imports(source),
     standard: () => undefined,
-    faust: { files: { standardNames: () => [] } },
-    mayTrace: false,
+    mayRerun: false,
   });
 }
 
@@ -139,9 +138,9 @@ describe('random input', () => {
   });
 });
 
-/** A text as long as a source may be: a start, a part that repeats with `#` counting, and an end. */
+/** A text of 512 KiB: a start, a part that repeats with `#` counting, and an end. */
 function flood(start, part, end = '') {
-  const count = limits.sourceBytes / part.replaceAll('#', '12345').length;
+  const count = (512 * 1024) / part.replaceAll('#', '12345').length;
   const parts = Array.from({ length: count }, (_, n) => part.replaceAll('#', n));
   return start + parts.join('') + end;
 }

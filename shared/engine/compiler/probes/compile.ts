@@ -114,7 +114,9 @@ export async function compileProbes(
 ): Promise<ProbedProgram> {
   const own = listBargraphs(plain);
   const labels = own.map(({ label }) => label);
-  const shared = own.filter(({ path }, at) => reading === 'sample' && own.findIndex((it) => it.path === path) < at);
+  const shared = own.filter(
+    ({ path }, at) => reading === 'sample' && own.findIndex((it) => it.path === path) < at,
+  );
   const source =
     shared.length > 0 ? unlabelBargraphs(patch, new Set(shared.map(({ label }) => label))) : patch;
   const index = names.length > 0 ? new Targets(source) : null;

@@ -47,7 +47,8 @@ export function listBargraphs({ process, effect }: Program): Bargraph[] {
   return [...inPart(process, ''), ...inPart(effect, '/effect')];
 }
 
-const isOurs = ({ meta }: UiWidget) => ['famulus_tap', 'famulus_label'].some((key) => metadataValues(meta, key).length > 0);
+const isOurs = ({ meta }: UiWidget) =>
+  ['famulus_tap', 'famulus_label'].some((key) => metadataValues(meta, key).length > 0);
 
 /** The patch's bargraphs that have no label, in the order in which the compiler has numbered them. */
 const listUnlabelled = ({ description }: DspCode) =>
@@ -64,7 +65,8 @@ export function readdress(code: DspCode, plain: DspCode): DspCode {
   const [renumbered, numbered] = [listUnlabelled(code), listUnlabelled(plain)];
   const visit = (item: UiItem): UiItem => {
     if ('items' in item) return { ...item, items: item.items.map(visit) };
-    const original = renumbered.length === numbered.length ? numbered[renumbered.indexOf(item)] : undefined;
+    const original =
+      renumbered.length === numbered.length ? numbered[renumbered.indexOf(item)] : undefined;
     if (original) return { ...item, label: original.label, address: original.address };
     const address = isWrapped ? item.address.replace(/^\/[^/]*/, '') : item.address;
     return { ...item, address: isOurs(item) ? `${address}#${item.index}` : address };
