@@ -156,6 +156,13 @@ describe('it says so when a name', () => {
     ]);
   });
 
+  test('is a function of constants', async () => {
+    const [count] = await probe('count(n) = n + 1; process = sum(i, count(2), ba.time);', [
+      'count',
+    ]);
+    expect(count).toMatchObject({ max: null, note: expect.stringContaining('only constants') });
+  });
+
   test('is no signal, and still probes the others', async () => {
     const code =
       'lp = fi.lowpass; e = environment { n = ba.time; }; idle(x) = x; process = e.n : lp(2, 500);';

@@ -56,7 +56,7 @@ function describeProbe(
   const whyNone = targets.every(holdsNames)
     ? 'It holds names and is no signal: probe one of them.'
     : places.includes('inline')
-      ? 'The sound does not depend on it, so it is never computed.'
+      ? 'It is never computed while the patch plays: it gives only constants, or the sound does not use it.'
       : 'It cannot be probed where it stands, since it is not a whole signal there: give a name to a use of it that has all its arguments.';
   const notes = [
     kind === 'function' && `${name} is a function: this is what its calls give.`,
