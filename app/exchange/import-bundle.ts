@@ -1,40 +1,21 @@
 import { Failure } from '../../shared/contract/errors';
-import { computeSha1 } from '../../shared/engine/sha1';
-import { withChanges, withHead } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import { withNothingToWrite } from '../workspace/on-disk';
-import { mergeFile, updateFiles, type StoredFile } from './merge-history';
-import { currentText, projectRows, type Bundle } from './bundle';
-import { placeIncoming, type Placed } from './destination';
-import { inBatches } from './disk';
-import { select, withoutStalePointers } from '../workspace/selection';
-import { activeSession, currentVersion, versionsByFile, versionsOf } from '../workspace/sessions';
-import {
-  isLibrary,
-  versionKey,
-  type Change,
-  type Draft,
-  type Session,
-  type Stamp,
-  type Workspace,
-} from '../workspace/state';
+import { type StoredFile } from './merge-history';
+import { currentText } from './bundle';
+import { placeIncoming } from './destination';
+import { activeSession, currentVersion } from '../workspace/sessions';
+import { isLibrary, type Draft, type Session, type Workspace } from '../workspace/state';
+import { withKeptTyping } from '../workspace/versions';
 import type { Call } from '../services/call';
+import { planCarry } from '../services/carry-settings';
 import type { Context } from '../services/context';
 import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
 import { warnOfLibraries } from '../services/library-warnings';
 import { checkSourceSize, checkText, type Checked } from '../services/source';
 import { stampNow } from '../services/stamp';
 import type { Incoming } from './incoming';
-
-/** A bundle whose texts and sounds are on disk, though the workspace does not name them yet. */
-interface StoredBundle extends Pick<Bundle, 'selected' | 'head'> {
-  files: StoredFile[];
-  /** The names of the sounds that were stored. */
-  sounds: string[];
-  /** The rows of its sounds and projects, and the removal of what makes way for it. */
-  changes: Change[];
-  warnings: string[];
-}
+import { storeBundle, withBundle, type StoredBundle } from './store-bundle';
 
 /** What came of an import. `names` are the files and sounds as the workspace has them. */
 export interface ImportResult {
@@ -44,80 +25,6 @@ export interface ImportResult {
   persisted: boolean;
   names: string[];
   warnings: string[];
-}
-
-/** Writes the texts and the sounds. In a folder, a sound that cannot be decoded is only left out. */
-async function store(
-  app: Context,
-  { bundle, removed = [] }: Placed,
-  { mode, origin }: Incoming,
-  signal: AbortSignal,
-): Promise<StoredBundle> {
-  const { workspace } = app.store;
-  const stored: StoredBundle = { ...bundle, files: [], sounds: [], changes: [], warnings: [] };
-  for (const { name, bytes } of bundle.sounds) {
-    signal.throwIfAborted();
-    try {
-      const here = mode === 'folder' ? workspace.sounds.get(name) : undefined;
-      const isKnown = here && here.sha1 === (await computeSha1(bytes));
-      if (!isKnown) stored.changes.push(['sounds', name, await app.sounds.put(name, bytes)]);
-      stored.sounds.push(name);
-    } catch (thrown) {
-      const { code, message, hint } = Failure.from(thrown);
-      if (mode !== 'folder' || (code !== 'invalid_args' && code !== 'too_large')) throw thrown;
-      stored.warnings.push(`${name} was left out. ${message} ${hint}`);
-    }
-  }
-
-  const texts = [
-    ...new Set(bundle.files.flatMap(({ versions }) => versions.map(({ text }) => text))),
-  ];
-  const sha1s = new Map(
-    await inBatches(texts, signal, async (text) => [text, await app.texts.put(text)] as const),
-  );
-  stored.files = bundle.files.map((file) => ({
-    ...file,
-    versions: file.versions.map((one) => ({ origin, ...one, sha1: sha1s.get(one.text) ?? '' })),
-  }));
-
-  for (const [name, row] of projectRows(bundle.projects)) {
-    // A backup leaves the include paths that are here in effect.
-    if (mode !== 'kin' || !workspace.projects.has(name))
-      stored.changes.push(['projects', name, row]);
-  }
-  for (const name of removed) {
-    const versions = versionsOf(workspace, name).map((it): Change => [
-      'versions',
-      versionKey(it),
-      null,
-    ]);
-    stored.changes.push(...versions, ['sounds', name, null]);
-  }
-  return stored;
-}
-
-function withBundle(
-  workspace: Workspace,
-  stored: StoredBundle,
-  { mode }: Incoming,
-  stamp: Stamp,
-): Workspace {
-  const changed = withChanges(workspace, stored.changes);
-  const withSounds = mode === 'folder' ? withoutStalePointers(changed) : changed;
-  const withFiles =
-    mode === 'update' || mode === 'folder'
-      ? updateFiles(withSounds, stored.files, stamp)
-      : stored.files.reduce((next, file) => mergeFile(next, file, stamp), withSounds);
-  const shown = stored.selected === null ? undefined : currentVersion(withFiles, stored.selected);
-  if (!stored.head) return shown ? select(withFiles, shown, stamp.at) : withFiles;
-  const { lastPatch } = stored.head;
-  const patchExists =
-    lastPatch !== null && !isLibrary(lastPatch) && versionsByFile(withFiles).has(lastPatch);
-  return withHead(withFiles, {
-    ...stored.head,
-    lastPatch: patchExists ? lastPatch : workspace.head.lastPatch,
-    selected: shown?.filename ?? workspace.head.selected,
-  });
 }
 
 /**
@@ -167,6 +74,26 @@ async function importDrafts(app: Context, files: StoredFile[]): Promise<void> {
   }
 }
 
+/** Commits an assistant's load. Typing stays in the editor, and is kept as it was as a version. */
+async function commitUnderTyping(
+  app: Context,
+  { actor }: Call,
+  edit: (workspace: Workspace) => Workspace,
+) {
+  const [before, typed] = [app.store.workspace, [...app.drafts.get().values()]];
+  const { overlaps } = await app.typing.commit(edit, { actor, selects: true });
+  for (const { text, ...over } of typed) {
+    const shownIn = (workspace: Workspace) => currentVersion(workspace, over.filename)?.sha1;
+    if (shownIn(before) !== over.sha1 || shownIn(app.store.workspace) === over.sha1) continue;
+    const kept = { filename: over.filename, sha1: await app.texts.put(text) };
+    await app.store.commit((workspace) => withKeptTyping(workspace, kept, over));
+  }
+  return overlaps.map(
+    (filename) =>
+      `The person has typed over the same code in ${filename}. Their text stays in their editor.`,
+  );
+}
+
 /** Brings a bundle into the workspace as one undo step, or not at all. */
 export async function importBundle(
   app: Context,
@@ -177,7 +104,7 @@ export async function importBundle(
   for (const { versions } of incoming.bundle.files)
     for (const { text } of versions) checkSourceSize(text);
   const placed = await placeIncoming(app, incoming);
-  const stored = await store(app, placed, incoming, call.signal);
+  const stored = await storeBundle(app, placed, incoming, call.signal);
   const isWhole = incoming.mode === 'folder' || stored.head !== undefined;
   const stamp = stampNow(call);
 
@@ -197,24 +124,35 @@ export async function importBundle(
 
   outcome.warnings.unshift(...placed.warnings);
   const names = [...stored.files.map(({ filename }) => filename), ...stored.sounds];
-  let before = app.store.workspace;
-  await app.store.commit(
-    (workspace) => {
-      call.signal.throwIfAborted();
-      const previous =
-        (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
-      const joined = withNothingToWrite(withBundle(workspace, stored, incoming, stamp), names);
-      return recordStep((before = workspace), joined, {
-        ...stamp,
-        label: `loaded ${incoming.name}`,
-        undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
-        redoFocus: session,
-      });
-    },
-    undefined,
-    call.actor,
+  const isUpdate = incoming.mode === 'update' || incoming.mode === 'folder';
+  const edited = isUpdate ? withBundle(app.store.workspace, stored, incoming, stamp) : null;
+  const unset = stored.files.filter(({ settings }) => !settings).map(({ filename }) => filename);
+  const changed = unset.filter(
+    (name) => edited && currentVersion(edited, name) !== currentVersion(app.store.workspace, name),
   );
-  await keepDisplacedDrafts(app, before);
+  const carry = await planCarry(app, edited ?? app.store.workspace, changed, call.signal);
+
+  let before = app.store.workspace;
+  const edit = (workspace: Workspace) => {
+    call.signal.throwIfAborted();
+    const previous =
+      (session && currentVersion(workspace, session.filename)) ?? activeSession(workspace);
+    const joined = withNothingToWrite(withBundle(workspace, stored, incoming, stamp), names);
+    return recordStep((before = workspace), carry.apply(joined), {
+      ...stamp,
+      label: `loaded ${incoming.name}`,
+      undoFocus: previous && { filename: previous.filename, sha1: previous.sha1 },
+      redoFocus: session,
+    });
+  };
+  // The person expects to see the file that they drop, but an assistant's load must not take their typing.
+  if (isUpdate && call.actor.kind === 'assistant') {
+    outcome.warnings.push(...(await commitUnderTyping(app, call, edit)));
+  } else {
+    await app.store.commit(edit, undefined, call.actor);
+    await keepDisplacedDrafts(app, before);
+  }
+  outcome.warnings.push(...carry.notes);
   await importDrafts(app, stored.files);
   outcome.warnings.push(...(await warnOfLibraries(app, before, names, call.signal)));
   return { ...outcome, persisted: true, names };

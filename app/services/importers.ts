@@ -15,9 +15,8 @@ import type { Call } from './call';
 import { fileChangedFailure } from './commit-text';
 import type { Context } from './context';
 import { commitStep } from './keep-drafts';
+import type { Reader } from './source';
 import { stampNow } from './stamp';
-
-type Reader = Pick<Context, 'store' | 'texts'>;
 
 /** A message names at most this many files. */
 export const mostNamed = 8;

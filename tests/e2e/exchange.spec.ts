@@ -1,30 +1,25 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { expect, test } from '../support/fixtures';
+import { plant } from '../support/sharing';
 import { amplitudeAt } from '../support/tones';
 import { readWav } from '../support/wav';
 
 const patch = `import("stdfaust.lib");\nimport("parts/pitch.lib");\n// Café 音色\nprocess = os.osc(pitch) * hslider("Stärke", 0.5, 0, 1, 0.01);\n`;
 const take = { detail: 'wav', durationMs: 200, preset: 'live' } as const;
 
-function put(folder, files) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-}
-
 test('an untidy project loads as the clean one, saves, and loads again', async ({
   assistant: { call, fail, sandbox },
 }) => {
   const click = encodeWav([new Float32Array(4800).fill(0.25)], 48_000);
-  put(sandbox.dir, {
+  plant(sandbox.dir, {
     'my songs/Synth One.DSP': Buffer.from(`\uFEFF${patch.replaceAll('\n', '\r\n')}`, 'utf16le'),
     'my songs/parts/pitch.lib': Buffer.from('// é\npitch = 660;\n', 'latin1'),
-    'my songs/sampler.dsp': `import("../outside.lib"); process = 0, 0 : soundfile("s[url:{'kit/hit.wav'}]", 1) : !, !, _;`,
+    'my songs/sampler.dsp': `import("../outside.lib"); import("linked.lib"); process = x, y : soundfile("s[url:{'kit/hit.wav'}]", 1) : !, !, _;`,
     'my songs/kit/hit.wav': click,
-    'outside.lib': 'x = 1;',
+    'outside.lib': 'x = 0;',
+    'far/real.lib': 'y = 1;',
   });
   const loaded = await call('load', { path: 'my songs/Synth One.DSP' });
   expect(loaded).toMatchObject({ errors: '', loaded: ['Synth One.dsp', 'parts/pitch.lib'] });
@@ -42,6 +37,9 @@ test('an untidy project loads as the clean one, saves, and loads again', async (
   expect((await fail('save', { path: 'my songs' })).code).toBe('conflict');
   expect((await fail('load', { path: 'nowhere.dsp' })).code).toBe('not_found');
 
+  // Windows lets only some users make a link.
+  if (process.platform === 'win32') plant(sandbox.dir, { 'my songs/linked.lib': 'y = 1;' });
+  else symlinkSync('../far/real.lib', join(sandbox.dir, 'my songs/linked.lib'));
   const reaching = await call('load', { path: 'my songs/sampler.dsp' });
   expect(reaching.files).toContainEqual(expect.stringMatching(/\/outside.lib$/));
   expect((await call('render_audio', take)).render.peakDbFS).toBeCloseTo(-12.04, 1);

@@ -25,14 +25,9 @@ export async function findDrafts(studio: Studio): Promise<Draft[]> {
 }
 
 async function commitDrafts(studio: Studio): Promise<void> {
-  for (const { filename, text } of await findDrafts(studio)) {
-    const { errors } = await studio.run('submit', {
-      filename,
-      code: text,
-      persistOnSuccessOnly: true,
-    });
-    if (!errors) continue;
-    const message = `The draft of ${filename} does not compile: ${errors.split('\n')[0] ?? ''}`;
+  for (const { filename, sha1 } of await findDrafts(studio)) {
+    if ((await studio.run('commit_draft', { filename, sha1, isCurrent: true })).persisted) continue;
+    const message = `The draft of ${filename} does not compile.`;
     throw new Failure('compile_error', message, 'Mend it, or go on without it.');
   }
 }

@@ -1,3 +1,4 @@
+import { Show } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../../shared/contract/folder-manifest';
 import { isPassedOver, isSoundName, isSourceName } from '../../../shared/contract/project-files';
@@ -5,8 +6,11 @@ import type { Args, Reply } from '../../../shared/contract/tools';
 import { sayList } from '../../../shared/contract/wording';
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { decodeTextFile } from '../../../shared/engine/text-file';
+import { commonFolder } from '../../exchange/disk';
 import { fromBrowser, listDropped } from '../../exchange/dropped';
 import { MemoryFiles, type GivenFile } from '../../exchange/memory-files';
+import { findImporters } from '../../services/importers';
+import { requireTarget } from '../../workspace/files';
 import { currentVersion, freeName, versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import { ask } from '../kit/ask';
@@ -17,7 +21,11 @@ const mostNamed = 3;
 
 /** Says what came in, and whatever the person should know of it. */
 export function announce(replies: Reply<'load'>[], advice = ''): void {
-  const names = [...new Set(replies.flatMap(({ files }) => files))];
+  const sayFiles = ({ files }: Reply<'load'>) => {
+    const folder = files.length > mostNamed ? commonFolder(files) : '';
+    return folder ? `${folder} with ${files.length.toLocaleString('en')} files` : files;
+  };
+  const names = [...new Set(replies.flatMap(sayFiles))];
   if (names.length === 0) return;
   const warnings = replies.flatMap((reply) => reply.warnings).slice(0, mostNamed);
   notify([`Loaded ${sayList(names, mostNamed)}.`, ...warnings, advice].join(' '));
@@ -40,10 +48,14 @@ async function askToReplace(studio: Studio, { path, read }: GivenFile): Promise<
   if (!here) return true;
   const content = isLibrary(path) ? decodeTextFile(await read()) : await read();
   if ((await computeSha1(content)) === here.sha1) return true;
+  const users = await findImporters(studio, requireTarget(workspace, path));
   const choice = await ask({
     title: `Replace ${path}?`,
     body: () => (
-      <p>The workspace has another {isLibrary(path) ? 'library' : 'sound'} of this name.</p>
+      <p>
+        The workspace has another {isLibrary(path) ? 'library' : 'sound'} of this name.{' '}
+        <Show when={users.length > 0}>Replacing it changes {sayList(users, 8)}.</Show>
+      </p>
     ),
     choices: ['Keep both', 'Replace'],
   });

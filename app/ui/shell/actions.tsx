@@ -5,9 +5,10 @@ import type { Action } from '../kit/actions';
 import { openDialog } from '../kit/Dialog';
 import { setTheme, theme, themes } from '../kit/theme';
 import { useStudio, watch } from '../studio';
-import { fileActions, newFile, pickSounds } from './file-actions';
+import { newFile, pickSounds } from './file-actions';
 import { railShown, setRailShown, showPane, showRail } from './layout';
 import { Palette } from './Palette';
+import { fileActions, newProject } from './rail/path-actions';
 import { showDiff } from './rail/Versions';
 import { useView } from './shown-view';
 import { findView, views } from './views';
@@ -64,6 +65,7 @@ export function createShellActions() {
       },
       newPatch: { title: 'New patch…', run: () => newFile(studio, '.dsp') },
       newLibrary: { title: 'New library…', run: () => newFile(studio, '.lib') },
+      newProject: { title: 'New project…', run: () => newProject(studio) },
       addSounds: { title: 'Add sounds…', run: () => pickSounds(studio) },
       search: {
         title: 'Search the files',

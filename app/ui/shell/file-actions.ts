@@ -3,7 +3,6 @@ import { isSourceName, soundExtensions } from '../../../shared/contract/project-
 import { nextStep } from '../../workspace/history';
 import { currentVersion, versionsByFile, freeName } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
-import type { Action } from '../kit/actions';
 import { askName } from '../kit/askName';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
@@ -42,7 +41,12 @@ export function newFile(
         throw new Failure('conflict', message, 'Choose another name.');
       }
       const { code } = starters[isLibrary(filename) ? '.lib' : '.dsp'];
-      await run('submit', { filename: folder + filename, code, persistOnSuccessOnly: false });
+      const { warnings } = await run('submit', {
+        filename: folder + filename,
+        code,
+        persistOnSuccessOnly: false,
+      });
+      if (warnings.length > 0) notify(warnings.join(' '));
       showPane('code');
     },
   });
@@ -65,25 +69,6 @@ export async function deleteWithUndo({ store, run }: Studio, what: string, work:
     throw new Failure('conflict', 'Something else has changed since.', hint);
   };
   notify(`Deleted ${what}.`, { title: 'Bring it back', run: undo });
-}
-
-/** The actions in a file's menu. */
-export function fileActions(studio: Studio, filename: string): Action[] {
-  const { run } = studio;
-  const rename = (name: string) =>
-    run('rename_file', { filename, to: withEnding(name, filename.slice(-4)) });
-  return [
-    {
-      title: 'Rename…',
-      run: () =>
-        askName({ title: `Rename ${filename}`, value: filename, verb: 'Rename', submit: rename }),
-    },
-    { title: 'Duplicate', run: () => run('duplicate_file', { filename }) },
-    {
-      title: 'Delete',
-      run: () => deleteWithUndo(studio, filename, run('delete_file', { filename })),
-    },
-  ];
 }
 
 const sharing = () => import('../sharing/sharing');

@@ -315,3 +315,19 @@ test('include paths that are set here choose among namesakes, and undo takes the
     'not in p/',
   );
 });
+
+test('a load that renames a control keeps its value, and typing elsewhere in the file', async () => {
+  const code = (label) => `// a\n\nprocess = hslider("${label}", 0.1, 0, 1, 0.1);`;
+  const { load, call, person, paths, drafts } = await open({ '/a.dsp': code('old') });
+  const { sha1 } = await load('/a.dsp');
+  await call('set_run_param', { path: 'old', value: 0.5 });
+  await person('set_draft', {
+    sha1,
+    filename: 'a.dsp',
+    text: code('old').replace('// a', '// a b'),
+  });
+  paths.set('/a.dsp', code('new'));
+  const reply = await load('/a.dsp');
+  expect(reply.params).toEqual({ '/dsp/new': 0.5 });
+  expect(drafts.textOf(reply)).toBe(code('new').replace('// a', '// a b'));
+});

@@ -1,16 +1,21 @@
 import Ellipsis from 'lucide-solid/icons/ellipsis';
 import { Show } from 'solid-js';
-import { versionsOf } from '../../../workspace/sessions';
+import { isMissingOnDisk, versionsOf } from '../../../workspace/sessions';
 import type { Version, Workspace } from '../../../workspace/state';
 import { Menu } from '../../kit/Menu';
 import { attempt } from '../../kit/toasts';
 import { useStudio } from '../../studio';
-import { fileActions, openFile } from '../file-actions';
+import { openFile } from '../file-actions';
+import { Marks, type Marked } from './Marks';
+import { fileActions } from './path-actions';
+import { rowAttributes } from './rows';
+import { rowName } from './tree';
 import { Versions } from './Versions';
 
 interface FileRowProps {
   filename: string;
   workspace: Workspace;
+  marked: Marked;
   /** During a search, the versions whose labels match. */
   found: readonly Version[] | undefined;
 }
@@ -19,20 +24,21 @@ interface FileRowProps {
 export function FileRow(props: FileRowProps) {
   const studio = useStudio();
   const isOpen = () => props.workspace.head.selected === props.filename;
+  const isMissing = () => isMissingOnDisk(props.workspace, props.filename);
   const versions = () => versionsOf(props.workspace, props.filename);
   const listed = () => props.found ?? (isOpen() ? versions() : []);
   return (
     <li>
-      <div class="rail-row" classList={{ open: isOpen() }}>
+      <div class="rail-row" classList={{ open: isOpen(), missing: isMissing() }}>
         <button
-          type="button"
-          class="rail-item"
+          {...rowAttributes(props.filename)}
           aria-current={isOpen()}
-          title={props.filename}
+          title={isMissing() ? `${props.filename} is gone from the disk` : props.filename}
           onClick={() => void attempt(openFile(studio, props.filename))}
         >
-          <span class="clipped">{props.filename}</span>
+          <span class="clipped">{rowName(props.filename)}</span>
         </button>
+        <Marks path={props.filename} marked={props.marked} />
         <span class="rail-figure">
           {versions().length}
           <span class="sr-only"> versions</span>

@@ -1,17 +1,38 @@
 import Plus from 'lucide-solid/icons/plus';
-import { createMemo, createResource, createSignal, Show, type ParentProps } from 'solid-js';
-import { currentVersion, versionsByFile, usageOf, versionsOf } from '../../../workspace/sessions';
+import {
+  createEffect,
+  createMemo,
+  createResource,
+  createSignal,
+  on,
+  Show,
+  type JSX,
+  type ParentProps,
+} from 'solid-js';
+import {
+  currentVersion,
+  isMissingOnDisk,
+  versionsByFile,
+  usageOf,
+  versionsOf,
+} from '../../../workspace/sessions';
 import { isLibrary, type Workspace } from '../../../workspace/state';
-import type { Action } from '../../kit/actions';
-import { useStudio } from '../../studio';
+import { perform, type Action } from '../../kit/actions';
+import { stepByKey } from '../../kit/keys';
+import { useStudio, type Studio } from '../../studio';
 import { ActionButton } from '../ActionButton';
 import type { NamedActions } from '../actions';
 import { createMatcher } from '../match';
 import { useWorkspace } from '../workspace';
 import { Examples } from './Examples';
 import { FileRow } from './FileRow';
+import { createDropTarget, FolderRow } from './FolderRow';
+import { createMarked } from './Marks';
 import { Paged } from './Paged';
+import { askToDelete, askToRename } from './path-actions';
+import { focusRow, isUnfolded, setFolded, unfoldTo } from './rows';
 import { SoundRow } from './SoundRow';
+import { buildTree, isFolder, isInTree, parentOf, projectFolders } from './tree';
 import './rail.css';
 
 const rowsAtFirst = 40;
@@ -29,6 +50,28 @@ function orderedFiles(workspace: Workspace): string[] {
   return ranked.sort((a, b) => b.score - a.score || b.at - a.at).map(({ filename }) => filename);
 }
 
+/** The keys of a file manager: arrows move and fold, F2 renames, and Delete deletes. */
+function handleKey(studio: Studio, event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('.rail-item')].filter((row) =>
+    row.checkVisibility(),
+  );
+  const at = rows.indexOf(event.target as HTMLElement);
+  if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+  const { path } = rows[at]?.dataset ?? {};
+  const step = stepByKey(event.key, at, rows.length);
+  const onPath: Record<string, (path: string) => unknown> = {
+    ArrowRight: (path) => isFolder(path) && setFolded(path, false),
+    ArrowLeft: (path) => (isUnfolded(path) ? setFolded(path, true) : focusRow(parentOf(path))),
+    F2: (path) => askToRename(studio, path),
+    Delete: (path) => askToDelete(studio, path),
+  };
+  const action = onPath[event.key];
+  if (step !== undefined) rows[step]?.focus();
+  else if (action && path !== undefined) perform({ run: () => action(path) });
+  else return;
+  event.preventDefault();
+}
+
 function Section(props: ParentProps<{ title: string; add?: Action }>) {
   return (
     <section aria-label={props.title}>
@@ -43,7 +86,8 @@ function Section(props: ParentProps<{ title: string; add?: Action }>) {
 
 /** The list of patches, libraries, sounds and examples, with its search field. */
 export function Rail(props: { actions: NamedActions }) {
-  const { texts } = useStudio();
+  const studio = useStudio();
+  const { texts } = studio;
   const workspace = useWorkspace();
   const [query, setQuery] = createSignal('');
   const searching = createMemo(() => query().trim() !== '');
@@ -71,15 +115,59 @@ export function Rail(props: { actions: NamedActions }) {
         labelled(filename).length > 0,
     ),
   );
-  const sounds = () => [...workspace().sounds.keys()].filter(matches()).sort();
+  const sounds = createMemo(() => [...workspace().sounds.keys()].filter(matches()).sort());
+  const tree = createMemo(() =>
+    buildTree([
+      ...projectFolders(workspace()).filter(matches()),
+      ...[...files(), ...sounds()].filter(isInTree),
+    ]),
+  );
+  const loose = (names: string[]) => names.filter((name) => !isInTree(name));
+  const selected = createMemo(() => workspace().head.selected ?? '');
+  createEffect(on(selected, unfoldTo));
+  const marked = createMarked(workspace);
+  const top = createDropTarget(() => '');
   const none = (words: string) => (searching() ? 'No match' : words);
 
   const fileRow = (filename: string) => (
     <FileRow
       filename={filename}
       workspace={workspace()}
+      marked={marked()}
       found={searching() ? labelled(filename) : undefined}
     />
+  );
+
+  const soundRow = (name: string) => (
+    <SoundRow
+      name={name}
+      sound={workspace().sounds.get(name)}
+      isMissing={isMissingOnDisk(workspace(), name)}
+    />
+  );
+  const folderList = (folder: string): JSX.Element => (
+    <Paged
+      each={tree().get(folder) ?? []}
+      first={rowsAtFirst}
+      keep={tree()
+        .get(folder)
+        ?.find((path) => selected() === path || (isFolder(path) && selected().startsWith(path)))}
+      none={none(folder ? 'Empty' : 'Drop a folder here')}
+    >
+      {(path) => {
+        if (!isFolder(path)) return workspace().sounds.has(path) ? soundRow(path) : fileRow(path);
+        return (
+          <FolderRow
+            path={path}
+            isOpen={searching() || isUnfolded(path)}
+            isProject={workspace().projects.has(path.slice(0, -1))}
+            marked={marked()}
+          >
+            {folderList(path)}
+          </FolderRow>
+        );
+      }}
+    </Paged>
   );
 
   return (
@@ -91,10 +179,13 @@ export function Rail(props: { actions: NamedActions }) {
         spellcheck={false}
         onInput={(event) => setQuery(event.currentTarget.value)}
       />
-      <div class="rail-lists">
+      <div class="rail-lists" onKeyDown={(event) => handleKey(studio, event)} {...top}>
+        <Section title="Projects" add={props.actions.newProject}>
+          {folderList('')}
+        </Section>
         <Section title="Patches" add={props.actions.newPatch}>
           <Paged
-            each={files().filter((name) => !isLibrary(name))}
+            each={loose(files()).filter((name) => !isLibrary(name))}
             first={rowsAtFirst}
             keep={workspace().head.selected}
             none={none('None yet')}
@@ -104,7 +195,7 @@ export function Rail(props: { actions: NamedActions }) {
         </Section>
         <Section title="Libraries" add={props.actions.newLibrary}>
           <Paged
-            each={files().filter(isLibrary)}
+            each={loose(files()).filter(isLibrary)}
             first={rowsAtFirst}
             keep={workspace().head.selected}
             none={none('None yet')}
@@ -113,8 +204,8 @@ export function Rail(props: { actions: NamedActions }) {
           </Paged>
         </Section>
         <Section title="Sounds" add={props.actions.addSounds}>
-          <Paged each={sounds()} first={rowsAtFirst} none={none('Drop audio files here')}>
-            {(name) => <SoundRow name={name} sound={workspace().sounds.get(name)} />}
+          <Paged each={loose(sounds())} first={rowsAtFirst} none={none('Drop audio files here')}>
+            {soundRow}
           </Paged>
         </Section>
         <Section title="Examples">
