@@ -49,6 +49,18 @@ export interface Merge {
   overlaps: boolean;
 }
 
+/** Whether keys continue a word that an edit replaces, or a line whose start it removes. */
+function continuesRemovedText(text: string, typed: ChangeSet, edit: ChangeSet): boolean {
+  const firstKeys = new Map<number, string>();
+  typed.iterChanges((from, _to, _fromB, _toB, keys) => firstKeys.set(from, keys.sliceString(0, 1)));
+  let continues = false;
+  edit.iterChanges((from, to, _fromB, _toB, inserted) => {
+    const joint = from < to ? text.charAt(to - 1) + (firstKeys.get(to) ?? '') : '';
+    continues ||= inserted.length > 0 ? /\w\w/.test(joint) : /.\S/.test(joint);
+  });
+  return continues;
+}
+
 /**
  * A text as editors show it: a version with the typing over it. It passes from one version to the
  * next as the file is edited, and logs its changes so that each editor can catch up.
@@ -123,7 +135,9 @@ export class TextBuffer {
     const { text, typed } = this.#findBase(code, base);
     const edit = diffTexts(text, code);
     // Keys that retype what was there overlap more than their result does.
-    const merged = mergeChanges(typed, edit) ?? mergeChanges(diffTexts(text, shown), edit);
+    const merged =
+      !continuesRemovedText(text, typed, edit) &&
+      (mergeChanges(typed, edit) ?? mergeChanges(diffTexts(text, shown), edit));
     return merged
       ? { changes: merged.theirs, typed: merged.ours, overlaps: false }
       : { changes: ChangeSet.empty(shown.length), typed: diffTexts(code, shown), overlaps: true };

@@ -29,6 +29,9 @@ export interface Revision {
 
 /** An editor's report. Change sets are in their JSON form. Sending it again does no harm. */
 export interface SyncRequest {
+  editor: string;
+  /** The editor has closed. This holds all its keys, so a report that it overtook is ignored. */
+  isLast?: true;
   place: Place;
   /** What the editor shows, with all its keys. Empty to open a text. */
   text: string;
@@ -59,6 +62,7 @@ const buffersKept = 64;
 export class Buffers {
   readonly #storage: TypingStorage;
   readonly #open = new LRUCache<string, TextBuffer>({ max: buffersKept });
+  readonly #closedEditors = new Set<string>();
   readonly #damage = new Map<string, FailureData>();
 
   constructor(storage: TypingStorage) {
@@ -109,7 +113,9 @@ export class Buffers {
 
   /** Adds an editor's keys to its buffer. Null where its version is gone and it has typed nothing. */
   async sync(request: SyncRequest): Promise<SyncReply | null> {
-    const { since, unsaved } = request;
+    const { editor, isLast, since, unsaved } = request;
+    if (isLast) this.#closedEditors.add(editor);
+    else if (this.#closedEditors.has(editor)) return null;
     const known = since && this.#open.get(since.revision.buffer);
     if (known) {
       const keys = ChangeSet.fromJSON(since.keys);

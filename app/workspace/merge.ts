@@ -23,24 +23,36 @@ export const toText = (text: string): Text => Text.of(text.split(/\r\n?|\n/));
 const lines = /[^\n]*\n|[^\n]+/g;
 /** A number or a word is one token, so that two changes to it never combine into a third value. */
 const tokens = /\d*\.\d\w*|[\p{L}\p{M}\p{N}_]+|./gsu;
-/** Past this many differing lines or tokens, a diff gets coarser instead of slower. */
+/** A word with the signs after it. Matching these first keeps a stray `=` from aligning two lines. */
+const phrases = /(?:\d*\.\d\w*|[\p{L}\p{M}\p{N}_]+|.)(?:(?!\.\d)[^\p{L}\p{M}\p{N}_])*/gsu;
+/** Past this many differing pieces, a diff gets coarser instead of slower. */
 const maxEditLength = 1000;
 
-/** Splits a replacement into smaller ones, between the pieces that both sides share. */
-function refine(text: string, { from, to, insert }: Hunk, piece: RegExp): Hunk[] {
-  const before: string[] = text.slice(from, to).match(piece) ?? [];
-  const after: string[] = insert.match(piece) ?? [];
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const removed = before.slice(head, before.length - tail);
-  const added = after.slice(head, after.length - tail);
+function cut(text: string, { from, to, insert }: Hunk, piece: RegExp): [string[], string[]] {
+  return [text.slice(from, to).match(piece) ?? [], insert.match(piece) ?? []];
+}
 
-  let at = from + before.slice(0, head).join('').length;
-  const parts = head + tail < shorter && diffArrays(removed, added, { maxEditLength });
-  if (!parts) return [{ from: at, to: at + removed.join('').length, insert: added.join('') }];
+/** Shortens a replacement by the pieces that both sides start with, and then those they end with. */
+function trim(text: string, hunk: Hunk, piece: RegExp): Hunk {
+  const [before, after] = cut(text, hunk, piece);
+  const shorter = Math.min(before.length, after.length);
+  let [count, head, tail] = [0, 0, 0];
+  for (; count < shorter && before[count] === after[count]; count++)
+    head += before[count]?.length ?? 0;
+  for (let i = -1; count < shorter && before.at(i) === after.at(i); count++)
+    tail += before.at(i--)?.length ?? 0;
+  const insert = hunk.insert.slice(head, hunk.insert.length - tail);
+  return { from: hunk.from + head, to: hunk.to - tail, insert };
+}
+
+/** Splits a replacement into smaller ones, between the pieces that both sides share. */
+function refine(text: string, whole: Hunk, piece: RegExp): Hunk[] {
+  const hunk = trim(text, whole, piece);
+  const isTwoSided = hunk.from < hunk.to && hunk.insert !== '';
+  const parts = isTwoSided && diffArrays(...cut(text, hunk, piece), { maxEditLength });
+  if (!parts) return [hunk];
   const hunks: Hunk[] = [];
+  let at = hunk.from;
   for (const part of parts) {
     const value = part.value.join('');
     const end = part.added ? at : at + value.length;
@@ -56,11 +68,10 @@ function refine(text: string, { from, to, insert }: Hunk, piece: RegExp): Hunk[]
 
 /** The changes that turn one plain text into another, in whole words and numbers. */
 export function diffTexts(from: string, to: string): ChangeSet {
-  const changedLines = refine(from, { from: 0, to: from.length, insert: to }, lines);
-  return ChangeSet.of(
-    changedLines.flatMap((hunk) => refine(from, hunk, tokens)),
-    from.length,
-  );
+  const hunks = refine(from, { from: 0, to: from.length, insert: to }, lines)
+    .flatMap((hunk) => refine(from, trim(from, hunk, tokens), phrases))
+    .flatMap((hunk) => refine(from, hunk, tokens));
+  return ChangeSet.of(hunks, from.length);
 }
 
 function listHunks(changes: ChangeSet): Hunk[] {

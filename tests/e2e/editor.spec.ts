@@ -69,6 +69,7 @@ test('typing survives a reload, in a CRLF file and in the empty slot', async ({ 
   await expect(editor.status).toContainText(/Error.*Draft/);
 
   await call('next_session');
+  await page.getByRole('button', { name: 'Follow test-assistant to no patch' }).click();
   await expect(editor.status).toContainText('No patch');
   await editor.code.click();
   await page.keyboard.type('process = 0.25 * 0.5;', { delay: 5 });

@@ -5,6 +5,7 @@ import type { Place, SyncReply, SyncRequest } from '../../workspace/buffers';
 import { Checkpoints } from '../../workspace/buffer';
 import { freeName, versionsByFile } from '../../workspace/sessions';
 import { asStored, diffTexts, interleaveChanges, toText } from '../../workspace/merge';
+import { isLibrary } from '../../workspace/state';
 import type { Studio } from '../studio';
 import { Following, type Selection } from './following';
 
@@ -46,6 +47,14 @@ async function createPatchFromTyping({ store, run }: EditorHost, code: string): 
   return { filename, sha1, isCurrent: true };
 }
 
+/** Stores the keys that a closed editor left behind, even if the writing tab changes meanwhile. */
+export async function deliverKeys(host: EditorHost, request: SyncRequest): Promise<void> {
+  const { buffer } = await host.run('sync_draft', { request });
+  if (!buffer) return;
+  const { saved } = await host.run('flush_draft', { buffer: buffer.revision.buffer });
+  if (!saved) await deliverKeys(host, request);
+}
+
 /**
  * One editor's side of the typing. Keys show at once and go to the workspace one batch at a time;
  * each reply brings what others have changed, which is mapped through the keys typed meanwhile.
@@ -57,6 +66,7 @@ export class EditorClient {
   readonly following = new Following(() => void this.sync());
   /** What was typed in the empty slot, and is no patch yet. */
   unfiled = '';
+  readonly #id = crypto.randomUUID();
   readonly #host: EditorHost;
   readonly #surface: EditorSurface;
   readonly #unsaved = new Checkpoints();
@@ -98,9 +108,11 @@ export class EditorClient {
     void this.sync();
   }
 
-  /** The keys that may not be stored yet, as a request that any writing tab can take later. */
+  /** The keys that may not be stored yet, as the last request of an editor that closes. */
   get unsaved(): SyncRequest | null {
-    return this.#open && this.#unsaved.points.length > 0 ? this.#describe(this.#open.place) : null;
+    return this.#open && this.#unsaved.points.length > 0
+      ? { ...this.#describe(this.#open.place), isLast: true }
+      : null;
   }
 
   /** Resolves once the workspace has every key so far, and the view every change. Never rejects. */
@@ -119,10 +131,15 @@ export class EditorClient {
   /** Makes the draft a version. Code that does not compile is refused, and stays a draft. */
   async commit(): Promise<void> {
     this.following.stopTyping();
+    // The person may well type on.
+    this.following.noteCursorMove();
     await this.sync();
     if (!this.#open) return;
-    const { persisted, settingsNotes } = await this.#host.run('commit_draft', this.#open.place);
-    if (settingsNotes) this.#surface.notify(settingsNotes.join(' '));
+    const { place } = this.#open;
+    const { persisted, settingsNotes = [], warnings } = await this.#host.run('commit_draft', place);
+    // A library's warnings name the patches that it breaks. The verdict covers a patch's others.
+    const notes = isLibrary(place.filename) ? warnings : settingsNotes;
+    if (notes.length > 0) this.#surface.notify(notes.join(' '));
     if (persisted) return;
     const message = 'The code does not compile, so it stays a draft.';
     throw new Failure('compile_error', message, 'The error is shown under the code.');
@@ -141,7 +158,7 @@ export class EditorClient {
 
   #describe(place: Place): SyncRequest {
     const unsaved = this.#unsaved.points.map(({ undo }): unknown => undo.toJSON());
-    return { place, text: this.#text.toString(), unsaved };
+    return { editor: this.#id, place, text: this.#text.toString(), unsaved };
   }
 
   async #exchange(): Promise<{ selection: Selection; exists: boolean }> {
@@ -193,7 +210,9 @@ export class EditorClient {
   }
 
   #load(place: Place) {
-    return this.#host.run('sync_draft', { request: { place, text: '', unsaved: [] } });
+    return this.#host.run('sync_draft', {
+      request: { editor: this.#id, place, text: '', unsaved: [] },
+    });
   }
 
   async #switchTo(place: Place | null): Promise<void> {

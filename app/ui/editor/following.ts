@@ -55,7 +55,8 @@ export class Following {
 
   /** The editor has gone where `decide` sent it. */
   noteOpened(): void {
-    const isChosen = this.#wanted !== undefined && !this.#isStarting;
+    const isChosen =
+      this.#wanted !== undefined && !(this.#isStarting && this.#wanted === 'selection');
     this.stopTyping();
     if (isChosen) this.noteCursorMove();
     this.#wanted = this.#declined = undefined;

@@ -1,6 +1,6 @@
 import type { Place, SyncRequest } from '../../workspace/buffers';
 import { attempt } from '../kit/toasts';
-import type { EditorClient, EditorHost } from './client';
+import { deliverKeys, type EditorClient, type EditorHost } from './client';
 
 /** Typing in the empty slot has no version to be a draft of, so it waits here until it has one. */
 const unfiledKey = 'famulus.unfiled.v1';
@@ -8,14 +8,15 @@ const unfiledKey = 'famulus.unfiled.v1';
 const keysPrefix = 'famulus.keys.v1.';
 /** For this tab alone: the text that the editor had stayed in. */
 const placeKey = 'famulus.place.v1';
+/** In characters; localStorage holds about five million. Past this, the browser asks before it leaves. */
+const roomForKeys = 1_000_000;
 
 /** Hands the workspace the keys that closed pages left behind. */
-async function deliverLeftKeys({ run }: EditorHost): Promise<void> {
+async function deliverLeftKeys(host: EditorHost): Promise<void> {
   for (const [key, stored] of Object.entries<string>(localStorage)) {
     if (!key.startsWith(keysPrefix)) continue;
-    const { buffer } = await run('sync_draft', { request: JSON.parse(stored) as SyncRequest });
-    const isSafe = !buffer || (await run('flush_draft', { buffer: buffer.revision.buffer })).saved;
-    if (isSafe) localStorage.removeItem(key);
+    await deliverKeys(host, JSON.parse(stored) as SyncRequest);
+    localStorage.removeItem(key);
   }
 }
 
@@ -28,18 +29,16 @@ export function startWithUnsavedKeys(client: EditorClient, host: EditorHost): ()
   const listening = new AbortController();
   const { signal } = listening;
 
-  /** False where localStorage has no room for them. */
-  function leaveKeys(): boolean {
+  function leaveKeys(): void {
     const place = client.following.elsewhere.get() && client.shown.get().place;
-    try {
-      sessionStorage.setItem(placeKey, JSON.stringify(place));
-      if (client.unsaved) localStorage.setItem(ownKey, JSON.stringify(client.unsaved));
-      return true;
-    } catch {
-      return client.unsaved === null;
-    }
+    sessionStorage.setItem(placeKey, JSON.stringify(place));
+    const keys = client.unsaved && JSON.stringify(client.unsaved);
+    if (keys && keys.length <= roomForKeys) localStorage.setItem(ownKey, keys);
   }
-  addEventListener('beforeunload', (event) => leaveKeys() || event.preventDefault(), { signal });
+  const askIfNoRoom = (event: Event) => {
+    if (JSON.stringify(client.unsaved).length > roomForKeys) event.preventDefault();
+  };
+  addEventListener('beforeunload', askIfNoRoom, { signal });
   addEventListener('pagehide', leaveKeys, { signal });
   const deliver = () => attempt(deliverLeftKeys(host));
   addEventListener(

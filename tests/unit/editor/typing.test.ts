@@ -71,6 +71,16 @@ test('a true overlap leaves the typing on screen, keeps the edit, and tells both
   expect(await read()).toMatchObject({ content: typist.text, draft: undefined });
 });
 
+test.each([
+  ['a number that the edit replaces', '440', '0', '440', '220'],
+  ['a comment that the edit removes', '// ', 'x', ' // ', ''],
+])('keys that continue %s overlap it', async (_name, after, keys, find, to) => {
+  const { typist, call, whileCompiling } = await sitDown(`${code} // `);
+  whileCompiling('process', () => typist.goAfter(after).type(keys));
+  expect((await call('edit_code', replace(find, to))).warnings).toHaveLength(1);
+  expect(typist.text).toBe(`${code} // `.replace(after, after + keys));
+});
+
 test('a whole text that was read some keys ago neither removes nor doubles them', async () => {
   const { typist, call, read } = await sitDown();
   await typist.goAfter('0.2;').type(' // alpha');
@@ -145,6 +155,7 @@ test('the editor follows an assistant only while the person is not at work in it
     by: { actor: { name: 'Test client' } },
   });
 
+  vi.advanceTimersByTime(1000);
   await app.person('set_session', { sha1: (await call('get_session')).sha1 });
   await client.sync();
   expect(typist.text, "the person's own choice moves it").toBe('process = 3;');
