@@ -1,9 +1,9 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Submission } from '../../shared/contract/tools/editing';
 import type { listenTools } from '../../shared/contract/tools/listen';
-import { sayChanges } from '../../shared/engine/analysis/changes';
 import type { Call } from '../services/call';
 import { type Committed, type TextCommit, commitText } from '../services/commit-text';
+import { describeEdit } from '../services/compare';
 import type { Context, Handlers } from '../services/context';
 import type { CurrentPatch } from '../services/current-patch';
 import { warnOfLibraries } from '../services/library-warnings';
@@ -71,15 +71,17 @@ async function listenToEdit(
   const signal = AbortSignal.any([call.signal, timeout]);
   const options = { files: null, signal };
   const before = patchBefore(app, committed, playing, signal)
-    .then((patch) => patch && listenTo(app, patch, {}, options))
+    .then((patch) => patch && listenTo(app, patch, {}, options, { samples: true }))
     .catch(() => null);
   try {
     const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
     // These are the outputs that the verdict needs, so it finds them kept.
     const outputs = { wav: true, picture: true, samples: true };
-    const { report } = await listenTo(app, patch, {}, options, outputs);
-    const earlier = (await before)?.report;
-    const changes = earlier && { changes: sayChanges(earlier, report) };
+    const { report, audio } = await listenTo(app, patch, {}, options, outputs);
+    const earlier = await before;
+    const changes = earlier && {
+      changes: await describeEdit(app, earlier, { report, audio }, { signal }),
+    };
     return { report: { ...report, ...changes }, warnings: [] };
   } catch (thrown) {
     const { message, hint } = timeout.aborted

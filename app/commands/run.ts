@@ -15,6 +15,7 @@ import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
 import { finishOnDisk } from '../services/sync/sync';
 import { SelectionNotices } from '../services/selection-notices';
+import { compareHandlers } from './compare';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
@@ -41,6 +42,7 @@ const handlers: Handlers<typeof tools> = {
   ...editingHandlers,
   ...listenHandlers,
   ...measureHandlers,
+  ...compareHandlers,
   ...renderHandlers,
   ...searchHandlers,
   ...jobHandlers,

@@ -11,6 +11,7 @@ import { buildPatch, countChannels, loadPatch, readPatchSource } from '../servic
 import { checkText } from '../services/source';
 import { type Session, settingsOf } from '../workspace/state';
 import { typingHandlers } from './typing';
+import { compareWithAudio } from './compare';
 import { sharingHandlers } from './exchange';
 import { measureResponse } from './measure';
 import { probeHandlers } from './probes';
@@ -47,6 +48,8 @@ export const studioHandlers = {
     const comparison = await compareWith(app, recording, take, call, { samples: true });
     return { ...comparison, summary: sayComparison(comparison) };
   },
+
+  compare_with_audio: compareWithAudio,
 
   render_candidate({ jobId, params, frames }: CandidateTake, { signal }, { jobs, render }) {
     const played = recentJobs(jobs.get()).find(({ id }) => id === jobId)?.performance;

@@ -1,8 +1,8 @@
 import { type Watched, Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
-import { sayChanges } from '../../shared/engine/analysis/changes';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import { type Session, settingsOf } from '../workspace/state';
+import { describeEdit } from './compare';
 import type { Context, Judgement, VerdictState } from './context';
 import type { CurrentPatch } from './current-patch';
 import { listenTo } from './listening';
@@ -96,11 +96,15 @@ export class Verdicts implements Watched<VerdictState> {
     const outcome = await listenToCurrent(app, current, signal).catch((thrown: unknown) =>
       Failure.from(thrown),
     );
-    if (signal.aborted) return;
-
     const state = this.get();
     const previous = state.latest?.listening ? state.latest : state.previous;
-    const earlier = previous?.verdict.filename === filename && previous.listening?.report;
+    const earlier = previous?.verdict.filename === filename && previous.listening;
+    const changes =
+      earlier &&
+      !(outcome instanceof Failure) &&
+      (await describeEdit(app, earlier, outcome, { signal, background: true }));
+    if (signal.aborted) return;
+
     const latest: Judgement =
       outcome instanceof Failure
         ? {
@@ -117,7 +121,7 @@ export class Verdicts implements Watched<VerdictState> {
             verdict: {
               ...outcome.report,
               ...subject,
-              ...(earlier && { changes: sayChanges(earlier, outcome.report) }),
+              ...(changes && { changes }),
             },
             listening: outcome,
           };

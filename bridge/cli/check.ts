@@ -8,6 +8,7 @@ import { listenToTake } from '../../shared/engine/measure/listen';
 import { resolveListenTake } from '../../shared/engine/measure/take';
 import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
 import { log } from '../log';
+import { type BaselineOutcome, Baselines } from './baselines';
 import { print, type CliCommand } from './command';
 import { findTargets, type Target } from './find-patches';
 import { withLocalEngine, type LocalEngine } from './local-engine';
@@ -21,6 +22,8 @@ interface Outcome {
   diagnostics: Diagnostic[];
   /** Absent for a library, which has no sound. */
   report?: Report;
+  /** With `--baseline`. */
+  baseline?: BaselineOutcome;
   error?: FailureData;
 }
 
@@ -32,8 +35,11 @@ export const check: CliCommand = async (invocation) => {
   const take = parseTake(flags);
   const outcomes: Outcome[] = [];
   await withLocalEngine(invocation, async (engine) => {
+    const baselines = await Baselines.open(engine);
     const targets = (await Promise.all(files.map(findTargets))).flat();
-    const checks = startInTurn(targets, engine.size, (target) => checkFile(engine, target, take));
+    const checks = startInTurn(targets, engine.size, (target) =>
+      checkFile(engine, target, take, baselines),
+    );
     for (const [{ file }, checking] of checks) {
       const { warnings, outcome } = await withProgress(`Checking ${file}`, checking);
       stop.throwIfAborted();
@@ -68,7 +74,12 @@ function startInTurn<Item, Result>(
   return results;
 }
 
-async function checkFile(engine: LocalEngine, target: Target, take: Take) {
+async function checkFile(
+  engine: LocalEngine,
+  target: Target,
+  take: Take,
+  baselines: Baselines | null,
+) {
   const { file } = target;
   const warnings: string[] = [];
   const judge = async (signal: AbortSignal): Promise<Outcome | null> => {
@@ -78,9 +89,14 @@ async function checkFile(engine: LocalEngine, target: Target, take: Take) {
     warnings.push(...compiled.warnings);
     if (!playable) return { file, ok: diagnostics.length === 0, diagnostics };
     const prepared = await resolveListenTake(playable.sounds, playable.patch, checkTake(take));
-    const { report } = await listenToTake(engine.render, prepared, {}, { signal });
-    const ok = report.issues.every(({ severity }) => severity !== 'severe');
-    return { file, ok, diagnostics, report };
+    const outputs = { samples: baselines !== null };
+    const { report, audio } = await listenToTake(engine.render, prepared, outputs, { signal });
+    const baseline = audio && (await baselines?.check(target, report, audio, signal));
+    const ok =
+      report.issues.every(({ severity }) => severity !== 'severe') &&
+      baseline?.status !== 'changed' &&
+      baseline?.status !== 'missing';
+    return { file, ok, diagnostics, report, ...(baseline && { baseline }) };
   };
   const outcome = await engine.withTimeout(file, judge).catch((thrown: unknown): Outcome => {
     return { file, ok: false, diagnostics: [], error: Failure.from(thrown).toJSON() };
@@ -88,11 +104,19 @@ async function checkFile(engine: LocalEngine, target: Target, take: Take) {
   return { outcome, warnings };
 }
 
-function describe({ file, ok, diagnostics, report, error }: Outcome): string[] {
+const baselineWords = {
+  same: 'matches its baseline',
+  changed: 'changed from its baseline',
+  missing: 'missing baseline',
+  written: 'baseline written',
+};
+
+function describe({ file, ok, diagnostics, report, baseline, error }: Outcome): string[] {
   if (error) return [`${file}: error: ${error.message}`, `  ${error.hint}`];
   if (!report) return ok ? [`${file}: ok`] : diagnostics.map(describeDiagnostic);
   return [
     `${file}: ${ok ? 'ok' : 'failed'}, score ${report.score}. ${report.summary}`,
     ...report.issues.map(({ severity, message, hint }) => `  ${severity}: ${message} ${hint}`),
+    ...(baseline ? [`  ${baselineWords[baseline.status]}: ${baseline.summary}`] : []),
   ];
 }

@@ -2,12 +2,10 @@ import { realpath, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { folderManifestName } from '../../shared/contract/folder-manifest';
-
+import { limits } from '../../shared/contract/limits';
 import { isPassedOver, isSoundName, isSourceName } from '../../shared/contract/project-files';
 import { diskFailure, listFolder } from '../files/disk';
 import { absolutePath } from '../files/paths';
-
-const limits = { projectFiles: 5000, projectEntries: 50_000 };
 
 /** A file to compile. */
 export interface Target {

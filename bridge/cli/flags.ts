@@ -35,6 +35,9 @@ const flagTypes = {
   preset: text,
   json: flag,
   include: { ...texts, short: 'I' },
+  baseline: text,
+  update: flag,
+  tolerance: text,
   saved: flag,
   jobs: { ...text, short: 'j' },
   double: flag,
@@ -48,6 +51,10 @@ export type Flags = ReturnType<typeof parseFlags>['values'];
 export function parseFlags(argv: string[]) {
   // faustcode's bridge also takes its flags with one hyphen.
   const args = argv.map((arg) => arg.replace(/^-(?=(ws-addr|request-timeout|debug)(=|$))/, '--'));
+  // A level is negative, which parseArgs would take for a flag.
+  const at = args.indexOf('--tolerance');
+  if (at >= 0 && /^-\d/.test(args[at + 1] ?? ''))
+    args.splice(at, 2, args.slice(at, at + 2).join('='));
   try {
     return parseArgs({ args, options: flagTypes, allowPositionals: true });
   } catch (error) {

@@ -42,5 +42,8 @@ Options of render and check
   --double               Compile in double precision
   --compile-timeout T    Stop a compile after T (30s)
   -j, --jobs N           check: how many files at once; by default one for each core
+  --baseline DIR         check: exit 1 if a sound is not the one that is kept in DIR
+  --update               check: write the baselines that are missing or differ
+  --tolerance DB         check: the residual that still counts as the same (-80)
 
 FAMULUS_CHROME names the browser for headless tabs, and BROWSER the one to open.`;

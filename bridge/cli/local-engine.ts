@@ -33,7 +33,7 @@ export class LocalEngine {
       timeout === undefined ? limits.compileMs : parseDuration('compile-timeout', timeout);
     const host = createNodeHost();
     const size = (this.size = Number(jobs ?? host.cores));
-    this.compiler = createCompileService(host, { size, deadlineMs });
+    this.compiler = createCompileService(host, { size, deadlineMs, warm: true });
     this.render = createRenderService(host, { size });
     // A render worker loads while the first patch compiles.
     this.render.warm();

@@ -144,6 +144,58 @@ test("render uses double precision, and a saved folder's values, on request", as
   );
 });
 
+test('a baseline tells whether a commit changed a sound', async ({ sandbox }) => {
+  const tone = (gain) => `import("stdfaust.lib"); process = os.osc(440) * ${gain};`;
+  const write = (files) => plant(join(sandbox.dir, 'src'), files);
+  const check = (...args) =>
+    sandbox.run(['check', 'src', '--duration', '0.5', '--baseline', ...args]);
+  write({ 'a.dsp': tone(0.5), 'b.dsp': tone(0.5), 'c.dsp': tone(0.5) });
+  const [foreign, written] = await Promise.all([
+    check('src', '--update'),
+    check('kept', '--update'),
+  ]);
+  expect(foreign).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Nothing was written'),
+  });
+  expect(written.code).toBe(0);
+  expect(readFileSync(join(sandbox.dir, 'kept/src/a.dsp.json')).length).toBeLessThan(6000);
+
+  write({
+    'a.dsp': tone('0.25 * 2'),
+    'b.dsp': tone(0.50001),
+    'c.dsp': tone(0.501),
+    'd.dsp': tone(1),
+  });
+  const [strict, lenient] = await Promise.all([
+    check('kept', '--json'),
+    sandbox.run([
+      'check',
+      'src/c.dsp',
+      '--duration',
+      '0.5',
+      '--baseline',
+      'kept',
+      '--tolerance',
+      '-50',
+    ]),
+  ]);
+  expect(JSON.parse(strict.stdout)).toMatchObject([
+    { ok: true, baseline: { status: 'same', residualDb: -200 } },
+    { ok: true, baseline: { status: 'same', residualDb: expect.closeTo(-94, 0) } },
+    {
+      ok: false,
+      baseline: {
+        status: 'changed',
+        residualDb: -54,
+        summary: expect.stringContaining('0.0174 dB louder'),
+      },
+    },
+    { ok: false, baseline: { status: 'missing' } },
+  ]);
+  expect([strict.code, lenient.code]).toEqual([1, 0]);
+});
+
 test('render writes nothing when the patch does not compile', async ({ sandbox }) => {
   plant(sandbox.dir, { 'bad.dsp': '\nprocess = nope;' });
   const { code, stderr } = await sandbox.run(['render', 'bad.dsp']);

@@ -6,8 +6,10 @@ import { attempt } from '../kit/toasts';
 import { addSound, takeFiles } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
+import { choosePanel, chosenPanel } from './choices';
 import { ComparePanel } from './ComparePanel';
 import { useReadyPatch } from './latest-result';
+import { NullTestPanel } from './NullTestPanel';
 import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
 import { SoundPanel } from './SoundPanel';
@@ -21,6 +23,7 @@ const panels = [
   { id: 'response', title: 'Response' },
   { id: 'scan', title: 'Scan' },
   { id: 'compare', title: 'Compare' },
+  { id: 'null', title: 'A/B' },
 ] as const;
 
 const notReady = {
@@ -32,8 +35,7 @@ const notReady = {
   failed: 'The patch could not be compiled.',
 };
 
-// These outlive the view, so that a look at Run and back loses nothing.
-const [chosen, choose] = createSignal<(typeof panels)[number]['id']>('sound');
+// This outlives the view, so that a look at Run and back loses nothing.
 const [recording, setRecording] = createSignal('');
 
 const isSound = (file: File) =>
@@ -57,13 +59,13 @@ export function ListenView() {
   const sounds = () => [...workspace().sounds.keys()];
   const offered = () =>
     panels.filter(({ id }) => id !== 'response' || patch()?.program.process.description.inputs);
-  const panel = createMemo(() => offered().find(({ id }) => id === chosen()) ?? panels[0]);
+  const panel = createMemo(() => offered().find(({ id }) => id === chosenPanel()) ?? panels[0]);
 
   const compare = (file: File) =>
     void attempt(
       addSound(studio, file).then((name) => {
         setRecording(name);
-        choose('compare');
+        choosePanel('compare');
       }),
     );
   const onDrop = (event: DragEvent) => {
@@ -87,7 +89,12 @@ export function ListenView() {
           onDrop={onDrop}
         >
           <div class="listen-bar">
-            <Tabs label="Measurements" items={offered()} value={panel().id} onChange={choose} />
+            <Tabs
+              label="Measurements"
+              items={offered()}
+              value={panel().id}
+              onChange={choosePanel}
+            />
             <TakePicker
               program={shown().program}
               presets={settingsOf(workspace(), shown().filename).presets.map(({ name }) => name)}
@@ -112,6 +119,9 @@ export function ListenView() {
                   onName={setRecording}
                   onFile={compare}
                 />
+              </Match>
+              <Match when={panel().id === 'null'}>
+                <NullTestPanel take={take()} filename={shown().filename} />
               </Match>
             </Switch>
           </div>

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { compareTools } from './compare';
 import { controlTools } from './controls';
 import { editingTools } from './editing';
 import { exchangeTools } from './exchange';
@@ -26,6 +27,7 @@ export const tools = {
   ...editingTools,
   ...listenTools,
   ...measureTools,
+  ...compareTools,
   ...renderTools,
   ...searchTools,
   ...jobTools,

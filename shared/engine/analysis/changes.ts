@@ -2,6 +2,7 @@ import type { SoundReport } from '../../contract/tools/report';
 import { sayList } from '../../contract/wording';
 import { round } from './audio';
 import { centsBetween } from './notes';
+import { describeAlignment, describeNullTest, type NullTest, type SoundChange } from './null-test';
 import { isBroken, issueNames } from './summary';
 import { sayHz, sayTime, sentence } from './words';
 
@@ -86,20 +87,20 @@ const balance: Change = (before, after) => {
   return Math.abs(change) < 1.5 ? null : `further ${change > 0 ? 'right' : 'left'}`;
 };
 
-const soundChanges: Change[] = [
+const soundChanges: Record<string, Change> = {
   loudness,
   pitch,
-  (before, after) => brightness(before, after) ?? harmonic(before, after),
-  phase('attackMs', 'attack'),
-  phase('decayMs', 'decay'),
-  hold,
-  phase('releaseMs', 'release'),
+  timbre: (before, after) => brightness(before, after) ?? harmonic(before, after),
+  attack: phase('attackMs', 'attack'),
+  decay: phase('decayMs', 'decay'),
+  sustain: hold,
+  release: phase('releaseMs', 'release'),
   width,
   balance,
-];
+};
 
-/** The audible differences from one report to another, each as a phrase: `3 dB louder`. */
-function changesBetween(before: SoundReport, after: SoundReport): string[] {
+/** The audible differences from one report to another. */
+export function findChanges(before: SoundReport, after: SoundReport): SoundChange[] {
   const only = (one: SoundReport, other: SoundReport) =>
     one.issues
       .map(({ kind }) => kind)
@@ -107,14 +108,22 @@ function changesBetween(before: SoundReport, after: SoundReport): string[] {
   const comparable = !isBroken(before.issues) && !isBroken(after.issues);
   // A broken sound hides the lesser faults, which are not gone for that.
   const gone = isBroken(after.issues) && !isBroken(before.issues) ? [] : only(before, after);
-  return [
-    ...(comparable ? soundChanges.flatMap((change) => change(before, after) ?? []) : []),
+  const heard = Object.entries(comparable ? soundChanges : {}).flatMap(([aspect, change]) => {
+    const phrase = change(before, after);
+    return phrase === null ? [] : { aspect, phrase };
+  });
+  const faults = [
     ...gone.map((kind) => `the ${issueNames[kind]} is gone`),
     ...only(after, before).map((kind) => `new: ${issueNames[kind]}`),
   ];
+  return [...heard, ...faults.map((phrase) => ({ aspect: 'fault', phrase }))];
 }
 
-/** Those differences as one sentence. */
-export function sayChanges(before: SoundReport, after: SoundReport): string {
-  return sentence(changesBetween(before, after).join(', ') || 'no measured change');
+/** Those differences as one sentence. A null test adds what only the samples show. */
+export function sayChanges(before: SoundReport, after: SoundReport, test?: NullTest): string {
+  const heard = findChanges(before, after);
+  if (test && !test.identical && heard.length === 0) return sentence(describeNullTest(test));
+  const aligned = test ? describeAlignment(test).filter(({ aspect }) => aspect !== 'loudness') : [];
+  const phrases = [...heard, ...aligned].map(({ phrase }) => phrase);
+  return sentence(phrases.join(', ') || 'no measured change');
 }

@@ -25,12 +25,14 @@ interface CompileServiceOptions {
   /** The most compiles at once. */
   size?: number;
   deadlineMs?: number;
+  /** Starts a worker at once, for a caller that is about to compile. */
+  warm?: boolean;
 }
 
 /** The compiler, in workers. */
 export function createCompileService(
   host: WorkerHost,
-  { store, size = 4, deadlineMs = limits.compileMs }: CompileServiceOptions = {},
+  { store, warm, size = 4, deadlineMs = limits.compileMs }: CompileServiceOptions = {},
 ): CompileService {
   // The workers share one module, so what the runtime optimises for one serves them all.
   let parts: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;
@@ -51,6 +53,7 @@ export function createCompileService(
     prepare: async (worker) =>
       worker.boot(host.compilerFileUrl('libfaust-wasm.js'), ...(await load())),
   });
+  if (warm) pool.warm();
   void store?.stored.then((entry) => setTimeout(() => pool.warm(), entry ? idleStartMs : 0));
 
   const timeoutFailure = new Failure(

@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { drawingJobs } from '../analysis/picture/drawing-jobs';
 import { decodeSound } from '../audio-files/decode';
+import { compareJobs } from '../measure/compare';
 import { listenJobs } from '../measure/listen-jobs';
 import { measureJobs } from '../measure/measure-jobs';
 import { renderJobs } from '../measure/render-jobs';
@@ -16,6 +17,7 @@ export const renderApi = {
   ...traceJobs,
   ...searchJobs,
   ...measureJobs,
+  ...compareJobs,
   ...drawingJobs,
   async decodeSound(name: string, bytes: Uint8Array, sampleRate?: number) {
     const sound = await decodeSound(name, bytes, sampleRate);

@@ -9,6 +9,7 @@ import { viewingExtensions } from '../../editor/setup';
 import { perform } from '../../kit/actions';
 import { Button } from '../../kit/Button';
 import { Dialog } from '../../kit/Dialog';
+import { choosePanel, chooseSides } from '../../listen/choices';
 import { useStudio } from '../../studio';
 import { deleteWithUndo } from '../file-actions';
 import { formatDate } from '../time';
@@ -73,6 +74,16 @@ export function Changes(props: { version: Version; onClose: () => void }) {
     perform({ run: () => (command === 'set_session' ? work : deleteWithUndo(studio, what, work)) });
   };
 
+  const compareByEar = () => {
+    const [a, b] = pair().map(({ filename, sha1 }) => ({ filename, sha1 }));
+    const { filename, sha1, number } = current() ?? props.version;
+    chooseSides({ a, b });
+    choosePanel('null');
+    props.onClose();
+    const show = () => studio.run('set_view', { view: 'dsp' });
+    perform({ run: () => studio.run('set_session', { filename, sha1, number }).then(show) });
+  };
+
   return (
     <Dialog title={title()} class="changes" onClose={props.onClose}>
       <p>
@@ -109,6 +120,9 @@ export function Changes(props: { version: Version; onClose: () => void }) {
       </Show>
       <div class="dialog-buttons">
         <Button onClick={() => finishWith('delete_session')}>Delete this version</Button>
+        <Show when={others().length > 0 && !isLibrary(props.version.filename)}>
+          <Button onClick={compareByEar}>Compare by ear</Button>
+        </Show>
         <Button primary onClick={() => finishWith('set_session')}>
           Open this version
         </Button>
