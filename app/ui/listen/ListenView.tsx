@@ -7,6 +7,7 @@ import { addSound, takeFiles } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { choosePanel, chosenPanel } from './choices';
+import { ProbePanel } from '../probes/ProbePanel';
 import { ComparePanel } from './ComparePanel';
 import { useReadyPatch } from './latest-result';
 import { NullTestPanel } from './NullTestPanel';
@@ -20,6 +21,7 @@ import './verdict.css';
 
 const panels = [
   { id: 'sound', title: 'Sound' },
+  { id: 'probes', title: 'Probes' },
   { id: 'response', title: 'Response' },
   { id: 'scan', title: 'Scan' },
   { id: 'compare', title: 'Compare' },
@@ -105,6 +107,9 @@ export function ListenView() {
           </div>
           <div class="listen-body" role="tabpanel" tabindex="0" aria-label={panel().title}>
             <Switch fallback={<SoundPanel take={take()} />}>
+              <Match when={panel().id === 'probes'}>
+                <ProbePanel take={take()} />
+              </Match>
               <Match when={panel().id === 'response'}>
                 <ResponsePanel take={take()} />
               </Match>
