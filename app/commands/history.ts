@@ -2,6 +2,7 @@ import { Failure } from '../../shared/contract/errors';
 import { isSameActor } from '../../shared/contract/tools/fields';
 import type { historyTools } from '../../shared/contract/tools/history';
 import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
+import { withStepRebased } from '../workspace/on-disk';
 import type { Step, Workspace } from '../workspace/state';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
@@ -19,7 +20,9 @@ async function undoOrRedo(app: Context, direction: Direction, call: Call, mine =
   const whose = () => `${nameOther(step.actor, call.actor)} made that step (${step.label}).`;
   const edit = (workspace: Workspace) => {
     step = requireStep(workspace, direction);
-    if (!mine || !isOthers()) return applyStep(workspace, direction, Date.now());
+    if (!mine || !isOthers()) {
+      return withStepRebased(workspace, applyStep(workspace, direction, Date.now()), direction);
+    }
     throw new Failure(
       'conflict',
       `The last step is not yours, so nothing was undone. ${whose()}`,

@@ -37,7 +37,7 @@ async function compileVersion(
 }
 
 /**
- * Compares the workspace with `edited`, which has new texts of these files and is not yet committed.
+ * Compares a workspace, by default the present one, with `edited`, which has new texts of these files.
  * An edit of a library is followed in the active patch.
  */
 export async function planCarry(
@@ -45,8 +45,8 @@ export async function planCarry(
   edited: Workspace,
   filenames: string[],
   signal?: AbortSignal,
+  workspace = app.store.workspace,
 ): Promise<Carry> {
-  const { workspace } = app.store;
   const patches = new Set(
     filenames.map((name) => (isLibrary(name) ? activePatch(workspace)?.filename : name)),
   );

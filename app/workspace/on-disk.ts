@@ -1,9 +1,11 @@
 // What the workspace remembers of the folders that it has been in step with. Undo does not cover it.
 import { withChanges } from './changes';
 import { requireStep, type Direction } from './history';
-import { findCommit, latestCommit, versionsOf } from './sessions';
-import type { Change, OnDisk, Version, Workspace } from './state';
-import { withVersions } from './versions';
+import { findCommit, isMissingOnDisk, latestCommit, versionsOf } from './sessions';
+import type { Change, OnDisk, Step, Version, Workspace } from './state';
+import { withVersion } from './versions';
+
+const topFolder = (name: string) => name.split('/')[0] ?? '';
 
 /** Whether a file has been committed since it was last in step, and so has yet to be written. */
 export function isUnwritten(workspace: Workspace, name: string): boolean {
@@ -20,7 +22,7 @@ const unsharedRow = (workspace: Workspace, name: string): OnDisk => ({
 
 /** Keeps files that came from a load or a backup from ever being written over those on disk. */
 export function withNothingToWrite(workspace: Workspace, names: string[]): Workspace {
-  const inSyncedFolder = (name: string) => workspace.syncedFolders.has(name.split('/')[0] ?? '');
+  const inSyncedFolder = (name: string) => workspace.syncedFolders.has(topFolder(name));
   return withChanges(
     workspace,
     names
@@ -39,8 +41,40 @@ export function withRestoredOnDisk(workspace: Workspace, name: string): Workspac
   ]);
 }
 
+/** Marks a file as gone from the disk, at its present commit. */
+export function withMissing(workspace: Workspace, name: string): Workspace {
+  const row = { ...workspace.onDisk.get(name), ...unsharedRow(workspace, name) };
+  return withChanges(workspace, [
+    ['onDisk', name, row],
+    ['missing', name, row.commit],
+  ]);
+}
+
+/** What a step committed to each file. One whose commits it deleted has an empty list. */
+function listCommits({ redo }: Step, after: Workspace): Map<string, Version[]> {
+  const commits = new Map<string, Version[]>();
+  for (const [table, key, row] of redo.changes) {
+    const version = table === 'versions' ? (row ?? after.versions.get(key)) : undefined;
+    if (!version || version.kept) continue;
+    const others = commits.get(version.filename) ?? [];
+    commits.set(version.filename, row ? [...others, version] : others);
+  }
+  return commits;
+}
+
+/** A step shows the versions of its own time. An edit of one would drop the saves made since. */
+function withLaterSavesShown(before: Workspace, after: Workspace, { at }: Step): Workspace {
+  const shown = [...after.shown].flatMap(([filename, number]): Change[] => {
+    const latest =
+      number === before.shown.get(filename) ? undefined : latestCommit(after, filename);
+    const isLater = latest && latest.createdAt > at && after.syncedFolders.has(topFolder(filename));
+    return isLater ? [['shown', filename, latest.number]] : [];
+  });
+  return withChanges(after, shown);
+}
+
 /**
- * Completes an undo or a redo of files that have been saved on disk since the step. The text that
+ * Completes an undo or a redo for files that have been saved on disk since the step. The text that
  * the step leads to is committed, as a change from the text that the step expected. The next sync
  * then merges that change with the disk's, as it would any other.
  */
@@ -49,44 +83,34 @@ export function withStepRebased(
   after: Workspace,
   direction: Direction,
 ): Workspace {
-  const { redo, actor, label, moves = [] } = requireStep(before, direction);
-  const stamp = { actor, at: Date.now() };
-  const oldNames = new Map(moves.map(([from, to]) => [to, from]));
-  const made = new Map<string, Version[]>();
-  for (const [table, key, row] of redo.changes) {
-    const version = table === 'versions' ? (row ?? after.versions.get(key)) : undefined;
-    if (!version || version.kept) continue;
-    made.set(version.filename, [...(made.get(version.filename) ?? []), ...(row ? [version] : [])]);
-  }
+  if (before.syncedFolders.size === 0) return after;
+  const step = requireStep(before, direction);
+  const [stamp, label] = [{ actor: step.actor, at: Date.now() }, `${direction}: ${step.label}`];
+  const oldNames = new Map(step.moves?.map(([from, to]) => [to, from]));
 
-  return [...made].reduce((workspace, [newName, versions]) => {
+  const rebase = (workspace: Workspace, [newName, commits]: [string, Version[]]) => {
     const oldName = oldNames.get(newName) ?? newName;
-    const [was, is] = direction === 'undo' ? [newName, oldName] : [oldName, newName];
+    const [was, filename] = direction === 'undo' ? [newName, oldName] : [oldName, newName];
     const [row, actual] = [before.onDisk.get(was), latestCommit(before, was)];
-    const latest = latestCommit(workspace, is);
+    const latest = latestCommit(workspace, filename);
     if (!row || !actual || !latest) return workspace;
-    const first = Math.min(...versions.map(({ number }) => number));
-    const earlier = versionsOf(workspace, is).findLast(
-      ({ number, kept }) => number < first && !kept,
-    );
+    const first = Math.min(...commits.map(({ number }) => number));
+    const earlier = versionsOf(workspace, filename).findLast((it) => it.number < first && !it.kept);
     const [expected, wanted] =
-      direction === 'undo' ? [versions.at(-1), earlier] : [earlier, versions.at(-1)];
+      direction === 'undo' ? [commits.at(-1), earlier] : [earlier, commits.at(-1)];
 
-    const shown: Change[] = versions.length > 0 ? [['shown', is, latest.number]] : [];
+    const sha1 = wanted?.sha1 ?? latest.sha1;
     const committed =
-      wanted && wanted.sha1 !== latest.sha1
-        ? withVersions(
-            workspace,
-            [{ filename: is, sha1: wanted.sha1, label: `${direction}: ${label}`, compiles: null }],
-            stamp,
-          )
-        : withChanges(workspace, shown);
+      sha1 === latest.sha1
+        ? workspace
+        : withVersion(workspace, { filename, sha1, label, compiles: null }, stamp);
+    if (isMissingOnDisk(before, was)) return withMissing(committed, filename);
     // What was loaded came from a disk, so its undo is no edit of the file.
-    if (versions.some(({ origin }) => origin)) return withNothingToWrite(committed, [is]);
-    const isAsExpected = actual.sha1 === expected?.sha1;
-    if (isAsExpected || latestCommit(committed, is)?.sha1 === actual.sha1) return committed;
+    if (commits.some(({ origin }) => origin)) return withNothingToWrite(committed, [filename]);
+    if (actual.sha1 === expected?.sha1 || actual.sha1 === sha1) return committed;
     // No hash is empty, so the file is read again.
     const rebased = { ...row, base: expected?.sha1 ?? null, hash: row.hash && '' };
     return withChanges(committed, [['onDisk', was, rebased]]);
-  }, after);
+  };
+  return withLaterSavesShown(before, [...listCommits(step, after)].reduce(rebase, after), step);
 }

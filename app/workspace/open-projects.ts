@@ -1,8 +1,11 @@
-import type { DiskFile, ProjectFolder } from '../../shared/contract/project-folder';
+import {
+  isProjectPath,
+  type DiskFile,
+  type ProjectFolder,
+} from '../../shared/contract/project-folder';
 import { Failure } from '../../shared/contract/errors';
 import { withChanges } from './changes';
 import { nextStep } from './history';
-import { withStepRebased } from './on-disk';
 import { TaskQueue } from './queue';
 import { findCommit, versionsOf } from './sessions';
 import { commitId, type Change, type Step, type Workspace } from './state';
@@ -108,17 +111,16 @@ export class OpenProjects {
 
   /** Every undo step passes here, so that no command can do to a project what the disk cannot follow. */
   #review(before: Workspace, after: Workspace): Workspace {
-    if (after.head.step === before.head.step || before.syncedFolders.size === 0) return after;
+    if (after.head.step === before.head.step || this.#projects.size === 0) return after;
     const step = after.steps === before.steps ? undefined : nextStep(after, 'undo');
     if (step) {
       for (const project of this.#projects) this.#checkStep(project, before, after, step);
       return after;
     }
-    const direction = after.head.step < before.head.step ? 'undo' : 'redo';
-    // The step may be the `load` that made a project which is open now.
+    // The step that is undone may be the `load` that made a project which is open now.
     const kept = this.all.filter(({ folder }) => !after.projects.has(folder));
     return withChanges(
-      withStepRebased(before, after, direction),
+      after,
       kept.map(({ folder }): Change => ['projects', folder, before.projects.get(folder) ?? null]),
     );
   }
@@ -133,6 +135,17 @@ export class OpenProjects {
       );
     }
     if (before.versions === after.versions && before.sounds === after.sounds) return;
+    const named = step.redo.changes.flatMap(([table, , row]) =>
+      table === 'versions' && row ? row.filename : [],
+    );
+    for (const filename of [...named, ...(step.moves ?? []).map(([, to]) => to)]) {
+      if (!project.holds(filename) || isProjectPath(project.nameOnDisk(filename))) continue;
+      throw new Failure(
+        'invalid_args',
+        `${filename} cannot be a file in the project ${project.folder}.`,
+        'No part of its path may be empty, start with a dot, or be node_modules.',
+      );
+    }
     for (const [filename, { readOnly }] of project.diskFiles) {
       const was = findCommit(before, filename);
       if (!was || was.id === findCommit(after, filename)?.id) continue;

@@ -1,11 +1,10 @@
 import { stat } from 'node:fs/promises';
-import { relative, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { badValue } from '../../shared/contract/invalid';
 import { isLoopback } from '../../shared/contract/protocol';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { grantAccess } from '../files/access';
-import { absolutePath, isWithin } from '../files/paths';
+import { absolutePath } from '../files/paths';
 import { startHost, type Host } from '../host';
 import { JoinOrHostRelay } from '../join/join-or-host';
 import { localUrl, portTaken, identifyServer, wantsToken } from '../join/identify';
@@ -33,13 +32,8 @@ async function readProject(
     await grantAccess([{ path, use: 'read' }], options.files.length > 0 ? options.files : null);
     const isFolder = flags.project !== '' && (await stat(path).catch(() => null))?.isDirectory();
     if (!isFolder) throw badValue('project', flags.project, 'a folder');
-    const outside = includePaths?.find((include) => !isWithin(path, include));
-    if (outside) throw badValue('include', outside, 'a folder in the project, or a link there');
   }
-  const args = {
-    path,
-    includePaths: includePaths?.map((include) => relative(path, include).replaceAll(sep, '/')),
-  };
+  const args = { path, includePaths };
   return { name: 'open_project', args, client: 'famulus', signal: stop, deferred: true };
 }
 

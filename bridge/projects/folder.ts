@@ -1,13 +1,17 @@
-import { readFileSync, type BigIntStats } from 'node:fs';
+import { existsSync, readFileSync, type BigIntStats } from 'node:fs';
 import { lstat, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
 import { formatBytes, limits } from '../../shared/contract/limits';
-import type { DiskFile, ProjectFolder } from '../../shared/contract/project-folder';
+import {
+  isProjectPath,
+  type DiskFile,
+  type ProjectFolder,
+} from '../../shared/contract/project-folder';
 import { isPassedOver } from '../../shared/contract/project-files';
 import { diskFailure, hashFile, readLimited } from '../files/disk';
-import { isWithin, realLocation } from '../files/paths';
-import { hashBytes, isProjectFile, listProject, type FoundFile } from './scan';
+import { absolutePath, isWithin, realLocation } from '../files/paths';
+import { hashBytes, listProject, type FoundFile } from './scan';
 import { FolderWatcher } from './watcher';
 import { changedOnDisk, createFile, moveFile, removeFile, replaceFile } from './writes';
 
@@ -39,6 +43,8 @@ export class WatchedFolder implements ProjectFolder {
   readonly #ownWrites = new Map<string, string>();
   /** Kept after a file has gone, so that it comes back as it was. */
   readonly #modes = new Map<string, { mode: number; uid: number; gid: number }>();
+  /** The include paths outside the project, by their names in it. */
+  #mounts = new Map<string, string>();
   readonly #watcher: FolderWatcher;
   #graceTimer: NodeJS.Timeout | undefined;
 
@@ -65,6 +71,33 @@ export class WatchedFolder implements ProjectFolder {
     await this.#watcher.start();
   }
 
+  /**
+   * Takes include paths, absolute or relative to the folder, and gives them as folders in it. One
+   * that lies elsewhere is listed in it from now on, read-only.
+   */
+  async include(paths: string[]): Promise<string[]> {
+    const [mounts, names] = [new Map<string, string>(), [] as string[]];
+    for (const path of paths) {
+      const given = path.startsWith('~') ? absolutePath(path) : resolve(this.root, path);
+      const place = isWithin(this.root, given) ? given : await realLocation(given);
+      let name = relative(this.root, place).replaceAll(sep, '/') || '.';
+      if (!isWithin(this.root, place)) {
+        if (!this.mayRead(place)) {
+          const hint = 'Restart Famulus with --files and that folder.';
+          throw forbidden(`${given} is outside the folders that this Famulus may use.`, hint);
+        }
+        name = basename(place).replace(/^\.+/, '') || 'include';
+        while (mounts.has(name) || isPassedOver(name) || existsSync(join(this.root, name)))
+          name += '_';
+        mounts.set(name, place);
+      }
+      names.push(name);
+    }
+    await listProject(this.root, this.mayRead, mounts);
+    this.#mounts = mounts;
+    return names;
+  }
+
   close(): Promise<void> {
     clearTimeout(this.#graceTimer);
     return this.#watcher.close();
@@ -77,7 +110,7 @@ export class WatchedFolder implements ProjectFolder {
 
   async scan(): Promise<DiskFile[]> {
     await this.quiet();
-    const { files, linkTargets } = await listProject(this.root, this.mayRead);
+    const { files, linkTargets } = await listProject(this.root, this.mayRead, this.#mounts);
     this.#watcher.follow(linkTargets);
     const found = new Map<string, KnownFile>();
     for (let at = 0; at < files.length; at += hashesAtOnce) {
@@ -97,7 +130,12 @@ export class WatchedFolder implements ProjectFolder {
     const path = await this.#locate(name);
     if (expected === null) {
       this.#ownWrites.set(path, hashBytes(bytes));
-      return createFile(path, bytes, this.#modes.get(name));
+      await createFile(path, bytes, this.#modes.get(name));
+      // No scan may come before an editor's first save of it, which must be waited for too.
+      const stats = await stat(path, { bigint: true }).catch(() => null);
+      const file = { name, hash: hashBytes(bytes) };
+      if (stats) this.#known.set(name, { name, place: path, stats, file, isSettled: false });
+      return;
     }
     const known = this.#requireWritable(name);
     if ((await realLocation(path)) !== known.place) throw changedOnDisk(path);
@@ -110,7 +148,7 @@ export class WatchedFolder implements ProjectFolder {
   }
 
   async move(name: string, to: string, expected: string): Promise<void> {
-    this.#requireWritable(name);
+    const known = this.#requireWritable(name);
     const [path, target] = [await this.#locate(name), await this.#locate(to)];
     if (dirname(path) !== dirname(target) && (await lstat(path)).isSymbolicLink()) {
       throw forbidden(
@@ -120,6 +158,8 @@ export class WatchedFolder implements ProjectFolder {
     }
     await moveFile(path, target, expected);
     this.#known.delete(name);
+    const place = known.place === path ? target : known.place;
+    this.#known.set(to, { ...known, name: to, place, file: { ...known.file, name: to } });
   }
 
   async remove(name: string, expected: string): Promise<void> {
@@ -141,7 +181,7 @@ export class WatchedFolder implements ProjectFolder {
     const isLinkedOutside = stats.nlink > 1 && stats.nlink > this.#findHardLinks(found, all).length;
     const readOnly =
       !isWithin(this.root, place) || isLinkedOutside
-        ? 'is linked to a file outside the project'
+        ? 'lies outside the project, or is linked to a file that does'
         : (mode & 0o200) === 0
           ? 'is write-protected'
           : undefined;
@@ -152,9 +192,13 @@ export class WatchedFolder implements ProjectFolder {
   #holdFilesInMidSave(found: Map<string, KnownFile>): void {
     const now = performance.now();
     let nextLook = Infinity;
+    const created = [...found.values()].filter(({ name }) => !this.#known.has(name));
+    const createdHashes = new Set(created.map(({ file }) => file.hash));
     for (const [name, before] of this.#known) {
       const size = found.get(name)?.stats.size;
       if (size !== undefined && (size > 0 || before.stats.size === 0n)) continue;
+      // It was moved, and the tab must see both ends of that at once.
+      if (size === undefined && createdHashes.has(before.file.hash)) continue;
       const heldUntil = before.heldUntil ?? now + graceMs[size === undefined ? 'missing' : 'empty'];
       if (heldUntil <= now) continue;
       const file = { ...before.file, isBeingSaved: true as const };
@@ -198,10 +242,9 @@ export class WatchedFolder implements ProjectFolder {
 
   /** The path of a name that a scan would list, in a real folder that lies inside the project. */
   async #locate(name: string): Promise<string> {
-    const isPlain = (part: string) => part !== '' && basename(part) === part && !isPassedOver(part);
-    if (!isProjectFile(name) || !name.split('/').every(isPlain)) {
-      throw forbidden(`${name} is no name for a file in a project.`);
-    }
+    if (!isProjectPath(name)) throw forbidden(`${name} is no name for a file in a project.`);
+    const mount = this.#mounts.get(name.split('/')[0] ?? '');
+    if (mount) throw forbidden(`${mount} lies outside the project, so it is read-only.`);
     // A folder that has been moved or unmounted must not be made anew.
     await stat(this.root);
     const path = join(this.root, name);

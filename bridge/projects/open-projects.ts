@@ -6,8 +6,11 @@ import { isWithin, realLocation } from '../files/paths';
 import { log } from '../log';
 import { WatchedFolder } from './folder';
 
-/** The arguments of `open_project`, of which the bridge reads only the path. */
-export type Opening = Record<string, unknown> & { path: string };
+/** The arguments of a call that opens a project. */
+export interface Opening {
+  path: string;
+  includePaths?: string[];
+}
 
 /** Calls the active tab, with no deadline. */
 type CallTab = (name: string, args: object) => Promise<unknown>;
@@ -76,7 +79,7 @@ export class OpenProjects {
   ): Promise<Reply> {
     return this.#grant(given, allowed, async (project, opening) => {
       const reply = await call(opening);
-      project.opening = opening;
+      if (opening.includePaths) project.opening = opening;
       return reply;
     });
   }
@@ -112,13 +115,14 @@ export class OpenProjects {
     allowed: string[] | null,
     open: (project: OpenProject, opening: Opening) => Promise<Result>,
   ): Promise<Result> {
-    const opening = { ...given, path: await realLocation(given.path) };
+    const opening = { path: await realLocation(given.path) };
     const roots = allowed && (await Promise.all(allowed.map((folder) => realLocation(folder))));
     const isNew = !this.#projects.has(opening.path);
     const project = this.#projects.get(opening.path) ?? this.#watch(opening, roots);
     try {
       await project.watching;
-      return await open(project, opening);
+      const includePaths = given.includePaths && (await project.folder.include(given.includePaths));
+      return await open(project, { ...opening, includePaths });
     } catch (error) {
       const failure = diskFailure(error, given.path);
       if (isNew && !inconclusive.includes(failure.code)) await this.#unwatch(opening.path);
@@ -185,7 +189,10 @@ export class OpenProjects {
       if (this.#callTab && !project.isClosing) {
         project.wasShown = project.isKnownToTab = true;
         await this.#callTab(wasShown ? 'sync_project' : 'open_project', args).catch(
-          (error: unknown) => log.info(`${opening.path}: ${Failure.from(error).message}`),
+          (error: unknown) => {
+            const { code, message } = Failure.from(error);
+            log[code === 'webapp_disconnected' ? 'debug' : 'info'](`${opening.path}: ${message}`);
+          },
         );
       }
       project.changesSynced.set(Math.max(changes, project.changesSynced.get()));

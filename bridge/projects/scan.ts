@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { BigIntStats } from 'node:fs';
+import { existsSync, type BigIntStats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import {
@@ -41,10 +41,14 @@ function ignoreIfAbsent(error: unknown): null {
   throw error;
 }
 
-/** Lists the sources and sounds under a real path. It follows the links that `mayRead` allows. */
+/**
+ * Lists the sources and sounds under a real path. It follows the links that `mayRead` allows.
+ * `mounts` are other folders, by the name under which each is listed as if it were linked there.
+ */
 export async function listProject(
   root: string,
   mayRead: (place: string) => boolean,
+  mounts: ReadonlyMap<string, string> = new Map(),
 ): Promise<Listing> {
   const listing: Listing = { files: [], linkTargets: [], leftovers: [] };
   let entryCount = 0;
@@ -65,7 +69,7 @@ export async function listProject(
       if (isPassedOver(entry.name) || (entry.isFile() && !isProjectFile(name))) return;
       const place = entry.isSymbolicLink() ? await follow(path, ancestors) : path;
       const stats = place && (await stat(place, { bigint: true }).catch(ignoreIfAbsent));
-      if (!stats) return;
+      if (!stats || place === root) return;
       // A link must not turn any other kind of file into a source.
       const isWanted = stats.isFile() && isProjectFile(name) && isProjectFile(basename(place));
       if (place !== path && (isWanted || stats.isDirectory())) listing.linkTargets.push(place);
@@ -76,6 +80,11 @@ export async function listProject(
   }
 
   await walk(root, '', [root]);
+  for (const [name, folder] of mounts) {
+    if (existsSync(join(root, name))) continue;
+    listing.linkTargets.push(folder);
+    await walk(folder, `${name}/`, [root, folder]);
+  }
   listing.files.sort((a, b) => (a.name < b.name ? -1 : 1));
   return listing;
 }

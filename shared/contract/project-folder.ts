@@ -1,3 +1,10 @@
+import { isPassedOver, isSoundName, isSourceName } from './project-files';
+
+/** Whether a project could list a file at this path, which then cannot lead out of its folder. */
+export const isProjectPath = (name: string): boolean =>
+  (isSourceName(name) || isSoundName(name)) &&
+  name.split(/[/\\]/).every((part) => part !== '' && !isPassedOver(part));
+
 /** A source or a sound in a project's folder. */
 export interface DiskFile {
   /** Its path in the folder, with `/`. */

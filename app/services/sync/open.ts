@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/contract/errors';
-import { baseName, normalizeName } from '../../../shared/contract/filenames';
+import { baseName } from '../../../shared/contract/filenames';
 import type { Call } from '../call';
 import type { Context } from '../context';
 import { OpenProject } from '../../workspace/open-projects';
@@ -12,23 +12,11 @@ import { followCommits, sync } from './sync';
 interface Opening {
   /** A real path, which the bridge has granted. */
   path: string;
+  /** Folders in the project, as the bridge has resolved them. */
   includePaths?: string[] | undefined;
 }
 
 const withSlashes = (path: string) => (path.startsWith('/') ? path : path.replaceAll('\\', '/'));
-
-/** An include path as a project keeps it: relative to its folder. */
-function relativeInclude(root: string, given: string): string {
-  const path = withSlashes(given);
-  const isAbsolute = /^(\/|~|[a-z]:)/i.test(path);
-  const whole = normalizeName(`${isAbsolute ? '' : `${root}/`}${path}/`).replace(/\/+$/, '/');
-  if (whole.startsWith(`${root}/`)) return whole.slice(root.length + 1, -1) || '.';
-  throw new Failure(
-    'invalid_args',
-    `The include path ${given} lies outside ${root}.`,
-    'Open a folder that holds both, or make a symbolic link to it in the project and name that.',
-  );
-}
 
 /** Ties a top folder to a path. What the workspace had there before is not written to the disk. */
 function withSyncedFolder(workspace: Workspace, folder: string, path: string): Workspace {
@@ -47,7 +35,7 @@ function withSyncedFolder(workspace: Workspace, folder: string, path: string): W
 export async function openProject(
   app: Context,
   call: Call,
-  { path, includePaths: given }: Opening,
+  { path, includePaths }: Opening,
 ): Promise<{ project: OpenProject; isNew: boolean }> {
   const findOpen = () => app.projects.all.find((project) => project.path === path);
   const register = async () => {
@@ -57,7 +45,6 @@ export async function openProject(
     }
     const { disk, lifetime } = call.reachProject(path);
     const origin = withSlashes(path);
-    const includePaths = given?.map((include) => relativeInclude(origin, include));
     // This fails unless the bridge has granted the folder.
     await disk.scan();
 
@@ -77,7 +64,7 @@ export async function openProject(
     return { project, isNew };
   };
 
-  const open = given ? undefined : findOpen();
+  const open = includePaths ? undefined : findOpen();
   const opened = open ? { project: open, isNew: false } : await app.memory.loads.run(register);
   await sync(app, opened.project);
   return opened;

@@ -4,11 +4,13 @@ import type { DiskFile } from '../../../shared/contract/project-folder';
 import { isSourceName } from '../../../shared/contract/project-files';
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { readSourceFile } from '../../../shared/engine/text-file';
+import { sayList } from '../../../shared/contract/wording';
+import { planCarry } from '../carry-settings';
 import type { Context } from '../context';
 import type { OpenProject } from '../../workspace/open-projects';
 import { withChanges, withHead } from '../../workspace/changes';
 import { mergeTexts } from '../../workspace/merge';
-import { isUnwritten } from '../../workspace/on-disk';
+import { isUnwritten, withMissing } from '../../workspace/on-disk';
 import { findCommit, isMissingOnDisk, latestCommit, type Commit } from '../../workspace/sessions';
 import type { Change, OnDisk, Sound, Workspace } from '../../workspace/state';
 import { withVersions } from '../../workspace/versions';
@@ -104,25 +106,27 @@ function withIncoming(workspace: Workspace, arrivals: Incoming[]): Workspace {
   return withVersions(withChanges(saved, rows), merges, stamp);
 }
 
-/** A file that was moved on disk takes along its values and presets, and the selection. */
-function withVanished(workspace: Workspace, vanished: string[], arrivals: Incoming[]): Workspace {
-  const created = new Map(
-    arrivals.flatMap(({ ours, row, filename }) => (ours ? [] : [[row.hash, filename]])),
-  );
-  return vanished.reduce((next, filename) => {
-    const row = workspace.onDisk.get(filename);
-    const commit = findCommit(workspace, filename)?.id ?? '';
-    const movedTo = created.get(row?.hash ?? null);
-    const settings = workspace.settings.get(filename);
-    const marked = withChanges(next, [
-      ['onDisk', filename, { ...row, commit, base: null, hash: null }],
-      ['missing', filename, commit],
-      ...(movedTo && settings ? [['settings', movedTo, settings] satisfies Change] : []),
-    ]);
-    const follow = (name: string | null) => (name === filename ? (movedTo ?? name) : name);
-    const { selected, lastPatch } = marked.head;
-    return withHead(marked, { selected: follow(selected), lastPatch: follow(lastPatch) });
-  }, workspace);
+/** Marks a file as missing. If it was only moved, its settings and the selection follow it. */
+function withVanished(workspace: Workspace, filename: string, created: Incoming[]): Workspace {
+  const [row, settings] = [workspace.onDisk.get(filename), workspace.settings.get(filename)];
+  const movedTo = created.find(
+    ({ row: { hash }, sound }) => hash === row?.hash && !sound,
+  )?.filename;
+  const marked = withMissing(workspace, filename);
+  if (!movedTo) return marked;
+  const follow = (name: string | null) => (name === filename ? movedTo : name);
+  return withHead(withChanges(marked, [['settings', movedTo, settings ?? null]]), {
+    selected: follow(marked.head.selected),
+    lastPatch: follow(marked.head.lastPatch),
+  });
+}
+
+/** Tells the activity log of saved files, and lets values follow a control that they renamed. */
+async function followSaves(app: Context, before: Workspace, saved: string[]): Promise<void> {
+  app.activity.add(diskActor, `changed ${sayList(saved, 3)}`);
+  const { apply, notes } = await planCarry(app, app.store.workspace, saved, undefined, before);
+  await app.store.commit(apply);
+  for (const note of notes) app.activity.add(diskActor, note);
 }
 
 function describeClash(workspace: Workspace, filename: string, how: string): string {
@@ -184,7 +188,7 @@ export async function pull(
   for (const sound of changed.filter(({ filename }) => !isSourceName(filename))) await take(sound);
   arrivals.sort((a, b) => (a.filename < b.filename ? -1 : 1));
 
-  const alerts: string[] = [];
+  const [alerts, saved]: [string[], string[]] = [[], []];
   const takeIn = (workspace: Workspace) => {
     const isAsCompared = (filename: string) =>
       findCommit(workspace, filename)?.id === findCommit(before, filename)?.id &&
@@ -210,9 +214,20 @@ export async function pull(
       ({ filename, ours }) => !ours && before.onDisk.get(filename)?.hash,
     );
     project.returned.push(...returned.map(({ filename }) => filename));
-    return withVanished(withIncoming(workspace, ready), gone, ready);
+    saved.push(
+      ...ready.flatMap(({ filename, ours, row }) =>
+        ours && ours.sha1 !== row.base ? filename : [],
+      ),
+    );
+    const created = ready.filter(({ ours }) => !ours);
+    return gone.reduce(
+      (next, name) => withVanished(next, name, created),
+      withIncoming(workspace, ready),
+    );
   };
   await app.typing.commit(takeIn, { actor: diskActor });
   for (const alert of alerts) app.projects.alert(alert);
+  // That compiles, which no sync should wait for. On a full disk the values stay as they are.
+  if (saved.length > 0) followSaves(app, before, saved).catch(() => undefined);
   return isComplete;
 }

@@ -1,8 +1,13 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFailed, test } from 'vitest';
 import { namesInFolder } from '../../../app/workspace/projects';
-import { isMissingOnDisk, latestCommit, versionsOf } from '../../../app/workspace/sessions';
+import {
+  currentVersion,
+  isMissingOnDisk,
+  latestCommit,
+  versionsOf,
+} from '../../../app/workspace/sessions';
 import { seededRandom } from '../../../shared/engine/random';
 import { saves, setUp } from './support';
 
@@ -40,7 +45,10 @@ test.for(Array.from({ length: runs }, (_, run) => firstSeed + run))(
       const { files } = namesInFolder(workspace, 'synth');
       const entries = files
         .filter((name) => latestCommit(workspace, name) && !isMissingOnDisk(workspace, name))
-        .map(async (name) => [name.slice(6), await texts.get(latestCommit(workspace, name).sha1)]);
+        .map(async (name) => [
+          name.slice(6),
+          await texts.get(currentVersion(workspace, name).sha1),
+        ]);
       return Object.fromEntries(await Promise.all(entries));
     }
     async function isInHistory(name, word) {
@@ -86,10 +94,10 @@ test.for(Array.from({ length: runs }, (_, run) => firstSeed + run))(
         ];
         const old = model.get(name)[other];
         // An edit is refused if its file gets another text while it compiles.
-        const refused = ({ code }) => (
-          expect(code).toBe('conflict'),
-          (model.get(name)[other] = old)
-        );
+        const refused = ({ code, message }) => {
+          expect(code, message).toBe('conflict');
+          model.get(name)[other] = old;
+        };
         await Promise.all([
           sleep(first * random()).then(() => save(name, slot)),
           sleep(second * random()).then(() => edit(name, other).catch(refused)),
@@ -135,13 +143,14 @@ test.for(Array.from({ length: runs }, (_, run) => firstSeed + run))(
     };
 
     const done = [];
+    onTestFailed(() => console.log(done.join('\n')));
     for (let step = 0; step < 25; step++) {
       const action = model.size > 0 ? pick([...Object.keys(actions), 'save', 'edit']) : 'create';
       const [name, slot] = [pick([...model.keys()]), pick([0, 1, 2])];
       done.push(`${action} ${name} ${slot}`);
       await actions[action](name, slot);
       const both = async () => ({ disk: onDisk(), workspace: await inWorkspace() });
-      const options = { timeout: 10_000, interval: 10, message: done.join('; ') };
+      const options = { timeout: 10_000, interval: 10 };
       await expect.poll(both, options).toEqual({ disk: texts(), workspace: texts() });
     }
     expect(readdirSync(project.dir).filter((name) => !name.includes('renders'))).toEqual(['synth']);

@@ -116,6 +116,36 @@ describe('from the disk', () => {
     ]);
   });
 
+  test('an include path outside the folder is followed, and never written', async () => {
+    const { write, open, shows, submit, call, list } = await setUp({ 'main.dsp': user });
+    write('../common/gain.lib', 'gain = 0.5;');
+    expect((await open({ includePaths: ['../common', 'none'] })).warnings.join()).toContain(
+      'none holds no',
+    );
+    expect((await call('get_errors')).errors).toBe('');
+    await expect(submit('common/gain.lib', 'gain = 1;')).rejects.toMatchObject({
+      code: 'forbidden',
+    });
+    await submit('common/new.lib', 'x = 1;');
+    write('../common/gain.lib', 'gain = 0.25;');
+    await shows('common/gain.lib', 'gain = 0.25;');
+    expect(list()).toEqual(['main.dsp']);
+  });
+
+  test('values follow a control that a save renames, and a file that is moved', async () => {
+    const slider = (name) => `process = hslider("${name}", 0, 0, 1, 0.1);`;
+    const { call, write, path } = await opened({ 'a.dsp': slider('level') });
+    const values = async () => (await call('get_run_params')).params;
+    await call('set_run_params', { params: { level: 0.5 } });
+    write('a.dsp', slider('volume'));
+    await expect
+      .poll(async () => Object.entries(await values()).join(), slowly)
+      .toMatch(/volume,0.5/);
+    renameSync(path('a.dsp'), path('b.dsp'));
+    await expect.poll(async () => (await call('get_state')).filename, slowly).toBe('synth/b.dsp');
+    expect(Object.values(await values())).toEqual([0.5]);
+  });
+
   test('a folder that is moved away is not made anew', async () => {
     const { root, submit } = await opened();
     renameSync(root, `${root} moved`);
@@ -233,10 +263,11 @@ describe('to the disk', () => {
       );
       expect(read(name)).toBe(patch());
     }
-    for (const name of ['far/new.dsp', '../new.dsp', '.git/new.dsp']) {
-      await submit(name, patch(4)).catch(() => null);
-      expect(existsSync(path(name)), name).toBe(false);
+    for (const name of ['../new.dsp', '.git/new.dsp', 'x//new.dsp']) {
+      await expect(submit(name, patch(4))).rejects.toMatchObject({ code: 'invalid_args' });
     }
+    expect((await submit('far/new.dsp', patch(4))).warnings[0]).toContain('outside the project');
+    expect(existsSync(outside('new.dsp'))).toBe(false);
     await saves['by rename'](outside('o.dsp'), patch(6));
     await shows('o.dsp', patch(6));
   });
@@ -338,7 +369,7 @@ describe('the right to the folder', () => {
     expect(await code(call('open_project', { path: dir }))).toBe('forbidden');
     expect(await code(call('open_project', { path: path('nothing') }))).toBe('not_found');
     expect(await code(call('open_project', { path: path('src/a.dsp') }))).toBe('invalid_args');
-    expect(await code(open({ includePaths: ['../far'] }))).toBe('invalid_args');
+    expect(await code(open({ includePaths: ['../far'] }))).toBe('forbidden');
     expect(await code(call('sync_project', { path: root }))).toBe('forbidden');
 
     writeFileSync(join(dir, 'far.dsp'), patch());
