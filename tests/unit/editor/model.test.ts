@@ -172,7 +172,7 @@ async function play(seed: number) {
 test('two typists and two assistants lose nothing through delays, undo, reloads and crashes', async () => {
   // However slow the machine is, the typists never pause for long.
   vi.useFakeTimers({ toFake: ['Date'] });
-  const runs = Number(process.env.FAMULUS_MODEL_RUNS ?? 12);
+  const runs = Number(process.env.FAMULUS_RUNS ?? 12);
   const totals = { edits: 0, undos: 0, reloads: 0, crashes: 0 };
   for (let seed = 1; seed <= runs; seed++) {
     const counts = await play(seed).catch((error) => {
