@@ -114,7 +114,6 @@ async function write(): Promise<() => Promise<void>> {
     jobs: new JobSlot(stored.store, lifetime.signal),
     renderFolder: bridge.renderFolder,
     activity: new Activity(stored.store),
-    formats: () => import('./exchange/formats'),
     shareBase: () => shareBase() || location.href,
     memory: new CommandMemory(),
   };

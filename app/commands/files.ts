@@ -1,10 +1,11 @@
 import type { fileTools } from '../../shared/contract/tools/files';
 import { sayList } from '../../shared/contract/wording';
+import { findDependencies } from '../../shared/engine/compiler/dependencies';
 import type { Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
-import { findImporters, mostNamed, renameTarget, traceImports } from '../services/importers';
+import { findImporters, mostNamed, renameTarget } from '../services/importers';
 import { commitStep, draftsIn } from '../services/keep-drafts';
-import { checkText } from '../services/source';
+import { checkText, readSource } from '../services/source';
 import { stampNow } from '../services/stamp';
 import { deleteTarget, duplicateFile, requireTarget } from '../workspace/files';
 import {
@@ -28,9 +29,11 @@ const [mostChecked, checkMs] = [10, 10_000];
  */
 async function checkVersions(app: Context, call: Call, versions: Version[]) {
   const { workspace } = app.store;
-  const { reads } = await traceImports(app, workspace);
-  const isKnown = ({ filename, compiles, createdAt }: Version) => {
-    const { files = [], links = [] } = reads.get(filename) ?? {};
+  const isKnown = async ({ filename, sha1, compiles, createdAt }: Version) => {
+    if (compiles === null) return false;
+    const { files, links } = findDependencies(
+      await readSource(app, filename, await app.texts.get(sha1)),
+    );
     const isOlder = (name: string) => {
       const read = importedVersion(workspace, name);
       return read && read === latestCommit(workspace, name) && read.createdAt < createdAt;
@@ -38,9 +41,10 @@ async function checkVersions(app: Context, call: Call, versions: Version[]) {
     const isMissing = links.some(
       ({ reference, resolution }) => reference.kind === 'source' && !resolution.found,
     );
-    return compiles !== null && !(compiles && isMissing) && files.every(isOlder);
+    return !(compiles && isMissing) && files.every(isOlder);
   };
-  const unknown = new Set(versions.filter((version) => !isKnown(version)));
+  const known = await Promise.all(versions.map((version) => isKnown(version).catch(() => false)));
+  const unknown = new Set(versions.filter((_, at) => !known[at]));
   const signal = AbortSignal.any([call.signal, AbortSignal.timeout(checkMs)]);
   const compile = async ({ filename, sha1 }: Version) =>
     (await checkText(app, filename, await app.texts.get(sha1), { signal, background: true })).ok;

@@ -9,7 +9,7 @@ import type { Context, Handlers } from '../services/context';
 import { commitStep } from '../services/keep-drafts';
 import { storeGestures } from '../services/live-values';
 import { nameOther } from '../services/selection-notices';
-import { describeSelection } from './sessions';
+import { describeSelection } from '../workspace/sessions';
 import { authorName } from '../services/stamp';
 
 async function undoOrRedo(app: Context, direction: Direction, call: Call, mine = false) {

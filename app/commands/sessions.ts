@@ -7,6 +7,7 @@ import { select } from '../workspace/selection';
 import {
   activeSession,
   currentVersion,
+  describeSelection,
   isImportable,
   listSessions,
   requireSession,
@@ -17,15 +18,6 @@ import { isLibrary, type Version, type Workspace } from '../workspace/state';
 import type { Context, Handlers } from '../services/context';
 import { commitStep, draftsIn } from '../services/keep-drafts';
 import { authorName, stampNow } from '../services/stamp';
-
-/** The active session as a reply gives it. */
-export function describeSelection(workspace: Workspace): {
-  sha1: string | null;
-  filename: string | null;
-} {
-  const { sha1 = null, filename = null } = activeSession(workspace) ?? {};
-  return { sha1, filename };
-}
 
 /** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
 async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1, actor: Actor) {

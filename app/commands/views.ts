@@ -2,10 +2,9 @@ import { Failure } from '../../shared/contract/errors';
 import type { viewTools } from '../../shared/contract/tools/views';
 import { buildUiTree } from '../../shared/engine/player/controls';
 import { withHead } from '../workspace/changes';
-import { activeSession, requireSession } from '../workspace/sessions';
+import { activeSession, describeSelection, requireSession } from '../workspace/sessions';
 import type { Handlers } from '../services/context';
 import { loadPatch, readPatchSource } from '../services/patch';
-import { describeSelection } from './sessions';
 import { liveSpectrum } from './spectra';
 
 export const viewHandlers: Handlers<typeof viewTools> = {

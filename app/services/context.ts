@@ -17,8 +17,6 @@ import type { CommandMemory } from './command-memory';
 import type { CurrentPatch } from './current-patch';
 import type { JobSlot } from './jobs';
 
-export type Formats = typeof import('../exchange/formats');
-
 /** A verdict with what the studio shows and plays of it; `listening` is null for an error. */
 export interface Judgement {
   verdict: Verdict;
@@ -53,8 +51,6 @@ export interface Context extends Pick<
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   activity: Activity;
-  /** Archives, links and saved folders. Their code is loaded when it is first needed. */
-  formats: () => Promise<Formats>;
   /** The address that share links start with. */
   shareBase: () => string;
   memory: CommandMemory;

@@ -41,6 +41,8 @@ export class Journal {
   #last = 0;
   #snapshot = 0;
   #isMarked = false;
+  /** Entries of an older format were read, which a snapshot saves upgrading again. */
+  #wasUpgraded = false;
   #compacting: Promise<void> | null = null;
 
   constructor(
@@ -88,6 +90,7 @@ export class Journal {
       emptyWorkspace,
       all.filter((entry) => !entry.format),
     );
+    this.#wasUpgraded = all.some((entry) => !entry.format);
     return {
       version: all.at(-1)?.version ?? 0,
       workspace: applyEntries(
@@ -102,7 +105,7 @@ export class Journal {
   async append(entry: JournalEntry, workspace: Workspace): Promise<void> {
     await this.#write(this.#last + 1, 'entry', entry);
     this.#last++;
-    if (this.#last - this.#snapshot >= entriesPerSnapshot) {
+    if (this.#wasUpgraded || this.#last - this.#snapshot >= entriesPerSnapshot) {
       // The entries already hold everything, so a snapshot that fails is simply tried again.
       this.#compacting ??= this.snapshot(entry.version, workspace)
         .catch(() => undefined)
@@ -117,6 +120,7 @@ export class Journal {
     const whole: JournalEntry = { version, head: workspace.head, changes };
     await this.#write(number, 'snapshot', whole);
     this.#snapshot = number;
+    this.#wasUpgraded = false;
     const outdated = (name: string) => name < nameOf(spare, 'snapshot');
     for (const name of (await this.files.list()).filter(outdated)) await this.files.remove(name);
   }

@@ -101,6 +101,15 @@ export function activeSession(workspace: Workspace): Version | undefined {
   return selected === null ? undefined : currentVersion(workspace, selected);
 }
 
+/** The active session as a reply gives it. */
+export function describeSelection(workspace: Workspace): {
+  sha1: string | null;
+  filename: string | null;
+} {
+  const { sha1 = null, filename = null } = activeSession(workspace) ?? {};
+  return { sha1, filename };
+}
+
 /** What plays and renders: the active session, or the last patch while a library is selected. */
 export function activePatch(workspace: Workspace): Version | undefined {
   const { selected, lastPatch } = workspace.head;

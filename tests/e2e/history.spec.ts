@@ -1,7 +1,8 @@
 import { expect, test, untilConnected } from '../support/fixtures';
 import { button, rail } from '../support/studio';
 
-const level = (init) => `// The level of every patch.\nlevel = hslider("level", ${init}, 0, 1, 0.01);\n`;
+const level = (init) =>
+  `// The level of every patch.\nlevel = hslider("level", ${init}, 0, 1, 0.01);\n`;
 const patch = 'import("my.lib");\nprocess = level;\n';
 
 test("any two versions can be compared, and a library's opened and deleted one by one", async ({
@@ -20,7 +21,9 @@ test("any two versions can be compared, and a library's opened and deleted one b
   await button(page, 'What changed in version 3').click();
   const dialog = page.getByRole('dialog', { name: 'my.lib, version 3' });
   const sides = dialog.locator('.cm-deletedChunk, .cm-changedLine');
-  await expect(dialog.getByRole('option', { selected: true })).toHaveText('Version 1 · its parent · quiet');
+  await expect(dialog.getByRole('option', { selected: true })).toHaveText(
+    'Version 1 · its parent · quiet',
+  );
   await expect(sides).toHaveText([/0\.1,/, /0\.3,/]);
   await dialog.getByLabel('Compare with').selectOption('Version 4 · current · loudest');
   await expect(sides).toHaveText([/0\.3,/, /0\.4,/]);
@@ -30,11 +33,15 @@ test("any two versions can be compared, and a library's opened and deleted one b
   await button(page, 'What changed in version 3').click();
   await button(dialog, 'Delete this version').click();
   await expect.poll(heard).toEqual({ '/dsp/level': 0.4 });
-  await rail(page).getByRole('button', { name: /^my\.lib/ }).click();
+  await rail(page)
+    .getByRole('button', { name: /^my\.lib/ })
+    .click();
   await expect(rail(page).locator('.version-number')).toHaveText(['4', '2', '1']);
 });
 
-test('two MCP sessions of one name are two assistants', async ({ studio: { call, fail, sandbox } }) => {
+test('two MCP sessions of one name are two assistants', async ({
+  studio: { call, fail, sandbox },
+}) => {
   const other = await sandbox.mcp();
   await call('submit', { filename: 'a.dsp', code: 'process = 0;' });
   await other.call('submit', { filename: 'b.dsp', code: 'process = 0.1;' });

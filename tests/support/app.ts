@@ -95,7 +95,6 @@ export async function openApp({
     jobs: new JobSlot(stored.store, lifetime.signal),
     renderFolder: () => null,
     activity: new Activity(stored.store),
-    formats: () => import('../../app/exchange/formats'),
     shareBase: () => 'http://localhost:7777/?token=secret',
     memory: new CommandMemory(),
     ...services,
