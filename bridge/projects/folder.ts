@@ -1,44 +1,26 @@
-import { existsSync, readFileSync, type BigIntStats } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { lstat, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '../../shared/contract/errors';
-import { formatBytes, limits } from '../../shared/contract/limits';
 import {
   isProjectPath,
   type DiskFile,
   type ProjectFolder,
 } from '../../shared/contract/project-folder';
 import { isPassedOver } from '../../shared/contract/project-files';
-import { diskFailure, hashFile, readLimited } from '../files/disk';
+import { readLimited } from '../files/disk';
 import { absolutePath, isWithin, realLocation } from '../files/paths';
-import { hashBytes, listProject, type FoundFile } from './scan';
+import { KnownFiles, type KnownFile } from './known-files';
+import { hashBytes, listProject } from './scan';
 import { FolderWatcher } from './watcher';
-import { changedOnDisk, createFile, moveFile, removeFile, replaceFile } from './writes';
-
-/** How long a file may stay missing, or empty, before that is believed. Saves pass through both. */
-const graceMs = { missing: 250, empty: 1_000 };
-/** Some file systems keep times in steps of 2 s, so a younger file may change with no sign of it. */
-const timeStepMs = 2_000;
-const hashesAtOnce = 32;
-
-interface KnownFile extends FoundFile {
-  file: DiskFile;
-  /** Whether the same size and times will mean the same bytes. */
-  isSettled: boolean;
-  /** Until when a file that has gone or been emptied is still listed as it was. */
-  heldUntil?: number;
-}
-
-const signature = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats) =>
-  `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
+import { changedOnDisk, createFile, moveFile, removeFile, replaceFile, type Places } from './writes';
 
 const forbidden = (message: string, hint = 'Save it under another name in the project.') =>
   new Failure('forbidden', message, hint);
 
 /** The folder of an open project. It changes only sources and sounds that lie inside it. */
 export class WatchedFolder implements ProjectFolder {
-  /** By name, as of the last scan. */
-  #known = new Map<string, KnownFile>();
+  readonly #files: KnownFiles;
   /** The hashes of what was written here, by place, until something else is seen there. */
   readonly #ownWrites = new Map<string, string>();
   /** Kept after a file has gone, so that it comes back as it was. */
@@ -46,14 +28,14 @@ export class WatchedFolder implements ProjectFolder {
   /** The include paths outside the project, by their names in it. */
   #mounts = new Map<string, string>();
   readonly #watcher: FolderWatcher;
-  #graceTimer: NodeJS.Timeout | undefined;
 
   /** `root` is a real path. `mayRead` says which places outside it a link may lead to. */
   constructor(
     private readonly root: string,
     private readonly mayRead: (place: string) => boolean,
-    private readonly onChange: () => void,
+    onChange: () => void,
   ) {
+    this.#files = new KnownFiles(root, onChange);
     this.#watcher = new FolderWatcher(root, {
       isOwnWrite: (path) => this.#isOwnWrite(path),
       onChange,
@@ -99,7 +81,7 @@ export class WatchedFolder implements ProjectFolder {
   }
 
   close(): Promise<void> {
-    clearTimeout(this.#graceTimer);
+    this.#files.close();
     return this.#watcher.close();
   }
 
@@ -112,14 +94,12 @@ export class WatchedFolder implements ProjectFolder {
     await this.quiet();
     const { files, linkTargets } = await listProject(this.root, this.mayRead, this.#mounts);
     this.#watcher.follow(linkTargets);
-    const found = new Map<string, KnownFile>();
-    for (let at = 0; at < files.length; at += hashesAtOnce) {
-      const batch = files.slice(at, at + hashesAtOnce).map((file) => this.#describe(file, files));
-      for (const known of await Promise.all(batch)) found.set(known.name, known);
+    const known = await this.#files.update(files);
+    for (const { name, place, stats, file } of known) {
+      if (this.#ownWrites.get(place) !== file.hash) this.#ownWrites.delete(place);
+      this.#modes.set(name, { mode: Number(stats.mode), uid: Number(stats.uid), gid: Number(stats.gid) });
     }
-    this.#holdFilesInMidSave(found);
-    this.#known = found;
-    return [...found.values()].map(({ file }) => file);
+    return known.map(({ file }) => file);
   }
 
   async read(name: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -134,17 +114,22 @@ export class WatchedFolder implements ProjectFolder {
       // No scan may come before an editor's first save of it, which must be waited for too.
       const stats = await stat(path, { bigint: true }).catch(() => null);
       const file = { name, hash: hashBytes(bytes) };
-      if (stats) this.#known.set(name, { name, place: path, stats, file, isSettled: false });
+      if (stats) this.#files.byName.set(name, { name, place: path, stats, file, isSettled: false });
       return;
     }
     const known = this.#requireWritable(name);
     if ((await realLocation(path)) !== known.place) throw changedOnDisk(path);
-    const all = [...this.#known.values()];
-    const twins = this.#findHardLinks(known, all).filter((place) => place !== known.place);
+    const all = [...this.#files.byName.values()];
+    const twins = this.#files.findHardLinks(known, all).filter((place) => place !== known.place);
     // Where other names lead to the file, the tab has yet to learn that they changed too.
     const isAlone = twins.length === 0 && all.every((o) => o === known || o.place !== known.place);
     if (isAlone) this.#ownWrites.set(known.place, hashBytes(bytes));
-    await replaceFile([known.place, ...twins], bytes, expected);
+    const places: Places = [known.place, ...twins];
+    const { lateSave } = await replaceFile(places, bytes, expected);
+    // The editor's text may replace what we have written since, but no later save.
+    const putBack = (saved: Buffer | null) =>
+      saved && replaceFile(places, saved, this.#ownWrites.get(known.place) ?? hashBytes(bytes));
+    lateSave.then(putBack).catch(() => null);
   }
 
   async move(name: string, to: string, expected: string): Promise<void> {
@@ -157,63 +142,15 @@ export class WatchedFolder implements ProjectFolder {
       );
     }
     await moveFile(path, target, expected);
-    this.#known.delete(name);
+    this.#files.byName.delete(name);
     const place = known.place === path ? target : known.place;
-    this.#known.set(to, { ...known, name: to, place, file: { ...known.file, name: to } });
+    this.#files.byName.set(to, { ...known, name: to, place, file: { ...known.file, name: to } });
   }
 
   async remove(name: string, expected: string): Promise<void> {
     this.#requireWritable(name);
     removeFile(await this.#locate(name), expected);
-    this.#known.delete(name);
-  }
-
-  async #describe(found: FoundFile, all: FoundFile[]): Promise<KnownFile> {
-    const { name, place, stats } = found;
-    const before = this.#known.get(name);
-    const isSame = before?.isSettled && signature(before.stats) === signature(stats);
-    const isSettled = Date.now() - Number(stats.ctimeMs) > timeStepMs;
-    const { hash, unreadable } = isSame ? before.file : await readHash(found);
-    if (this.#ownWrites.get(place) !== hash) this.#ownWrites.delete(place);
-    const [mode, uid, gid] = [Number(stats.mode), Number(stats.uid), Number(stats.gid)];
-    this.#modes.set(name, { mode, uid, gid });
-
-    const isLinkedOutside = stats.nlink > 1 && stats.nlink > this.#findHardLinks(found, all).length;
-    const readOnly =
-      !isWithin(this.root, place) || isLinkedOutside
-        ? 'lies outside the project, or is linked to a file that does'
-        : (mode & 0o200) === 0
-          ? 'is write-protected'
-          : undefined;
-    return { ...found, isSettled, file: { name, hash, unreadable, readOnly } };
-  }
-
-  /** Lists a file that has just gone or been emptied as it was, and looks again a little later. */
-  #holdFilesInMidSave(found: Map<string, KnownFile>): void {
-    const now = performance.now();
-    let nextLook = Infinity;
-    const created = [...found.values()].filter(({ name }) => !this.#known.has(name));
-    const createdHashes = new Set(created.map(({ file }) => file.hash));
-    for (const [name, before] of this.#known) {
-      const size = found.get(name)?.stats.size;
-      if (size !== undefined && (size > 0 || before.stats.size === 0n)) continue;
-      // It was moved, and the tab must see both ends of that at once.
-      if (size === undefined && createdHashes.has(before.file.hash)) continue;
-      const heldUntil = before.heldUntil ?? now + graceMs[size === undefined ? 'missing' : 'empty'];
-      if (heldUntil <= now) continue;
-      const file = { ...before.file, isBeingSaved: true as const };
-      found.set(name, { ...before, file, heldUntil, isSettled: false });
-      nextLook = Math.min(nextLook, heldUntil);
-    }
-    clearTimeout(this.#graceTimer);
-    if (nextLook < Infinity) this.#graceTimer = setTimeout(this.onChange, nextLook - now + 1);
-  }
-
-  /** The places inside the project that are this same file. */
-  #findHardLinks({ stats, place }: FoundFile, all: FoundFile[]): string[] {
-    if (stats.nlink === 1n) return [place];
-    const same = all.filter(({ stats: { ino, dev } }) => ino === stats.ino && dev === stats.dev);
-    return [...new Set(same.map((file) => file.place))].filter((it) => isWithin(this.root, it));
+    this.#files.byName.delete(name);
   }
 
   #isOwnWrite(path: string): boolean {
@@ -229,7 +166,7 @@ export class WatchedFolder implements ProjectFolder {
   }
 
   #require(name: string): KnownFile {
-    const known = this.#known.get(name);
+    const known = this.#files.byName.get(name);
     if (!known) throw changedOnDisk(join(this.root, name));
     return known;
   }
@@ -252,14 +189,4 @@ export class WatchedFolder implements ProjectFolder {
     if (isWithin(this.root, folder)) return join(folder, basename(path));
     throw forbidden(`${dirname(path)} is linked to a folder outside the project.`);
   }
-}
-
-async function readHash({ place, stats }: FoundFile): Promise<Omit<DiskFile, 'name'>> {
-  const size = Number(stats.size);
-  const unread = (unreadable: string) => ({ hash: signature(stats), unreadable });
-  if (size > limits.soundBytes) return unread(`It has ${formatBytes(size)}, which is too large.`);
-  return hashFile(place).then(
-    (hash) => ({ hash }),
-    (error: unknown) => unread(diskFailure(error, place).message),
-  );
 }

@@ -1,16 +1,19 @@
 // Changes to a person's only copy of a file. Each checks what is there and acts in the same
 // synchronous run, so that an editor's save has only microseconds to come between the two.
-import { fstatSync, linkSync, lstatSync, readFileSync } from 'node:fs';
-import { readSync, renameSync, unlinkSync, type Stats } from 'node:fs';
-import { mkdir, open, rm, stat } from 'node:fs/promises';
+import { linkSync, lstatSync, readFileSync } from 'node:fs';
+import { renameSync, unlinkSync, type Stats } from 'node:fs';
+import { mkdir, open, rm, stat, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../shared/contract/errors';
 import { temporaryPathBeside } from '../files/disk';
 import { hashBytes } from './scan';
 
-/** The time that an editor gets to finish a save which it began as we replaced the file. */
-const lateSaveMs = 200;
+/** The time that an editor gets to finish a save into a file that has been replaced. */
+const saveMs = { usual: 100, slow: 1_000 };
+
+/** The paths of one file: all its hard links, which stay linked. */
+export type Places = [string, ...string[]];
 
 /** The refusal of a change to a file that is not as expected. */
 export const changedOnDisk = (path: string): Failure =>
@@ -20,11 +23,6 @@ export const changedOnDisk = (path: string): Failure =>
 const findEntry = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
 const isSameFile = (a: Stats | undefined, b: Stats) => a?.ino === b.ino && a.dev === b.dev;
-
-function readFromStart(descriptor: number): Buffer {
-  const bytes = Buffer.alloc(fstatSync(descriptor).size);
-  return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
-}
 
 /** Lends a complete temporary file beside `place`, with the mode and owner of `like`. */
 async function withTemporary(
@@ -69,37 +67,54 @@ export async function createFile(
   });
 }
 
-/** Replaces a file that has the expected hash. `places` are all its hard links, which stay linked. */
+/** Puts a complete file in the place of one that is still as `stats` and `expected` say. */
+function swapIn(temporary: string, places: Places, stats: Stats, expected: string): void {
+  const [place, ...twins] = places;
+  const isAsExpected =
+    stats.nlink <= places.length &&
+    hashBytes(readFileSync(place)) === expected &&
+    places.every((path) => isSameFile(findEntry(path), stats));
+  if (!isAsExpected) throw changedOnDisk(place);
+  renameSync(temporary, place);
+  for (const twin of twins) {
+    linkSync(place, temporary);
+    renameSync(temporary, twin);
+  }
+}
+
+/** Gives what is written to a file that has been replaced, if anything is, and closes it. */
+async function readLateSave(old: FileHandle, expected: string, ms: number): Promise<Buffer | null> {
+  await sleep(ms, null, { ref: false });
+  const saved = await old.readFile().finally(() => old.close());
+  return hashBytes(saved) === expected ? null : saved;
+}
+
+/**
+ * Replaces a file that has the expected hash. An editor that has the old file open goes on saving
+ * into that one, where nobody would find it. If it has begun by the time of the swap, its text is put
+ * back and this fails. If it begins, or goes on, soon after, `lateSave` gives its text.
+ */
 export async function replaceFile(
-  places: [string, ...string[]],
+  places: Places,
   bytes: Uint8Array,
   expected: string,
-): Promise<void> {
-  const [place, ...twins] = places;
+): Promise<{ lateSave: Promise<Buffer | null> }> {
+  const [place] = places;
   // Windows cannot replace a file that is open, so no editor can be writing to the old one there.
   const old = process.platform === 'win32' ? null : await open(place, 'r');
   try {
     const stats = await (old?.stat() ?? stat(place));
-    await withTemporary(place, bytes, stats, (temporary) => {
-      const isAsExpected =
-        stats.nlink <= places.length &&
-        hashBytes(readFileSync(place)) === expected &&
-        places.every((path) => isSameFile(findEntry(path), stats));
-      if (!isAsExpected) throw changedOnDisk(place);
-      renameSync(temporary, place);
-      for (const twin of twins) {
-        linkSync(place, temporary);
-        renameSync(temporary, twin);
-      }
-    });
-    if (!old || hashBytes(readFromStart(old.fd)) === expected) return;
-
-    // An editor had opened the old file before the swap, and is saving into it. Its text goes back.
-    await sleep(lateSaveMs);
-    await replaceFile(places, readFromStart(old.fd), hashBytes(bytes));
+    await withTemporary(place, bytes, stats, (temporary) => swapIn(temporary, places, stats, expected));
+    const now = await old?.stat();
+    if (!old || (now?.size === stats.size && now.mtimeMs === stats.mtimeMs)) {
+      return { lateSave: Promise.resolve(old && readLateSave(old, expected, saveMs.slow).catch(() => null)) };
+    }
+    const saved = await readLateSave(old, expected, saveMs.usual);
+    if (saved) await replaceFile(places, saved, hashBytes(bytes));
     throw changedOnDisk(place);
-  } finally {
+  } catch (error) {
     await old?.close();
+    throw error;
   }
 }
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, linkSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isMissingOnDisk, latestCommit, versionsOf } from '../../../app/workspace/sessions';
@@ -309,6 +310,18 @@ describe('from both sides', () => {
     app.compiler = { ...compiler, compile };
     await submit('a.dsp', patch(3));
     expect([read('a.dsp'), await text('a.dsp')]).toEqual([patch(3, 4), patch(3, 4)]);
+  });
+
+  onUnix('a slow save that a commit cuts in two still reaches the file', async () => {
+    const { path, shows, edit, read } = await opened({ 'a.lib': 'a = 1;\nb = 2;\n' });
+    const file = openSync(path('a.lib'), 'w');
+    writeSync(file, 'a = 3;\n');
+    await shows('a.lib', 'a = 3;\n');
+    await edit('a.lib', '3', '4');
+    writeSync(file, 'b = 5;\n');
+    closeSync(file);
+    await shows('a.lib', 'a = 3;\nb = 5;\n');
+    expect(read('a.lib')).toBe('a = 3;\nb = 5;\n');
   });
 
   test('undo and redo leave later saves in place', async () => {
