@@ -13,7 +13,14 @@ import { absolutePath, isWithin, realLocation } from '../files/paths';
 import { KnownFiles, type KnownFile } from './known-files';
 import { hashBytes, listProject } from './scan';
 import { FolderWatcher } from './watcher';
-import { changedOnDisk, createFile, moveFile, removeFile, replaceFile, type Places } from './writes';
+import {
+  changedOnDisk,
+  createFile,
+  moveFile,
+  removeFile,
+  replaceFile,
+  type Places,
+} from './writes';
 
 const forbidden = (message: string, hint = 'Save it under another name in the project.') =>
   new Failure('forbidden', message, hint);
@@ -97,7 +104,11 @@ export class WatchedFolder implements ProjectFolder {
     const known = await this.#files.update(files);
     for (const { name, place, stats, file } of known) {
       if (this.#ownWrites.get(place) !== file.hash) this.#ownWrites.delete(place);
-      this.#modes.set(name, { mode: Number(stats.mode), uid: Number(stats.uid), gid: Number(stats.gid) });
+      this.#modes.set(name, {
+        mode: Number(stats.mode),
+        uid: Number(stats.uid),
+        gid: Number(stats.gid),
+      });
     }
     return known.map(({ file }) => file);
   }

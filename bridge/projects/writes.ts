@@ -104,10 +104,16 @@ export async function replaceFile(
   const old = process.platform === 'win32' ? null : await open(place, 'r');
   try {
     const stats = await (old?.stat() ?? stat(place));
-    await withTemporary(place, bytes, stats, (temporary) => swapIn(temporary, places, stats, expected));
+    await withTemporary(place, bytes, stats, (temporary) =>
+      swapIn(temporary, places, stats, expected),
+    );
     const now = await old?.stat();
     if (!old || (now?.size === stats.size && now.mtimeMs === stats.mtimeMs)) {
-      return { lateSave: Promise.resolve(old && readLateSave(old, expected, saveMs.slow).catch(() => null)) };
+      return {
+        lateSave: Promise.resolve(
+          old && readLateSave(old, expected, saveMs.slow).catch(() => null),
+        ),
+      };
     }
     const saved = await readLateSave(old, expected, saveMs.usual);
     if (saved) await replaceFile(places, saved, hashBytes(bytes));

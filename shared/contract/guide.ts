@@ -126,6 +126,8 @@ export const guide: Reply<'get_onboarding_guide'> = {
     get_run_params: 'The paths, ranges and live values of the controls.',
     set_run_params: 'Moves controls, as one undo step. The person hears it.',
     midi_note_pulse: "Plays a note on the person's speakers.",
+    open_project:
+      'For Faust files in a folder, such as a git clone. Then edit them with your own tools and listen with filename FOLDER/path: nothing needs submitting. submit, edit_code, rename_file, delete_file and undo change the real files. If a warning tells of a conflict, the disk has won: read the file again.',
     load: 'Opens a .dsp, a .lib, a sound or a link.',
   },
   qualityThresholds: {

@@ -1,38 +1,100 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from '../support/fixtures';
-import { row } from './row';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '../support/fixtures';
+import { patches } from './patches';
+import { addRow, row } from './row';
 
-/** A folder of patches and libraries, four to one, whose texts no other round has. */
-function plantProject(folder: string, count: number, round: number): string {
-  for (const part of ['src', 'lib']) mkdirSync(join(folder, part), { recursive: true });
-  for (let n = 0; n < count; n++) {
-    const [name, code] =
-      n % 5 === 0
-        ? [`lib/${n}.lib`, `import("stdfaust.lib");\ntone(hz) = os.osc(hz) : fi.lowpass(2, 2000);`]
-        : [
-            `src/${n}.dsp`,
-            `import("${n - (n % 5)}.lib");\nprocess = tone(${100 + n + round}) / 4;`,
-          ];
-    writeFileSync(join(folder, name), `// ${count} ${round} ${n}\n${code}\n`);
+/** Fills a folder with patches in subfolders. Each has a text of its own, so none is stored already. */
+function makeProject(root: string, count: number): string {
+  for (let at = 0; at < count; at++) {
+    const folder = join(root, `src/${at % 10}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `${at}.dsp`), `${patches.synth.code(at)}\n// ${root}\n`);
   }
-  return folder;
+  return root;
 }
 
-test('a folder of 500 files against one of 50', async ({ assistant: { call, sandbox } }) => {
-  const open = (count: number) => async (round: number) => {
-    const path = plantProject(join(sandbox.dir, `${count}-${round}`), count, round);
+test('opening a project', async ({ sandbox }) => {
+  sandbox.debug = false;
+  const { call } = await sandbox.mcp(['--no-auto-render']);
+  const open = (count) => async (round) => {
+    const path = makeProject(join(sandbox.dir, `${count}-${round}`), count);
     const started = performance.now();
-    await call('load', { path });
-    const ms = performance.now() - started;
-    await call('undo');
-    return ms;
+    expect((await call('open_project', { path })).files).toHaveLength(count);
+    return performance.now() - started;
   };
-  await row('Load a folder of 500 files, up to a compiled patch', {
-    baseline: open(50),
+  await row('Open a project of 500 files', {
     ours: open(500),
-    against: 'a folder of 50',
-    goal: 10,
+    baseline: open(50),
+    against: 'one of 50',
+    between: () => call('close_project'),
     rounds: 3,
+    goal: 10,
   });
+});
+
+test('a saved file', async ({ sandbox, page }) => {
+  sandbox.debug = false;
+  const root = makeProject(join(sandbox.dir, 'synths'), 500);
+  const { call } = await sandbox.mcp(['--tab', 'none', '--no-auto-render']);
+  await expect.poll(() => sandbox.log).toContain('hosting at');
+  await sandbox.open(page);
+  await call('open_project', { path: root });
+  await page.getByRole('button', { name: 'Play', exact: true }).click();
+
+  // The page's meter tells when the new patch sounds. A call would hurry the sync along.
+  let count = 0;
+  const code = (level) =>
+    `${patches.synth.code(++count).replace(/\bprocess\b/, 'synth')}\nprocess = synth :> *(1e-9) : +(os.osc(440) * ${level});`;
+  const meter = (isLit) =>
+    page.waitForFunction((isLit) => {
+      return document.querySelector('.output-meter').ariaValueNow > -30 === isLit;
+    }, isLit);
+  const untilHeard = (filename, change) => async () => {
+    await call('submit', { filename, code: code(0) });
+    await meter(false);
+    const started = performance.now();
+    await Promise.all([change(code(0.2)), meter(true)]);
+    return performance.now() - started;
+  };
+  await row('From a save to its sound, in a project of 500 files', {
+    ours: untilHeard('synths/lead.dsp', (code) => writeFileSync(join(root, 'lead.dsp'), code)),
+    baseline: untilHeard('lead.dsp', (code) => call('submit', { filename: 'lead.dsp', code })),
+    against: 'from a submit outside it; the goal is 300 ms more',
+    rounds: 5,
+  });
+});
+
+/** The milliseconds that a process's threads have run. */
+const cpuMs = (pid) =>
+  readdirSync(`/proc/${pid}/task`)
+    .map((thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')))
+    .reduce((sum, ns) => sum + ns / 1e6, 0);
+
+test('an idle project', async ({ sandbox }) => {
+  test.skip(!existsSync('/proc/self/schedstat'), 'It reads CPU times as Linux gives them.');
+  sandbox.debug = false;
+  const { call, pid } = await sandbox.mcp(['--no-auto-render']);
+  async function idle() {
+    await sleep(9000);
+    const renderers = execFileSync('ps', ['-axww', '-o', 'pid=,command='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes('--type=renderer') && line.includes(sandbox.dir));
+    const used = () =>
+      [pid, ...renderers.map((line) => Number.parseInt(line))].reduce(
+        (sum, pid) => sum + cpuMs(pid),
+        0,
+      );
+    const before = used();
+    await sleep(5000);
+    return used() - before;
+  }
+  await call('open_project', { path: makeProject(join(sandbox.dir, 'synths'), 500) });
+  await call('get_run_ui');
+  const ours = await idle();
+  await call('close_project');
+  const name = 'CPU time of the bridge and the tab in 5 idle seconds, with 500 files open';
+  addRow({ name, ours, baseline: await idle(), against: 'with that project closed', unit: 'ms' });
 });
