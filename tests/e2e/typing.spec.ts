@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { editorOf } from '../support/editor';
 import { expect, test } from '../support/fixtures';
+import { hand } from '../support/sharing';
 import { button, rail } from '../support/studio';
 
 const duet = `pitch = 440;
@@ -110,7 +111,12 @@ test('a person types without looking up while two assistants work, and loses not
       () => (FileSystemFileHandle.prototype.createWritable = () => new Promise(() => undefined)),
     );
     await page.keyboard.type(' // at once');
+    await hand(page, 'drop', { 'late.dsp': 'process = 0;' });
+    await expect(page.getByRole('progressbar', { name: 'Loading late.dsp' })).toBeVisible();
+    const asked: string[] = [];
+    page.once('dialog', (dialog) => (asked.push(dialog.type()), dialog.accept()));
     await page.reload();
+    expect(asked, 'an import that is under way makes the browser ask').toEqual(['beforeunload']);
     await editor.shows(`${text} // at once`);
     await expect
       .poll(() => page.evaluate(() => Object.keys(localStorage).join()))

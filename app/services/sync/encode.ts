@@ -1,4 +1,4 @@
-import { diffIndices } from 'node-diff3';
+import { diffArrays } from 'diff';
 import { Failure } from '../../../shared/contract/errors';
 import { encodeTextFile, readTextFile, type TextForm } from '../../../shared/engine/text-file';
 
@@ -37,15 +37,13 @@ function encodeMixed(text: string, old: Bytes, oldText: string, form: TextForm):
     );
   }
   const ends: (string | undefined)[][] = [];
-  let from = 0;
-  for (const { buffer1, buffer2 } of diffIndices(oldLines, lines)) {
-    const [start, length] = buffer1;
-    const replaced = oldEnds.slice(start, start + length);
-    ends.push(oldEnds.slice(from, start));
-    ends.push(Array.from({ length: buffer2[1] }, (_, at) => replaced[at] ?? replaced.at(-1)));
-    from = start + length;
+  let [from, replaced] = [0, oldEnds.slice(0, 0)];
+  for (const { added, removed, count } of diffArrays(oldLines, lines)) {
+    const own = added ? replaced : oldEnds.slice(from, (from += count));
+    replaced = removed ? own : [];
+    if (!removed) ends.push(Array.from({ length: count }, (_, at) => own[at] ?? own.at(-1)));
   }
-  return encodeLines(lines, [...ends, oldEnds.slice(from)].flat(), form);
+  return encodeLines(lines, ends.flat(), form);
 }
 
 /**

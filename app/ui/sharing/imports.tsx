@@ -14,7 +14,7 @@ import { requireTarget } from '../../workspace/files';
 import { currentVersion, freeName, versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import { ask } from '../kit/ask';
-import { attempt, notify } from '../kit/toasts';
+import { attempt, notify, showProgress } from '../kit/toasts';
 import type { Studio } from '../studio';
 
 const mostNamed = 3;
@@ -33,7 +33,10 @@ export function announce(replies: Reply<'load'>[], advice = ''): void {
 
 /** Code that does not compile opens too, since the editor is the place to mend it. */
 const load = ({ run }: Studio, args: Args<'load'>, files: MemoryFiles) =>
-  run('load', { ...args, persistOnSuccessOnly: false }, { files });
+  showProgress(
+    `Loading ${args.path ?? ''}…`,
+    run('load', { ...args, persistOnSuccessOnly: false }, { files }),
+  );
 
 /** Stores a sound beside any other of its name, and gives the name that it got. */
 export async function addSound(studio: Studio, file: File): Promise<string> {
