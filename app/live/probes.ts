@@ -36,12 +36,13 @@ export class LiveProbes {
     const named = this.compiled.get()?.probes.filter(({ kind }) => kind !== 'bargraph');
     if (!named) return;
     const toColumn = ({ meters: paths }: ProbeSignal): Column => {
-      const [low = 1, high = 0, nonFinite] = [paths.low, paths.high, paths.nonFinite].map(
+      const [low = 0, high = 0, flags = 0] = [paths.low, paths.high, paths.flags].map(
         (path) => meters[path ?? ''],
       );
+      const hasRange = flags % 2 === 1 && low <= high;
       return {
-        ...(low <= high ? { low, high } : { low: Infinity, high: -Infinity }),
-        nonFinite: nonFinite === 1,
+        ...(hasRange ? { low, high } : { low: Infinity, high: -Infinity }),
+        nonFinite: flags >= 2,
       };
     };
     const columns = named.map(({ name, signals }) => [name, signals.map(toColumn)] as const);

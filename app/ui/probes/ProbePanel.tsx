@@ -38,9 +38,7 @@ function Figures(props: { reading: ProbeReading; onShow: (atMs: number) => void 
         {props.reading.kind === 'bargraph' ? 'bargraph' : props.reading.source}
       </span>{' '}
       <Show when={props.reading.min !== null}>
-        <span>
-          {figure(props.reading.min)} to {figure(props.reading.max)}
-        </span>
+        <span>{[...new Set([props.reading.min, props.reading.max].map(figure))].join(' to ')}</span>
       </Show>
       <Show when={props.reading.firstNonFinite}>
         <button

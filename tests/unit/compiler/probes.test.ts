@@ -224,15 +224,15 @@ test('a range holds the extremes of its last whole window, and flags a NaN', asy
     ['n'],
     { take, reading: 'range' },
   );
-  const parts = ['low', 'high', 'nonFinite'].map((part) => ({
+  const parts = ['low', 'high', 'flags'].map((part) => ({
     label: '',
     meters: { value: signals[0].meters[part] },
   }));
   const [traces] = traceProbes(job, [{ signals: parts }], Infinity).traces;
-  expect(traces.map(({ samples }) => [samples[2047], samples[2048]])).toEqual([
-    [0, 1024],
-    [1023, 2047],
-    [0, 1],
+  expect(traces.map(({ samples }) => [1023, 1499, 1500, 2048].map((at) => samples[at]))).toEqual([
+    [0, 0, 0, 1024],
+    [0, 1023, 1023, 2047],
+    [0, 1, 3, 3],
   ]);
 });
 

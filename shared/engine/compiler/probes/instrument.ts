@@ -15,7 +15,10 @@ export interface Tap {
   place: 'inline' | 'beside';
 }
 
-/** What a probe's bargraphs hold: each `sample`, or the `range` of the last whole window. */
+/**
+ * What a probe's bargraphs hold: each `sample`, or the `range` of the last whole window. A range's
+ * flags are 1 once there has been a window, and 2 at once for a NaN, since that may stop the patch.
+ */
 export type Reading = 'sample' | 'range';
 
 /** The window of a `range`, in frames: as many as the worklet plays between two reports. */
@@ -30,12 +33,13 @@ const bargraph = (part: string) => `hbargraph("[famulus_tap:%t %c ${part}]", 0, 
 const meters: Record<Reading, string> = {
   sample: `$meter(t, c) = ${bargraph('value')};`,
   range: `$meter(t, c, x) = (window(min, finite(3e38)) : ${bargraph('low')}) + (window(max, finite(-3e38)) : ${bargraph('high')})
-      + (window(max, 1 - isFinite) : ${bargraph('nonFinite')})
+      + (window(max, 1) + 2 * (window(max, 1 - isFinite) | running(max, 1 - isFinite)) : ${bargraph('flags')})
     with {
       isFinite = abs(float(x)) < 3e38;
       finite(else) = select2(isFinite, else, float(x));
       starts = ((+(1) : %(${rangeFrames})) ~ _) == 1;
-      window(pick, y) = select2(starts, _, running') ~ _ with { running = select2(starts, pick(y), y) ~ _; };
+      running(pick, y) = select2(starts, pick(y), y) ~ _;
+      window(pick, y) = select2(starts, _, running(pick, y)') ~ _;
     };`,
 };
 

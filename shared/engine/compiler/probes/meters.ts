@@ -6,7 +6,7 @@ import type { DspCode, Program, UiItem, UiWidget } from '../../player/program';
 export interface ProbeSignal {
   /** Tells it from the probe's other signals. */
   label: string;
-  /** The paths of its meters in the probed program: `value`, or `low`, `high` and `nonFinite`. */
+  /** The paths of its meters in the probed program: `value`, or `low`, `high` and `flags`. */
   meters: Record<string, string>;
 }
 
