@@ -13,7 +13,7 @@ import { loadPatch, readPatchSource } from '../services/patch';
 import { checkText, compileProblems } from '../services/source';
 import { findVersionByText, requireSession, type SessionQuery } from '../workspace/sessions';
 import { applyEdits } from '../workspace/text';
-import { commitAndListen } from './listen';
+import { commitAndListen } from '../services/commit-and-listen';
 
 /** Replaces a file's whole text, and keeps what the person had typed as a version first. */
 const replaceWith =

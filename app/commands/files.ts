@@ -1,12 +1,11 @@
 import type { fileTools } from '../../shared/contract/tools/files';
 import { sayList } from '../../shared/contract/wording';
 import { findDependencies } from '../../shared/engine/compiler/dependencies';
-import type { Call } from '../services/call';
+import { stampNow, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { findImporters, mostNamed, renameTarget } from '../services/importers';
 import { commitStep, draftsIn } from '../services/keep-drafts';
 import { checkText, readSource } from '../services/source';
-import { stampNow } from '../services/stamp';
 import { deleteTarget, duplicateFile, requireTarget } from '../workspace/files';
 import {
   currentVersion,

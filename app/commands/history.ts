@@ -4,13 +4,12 @@ import type { historyTools } from '../../shared/contract/tools/history';
 import { doneSteps, nextStep, requireStep, applyStep, type Direction } from '../workspace/history';
 import { withStepRebased } from '../workspace/on-disk';
 import type { Step, Workspace } from '../workspace/state';
-import type { Call } from '../services/call';
+import { authorName, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { commitStep } from '../services/keep-drafts';
 import { storeGestures } from '../services/live-values';
 import { nameOther } from '../services/selection-notices';
 import { describeSelection } from '../workspace/sessions';
-import { authorName } from '../services/stamp';
 
 async function undoOrRedo(app: Context, direction: Direction, call: Call, mine = false) {
   // A nudge that has not come to rest yet is the latest step.
@@ -37,7 +36,7 @@ async function undoOrRedo(app: Context, direction: Direction, call: Call, mine =
     actor: authorName(step.actor),
     version,
     ...describeSelection(workspace),
-    ...(isOthers() && { warnings: [`${whose()} If that was not meant, call ${back}.`] }),
+    ...(isOthers() && call.actor.kind === 'assistant' && { warnings: [`${whose()} If that was not meant, call ${back}.`] }),
   };
 }
 

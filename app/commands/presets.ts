@@ -2,11 +2,10 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { presetTools } from '../../shared/contract/tools/presets';
 import { clamp } from '../../shared/engine/player/scale';
-import type { Call } from '../services/call';
+import { stampNow, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { isLive, patchToControl, type ControlledPatch } from '../services/live-patch';
 import { findPreset, isStored, resolveParams, setValues } from '../services/live-values';
-import { stampNow } from '../services/stamp';
 import { changeSettings } from '../workspace/edits';
 import { settingsOf, type Settings } from '../workspace/state';
 

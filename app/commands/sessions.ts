@@ -17,7 +17,7 @@ import {
 import { isLibrary, type Version, type Workspace } from '../workspace/state';
 import type { Context, Handlers } from '../services/context';
 import { commitStep, draftsIn } from '../services/keep-drafts';
-import { authorName, stampNow } from '../services/stamp';
+import { authorName, stampNow } from '../services/call';
 
 /** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
 async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1, actor: Actor) {

@@ -4,10 +4,9 @@ import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { withChanges } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import type { Sound } from '../workspace/state';
-import type { Call } from '../services/call';
+import { stampNow, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { soundSource } from '../services/media';
-import { stampNow } from '../services/stamp';
 import { requireRenderFolder } from './render';
 
 const describeSound = (name: string, { durationMs, channels }: Sound) => ({

@@ -2,7 +2,7 @@ import { Failure } from '../../shared/contract/errors';
 import type { transportTools } from '../../shared/contract/tools/transport';
 import { renderName } from '../../shared/engine/player/fingerprint';
 import { computeSha1 } from '../../shared/engine/sha1';
-import type { Call } from '../services/call';
+import { stampNow, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { awaitPermission, setInput } from '../services/live-input';
 import {
@@ -12,7 +12,6 @@ import {
   patchToControl,
   startLivePatch,
 } from '../services/live-patch';
-import { stampNow } from '../services/stamp';
 import { changeSettings } from '../workspace/edits';
 import { requireRenderFolder } from './render';
 

@@ -5,7 +5,7 @@ import type { Place, SyncRequest } from '../workspace/buffers';
 import { select } from '../workspace/selection';
 import { activeSession, requireSession } from '../workspace/sessions';
 import type { State } from '../workspace/store';
-import { commitAndListen } from './listen';
+import { commitAndListen } from '../services/commit-and-listen';
 
 /** A choice is known by its object, which does not survive the way to another tab. */
 const choiceIds = new WeakMap<object, string>();

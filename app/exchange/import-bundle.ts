@@ -7,13 +7,12 @@ import { placeIncoming } from './destination';
 import { activeSession, currentVersion } from '../workspace/sessions';
 import { isLibrary, type Draft, type Session, type Workspace } from '../workspace/state';
 import { withKeptTyping } from '../workspace/versions';
-import type { Call } from '../services/call';
+import { stampNow, type Call } from '../services/call';
 import { planCarry } from '../services/carry-settings';
 import type { Context } from '../services/context';
 import { keepDisplacedDrafts, keepDrafts } from '../services/keep-drafts';
 import { warnOfLibraries } from '../services/library-warnings';
 import { checkSourceSize, checkText, type Checked } from '../services/source';
-import { stampNow } from '../services/stamp';
 import type { Incoming } from './incoming';
 import { storeBundle, withBundle, type StoredBundle } from './store-bundle';
 

@@ -1,6 +1,7 @@
 import type { FolderEntry } from '../../shared/contract/project-files';
 import type { ProjectFolder } from '../../shared/contract/project-folder';
 import type { Actor } from '../../shared/contract/tools/fields';
+import type { Stamp } from '../workspace/state';
 
 /** The bridge's disk, as far as one call may reach it: under the paths that it was given. */
 export interface Files {
@@ -33,6 +34,12 @@ export interface Call {
   attachPicture: (png: Uint8Array) => void;
   reportProgress: (progress: { done: number; total: number; message: string }) => void;
 }
+
+/** The stamp of an edit that a call's author makes now. */
+export const stampNow = ({ actor }: Pick<Call, 'actor'>): Stamp => ({ actor, at: Date.now() });
+
+/** An author as a reply names them. The studio's "You" would read as the assistant itself. */
+export const authorName = ({ kind, name }: Actor): string => (kind === 'person' ? 'person' : name);
 
 /** The one command path. It validates `args`, and rejects only with a `Failure`. */
 export type RunUnchecked = (name: string, args: unknown, call: Call) => Promise<object>;

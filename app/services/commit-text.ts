@@ -12,12 +12,11 @@ import {
 } from '../workspace/state';
 import { changedLines } from '../workspace/text';
 import { withKeptTyping, withVersion } from '../workspace/versions';
-import type { Call } from './call';
+import { stampNow, type Call } from './call';
 import { planCarry } from './carry-settings';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
 import { checkText, type Checked } from './source';
-import { stampNow } from './stamp';
 
 /** A file as an edit finds it when its turn comes. */
 export interface FileState {

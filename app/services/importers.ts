@@ -11,12 +11,11 @@ import { projectsOf } from '../workspace/projects';
 import { currentVersion, importedVersion, versionsByFile } from '../workspace/sessions';
 import { isLibrary, type Draft, type Version, type Workspace } from '../workspace/state';
 import { withVersions } from '../workspace/versions';
-import type { Call } from './call';
+import { stampNow, type Call } from './call';
 import { fileChangedFailure } from './commit-text';
 import type { Context } from './context';
 import { commitStep } from './keep-drafts';
 import type { Reader } from './source';
-import { stampNow } from './stamp';
 
 /** A message names at most this many files. */
 export const mostNamed = 8;

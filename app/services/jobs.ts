@@ -4,8 +4,7 @@ import type { Actor } from '../../shared/contract/tools/fields';
 import { longestWaitMs, type JobReply } from '../../shared/contract/tools/jobs';
 import type { RenderJob } from '../../shared/engine/player/render';
 import type { Store } from '../workspace/store';
-import type { Call } from './call';
-import { authorName } from './stamp';
+import { authorName, type Call } from './call';
 
 /** How a job stands. `reply` is what its tool would answer now. */
 export interface JobProgress<Reply extends JobReply = JobReply> {

@@ -5,11 +5,10 @@ import type { Control } from '../../shared/engine/player/controls';
 import { clamp } from '../../shared/engine/player/scale';
 import { changeSettings } from '../workspace/edits';
 import { person, type Settings } from '../workspace/state';
-import type { Call } from './call';
+import { stampNow, type Call } from './call';
 import type { Context } from './context';
 import { isLive, labelIn, msToLiveFrames, type ControlledPatch } from './live-patch';
 import { resolveStoredValues } from './patch';
-import { stampNow } from './stamp';
 
 type Controls = Pick<ControlledPatch, 'filename' | 'controls'>;
 

@@ -5,7 +5,7 @@ import { withChanges } from '../workspace/changes';
 import { recordStep } from '../workspace/history';
 import { person } from '../workspace/state';
 import type { Context } from './context';
-import { stampNow } from './stamp';
+import { stampNow } from './call';
 
 /** `recording-2026-03-14-150926.wav`, in local time. */
 function nameRecording(startedAt: number): string {

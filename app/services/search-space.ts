@@ -6,12 +6,11 @@ import type { SearchWorkers } from '../../shared/engine/workers/search-workers';
 import { changeSettings } from '../workspace/edits';
 import { versionsByFile } from '../workspace/sessions';
 import { settingsOf } from '../workspace/state';
-import type { Call } from './call';
+import { stampNow, type Call } from './call';
 import type { Context } from './context';
 import { echoTake } from './listening';
 import { isStored, setValues } from './live-values';
 import { type Patch, resolveStoredValues } from './patch';
-import { stampNow } from './stamp';
 import type { PreparedTake } from './take';
 
 /** What a search starts from. */
