@@ -23,7 +23,7 @@ export const mostNamed = 8;
 /** The paths of a workspace, and all that each of its files reads, directly or not. */
 export async function traceImports({ texts }: Reader, workspace: Workspace) {
   const read = async (filename: string) => {
-    const version = importedVersion(workspace, filename);
+    const version = importedVersion(workspace, filename) ?? currentVersion(workspace, filename);
     // A damaged text has been reported, and names nothing.
     return version ? [[filename, await texts.get(version.sha1).catch(() => '')] as const] : [];
   };
@@ -71,7 +71,7 @@ function createRewriter({ tree, reads }: Trace, moves: Map<string, string>, afte
   const patchesOf = new Map<string, string[]>();
   for (const [patch, { files }] of reads) {
     for (const file of isLibrary(patch) ? [] : [patch, ...files]) {
-      patchesOf.set(file, [...(patchesOf.get(file) ?? []), patch]);
+      if (!patchesOf.get(file)?.push(patch)) patchesOf.set(file, [patch]);
     }
   }
   return (code: string, filename: string) => {

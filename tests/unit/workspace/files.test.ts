@@ -91,6 +91,12 @@ test('a rename rewrites imports and drafts in its own undo step, or names what i
   expect(app.store.workspace.versions.size).toBe(4);
 });
 
+test('imports follow a library that has never compiled', async () => {
+  const app = await withFiles({ 'my.lib': 'x = ;', 'a.dsp': 'import("my.lib"); process = x;' });
+  await app.call('rename_file', { filename: 'my.lib', to: 'new.lib', updateImports: true });
+  expect(await app.text('a.dsp')).toBe('import("new.lib"); process = x;');
+});
+
 test('folders and sounds move, with their project and its include paths', async () => {
   const app = await withFiles(
     {
