@@ -36,7 +36,10 @@ async function undoOrRedo(app: Context, direction: Direction, call: Call, mine =
     actor: authorName(step.actor),
     version,
     ...describeSelection(workspace),
-    ...(isOthers() && call.actor.kind === 'assistant' && { warnings: [`${whose()} If that was not meant, call ${back}.`] }),
+    ...(isOthers() &&
+      call.actor.kind === 'assistant' && {
+        warnings: [`${whose()} If that was not meant, call ${back}.`],
+      }),
   };
 }
 

@@ -188,6 +188,17 @@ test('an archive keeps numbers, parents and repeats, and merges into a file that
   expect((await other.call('get_session')).sha1).toBe(sha1);
 });
 
+/** A fixture's entries, and a disk with those that belong to a workspace. */
+async function unpack(name) {
+  const zip = await openZip(name, new Uint8Array(fixture(name)));
+  const disk = memoryDisk();
+  for (const [path, read] of zip) {
+    const [folder, file] = path.split('/');
+    disk[folder]?.files.set(file, await read());
+  }
+  return { zip, disk };
+}
+
 /** What release 0.1.0 answered about a workspace, in the words of the fixture's `expected.json`. */
 async function observe({ call, store }) {
   const files = {};
@@ -204,13 +215,7 @@ async function observe({ call, store }) {
 // It has texts that were committed twice, renames, deletes, broken versions and steps to redo, and
 // one of its libraries shows an older version than patches imported.
 test('a history of format 1 opens, redoes and undoes as it did when it was stored', async () => {
-  const name = 'history-1.zip';
-  const zip = await openZip(name, new Uint8Array(fixture(name)));
-  const disk = memoryDisk();
-  for (const [path, read] of zip) {
-    const [folder, file] = path.split('/');
-    disk[folder]?.files.set(file, await read());
-  }
+  const { zip, disk } = await unpack('history-1.zip');
   const [stored, ...steps] = JSON.parse(toText(await zip.get('expected.json')()));
 
   const archived = await openWithDisk(new Map([['/a.zip', await zip.get('archive.zip')()]]));
@@ -231,4 +236,46 @@ test('a history of format 1 opens, redoes and undoes as it did when it was store
   }
   expect(app.notices.get()).toEqual([]);
   expect(toText(disk.meta.files.get('format'))).toContain('{"format":2}');
+});
+
+/** Both fixtures of format 2 hold this work. */
+async function expectWork(app) {
+  const filename = 'bell/Bell 鈴.dsp';
+  expect(historyOf(app, filename)).toEqual([
+    '1< first try',
+    '3<2 softer',
+    '4<1 first again',
+    '5<4 uncommitted typing',
+    '6<4 follows bell/parts/pitch.lib',
+  ]);
+  expect(latestCommit(app.store.workspace, filename).author.name).toBe('Fixture');
+  expect(versionsOf(app.store.workspace, filename)[3].kept).toBe(true);
+  expect(await app.call('get_view_content', { view: 'dsp' })).toMatchObject({
+    filename,
+    draft: expect.stringMatching(/"parts\/pitch\.lib"[^]*half a thou$/),
+  });
+  // The library shows its first version, which is not its latest.
+  expect(await app.call('get_run_params', {})).toMatchObject({
+    params: { '/dsp/level': 0.25, '/dsp/hz': 660 },
+    presets: ['Leise'],
+  });
+  expect(app.store.workspace.projects.get('bell').includePaths).toEqual(['parts']);
+  expect((await app.call('list_sounds', {})).sounds).toMatchObject([{ name: 'bell/hit.wav' }]);
+}
+
+test('an archive and a workspace of format 2 open whole, and the steps of the latter can be undone', async () => {
+  const archived = await openWithDisk(new Map([['/a.zip', fixture('archive-2.zip')]]));
+  await archived.call('load', { path: '/a.zip' });
+  await expectWork(archived);
+
+  const app = await openApp({ disk: (await unpack('workspace-2.zip')).disk });
+  await expectWork(app);
+  expect(app.notices.get()).toEqual([]);
+  expect([...app.store.workspace.onDisk.keys()]).toEqual(['bell/Bell 鈴.dsp']);
+  const shown = (filename) => app.call('get_view_content', { view: 'dsp', filename });
+  expect((await app.call('undo', {})).label).toBe('deleted wire.dsp');
+  expect((await shown('wire.dsp')).draft).toBe('process = _ *');
+  await app.call('undo', {});
+  expect((await shown('bell/Bell 鈴.dsp')).draft).toContain('"tone.lib"');
+  expect(historyOf(app, 'bell/parts/tone.lib')).toEqual(['1<', '2<1']);
 });
