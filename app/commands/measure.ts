@@ -94,7 +94,10 @@ export const measureHandlers: Handlers<typeof measureTools> = {
     const span = resolveSpan(recording, { fromMs, toMs });
     const part = copySpan(audio, span.fromMs, span.toMs);
     const [{ summary, ...report }, comparison] = await Promise.all([
-      app.render.run((worker) => worker.analyze(part, metricsOptions), job()),
+      app.render.run(
+        (worker) => worker.analyze(part, metricsOptions, recording.channelMask),
+        job(),
+      ),
       compare ? compareWith(app, recording, take, call, { fromMs, toMs, job }) : null,
     ]);
 

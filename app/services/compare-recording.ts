@@ -83,8 +83,13 @@ export async function compareWith(
     Math.min(toMs, fromMs + longestComparedMs),
   );
   const target = await app.render.run((worker) => worker.readTarget(whole), job());
-  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, target.profile);
-  const prepared = await prepareListen(app, patch, imitation, call);
+  const imitation = takeLikeRecording(
+    patch.program,
+    { ...take, sampleRate },
+    target.profile,
+    recording.name,
+  );
+  const prepared = await prepareListen(app, patch, imitation.take, call);
   const { audio, ...compared } = await app.render.run(
     (worker) => worker.compare(prepared.performance, target, { highHz: 0.48 * own, samples }),
     job(),
@@ -94,7 +99,7 @@ export async function compareWith(
     ...compared,
     sha1: patch.sha1,
     take: echoTake(prepared),
-    warnings: [...prepared.warnings, ...(own < 32_000 ? [narrow] : [])],
+    warnings: [...imitation.warnings, ...prepared.warnings, ...(own < 32_000 ? [narrow] : [])],
     sounds: audio && { patch: audio, recording: target.audio },
   };
 }

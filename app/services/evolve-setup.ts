@@ -70,17 +70,15 @@ async function recordingObjective(
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const completed = takeLikeRecording(patch.program, { ...take, sampleRate }, profile);
+  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, profile, name);
+  const completed = imitation.take;
   const isGuessed = !take.notes && !take.script;
   const warnings = [
     ...recording.warnings,
     profile.durationMs >= longestMs &&
       take.durationMs === undefined &&
       `Only the first ${sayTime(longestMs)} of ${name} are compared; durationMs allows up to ${sayTime(longestLengthMs)}.`,
-    isGuessed &&
-      completed.notes &&
-      hz === null &&
-      `${name} has no one pitch, so the note that is played is a guess. Give notes if you know it.`,
+    ...imitation.warnings,
     completed.input &&
       !take.input &&
       `The patch is fed the test phrase. Give as input the dry sound from which ${name} was made.`,

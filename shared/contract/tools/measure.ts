@@ -18,6 +18,11 @@ const response = z.object({
   rt60S: z.number().nullable().describe('The mean at 500 Hz and 1 kHz; null with no tail.'),
   rt60ByOctave: z.array(z.object({ hz: z.number(), rt60S: z.number() })),
   thdPercent: z.number().nullable().describe('Of a 1 kHz sine at levelDb.'),
+  aliasing: z
+    .array(z.object({ hz: z.number(), aliasDb: z.number() }))
+    .nullable()
+    .describe('All folded partials against all harmonics, for sines at levelDb; null if linear.'),
+  worstAliasDb: z.number().nullable(),
   nonlinear: z.boolean(),
   timeVarying: z.boolean(),
   levelDb: z.number(),
@@ -51,7 +56,7 @@ export const measureTools = {
   measure_response: defineTool({
     description:
       'Measures an effect (a patch with inputs): gain and phase by frequency, latency, reverb ' +
-      'time (RT60) and distortion (THD at 1 kHz), with a plot. Use it to check a filter, tune a ' +
+      'time (RT60), distortion (THD at 1 kHz) and aliasing, with a plot. Use it to check a filter, tune a ' +
       'reverb or set a drive. It brings its own test signals: of input, only levelDb counts ' +
       '(default -12). It says when the patch is nonlinear or varies in time, and the curve is ' +
       'then only indicative. It starts from the live values and changes nothing.',

@@ -1,8 +1,9 @@
 import type { Difference } from '../../contract/tools/measure';
 import { sayList } from '../../contract/wording';
 import { fromDb, round } from './audio';
+import { octaveCentresHz } from './features';
 import { centsBetween, keyOfHz } from './notes';
-import { type SoundProfile, octaveCentresHz } from './profile';
+import type { SoundProfile } from './profile';
 import { isBroken } from './summary';
 import { sayHz, sayTime, signed } from './words';
 
@@ -124,6 +125,23 @@ const balance: Check = (patch, target) => {
   };
 };
 
+/** Noise further down than this is not heard beside the partials. */
+const faintestNoiseDb = -45;
+
+const noise: Check = (patch, target) => {
+  const [is, wanted] = [patch, target].map(({ noiseDb }) => noiseDb) as [number, number];
+  const db = Math.max(faintestNoiseDb, is) - Math.max(faintestNoiseDb, wanted);
+  if (Math.abs(db) < 6) return null;
+  const say = (share: number) => (share < -80 ? 'under -80' : round(share));
+  return {
+    message: `The patch is ${db > 0 ? 'noisier' : 'less noisy'}: what lies between its partials is at ${say(is)} dB against ${say(wanted)}.`,
+    hint:
+      db > 0
+        ? `Lower its noise by ${round(db)} dB. Where the noise stands in for partials, add those.`
+        : 'Add a little filtered no.noise under the same envelope, or vibrato or detuning.',
+  };
+};
+
 const differ = (is: number, wanted: number, leastMs: number) =>
   Math.abs(is - wanted) > Math.max(leastMs, 0.2 * Math.min(is, wanted));
 
@@ -180,6 +198,7 @@ const checks: [Difference['aspect'], Check][] = [
   ['length', fall('lengthMs', 40, 'the whole sound, by its decay, release or reverb')],
   ['brightness', brightness],
   ['harmonics', harmonics],
+  ['noise', noise],
   ['balance', balance],
   ['stereo', stereo],
   ['loudness', loudness],

@@ -104,3 +104,25 @@ export function centroidHz(samples: Float32Array, sampleRate: number): number {
   }
   return total > 0 ? (moment / total) * (sampleRate / size) : 0;
 }
+
+/** The nominal centres of the octaves that are measured. */
+export const octaveCentresHz = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
+
+/** The power in each of those octaves, and in all that lies above 30 Hz, on one arbitrary scale. */
+export function octavePowers(samples: Float32Array, sampleRate: number) {
+  const size = nextPowerOfTwo(sampleRate / 12);
+  const total = new Float64Array(size / 2 + 1);
+  const power = new Float64Array(total.length);
+  const last = Math.max(-size / 2, samples.length - size);
+  for (let start = -size / 2; start <= last; start += size / 2) {
+    if (peakOf(samples, start, start + size) === 0) continue;
+    powerSpectrum(samples, start, hann(size), size, power);
+    for (let bin = 0; bin < total.length; bin++) total[bin]! += power[bin]!;
+  }
+  const binOf = (hz: number) => Math.min(total.length, Math.round((hz * size) / sampleRate));
+  const sum = (from: number, to: number) => meanOf(total, from, to) * (to - from);
+  return {
+    all: sum(binOf(30), total.length),
+    octaves: octaveCentresHz.map((hz) => sum(binOf(hz / Math.SQRT2), binOf(hz * Math.SQRT2))),
+  };
+}

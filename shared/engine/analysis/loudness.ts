@@ -43,17 +43,34 @@ function weightedPowers(samples: Float32Array, sampleRate: number, step: number)
 
 const lufsOf = (power: number) => Math.max(floorDb, powerToDb(power) - 0.691);
 
+/** The speakers of a file that names none, as WAV's channel mask, by its number of channels. */
+const usualMasks: Record<number, number> = { 5: 0x37, 6: 0x3f, 7: 0x70f, 8: 0x63f };
+const speakers = { lowFrequency: 0x8, back: 0x30, side: 0x600 };
+
 /**
- * Integrated loudness by ITU-R BS.1770-4. One channel counts as it is heard, on two, and every
- * channel has a weight of 1. Audio under 400 ms is one block; audio under the −70 gate is ungated.
+ * BS.1770's weights for a file's channels: none for the low-frequency effects, and 1.41 for the
+ * surrounds, which are the side pair or, without one, the back pair.
  */
-export function loudnessLufs({ channels, sampleRate }: Audio): number {
+export function surroundWeights(channels: number, mask = usualMasks[channels] ?? 0): number[] {
+  const bits = Array.from({ length: 18 }, (_, bit) => mask & (1 << bit)).filter(Boolean);
+  const surrounds = mask & speakers.side ? speakers.side : speakers.back;
+  return Array.from({ length: channels }, (_, i) => {
+    const speaker = channels > 2 ? (bits[i] ?? 0) : 0;
+    return speaker === speakers.lowFrequency ? 0 : speaker & surrounds ? 1.41 : 1;
+  });
+}
+
+/**
+ * Integrated loudness by ITU-R BS.1770-4. One channel counts as it is heard, on two; by default
+ * others weigh 1. Audio under 400 ms is one block; audio under the −70 gate is ungated.
+ */
+export function loudnessLufs({ channels, sampleRate }: Audio, weights: number[] = []): number {
   const frames = channels[0]?.length ?? 0;
   const step = Math.max(1, Math.min(Math.round(sampleRate / 10), Math.floor(frames / 4)));
   const blocks = new Float64Array(Math.max(0, Math.floor(frames / step) - 3));
-  for (const channel of channels) {
+  for (const [at, channel] of channels.entries()) {
     const powers = weightedPowers(channel, sampleRate, step);
-    const weight = channels.length === 1 ? 2 : 1;
+    const weight = channels.length === 1 ? 2 : (weights[at] ?? 1);
     blocks.forEach(
       (sum, index) => (blocks[index] = sum + weight * meanOf(powers, index, index + 4)),
     );

@@ -7,7 +7,6 @@ import {
   floorDb,
   indexOfMax,
   meanOf,
-  mixToMono,
   peakOf,
   powerToDb,
   rmsOf,
@@ -19,6 +18,7 @@ import { type Features, meanFeatures } from './features';
 import { nearestNote } from './notes';
 import { type FineSpectrum, fineSpectrum, peakPowerNear, powerBetween } from './partials';
 import { type Pitch, detectPitch } from './pitch';
+import { mixForTone } from './stereo';
 
 const frame = 256;
 const hopFrames = 128;
@@ -33,7 +33,7 @@ const roughnessBands = [
 export function audioMetrics(audio: Audio, options: MetricsOptions = {}): AudioMetrics {
   const { sampleRate } = audio;
   const finite = withoutNonFinite(audio);
-  const { samples, cancels } = mixToMono(finite);
+  const { samples, cancels } = mixForTone(finite);
   const curve = rmsCurve(samples, frame, hopFrames);
   const { onset, sustainStart, sustainEnd, releaseEnd } = findPhases(curve);
   const msOf = (frames: number) => (1000 * frames * hopFrames) / sampleRate;

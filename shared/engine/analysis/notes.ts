@@ -17,3 +17,11 @@ export function nearestNote(hz: number): { note: string; cents: number } {
   const key = keyOfHz(hz);
   return { note: noteName(Math.round(key)), cents: round(100 * (key - Math.round(key))) };
 }
+
+/** The key of a name such as `C4` (60), `f#3` or `Bb2`; null for any other text. */
+export function keyNamed(name: string): number | null {
+  const [, letter, accidental, octave] = /^([A-Ga-g])([#b]?)(-?\d)$/.exec(name) ?? [];
+  if (letter === undefined) return null;
+  const shift = accidental === '#' ? 1 : accidental === 'b' ? -1 : 0;
+  return 12 * (Number(octave) + 1) + 'C D EF G A B'.indexOf(letter.toUpperCase()) + shift;
+}

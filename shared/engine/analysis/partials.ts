@@ -1,4 +1,4 @@
-import { indexOfMax, meanOf, median } from './audio';
+import { indexOfMax, meanOf, median, powerToDb } from './audio';
 import { hann, isLocalMaximum, nextPowerOfTwo, powerSpectrum, refinePeak } from './fft';
 
 /** One transform of a whole stretch of sound. A sine of amplitude 1 peaks at a power of 1. */
@@ -85,3 +85,18 @@ function floorAround(power: Float64Array, bin: number, reach: number): number {
 
 export const totalPower = (partials: Partial[]): number =>
   partials.reduce((sum, { power }) => sum + power, 0);
+
+/**
+ * How much of a spectrum is noise, in dB: 0 for noise alone. The median of a band is not moved by
+ * the partials in it, and that of noise is ln 2 times its mean.
+ */
+export function noiseShareDb(spectrum: FineSpectrum): number {
+  const topHz = Math.min(16_000, spectrum.binHz * spectrum.power.length);
+  let noise = 0;
+  for (let low = 30, high = 0; low < topHz; low = high) {
+    high = Math.min(topHz, Math.max(low * 1.12, low + 40 * spectrum.resolutionHz));
+    const band = spectrum.power.subarray(...binsBetween(spectrum, low, high));
+    noise += (median(band) * band.length) / Math.LN2;
+  }
+  return Math.min(0, powerToDb(noise / (powerBetween(spectrum, 30, topHz) || 1)));
+}

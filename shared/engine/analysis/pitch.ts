@@ -20,6 +20,7 @@ export type Pitch =
 
 const maxFrames = 5;
 const quickLowestHz = 200;
+const shortChordS = 0.3;
 /** How far vibrato or detuning may spread a partial, as a share of its frequency. */
 const spread = 0.03;
 
@@ -42,44 +43,72 @@ export function detectPitch(
   const repeats = steady && confidence > (agreeing.length >= 4 ? 0.4 : 0.75);
   const hz = repeats ? fundamental(meanOf(agreeing.map((frame) => frame.hz)), partials) : null;
 
-  const notesHz = chordNotes(partials);
-  // Frames that are purely one of the notes show that the others come before or after it.
-  const isAlone = (f0: number) =>
-    confidence > 0.995 && notesHz?.some((it) => Math.abs(it / f0 - 1) < spread);
-  if (hz !== null && (!notesHz || areHarmonicsOf(hz, notesHz) || isAlone(hz))) {
+  // A Hann window spreads a partial over 1.5 times the resolution.
+  const tonalPower = (1.5 * totalPower(partials) * spectrum.resolutionHz) / spectrum.binHz;
+  const tonalShare = tonalPower / (meanOf(spectrum.power) * spectrum.power.length);
+  // Any two modes of a drum lie near some interval, so a short chord must be almost free of noise.
+  const mayBeChord = tonalShare > (samples.length < shortChordS * sampleRate ? 0.85 : 0.4);
+  const notesHz = mayBeChord ? chordNotes(partials) : null;
+  if (hz !== null && isSingleNote(hz, confidence, partials, notesHz)) {
     return { kind: 'note', hz, confidence };
   }
   const moving = steady
     ? null
     : movingPitch(
         frames,
+        partials,
         (frame) => frame.clarity > 0.85 && harmonicsIn(frame, sampleRate).includes(1),
       );
   if (moving) return moving;
   if (notesHz) return { kind: 'chord', notesHz };
   const strongest = partials.toSorted((a, b) => b.power - a.power)[0];
-  // A Hann window spreads a partial over 1.5 times the resolution.
-  const tonal = (1.5 * totalPower(partials) * spectrum.resolutionHz) / spectrum.binHz;
-  if (strongest && tonal > 0.4 * meanOf(spectrum.power) * spectrum.power.length) {
-    return { kind: 'inharmonic', strongestHz: strongest.hz };
-  }
+  if (strongest && tonalShare > 0.4) return { kind: 'inharmonic', strongestHz: strongest.hz };
   // A quick sweep repeats only within short frames. So does a band of noise, but with no harmonics.
   const brief = framePeriods(samples, sampleRate, quickLowestHz);
   const isTone = (frame: Frame) =>
-    frame.clarity > 0.98 || (frame.clarity > 0.7 && harmonicsIn(frame, sampleRate).length > 1);
-  return movingPitch(brief, isTone) ?? { kind: 'none' };
+    frame.clarity > 0.7 && harmonicsIn(frame, sampleRate).length > (frame.clarity > 0.98 ? 0 : 1);
+  return movingPitch(brief, partials, isTone) ?? { kind: 'none' };
+}
+
+/** The share of the partials' power that lies between the harmonics of a fundamental. */
+function strayShare(f0: number, partials: Partial[]): number {
+  const strays = partials.filter(({ hz }) => {
+    const harmonic = Math.max(1, Math.round(hz / f0));
+    return Math.abs(hz / f0 - harmonic) > Math.min(0.2, 0.04 * harmonic);
+  });
+  return totalPower(strays) / (totalPower(partials) || 1);
+}
+
+/** Whether a fundamental is the sound's one pitch, and not the common period of several. */
+function isSingleNote(
+  f0: number,
+  confidence: number,
+  partials: Partial[],
+  notesHz: number[] | null,
+): boolean {
+  if (!notesHz) return confidence > 0.95 || strayShare(f0, partials) < 0.1;
+  // Frames that are purely one of the notes show that the others come before or after it.
+  if (confidence > 0.995 && notesHz.some((hz) => Math.abs(hz / f0 - 1) < spread)) return true;
+  // Harmonics are in exact ratios, which even a tempered fifth misses by 2 cents. A stiff string's
+  // miss by more, but then its fundamental is there to be seen.
+  const cents = confidence > 0.99 && clusterAt(partials, f0, 0.01) ? 6 : 1.2;
+  const unit = notesHz[0]! / Math.max(1, Math.round(notesHz[0]! / f0));
+  return notesHz.every((hz) => offHarmonic(unit, hz) < cents);
 }
 
 /** The pitches of the frames, if most of them have a clear one. */
-function movingPitch(frames: Frame[], isClear: (frame: Frame) => boolean): Pitch | null {
+function movingPitch(
+  frames: Frame[],
+  partials: Partial[],
+  isClear: (frame: Frame) => boolean,
+): Pitch | null {
   const clear = frames.filter(isClear);
   if (clear.length <= frames.length / 2) return null;
   const found = clear.map((frame) => frame.hz);
   const [lowHz, hz, highHz] = [Math.min(...found), median(found), Math.max(...found)];
   const confidence = median(clear.map(({ clarity }) => clarity)) / 2;
-  return highHz < lowHz * (1 + 2 * spread)
-    ? { kind: 'note', hz, confidence }
-    : { kind: 'moving', hz, confidence, lowHz, highHz };
+  if (highHz >= lowHz * (1 + 2 * spread)) return { kind: 'moving', hz, confidence, lowHz, highHz };
+  return strayShare(hz, partials) < 0.5 ? { kind: 'note', hz, confidence } : null;
 }
 
 type Frame = Periodicity & { samples: Float32Array };
@@ -161,9 +190,3 @@ function chordNotes(partials: Partial[]): number[] | null {
 /** The cents from a frequency to the nearest harmonic of a fundamental. */
 const offHarmonic = (f0: number, hz: number) =>
   Math.abs(centsBetween(f0 * Math.max(1, Math.round(hz / f0)), hz));
-
-/** Harmonics are in exact ratios, which even a tempered fifth misses by 2 cents. */
-function areHarmonicsOf(f0: number, notesHz: number[]): boolean {
-  const unit = notesHz[0]! / Math.max(1, Math.round(notesHz[0]! / f0));
-  return notesHz.every((hz) => offHarmonic(unit, hz) < 1.2);
-}

@@ -11,7 +11,7 @@ export interface Marker {
   label: string;
 }
 
-/** What is known of how some audio came about. A recording has none of it. */
+/** What is known of how some audio came about. A recording has almost none of it. */
 export interface Playback {
   /** A sentence that says how. */
   description?: string;
@@ -25,6 +25,8 @@ export interface Playback {
   input?: { loudnessLufs: number; centroidHz: number } | undefined;
   /** Whether it was fed so little, as by an impulse, that a low level is no news. */
   hasQuietInput?: boolean;
+  /** For a file: how much each channel counts toward the loudness. */
+  channelWeights?: number[];
   /** The likely cause, should it be silent. */
   silenceHint?: string;
   /** The share of real time that all of its voices need, where that is near or past 1. */

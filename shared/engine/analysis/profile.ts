@@ -2,7 +2,6 @@ import type { SoundReport } from '../../contract/tools/report';
 import {
   type Audio,
   indexOfMax,
-  meanOf,
   mixToMono,
   peakOf,
   powerToDb,
@@ -11,11 +10,11 @@ import {
   withoutNonFinite,
 } from './audio';
 import { findOnset } from './distance';
-import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
-import { analyzeSound } from './report';
-import { type Contour, measureContour } from './shape';
-
-export const octaveCentresHz = [63, 125, 250, 500, 1000, 2000, 4000, 8000, 16_000];
+import { octavePowers } from './features';
+import { fineSpectrum, noiseShareDb } from './partials';
+import { analyzeSound, longestBodyMs } from './report';
+import { type Contour, findBody, measureContour } from './shape';
+import { mixForTone } from './stereo';
 
 /** The figures by which a patch and a recording are compared. */
 export interface SoundProfile {
@@ -29,6 +28,8 @@ export interface SoundProfile {
   holdMs: number;
   /** Each octave's share of the energy, in dB. */
   octavesDb: number[];
+  /** The share of the energy that lies between the partials, in dB. */
+  noiseDb: number;
 }
 
 /** The part of a sound that is compared: from just before its onset, for at most this long. */
@@ -41,7 +42,7 @@ export function trimToOnset(raw: Audio, longestMs = 10_000): Audio {
 
 /** Measures audio that `trimToOnset` has cut. */
 export function measureProfile(audio: Audio): SoundProfile {
-  const { samples } = mixToMono(audio);
+  const { samples } = mixForTone(audio);
   const contour = measureContour(samples, audio.sampleRate);
   const { levels, stepMs } = contour;
   const timeUnder = (share: number) => {
@@ -51,13 +52,18 @@ export function measureProfile(audio: Audio): SoundProfile {
   };
   const durationMs = (1000 * samples.length) / audio.sampleRate;
   const lengthMs = timeUnder(0.01);
+  const { all, octaves } = octavePowers(samples, audio.sampleRate);
+  const body = findBody(contour, longestBodyMs).map((ms) =>
+    Math.round((ms * audio.sampleRate) / 1000),
+  );
   return {
     report: analyzeSound(audio),
     durationMs,
     fallMs: timeUnder(0.316),
     lengthMs,
     holdMs: (lengthMs === null ? null : findRelease(contour, lengthMs)) ?? durationMs,
-    octavesDb: octaveShares(samples, audio.sampleRate),
+    octavesDb: octaves.map((power) => powerToDb(power / (all || 1))),
+    noiseDb: noiseShareDb(fineSpectrum(samples.subarray(...body), audio.sampleRate)),
   };
 }
 
@@ -73,21 +79,4 @@ function findRelease({ levels, stepMs }: Contour, lengthMs: number): number | nu
   const fall = levels[knee]! / (end - knee);
   while (knee > top + 4 && levels[knee - 4]! - levels[knee]! > 2 * fall) knee--;
   return Math.max(knee * stepMs, 20);
-}
-
-function octaveShares(samples: Float32Array, sampleRate: number): number[] {
-  const size = nextPowerOfTwo(sampleRate / 12);
-  const total = new Float64Array(size / 2 + 1);
-  const power = new Float64Array(total.length);
-  const last = Math.max(-size / 2, samples.length - size);
-  for (let start = -size / 2; start <= last; start += size / 2) {
-    powerSpectrum(samples, start, hann(size), size, power);
-    for (let bin = 0; bin < total.length; bin++) total[bin]! += power[bin]!;
-  }
-  const binOf = (hz: number) => Math.min(total.length, Math.round((hz * size) / sampleRate));
-  const sum = (from: number, to: number) => meanOf(total, from, to) * (to - from);
-  const all = sum(binOf(30), total.length) || 1;
-  return octaveCentresHz.map((hz) =>
-    powerToDb(sum(binOf(hz / Math.SQRT2), binOf(hz * Math.SQRT2)) / all),
-  );
 }

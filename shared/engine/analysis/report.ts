@@ -27,7 +27,7 @@ const noShape: Shape = {
 };
 
 /**
- * How some audio sounds and what is wrong with it. With `played`, clicks are put down to their
+ * How some audio sounds and what is wrong with it. With `playback`, clicks are put down to their
  * events, and stuck notes and aliasing can be found.
  */
 export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
@@ -36,7 +36,7 @@ export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
   const { samples } = mixToMono(audio);
   const contour = measureContour(samples, sampleRate);
   const body = findBody(contour, longestBodyMs);
-  const loudness = loudnessLufs(audio);
+  const loudness = loudnessLufs(audio, playback.channelWeights);
   const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, playback);
   const broken = isBroken(issues);
 

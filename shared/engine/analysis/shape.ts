@@ -68,7 +68,8 @@ export function measureShape(
     if (last >= levels.length - blur) return null;
     let end = Math.min(samples.length, Math.ceil(((last + blur) * stepMs * sampleRate) / 1000));
     const start = Math.max(0, end - Math.ceil((2 * blur * stepMs * sampleRate) / 1000));
-    while (end > start && Math.abs(samples[end - 1]!) < Math.SQRT2 * least) end--;
+    const rest = meanOf(samples, end, 2 * end - start);
+    while (end > start && Math.abs(samples[end - 1]! - rest) < Math.SQRT2 * least) end--;
     const endMs = Math.min((1000 * end) / sampleRate, (last + blur) * stepMs);
     return round(Math.max(0, endMs - from * stepMs));
   };
@@ -80,10 +81,15 @@ export function measureShape(
   const firstEnd = Math.min(released, indexAt(secondStart));
   // A sound that comes only after the release, as an echo does, is read as a whole.
   const first = peakOf(levels, 0, firstEnd) > 0.1 * peak ? levels.subarray(0, firstEnd) : levels;
+  const start = findStart(first, first === levels ? 0 : indexAt(starts[0] ?? 0) - 1);
   const pulses = pulsesIn(levels, peak);
   return {
     pulses,
-    attackMs: measureAttack(samples, sampleRate, { levels: first, stepMs }),
+    attackMs: measureAttack(
+      samples.subarray(Math.round((start * stepMs * sampleRate) / 1000)),
+      sampleRate,
+      { levels: first.subarray(start), stepMs },
+    ),
     decayMs:
       sustains || secondStart || pulses > 1
         ? null
@@ -92,6 +98,19 @@ export function measureShape(
     releaseMs: sustains ? timeToFall(released, gone * held) : null,
     endDb: round(toDb(meanOf(levels, levels.length - 2 * blur) / peak)),
   };
+}
+
+/**
+ * The last step of silence before the sound first reaches half its peak, both sought from
+ * `earliest`. What came before that, such as the thump of a DC blocker, is no part of its attack.
+ */
+export function findStart(levels: Float32Array, earliest = 0): number {
+  const peak = peakOf(levels, earliest);
+  const loud = levels.findIndex((level, i) => i >= earliest && level >= 0.5 * peak);
+  return Math.max(
+    0,
+    levels.findLastIndex((level, i) => i < loud && level < 0.003 * peak),
+  );
 }
 
 function pulsesIn(levels: Float32Array, peak: number): number {
@@ -107,17 +126,19 @@ function measureAttack(samples: Float32Array, sampleRate: number, { levels, step
   const peak = peakOf(levels);
   const reaches = (share: number) => levels.findIndex((level) => level >= share * peak);
   const onset = reaches(0.1);
+  // The samples are measured from the level at which they rest, which need not be 0.
+  const rest = meanOf(samples, 0, Math.round((onset > 0 ? stepS : 0.1) * sampleRate));
   if (peakOf(levels, onset, onset + stepsAWindow + 2) < 0.6 * peak) {
     const end = levels.length - stepsAWindow / 2;
     const rising = reaches(0.9) > 0.8 * end && meanOf(levels, end - 8, end) > 0.93 * peak;
     // The contour's window sees the onset coming, so the samples have a say in it.
-    const first = samples.findIndex((sample) => Math.abs(sample) >= 0.1 * Math.SQRT2 * peak);
+    const first = samples.findIndex((sample) => Math.abs(sample - rest) >= 0.1 * Math.SQRT2 * peak);
     const onsetMs = Math.max(onset * stepMs, (1000 * first) / sampleRate);
     return rising ? null : round(Math.max(0, reaches(0.9) * stepMs - onsetMs));
   }
   // The contour blurs a quick attack, so that is read from the samples.
   const from = Math.max(0, Math.floor(((onset * stepMs - 20) * sampleRate) / 1000));
-  const start = samples.subarray(from, from + Math.round(0.1 * sampleRate));
+  const start = samples.subarray(from, from + Math.round(0.1 * sampleRate)).map((x) => x - rest);
   const crest = peakOf(start);
   const passes = (share: number) => start.findIndex((sample) => Math.abs(sample) >= share * crest);
   return round((1000 * (passes(0.9) - passes(0.1))) / sampleRate);

@@ -1,13 +1,13 @@
-import { type Audio, meanOf, mixToMono, peakOf, powerToDb, round, silenceDb, toDb } from './audio';
+import { type Audio, meanOf, peakOf, powerToDb, round, silenceDb, toDb } from './audio';
 import { centroidHz } from './features';
 import { loudnessLufs } from './loudness';
 import { centsBetween } from './notes';
 import { detectPitch } from './pitch';
-import { findBody, measureContour } from './shape';
-import { measureStereo } from './stereo';
+import { findBody, findStart, measureContour } from './shape';
+import { measureStereo, mixForTone } from './stereo';
 import { sayHz, sayTime, signed } from './words';
 
-const sketchSums = 64;
+const projectionSums = 64;
 const pitchMs = 600;
 
 /** A sound in a few numbers, cheap enough to take at every setting of every control. */
@@ -28,12 +28,12 @@ export interface Traits {
 }
 
 function projectRandomly({ channels }: Audio): Float64Array {
-  const sums = new Float64Array(sketchSums);
+  const sums = new Float64Array(projectionSums);
   let state = 1;
   for (const samples of channels) {
     for (let i = 0; i < samples.length; i++) {
       state = (Math.imul(state, 1_664_525) + 1_013_904_223) | 0;
-      sums[(state >>> 24) % sketchSums]! += (1 | (state >> 31)) * samples[i]!;
+      sums[(state >>> 24) % projectionSums]! += (1 | (state >> 31)) * samples[i]!;
     }
   }
   return sums;
@@ -42,12 +42,13 @@ function projectRandomly({ channels }: Audio): Float64Array {
 /** Null for silence. */
 export function measureTraits(audio: Audio): Traits | null {
   const { sampleRate } = audio;
-  const { samples } = mixToMono(audio);
+  const { samples } = mixForTone(audio);
   if (toDb(peakOf(samples)) <= silenceDb) return null;
   const contour = measureContour(samples, sampleRate);
   const { levels, stepMs } = contour;
   const peak = peakOf(levels);
-  const onset = levels.findIndex((level) => level >= 0.01 * peak);
+  const start = findStart(levels);
+  const onset = levels.findIndex((level, i) => i >= start && level >= 0.01 * peak);
   const last = levels.findLastIndex((level) => level >= 0.01 * peak);
   const [from, to] = findBody(contour, pitchMs).map((ms) => Math.round((ms * sampleRate) / 1000));
   const pitch = detectPitch(samples.subarray(from, to), sampleRate);

@@ -2,6 +2,7 @@ import type { MetricsOptions } from '../../contract/tools/metrics';
 import { type Audio, framesOf, round } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
+import { surroundWeights } from '../analysis/loudness';
 import { audioMetrics } from '../analysis/metrics';
 import { type SoundProfile, measureProfile, trimToOnset } from '../analysis/profile';
 import { analyzeSound } from '../analysis/report';
@@ -40,8 +41,8 @@ export const measureJobs = {
 
   trial: runTrial,
 
-  analyze: (audio: Audio, options: MetricsOptions | undefined) => ({
-    ...analyzeSound(audio),
+  analyze: (audio: Audio, options: MetricsOptions | undefined, channelMask?: number) => ({
+    ...analyzeSound(audio, { channelWeights: surroundWeights(audio.channels.length, channelMask) }),
     metrics: audioMetrics(audio, options),
   }),
 

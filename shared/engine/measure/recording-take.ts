@@ -1,6 +1,6 @@
 import type { Take } from '../../contract/tools/take';
 import { round } from '../analysis/audio';
-import { keyOfHz } from '../analysis/notes';
+import { keyNamed, keyOfHz, noteName } from '../analysis/notes';
 import type { SoundProfile } from '../analysis/profile';
 import { resolveControl } from '../player/control-paths';
 import { listControls } from '../player/controls';
@@ -18,7 +18,8 @@ export function takeLikeRecording(
   program: Program,
   take: Take,
   { report, holdMs: held, durationMs: length }: SoundProfile,
-): Take & { durationMs: number } {
+  name: string,
+): { take: Take & { durationMs: number }; warnings: string[] } {
   const full = completeTake(program, take);
   const holdMs = Math.ceil(held >= length ? length + slackMs : held);
   const events = [...(take.notes ?? []), ...(take.script ?? [])];
@@ -31,17 +32,29 @@ export function takeLikeRecording(
   if (press && release && added.length === 2) {
     const timed = [press, { ...release, atMs: press.atMs + holdMs }];
     const script = [...(take.script ?? []), ...timed.filter(({ atMs }) => atMs < durationMs)];
-    return { ...full, script, durationMs };
+    return { take: { ...full, script, durationMs }, warnings: [] };
   }
   const [usual] = take.notes ? [] : (full.notes ?? []);
-  if (!usual) return { ...full, durationMs };
+  if (!usual) return { take: { ...full, durationMs }, warnings: [] };
 
   const controls = listControls(program);
   const setsPitch = Object.keys(take.paramSetup ?? {}).some((path) =>
     ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
   );
-  const note = setsPitch || report.f0Hz === null ? usual.note : keyNear(report.f0Hz);
-  return { ...full, notes: [{ ...usual, note, holdMs }], durationMs };
+  const heard = setsPitch ? usual.note : report.f0Hz && keyNear(report.f0Hz);
+  const named = keyInName(name);
+  const note = heard ?? named ?? usual.note;
+  const guess = `${name} has no one pitch, so ${noteName(Math.round(note))} is a guess${named === null ? '' : ' from its name'}. Give notes if you know better.`;
+  return {
+    take: { ...full, notes: [{ ...usual, note, holdMs }], durationMs },
+    warnings: heard === null ? [guess] : [],
+  };
+}
+
+/** The note in a file's name such as `bell-C5-f.wav`, as sample libraries write it. */
+function keyInName(name: string): number | null {
+  const words = name.replace(/^.*[/\\]/, '').split(/[^A-Za-z\d#]+/);
+  return words.map(keyNamed).findLast((key) => key !== null && key <= 127) ?? null;
 }
 
 /** A recording that is out of tune is followed, since its tuning is no fault of the patch. */

@@ -1,5 +1,6 @@
 import type { ResponsePoint } from '../../contract/tools/measure';
 import { cancelsWarning, meanOf, measureLevels, mixToMono, peakOf, round } from '../analysis/audio';
+import { exactCurve, smoothedCurve } from '../analysis/response/curve';
 import { reverbTimes } from '../analysis/response/decay';
 import type { MeasuredResponse } from '../analysis/response/describe';
 import {
@@ -7,14 +8,19 @@ import {
   findPeakSample,
   fourierAt,
   responsePoint,
-  smoothedCurve,
   thirdOctaves,
   wrapDegrees,
 } from '../analysis/response/transfer';
 import { sayTime } from '../analysis/words';
 import type { RenderJob } from '../player/render';
 import { EffectTester, NonFinite } from './effect-tester';
-import { impulseResponse, measureHarmonics, sinePoints, testLinearity } from './stimuli';
+import {
+  impulseResponse,
+  measureAliasing,
+  measureHarmonics,
+  sinePoints,
+  testLinearity,
+} from './stimuli';
 
 export interface ResponseOptions {
   levelDb: number;
@@ -38,6 +44,8 @@ export function measureEffect(job: RenderJob, options: ResponseOptions): Measure
     rt60S: null,
     rt60ByOctave: [],
     thdPercent: null,
+    aliasing: null,
+    worstAliasDb: null,
     nonlinear: false,
     timeVarying: false,
     levelDb: options.levelDb,
@@ -91,6 +99,8 @@ function measure(
   const thdPercent = harmonics && round(100 * Math.hypot(...harmonics), 3);
   const nonlinear = found.nonlinear || (!found.timeVarying && (thdPercent ?? 0) > 0.1);
 
+  const aliasing = nonlinear ? measureAliasing(tester, wait) : [];
+
   const thirds = thirdOctaves(sampleRate);
   const isDense = rt60S !== null && echoDensity(response.subarray(latency), sampleRate) > 0.2;
   let points: ResponsePoint[];
@@ -98,7 +108,11 @@ function measure(
   if (!ended || ((nonlinear || found.timeVarying) && !isDense)) {
     // An impulse would show one instant of such a patch, at a level that nothing else has.
     const wanted = [...new Set([...thirds, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
-    const all = sinePoints(tester, wanted, wait, found.timeVarying || !harmonics);
+    const all = sinePoints(tester, wanted, {
+      wait,
+      latency,
+      varies: found.timeVarying || !harmonics,
+    });
     points = (frequenciesHz ?? thirds).map((hz) => all[wanted.indexOf(hz)]!);
     curve = all
       .filter(({ hz }) => hz >= thirds[0]! && hz <= thirds.at(-1)!)
@@ -114,7 +128,8 @@ function measure(
             const { size, radians } = fourierAt(response, hz / sampleRate);
             return responsePoint(hz, size, radians);
           });
-    curve = smoothedCurve(response.subarray(latency), sampleRate, isDense ? 1 : 1 / 96);
+    const arrived = response.subarray(latency);
+    curve = isDense ? smoothedCurve(arrived, sampleRate, 1) : exactCurve(arrived, sampleRate);
   }
 
   const { rmsDbFS: ownDb } = measureLevels(tester.idle(Math.min(whole.length, sampleRate)));
@@ -140,6 +155,10 @@ function measure(
     rt60S,
     rt60ByOctave,
     thdPercent,
+    ...(aliasing.length > 0 && {
+      aliasing,
+      worstAliasDb: Math.max(...aliasing.map((it) => it.aliasDb)),
+    }),
     nonlinear,
     timeVarying: found.timeVarying,
     curve,

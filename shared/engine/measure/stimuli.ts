@@ -1,5 +1,6 @@
 import type { ResponsePoint } from '../../contract/tools/measure';
-import { distinctChannels, meanOf, peakOf, rmsOf } from '../analysis/audio';
+import { distinctChannels, meanOf, peakOf, powerToDb, rmsOf, round } from '../analysis/audio';
+import { blackmanHarris, nextPowerOfTwo, powerSpectrum } from '../analysis/fft';
 import { fourierAt, responsePoint, windowed } from '../analysis/response/transfer';
 import { createSignal } from '../player/signals';
 import type { EffectTester } from './effect-tester';
@@ -96,17 +97,31 @@ function steadySines(
   }));
 }
 
+/**
+ * A frequency within a few hertz of `hz`, whose first 32 harmonics fold clear of itself. At a simple
+ * fraction of the rate they fall on the sine, and the samples miss its crests.
+ */
+function clearOfFolds(hz: number, sampleRate: number): number {
+  const collides = (tried: number) =>
+    Array.from({ length: 32 }, (_, k) => ((k + 2) * tried) / sampleRate).some(
+      (cycles) => cycles > 0.5 && Math.abs(cycles - Math.round(cycles)) * sampleRate < 45,
+    );
+  return [0, 3, 7, 13, 17, 29].map((less) => hz - less).find((it) => !collides(it)) ?? hz;
+}
+
 /** The gain of each sine itself or, where the patch smears or moves it, of its whole power. */
 export function sinePoints(
   tester: EffectTester,
   frequencies: number[],
-  wait: number,
-  varies: boolean,
+  { wait, latency, varies }: { wait: number; latency: number; varies: boolean },
 ): ResponsePoint[] {
-  return steadySines(tester, frequencies, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }) => {
-    const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / tester.sampleRate));
+  const { sampleRate } = tester;
+  const played = frequencies.map((hz) => clearOfFolds(hz, sampleRate));
+  return steadySines(tester, played, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }, i) => {
+    const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / sampleRate));
     const gain = varies ? rmsOf(got) / rmsOf(fed) : output!.size / input!.size;
-    return responsePoint(hz, gain, output!.radians - input!.radians);
+    const lag = (2 * Math.PI * (frequencies[i]! - hz) * latency) / sampleRate;
+    return responsePoint(frequencies[i]!, gain, output!.radians - input!.radians - lag);
   });
 }
 
@@ -121,4 +136,46 @@ export function measureHarmonics(tester: EffectTester, wait: number): number[] |
   );
   const passes = first > Math.max(1e-4 * tester.level, 0.01 * rmsOf(got));
   return passes ? others.map((size) => size / first) : null;
+}
+
+const aliasingHz = [250, 500, 1000, 2000, 4000, 8000, 12_000];
+/** The transform holds this many periods, which leaves empty bins between the partials. */
+const periodsRead = 8;
+const faintestAliasDb = -140;
+
+/**
+ * The folded partials against the harmonics, for sines near some usual frequencies. Each sine has
+ * an odd number of cycles in a power of two of frames. So its harmonics and all of their folds lie
+ * exactly on every eighth bin, and no fold that matters lies on a harmonic.
+ */
+export function measureAliasing(tester: EffectTester, longestWait: number) {
+  const { sampleRate } = tester;
+  const period = nextPowerOfTwo(sampleRate / 24);
+  const size = periodsRead * period;
+  const wait = Math.min(longestWait, tester.framesIn(1));
+  const affordable = Math.floor(tester.affordable(0.25) / (wait + size));
+  const cycles = aliasingHz
+    .filter((hz) => hz < 0.45 * sampleRate)
+    .map((hz) => 2 * Math.floor((hz * period) / sampleRate / 2) + 1)
+    .filter((_, i, all) => i >= all.length - affordable);
+  const stimulus = new Float32Array(cycles.length * (wait + size)).map((_, i) => {
+    const phase = (cycles[Math.floor(i / (wait + size))]! * i) % period;
+    return tester.level * Math.sin((2 * Math.PI * phase) / period);
+  });
+  const output = cycles.length > 0 ? tester.feedMono(stimulus) : stimulus;
+
+  return cycles.flatMap((count, turn) => {
+    const power = powerSpectrum(output, turn * (wait + size) + wait, blackmanHarris(size));
+    let [harmonic, folded] = [0, 0];
+    for (let step = 1; step < period / 2; step++) {
+      const at = (offset: number) => power[periodsRead * step + offset]!;
+      // Noise and the sidebands of an LFO do not lie exactly on the bin, with nothing beside them.
+      const isCentred = Math.abs(at(-1) - at(1)) < 0.1 * at(0) && at(0) > 10 * (at(-4) + at(4));
+      if (step % count === 0) harmonic += at(0);
+      else if (isCentred) folded += at(0);
+    }
+    const passes = Math.sqrt(harmonic) > 1e-5 * tester.level * size;
+    const aliasDb = round(Math.max(faintestAliasDb, powerToDb(folded / harmonic)), 1);
+    return passes ? { hz: round((count * sampleRate) / period, 2), aliasDb } : [];
+  });
 }

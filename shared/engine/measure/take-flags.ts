@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../../contract/errors';
 import { badValue, describeInvalid, parseDuration } from '../../contract/invalid';
 import { type Input, type Note, type Take, takeFields } from '../../contract/tools/take';
+import { keyNamed } from '../analysis/notes';
 
 /** A take in the command line's words: the values of `--duration`, `--rate` and so on. */
 export interface TakeFlags {
@@ -54,14 +55,6 @@ function parseNote(given: string): Note {
     atMs: at === undefined || /^[0.]+m?s?$/.test(at) ? 0 : parseDuration('note', at),
     ...(hold !== undefined && { holdMs: parseDuration('note', hold) }),
   };
-}
-
-/** C4 is 60. */
-function keyNamed(name: string): number | null {
-  const [, letter, accidental, octave] = /^([A-Ga-g])([#b]?)(-?\d)$/.exec(name) ?? [];
-  if (letter === undefined) return null;
-  const shift = accidental === '#' ? 1 : accidental === 'b' ? -1 : 0;
-  return 12 * (Number(octave) + 1) + 'C D EF G A B'.indexOf(letter.toUpperCase()) + shift;
 }
 
 function parseInput(given: string): Input {

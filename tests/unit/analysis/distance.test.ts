@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { findDifferences } from '../../../shared/engine/analysis/differences';
 import { Target } from '../../../shared/engine/analysis/distance';
 import { measureProfile, trimToOnset } from '../../../shared/engine/analysis/profile';
+import { noise } from './signals';
 
 const sampleRate = 24_000;
 
@@ -78,4 +79,16 @@ test.each([
   const found = differences(change).find((it) => it.aspect === aspect);
   expect(found?.message).toMatch(message);
   expect(found?.hint).toMatch(hint);
+});
+
+test('hiss in place of partials is told as noise, and so is its lack', () => {
+  const hiss = noise(0.1);
+  const channels = tone({ slope: 3 }).channels.map((it) =>
+    it.map((x, i) => x + hiss() * Math.exp(-i / sampleRate / 0.15)),
+  );
+  const hissing = measureProfile(trimToOnset({ sampleRate, channels }));
+  const said = (a, b) => findDifferences(a, b).find(({ aspect }) => aspect === 'noise')?.message;
+  expect(said(hissing, wanted)).toMatch(/^The patch is noisier: .* at -[789] dB against/);
+  expect(said(wanted, hissing)).toMatch(/^The patch is less noisy/);
+  expect(said(measureProfile(trimToOnset(tone({ slope: 3 }))), wanted)).toBeUndefined();
 });

@@ -90,3 +90,34 @@ test('names a note with its cents', () => {
   expect(nearestNote(27.5 * 2 ** (-30 / 1200))).toEqual({ note: 'A0', cents: -30 });
   expect(nearestNote(3000)).toEqual({ note: 'F#7', cents: 23 });
 });
+
+const struck = (tone, seconds) => (t) => tone(t) * Math.exp(-t / seconds);
+const chords = [
+  [57, 61, 64],
+  [57, 62, 66],
+  [57, 60, 64],
+  [57, 59, 64],
+].map((keys) => mix(...keys.map((key) => sawOf(hzOf(key), 6, 0.1))));
+
+test.each([
+  ['a few echoes of an impulse', (t) => (Math.round(t * rate) % 1200 ? 0 : 0.7 ** (40 * t)), 0.12],
+  ['a snare', struck(mix(sine(180, 0.3), sine(227, 0.2), noise(0.3)), 0.06), 0.15],
+  [
+    'chords over a bass',
+    (t) => chords[Math.floor(t * 3)](t) + sine(55, 0.1)(t) + sine(753, 0.06)(t),
+    1.3,
+  ],
+])('%s has neither a note nor a chord', (_, at, seconds) => {
+  expect(['none', 'inharmonic']).toContain(pitch(at, seconds).kind);
+});
+
+test('a stiff string with a weak fundamental is one note, and a short stab is a chord', () => {
+  const partials = [
+    [82.4, 0.03],
+    [164.7, 0.3],
+    [246.7, 0.2],
+    [412.4, 0.1],
+  ];
+  expectNear(pitch(mix(...partials.map(([hz, size]) => sine(hz, size)))).hz, 82.4, 0.1);
+  expect(pitch(struck(chords[2], 0.08), 0.19).kind).toBe('chord');
+});

@@ -1,6 +1,10 @@
 import { describe, test } from 'vitest';
 import { meanFeatures } from '../../../shared/engine/analysis/features';
-import { loudnessLufs, truePeakDb } from '../../../shared/engine/analysis/loudness';
+import {
+  loudnessLufs,
+  surroundWeights,
+  truePeakDb,
+} from '../../../shared/engine/analysis/loudness';
 import references from '../../fixtures/analysis/references.json';
 import { expectNear } from '../../support/near';
 import { audioOf, lines, mix, noise, sawOf, signal, sine, sound, times } from './signals';
@@ -81,4 +85,13 @@ test('a sound under the gate, or shorter than a block, still has its loudness', 
   expectNear(loudnessLufs(sound(1, sine(1000, 1e-4))), -80, 0.1);
   expectNear(loudnessLufs(sound(0.1, sine(1000, 0.1))), -20, 0.1);
   expectNear(loudnessLufs(sound(1, () => 0)), -200, 0);
+});
+
+test('a surround file has no LFE in its loudness, and surrounds that weigh 1.41', () => {
+  // Case 6 of EBU Tech 3341, with a loud LFE channel added.
+  const tones = [-28, -28, -24, -6, -30, -30].map((db) => signal(1, sine(1000, 10 ** (db / 20))));
+  expectNear(loudnessLufs(audioOf(...tones), surroundWeights(6)), -23, 0.1);
+  expect(surroundWeights(4, 0x33)).toEqual([1, 1, 1.41, 1.41]);
+  expect(surroundWeights(8)).toEqual([1, 1, 1, 0, 1, 1, 1.41, 1.41]);
+  expect(surroundWeights(3)).toEqual([1, 1, 1]);
 });

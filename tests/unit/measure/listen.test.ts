@@ -13,6 +13,7 @@ describe('measuring', () => {
     ['os.osc(3000) * 0.5', 3000],
     ['(os.osc(400) + os.osc(600) + os.osc(800)) * 0.2', 200],
     ['no.noise * 0.5', null],
+    ['os.impulse : fi.allpass_comb(4096, 1200, 0.7)', null],
     ['os.osc(440) * 0.5 <: _, *(-1)', 440],
   ])('the pitch of %s is %s', async (code, hz) => {
     expect((await listenToCode(`process = ${code};`)).f0Hz).toBe(hz);
@@ -36,6 +37,16 @@ describe('measuring', () => {
       summary: expect.stringContaining('control signal'),
     });
   });
+
+  test.each(['_', 'fi.dcblocker'])(
+    'an offset, through %s, is no part of an attack',
+    async (end) => {
+      const code = `process = os.osc(freq) * en.asr(0.01, 1, 0.1, gate) * 0.5 + 0.2 : ${end};`;
+      const { envelope } = await listenToCode(code);
+      expectNear(envelope.attackMs, 9, 1.5);
+      expectNear(envelope.releaseMs, 99, 4);
+    },
+  );
 
   test('an effect is not called quiet for being fed little', async () => {
     for (const input of [{ type: 'impulse' }, { type: 'sine', levelDb: -60 }]) {

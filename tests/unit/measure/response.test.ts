@@ -27,6 +27,8 @@ test.each([48_000, 44_100])(
       rt60S: null,
       nonlinear: false,
       timeVarying: false,
+      aliasing: null,
+      worstAliasDb: null,
     });
     expect(reply.thdPercent).toBeLessThan(0.01);
     expect(reply.summary).toMatch(
@@ -95,8 +97,7 @@ test('x + 0.2x² - 0.3x³ has the harmonics and the gain that trigonometry gives
   const a = 10 ** (-6 / 20);
   const [h1, h2, h3] = [a - 0.225 * a ** 3, 0.1 * a ** 2, 0.075 * a ** 3];
   within(reply.thdPercent, (100 * Math.hypot(h2, h3)) / h1, 0.005);
-  for (const { hz, gainDb } of reply.points)
-    if (hz < 8000) within(gainDb, 20 * Math.log10(h1 / a), 0.05);
+  for (const { hz, gainDb } of reply.points) within(gainDb, 20 * Math.log10(h1 / a), 0.05);
   expect(reply).toMatchObject({ nonlinear: true, timeVarying: false });
   expect(reply.summary).toMatch(
     /nonlinear, so the curve is only indicative, for an input at -6 dB/,
@@ -125,8 +126,20 @@ test.each([
   ],
   ['fi.resonbp(1000, 2, 0.5)', /band-pass: 0 dB at .*3 dB down at 78\d Hz and 1\.28 kHz/],
   ['fi.peak_eq(-9, 500, 200)', /a dip to -9 dB at (49|50|51)\d Hz/],
+  ['fi.notchw(100, 3000)', /with a null at 3 kHz/],
+  ['fi.notchw(2, 61)', /with a null at 61 Hz/],
+  ['fi.peak_eq_cq(12, 1000, 20)', /a peak of \+12 dB at 1 kHz/],
+  [
+    'fi.peak_eq_cq(6, 217, 50) : fi.peak_eq_cq(-18, 7130, 90)',
+    /a peak of \+6 dB at 217 Hz and a dip to -18 dB at 7\.13 kHz/,
+  ],
+  ['co.compressor_mono(4, -30, 0.0001, 0.2)', /^It is flat/],
+  ['*(8) : ma.tanh', /^It is flat/],
   ['fi.low_shelf(6, 300)', /\+6 dB at 20 Hz and 0 dB at 20 kHz/],
-  ['_ <: _ + @(48)', /comb that peaks at \+6 dB, with notches such as at (49|50)\d Hz/],
+  [
+    '_ <: _ + @(48)',
+    /comb that peaks at \+6 dB, with notches such as at 500 Hz, 1\.5 kHz and 2\.5 kHz/,
+  ],
   ['*(0)', /Nothing of its input reaches its output/],
   ['log', /NaN or infinity/],
   ['+ ~ *(1.00001)', /unstable/],
@@ -145,4 +158,42 @@ test('channel picks one output, and what cannot be measured is refused', async (
     /above 24000/,
   );
   await expect(measure('process = os.osc(440);')).rejects.toThrow(/has no inputs/);
+});
+
+test('the curve that is drawn has a narrow peak and a notch at their true depth', async () => {
+  const call = await withPatch('process = fi.peak_eq_cq(12, 1000, 20) : fi.notchw(100, 3000);');
+  const gains = (await call('measure_response_curve', {})).curve.map(({ gainDb }) => gainDb);
+  within(Math.max(...gains), 12, 0.05);
+  expect(Math.min(...gains)).toBeLessThan(-80);
+});
+
+test.each([44_100, 96_000])(
+  'aliasing at %d Hz is that of the Fourier series',
+  async (sampleRate) => {
+    const input = { type: 'sine', levelDb: 0 };
+    const shapers = {
+      // The amplitude of each odd harmonic of a sine under a cube, and under a clipper at a tenth.
+      '_ ^ 3': (k) => ({ 1: 3, 3: 1 })[k] ?? 0,
+      'max(-0.1) : min(0.1)': (k, t = Math.asin(0.1)) =>
+        ((k === 1 ? t : Math.sin((k - 1) * t) / (k - 1)) + Math.sin((k + 1) * t) / (k + 1)) / k,
+    };
+    for (const [code, amplitude] of Object.entries(shapers)) {
+      const reply = await measure(`process = ${code};`, { sampleRate, input });
+      expect(reply.aliasing).toHaveLength(7);
+      for (const { hz, aliasDb } of reply.aliasing) {
+        const power = [0, 0];
+        for (let k = 1; k < 4000; k += 2)
+          power[Number(k * hz > sampleRate / 2)] += amplitude(k) ** 2;
+        if (power[1] > 0) within(aliasDb, 10 * Math.log10(power[1] / power[0]), 0.3);
+        else expect(aliasDb).toBeLessThan(-120);
+      }
+      expect(reply.worstAliasDb).toBe(Math.max(...reply.aliasing.map(({ aliasDb }) => aliasDb)));
+    }
+  },
+);
+
+test('the sidebands of a tremolo, and hiss, are no aliasing', async () => {
+  const code = 'process(x) = (x + x * x) * (1 + 0.5 * os.osc(37)) + x * no.noise * 0.01;';
+  const { aliasing } = await measure(code);
+  expect(aliasing.find(({ hz }) => hz > 900).aliasDb).toBeLessThan(-60);
 });

@@ -1,5 +1,5 @@
 import { powerToDb, round } from '../audio';
-import { octaveCentresHz } from '../profile';
+import { octaveCentresHz } from '../features';
 
 const stepS = 0.002;
 /** A tail this far under its octave's whole response, or under the strongest tail, is leakage. */

@@ -1,7 +1,6 @@
 import type { EffectResponse, ResponsePoint } from '../../../contract/tools/measure';
 import { sayList } from '../../../contract/wording';
 import { indexOfMax, round, toDb } from '../audio';
-import { vertex } from '../fft';
 import { sayHz, sayTime, sentence, signed } from '../words';
 
 /** A response, with what only its summary and its plots need. */
@@ -42,13 +41,23 @@ function sayEdge(curve: ResponsePoint[], top: number, direction: 1 | -1, passDb:
   return `3 dB down at ${near(hz)}${far ? ` and 24 dB down at ${near(far)}` : ''}`;
 }
 
-/** The true place of a peak or a dip, which may lie between the curve's points. */
-function turnAt(curve: ResponsePoint[], index: number, sign: 1 | -1): ResponsePoint {
-  const [before, at, after] = [curve[index - 1], curve[index]!, curve[index + 1]];
-  if (!before || !after) return at;
-  const { offset, height } = vertex(sign * before.gainDb, sign * at.gainDb, sign * after.gainDb);
-  return { ...at, hz: at.hz * (after.hz / at.hz) ** offset, gainDb: sign * height };
+/** Where the curve turns by over half a decibel, from the lowest frequency up. */
+function findTurns(curve: ResponsePoint[]): (ResponsePoint & { isPeak: boolean })[] {
+  const turns = [];
+  let [furthest, way] = [curve[0]!, 0];
+  for (const point of curve) {
+    const change = point.gainDb - furthest.gainDb;
+    if (way * change > 0) furthest = point;
+    else if (Math.abs(change) > 0.5) {
+      if (way !== 0) turns.push({ ...furthest, isPeak: way > 0 });
+      [furthest, way] = [point, Math.sign(change)];
+    }
+  }
+  return turns;
 }
+
+/** A notch this far under the highest gain is as good as complete. */
+const nullDb = 60;
 
 const at = ({ gainDb, hz }: ResponsePoint) => `${db(gainDb)} at ${near(hz)}`;
 
@@ -65,7 +74,7 @@ function sayCurve(curve: ResponsePoint[]): string {
   const gains = curve.map(({ gainDb }) => gainDb);
   const [top, bottom] = [indexOfMax(gains), indexOfMax(gains.map((gain) => -gain))];
   const [low, high] = [curve[0]!, curve.at(-1)!];
-  const [most, least] = [turnAt(curve, top, 1), turnAt(curve, bottom, -1)];
+  const [most, least] = [curve[top]!, curve[bottom]!];
   if (most.gainDb - least.gainDb < 0.5)
     return `it is flat, at ${db((most.gainDb + least.gainDb) / 2)}`;
 
@@ -87,8 +96,8 @@ function sayCurve(curve: ResponsePoint[]): string {
   const isCut = (end: ResponsePoint, inner: ResponsePoint) =>
     end.gainDb < most.gainDb - 10 &&
     (end.gainDb < inner.gainDb - 0.8 || end.gainDb < most.gainDb - 40);
-  const third = Math.ceil(curve.length / 30);
-  const [cutsLows, cutsHighs] = [isCut(low, curve[third]!), isCut(high, curve.at(-1 - third)!)];
+  const cutsLows = isCut(low, curve.find(({ hz }) => hz > 1.25 * low.hz) ?? high);
+  const cutsHighs = isCut(high, curve.findLast(({ hz }) => hz < high.hz / 1.25) ?? low);
   if (notches.length === 0 && cutsLows && cutsHighs) {
     const [from, to] = ([-1, 1] as const).map((way) =>
       near(crossing(curve, top, way, most.gainDb - 3.01)!),
@@ -101,16 +110,21 @@ function sayCurve(curve: ResponsePoint[]): string {
     const edge = sayEdge(curve, top, cutsHighs ? 1 : -1, Math.max(pass.gainDb, most.gainDb - 200));
     return `it is a ${cutsHighs ? 'low' : 'high'}-pass: ${db(pass.gainDb)} in its passband${peak}, ${edge}`;
   }
-  const turns = [
-    most.gainDb > Math.max(low.gainDb, high.gainDb) + 0.5 && `a peak of ${at(most)}`,
-    least.gainDb < Math.min(low.gainDb, high.gainDb) - 0.5 && `a dip to ${at(least)}`,
-  ].filter((turn) => turn !== false);
+  const turns = findTurns(curve).flatMap(({ isPeak, ...turn }) => {
+    if (isPeak)
+      return turn.gainDb > Math.max(low.gainDb, high.gainDb) + 0.5 ? `a peak of ${at(turn)}` : [];
+    const isNotch = notches.some(({ hz }) => hz === turn.hz);
+    if (isNotch && turn.gainDb < most.gainDb - nullDb) return `a null at ${near(turn.hz)}`;
+    return isNotch || turn.gainDb < Math.min(low.gainDb, high.gainDb) - 0.5
+      ? `a dip to ${at(turn)}`
+      : [];
+  });
   const half = (low.gainDb + high.gainDb) / 2;
   const falls = low.gainDb > high.gainDb;
   const middle = crossing(curve, falls ? 0 : curve.length - 1, falls ? 1 : -1, half);
   const shape =
     turns.length > 0
-      ? `, with ${sayList(turns)}`
+      ? `, with ${sayList(turns, 6)}`
       : middle && `, and halfway between at ${near(middle)}`;
   return `its gain is ${at(low)} and ${at(high)}${shape ?? ''}`;
 }
@@ -150,6 +164,18 @@ function sayDistortion({ thdPercent, harmonics, levelDb }: MeasuredResponse): st
   return `${sine} gets ${Number(thdPercent.toPrecision(3))}% THD (${strongest.join(', ')})`;
 }
 
+function sayAliasing({ aliasing, worstAliasDb }: MeasuredResponse): string {
+  const worst = aliasing?.find(({ aliasDb }) => aliasDb === worstAliasDb);
+  if (!aliasing || !worst) return '';
+  if (worst.aliasDb < -90)
+    return `it hardly aliases: under -90 dB for sines up to ${near(aliasing.at(-1)!.hz)}`;
+  const usual = aliasing.find(({ hz }) => hz > 900 && hz < worst.hz);
+  const figures = [...(usual ? [usual] : []), worst].map(
+    ({ hz, aliasDb }) => `${round(aliasDb)} dB for a sine of ${near(hz)}`,
+  );
+  return `its aliasing is ${figures.join(', and at worst ')}`;
+}
+
 function sayValidity({ nonlinear, timeVarying, levelDb }: MeasuredResponse): string {
   if (!nonlinear && !timeVarying) return 'it is linear and steady in time';
   const faults = [nonlinear && 'is nonlinear', timeVarying && 'varies in time'];
@@ -166,6 +192,7 @@ export function describeResponse(measured: MeasuredResponse): string {
     () => (measured.diffuse ? sayGains : sayCurve)(curve),
     sayLatency,
     sayDistortion,
+    sayAliasing,
     sayValidity,
   ];
   const phrases = parts.map((say) => say(measured)).filter(Boolean);

@@ -1,12 +1,13 @@
 import type { ResponsePoint } from '../../../contract/tools/measure';
-import { indexOfMax, meanOf, peakOf, powerToDb, round, toDb } from '../audio';
-import { blackmanHarris, nextPowerOfTwo, transform } from '../fft';
+import { indexOfMax, meanOf, peakOf, round, toDb } from '../audio';
+import { blackmanHarris } from '../fft';
 
 const nominalThirds = [1, 1.25, 1.6, 2, 2.5, 3.15, 4, 5, 6.3, 8];
-const lowHz = 20;
-const pointsAnOctave = 24;
+/** The lowest frequency of a response. */
+export const lowHz = 20;
 
-const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
+/** The highest. */
+export const topHz = (sampleRate: number): number => Math.min(20_000, 0.49 * sampleRate);
 
 /** The nominal third octaves from 20 Hz up to what the rate can hold. */
 export const thirdOctaves = (sampleRate: number): number[] =>
@@ -55,31 +56,3 @@ export function findArrival(response: Float32Array): number {
 
 export const findPeakSample = (response: Float32Array): number =>
   indexOfMax(response.map(Math.abs));
-
-/**
- * An impulse response's gain as a smooth curve: at each frequency, the mean power over `octaves`
- * around it, and the phase at it. By default the frequencies are close enough to draw.
- */
-export function smoothedCurve(
-  response: Float32Array,
-  sampleRate: number,
-  octaves: number,
-  frequencies = Array.from(
-    { length: 1 + Math.floor(pointsAnOctave * Math.log2(topHz(sampleRate) / lowHz) + 0.9) },
-    (_, i) => Math.min(topHz(sampleRate), lowHz * 2 ** (i / pointsAnOctave)),
-  ),
-): ResponsePoint[] {
-  const size = Math.min(2 ** 21, nextPowerOfTwo(Math.max(response.length, 2 * sampleRate)));
-  const bins = transform(response.subarray(0, size), size);
-  const binOf = (hz: number) => Math.min(size / 2, Math.round((hz * size) / sampleRate));
-  return frequencies.map((hz) => {
-    const [from, to] = [binOf(hz * 2 ** (-octaves / 2)), binOf(hz * 2 ** (octaves / 2))];
-    let power = 0;
-    for (let i = 2 * from; i <= 2 * to + 1; i++) power += bins[i]! ** 2;
-    const radians = Math.atan2(bins[2 * binOf(hz) + 1]!, bins[2 * binOf(hz)]!);
-    return {
-      ...responsePoint(hz, 1, radians),
-      gainDb: round(powerToDb(power / (to - from + 1)), 2),
-    };
-  });
-}
