@@ -1,14 +1,15 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Args, Reply } from '../../shared/contract/tools';
 import type { Source } from '../../shared/engine/compiler/service';
-import { settingsOf } from '../workspace/state';
+import { asListened, listenToTake } from '../../shared/engine/measure/listen';
 import type { Call } from '../services/call';
 import type { Context } from '../services/context';
 import { prepareListen } from '../services/listening';
-import { buildPatch, readPatchSource, type Patch } from '../services/patch';
+import { type Patch, buildPatch, readPatchSource } from '../services/patch';
+import { toBytes } from '../storage/disk';
+import { settingsOf } from '../workspace/state';
 import { asFolder, nullOn, requireFiles } from './disk';
 import { leaveProjects, packPatch, packSounds } from './pack';
-import { toBytes } from '../storage/disk';
 import { SavedFolder } from './saved-folder';
 
 type Request = Args<'save'>;
@@ -22,16 +23,20 @@ async function renderFiles(
   request: Request,
 ) {
   const { path, stems: wantsStems, ...asked } = request;
-  const { performance, take, warnings } = await prepareListen(app, patch, asked, call);
-  const extras = { picture: true, wavChannels: Math.max(2, performance.plan.channels) };
+  const prepared = await prepareListen(app, patch, asked, call);
+  const extras = { picture: true, wavChannels: Math.max(2, prepared.performance.plan.channels) };
   const { signal } = call;
-  const [{ report, wav, picture }, diagrams, separate] = await Promise.all([
-    app.render.run((worker) => worker.listen(performance, extras), { signal }),
+  const [heard, diagrams] = await Promise.all([
+    listenToTake(app.render, prepared, extras, { signal }),
     app.compiler
       .diagrams(source, { signal })
       .catch(nullOn('compile_error', 'timeout', 'too_large')),
-    wantsStems ? app.render.run((worker) => worker.renderStems(performance), { signal }) : null,
   ]);
+  const { report, wav, picture } = heard;
+  const { performance, take, warnings } = asListened(prepared, heard);
+  const separate = wantsStems
+    ? await app.render.run((worker) => worker.renderStems(performance), { signal })
+    : null;
   const diagram = diagrams?.['process.svg'];
   const files = {
     '.wav': wav,

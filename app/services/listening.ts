@@ -1,6 +1,11 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Take } from '../../shared/contract/tools/take';
-import { type ListenOutcome, listenToTake, wavChannels } from '../../shared/engine/measure/listen';
+import {
+  type ListenOutcome,
+  asListened,
+  listenToTake,
+  wavChannels,
+} from '../../shared/engine/measure/listen';
 import type { ListenOutputs } from '../../shared/engine/measure/listen-jobs';
 import { type Patch, echoTake, resolveListenTake } from '../../shared/engine/measure/take';
 import { computeFingerprint, renderName } from '../../shared/engine/player/fingerprint';
@@ -8,6 +13,7 @@ import type { JobOptions } from '../../shared/engine/workers/pool';
 import type { Call } from './call';
 import type { Context } from './context';
 import { soundSource } from './media';
+import { loadPatch } from './patch';
 
 type ListenCall = Pick<Call, 'files' | 'signal'>;
 
@@ -38,11 +44,24 @@ export async function listenTo(
   const channels = wavChannels(prepared);
   const outputs = { picture, samples, wavChannels: folder ? channels : undefined };
   const fingerprint = await computeFingerprint(prepared.performance, channels);
-  const key = JSON.stringify([patch.sha1, fingerprint, echoTake(prepared), prepared.warnings]);
-  const { report, wav, ...rest } = await app.memory.reports.get(key, outputs, job.background, () =>
-    listenToTake(app.render, prepared, outputs, { ...job, signal: call.signal }),
+  const { open, warnings } = prepared;
+  const key = JSON.stringify([patch.sha1, fingerprint, echoTake(prepared), open, warnings]);
+  const options = { ...job, signal: call.signal };
+  const { filename, sha1 } = patch;
+  const compileDouble = async () =>
+    (
+      await loadPatch(
+        app,
+        { filename, sha1 },
+        { signal: call.signal, background: job.background, precision: 'double' },
+      )
+    ).program;
+  const outcome = await app.memory.reports.get(key, outputs, job.background, () =>
+    listenToTake(app.render, prepared, outputs, options, compileDouble),
   );
-  const name = renderName(patch.sha1, fingerprint);
+  const { report, wav, ...rest } = outcome;
+  const { performance: played } = asListened(prepared, outcome);
+  const name = renderName(sha1, await computeFingerprint(played, channels));
   // The report stands without its WAV.
   const file = await (wav && folder?.put(name, wav))?.catch((thrown: unknown) => ({
     warnings: [...prepared.warnings, `The WAV was not written: ${Failure.from(thrown).message}`],

@@ -8,7 +8,7 @@ import type { RenderJob } from '../../shared/engine/player/render';
 import type { RenderApi } from '../../shared/engine/workers/render-api';
 import type { Call } from './call';
 import type { Context } from './context';
-import { listenTo, prepareListen, type ListenOptions } from './listening';
+import { type ListenOptions, listenTo, prepareListen } from './listening';
 import { loadPatch, readPatchSource } from './patch';
 
 /** Tracing stops this long after the call began; or after `unaskedMs`, if no probe was asked for. */
@@ -63,7 +63,10 @@ export async function listenWithProbes(
   }
   const { audio, marks, report } = heard;
   const sound = options.picture && audio ? { audio, marks, issues: report.issues } : undefined;
-  const { readings, warning, ...drawn } = await trace(job, { sound, lanes: options.samples });
+  const { readings, warning, ...drawn } = await trace(
+    { ...job, plan: heard.plan },
+    { sound, lanes: options.samples },
+  );
   const warnings = warning && { warnings: [...(report.warnings ?? []), warning] };
   return { ...heard, ...drawn, report: { ...report, probes: readings, ...warnings } };
 }

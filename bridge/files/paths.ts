@@ -38,9 +38,10 @@ export function resolvePaths(
   given: unknown,
 ): { args: unknown; paths: { path: string; use: PathUse }[] } {
   const paths: { path: string; use: PathUse }[] = [];
-  const visit = (value: unknown, [key, ...rest]: string[], use: PathUse): unknown => {
+  const visit = (value: unknown, keys: string[], use: PathUse): unknown => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, keys, use));
+    const [key, ...rest] = keys;
     if (key === undefined) {
-      if (Array.isArray(value)) return value.map((item) => visit(item, [], use));
       if (typeof value !== 'string' || value === '') return value;
       const path = absolutePath(value);
       paths.push({ path, use });

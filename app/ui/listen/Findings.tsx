@@ -1,13 +1,29 @@
 import { For, Show } from 'solid-js';
 import type { Report } from '../../../shared/contract/tools/report';
 import { clamp, round } from '../../../shared/engine/analysis/audio';
+import { type Chart, frequencyAxis } from '../../../shared/engine/analysis/picture/chart';
 import { sayHz, sayTime } from '../../../shared/engine/analysis/words';
 import { Button } from '../kit/Button';
 import { signed } from '../scope/axes';
+import { Curve } from './Curve';
 import { percent } from './span';
 import { formatLevel, formatPitch, severityClass } from './words';
 
 const harmonicsRangeDb = 60;
+
+function chartWidths(octaves: { hz: number; width: number }[]): Chart {
+  const points = octaves.map(({ hz, width }): [number, number] => [hz, width]);
+  return {
+    title: 'Width by octave: 0 is mono, 1 cancels',
+    x: frequencyAxis,
+    ticks: [1, 0.5, 0],
+    lines: [
+      { colour: 'blue', points },
+      { colour: 'blue', points, dots: true },
+    ],
+    height: 0.5,
+  };
+}
 
 /** The score, the summary and each issue with its hint. */
 export function Findings(props: { report: Report; onShow: (atMs: number) => void }) {
@@ -57,6 +73,7 @@ export function Figures(props: { items: [name: string, value: string | null | un
 /** A report's figures, and its harmonics as bars. */
 export function Measurements(props: { report: Report }) {
   const time = (ms: number | null) => (ms === null ? null : sayTime(ms));
+  const widths = () => props.report.stereo?.widthByOctave ?? [];
   const items = (): Parameters<typeof Figures>[0]['items'] => {
     const { loudnessLufs, truePeakDb, centroidHz, envelope, stereo } = props.report;
     return [
@@ -69,6 +86,7 @@ export function Measurements(props: { report: Report }) {
       ['Sustain', envelope.sustainDb === null ? null : formatLevel(envelope.sustainDb, 'dB')],
       ['Release', time(envelope.releaseMs)],
       ['Correlation', stereo && signed(stereo.correlation.toFixed(2))],
+      ['Loss in mono', stereo && formatLevel(stereo.monoLossDb, 'dB')],
     ];
   };
   return (
@@ -93,6 +111,9 @@ export function Measurements(props: { report: Report }) {
             </ol>
           </section>
         )}
+      </Show>
+      <Show when={widths().some(({ width }) => width > 0)}>
+        <Curve chart={chartWidths(widths())} />
       </Show>
     </>
   );

@@ -4,14 +4,14 @@ import { chartResponse } from '../../../shared/engine/analysis/response/charts';
 import { useStudio } from '../studio';
 import { Curve } from './Curve';
 import { Figures } from './Findings';
-import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
+import { createLatestResult, Outcome, useReadyPatch } from './latest-result';
 
 /** What an effect does to its input. It follows the patch and its controls. */
 export function ResponsePanel(props: { take: Take }) {
   const { run } = useStudio();
   const sound = useReadyPatch();
   const measured = createLatestResult(
-    () => sound() && { preset: props.take.preset },
+    () => sound() && { preset: props.take.preset, inputs: props.take.inputs },
     (take, signal) => run('measure_response_curve', take, { signal }),
   );
   return (
@@ -29,6 +29,7 @@ export function ResponsePanel(props: { take: Take }) {
                   ['Latency', figure(reply().latencySamples, 'samples')],
                   ['RT60', figure(reply().rt60S, 's')],
                   ['THD at 1 kHz', figure(reply().thdPercent, '%')],
+                  ['Worst aliasing', figure(reply().worstAliasDb, 'dB')],
                 ]}
               />
               <For each={chartResponse({ ...reply(), curve: result().curve })}>

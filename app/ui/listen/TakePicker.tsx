@@ -1,8 +1,9 @@
-import { createEffect, createSignal, For, Show } from 'solid-js';
+import { createEffect, createSignal, For, Index, Show } from 'solid-js';
 import type { Input, Take } from '../../../shared/contract/tools/take';
 import { noteName } from '../../../shared/engine/analysis/notes';
-import { listControls, isInstrument } from '../../../shared/engine/player/controls';
+import { isInstrument, listControls } from '../../../shared/engine/player/controls';
 import type { Program } from '../../../shared/engine/player/program';
+import { Button } from '../kit/Button';
 
 /** Each option's part of the take. The first leaves it to `listen`. */
 type Options = [title: string, part: Take][];
@@ -41,16 +42,78 @@ interface TakePickerProps {
   onChange: (take: Take) => void;
 }
 
+/** A choice for one input: a signal or a sound by its title, or a constant. */
+interface InputChoice {
+  title: string;
+  value: number;
+}
+
+const constant = 'Constant';
+
+/** Chooses what one input is fed. */
+function InputPicker(props: {
+  name: string;
+  titles: string[];
+  choice: InputChoice;
+  onChange: (choice: InputChoice) => void;
+}) {
+  return (
+    <div class="listen-row">
+      <label class="listen-row">
+        <span class="muted">{props.name}</span>
+        <select onChange={({ target }) => props.onChange({ ...props.choice, title: target.value })}>
+          <For each={props.titles}>
+            {(title) => (
+              <option value={title} selected={title === props.choice.title}>
+                {title}
+              </option>
+            )}
+          </For>
+        </select>
+      </label>
+      <Show when={props.choice.title === constant}>
+        <input
+          type="number"
+          step="any"
+          aria-label={`Value of ${props.name}`}
+          value={props.choice.value}
+          onChange={({ target }) =>
+            props.onChange({ ...props.choice, value: target.valueAsNumber || 0 })
+          }
+        />
+      </Show>
+    </div>
+  );
+}
+
 /** Chooses how the patch is played. It offers only what the patch can take. */
 export function TakePicker(props: TakePickerProps) {
   const [titles, setTitles] = createSignal<Record<string, string>>({});
+  const [eachInput, setEachInput] = createSignal<InputChoice[] | null>(null);
+  const inputCount = () => props.program.process.description.inputs;
+  const sources = () =>
+    new Map<string, Input>([
+      ['Test phrase', { type: 'phrase' }],
+      [constant, { type: 'constant' }],
+      ['Silence', { type: 'silence' }],
+      ...signals,
+      ...props.sounds.map((name): [string, Input] => [name, { type: 'sound', name }]),
+    ]);
+  const inputChoices = () =>
+    Array.from(
+      { length: eachInput() ? inputCount() : 0 },
+      (_, at) => eachInput()?.[at] ?? { title: 'Test phrase', value: 1 },
+    );
+  const toInput = ({ title, value }: InputChoice): Input =>
+    title === constant ? { type: 'constant', value } : (sources().get(title) ?? { type: 'phrase' });
   const fields = (): Record<string, Options | false> => ({
     Notes: isInstrument(listControls(props.program)) && noteOptions,
-    Input: props.program.process.description.inputs > 0 && [
-      ['Test phrase', {}],
-      ...signals.map(([title, input]): Options[number] => [title, { input }]),
-      ...props.sounds.map((name): Options[number] => [name, { input: { type: 'sound', name } }]),
-    ],
+    Input: inputCount() > 0 &&
+      !eachInput() && [
+        ['Usual input', {}],
+        ...signals.map(([title, input]): Options[number] => [title, { input }]),
+        ...props.sounds.map((name): Options[number] => [name, { input: { type: 'sound', name } }]),
+      ],
     Values: [
       ['Live values', {}],
       ['Default values', { preset: 'default' }],
@@ -66,6 +129,7 @@ export function TakePicker(props: TakePickerProps) {
   createEffect(() => {
     const take: Take = {};
     for (const name of names) Object.assign(take, chosen(name)?.[1]);
+    if (inputChoices().length > 0) take.inputs = inputChoices().map(toInput);
     props.onChange(take);
   });
 
@@ -93,6 +157,28 @@ export function TakePicker(props: TakePickerProps) {
           </Show>
         )}
       </For>
+      <Show when={inputCount() > 0}>
+        <Button
+          aria-pressed={eachInput() !== null}
+          onClick={() => setEachInput(eachInput() ? null : [])}
+        >
+          Each input
+        </Button>
+      </Show>
+      <Show when={inputChoices().length > 0}>
+        <div class="listen-row take-inputs">
+          <Index each={inputChoices()}>
+            {(choice, at) => (
+              <InputPicker
+                name={`Input ${at + 1}`}
+                titles={[...sources().keys()]}
+                choice={choice()}
+                onChange={(next) => setEachInput(inputChoices().with(at, next))}
+              />
+            )}
+          </Index>
+        </div>
+      </Show>
     </div>
   );
 }

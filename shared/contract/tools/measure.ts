@@ -30,6 +30,24 @@ const response = z.object({
 });
 export type EffectResponse = z.infer<typeof response>;
 
+const figure = z.number().nullable();
+
+const dynamics = z.object({
+  summary: z.string(),
+  kind: z.enum(['compressor', 'limiter', 'expander', 'gate', 'waveshaper', 'other', 'none']),
+  curve: z
+    .array(z.object({ inDb: z.number(), outDb: z.number() }))
+    .describe('Peaks of a 1 kHz sine.'),
+  thresholdDb: figure,
+  ratio: figure.describe('At most 100.'),
+  kneeDb: figure,
+  attackMs: figure.describe('Until the gain in dB has covered 63% of a step.'),
+  releaseMs: figure,
+  ceilingDbTp: figure.describe('The highest true peak that passes a limiter.'),
+  gainDb: figure.describe('Where it does not act: the makeup gain.'),
+});
+export type Dynamics = z.infer<typeof dynamics>;
+
 const scannedControl = z.object({
   path: z.string(),
   effect: z.string(),
@@ -40,6 +58,7 @@ export type ScannedControl = z.infer<typeof scannedControl>;
 const scanFailure = z.object({
   kind: z.enum(['dsp_trap', 'non_finite', 'runaway', 'clipping']),
   params: params.describe('As paramSetup for listen, with the same take, they reproduce it.'),
+  note: z.number().optional().describe('The note at which it fails, if not that of the take.'),
   message: z.string(),
   hint: z.string(),
 });
@@ -82,10 +101,27 @@ export const measureTools = {
     paths: takePaths,
   }),
 
+  measure_dynamics: defineTool({
+    description:
+      'Measures a compressor, limiter, gate or expander: its curve, threshold, ratio, knee, attack, ' +
+      'release and true-peak ceiling, with a plot; null where one does not apply. It brings its own ' +
+      'test signals, for a sidechain too. It starts from the live values and changes nothing.',
+    input: z.strictObject({
+      ...takeFields,
+      channel: z.int().min(1).optional().describe('The output to read. Default 1.'),
+      image: z.boolean().default(true).describe('False leaves the plot out.'),
+    }),
+    output: dynamics.extend({ sha1: z.string(), warnings }),
+    example: { paramSetup: { ratio: 4 } },
+    access: 'reads',
+    pictures: true,
+    paths: takePaths,
+  }),
+
   scan_params: defineTool({
     description:
-      'Plays each control across its range, then random corners of all of them, offline. Says ' +
-      'what each control does (level, pitch, brightness, length, or nothing), and gives the ' +
+      'Plays each control across its range, then random corners, and a low and a high note. Says ' +
+      'what each control does (level, pitch, brightness, dynamics, nothing…), and gives the ' +
       'values at which the patch traps, goes non-finite, runs away or clips. Use it to learn a ' +
       'patch, and before you call one finished. It plays as listen does and changes nothing.',
     input: z.strictObject({

@@ -13,6 +13,8 @@ const issueKind = z.enum([
   'phase_cancellation',
   'too_quiet',
   'heavy',
+  'precision',
+  'true_peak',
 ]);
 export type IssueKind = z.infer<typeof issueKind>;
 
@@ -46,7 +48,25 @@ export const soundReport = z.object({
     sustainDb: z.number().nullable(),
     releaseMs: z.number().nullable(),
   }),
-  stereo: z.object({ correlation: z.number(), balanceDb: z.number() }).optional(),
+  stereo: z
+    .object({
+      correlation: z.number(),
+      balanceDb: z.number(),
+      monoLossDb: z.number().describe('0 for equal sides, 3 for unrelated ones.'),
+      widthByOctave: z
+        .array(z.object({ hz: z.number(), width: z.number() }))
+        .describe('0 is mono, 0.5 unrelated, 1 opposed.'),
+    })
+    .optional(),
+  onNoise: z
+    .object({
+      gainDb: z.number(),
+      centroidHz: z.number(),
+      correlation: z.number(),
+      balanceDb: z.number(),
+    })
+    .optional()
+    .describe('What an effect that does not distort makes of pink noise.'),
 });
 export type SoundReport = z.infer<typeof soundReport>;
 

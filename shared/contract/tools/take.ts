@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { limits } from '../limits';
 import { params, sessionFields } from './fields';
+import { listedBriefly } from './metrics';
 
 const testSignals = ['silence', 'impulse', 'sine', 'noise', 'sweep', 'phrase'] as const;
 
-/** What a patch's inputs are fed. */
+/** A signal for a patch's inputs, live or in a take. */
 export const input = z.strictObject({
   type: z.enum([...testSignals, 'file', 'sound']),
   hz: z.number().positive().optional().describe('For sine. Default 440.'),
@@ -17,7 +18,12 @@ export const input = z.strictObject({
   path: z.string().optional().describe('For file.'),
   name: z.string().optional().describe('For sound.'),
 });
-export type Input = z.infer<typeof input>;
+
+const takeInput = input.extend({
+  type: z.enum([...input.shape.type.options, 'constant']),
+  value: z.number().optional().describe('For constant.'),
+});
+export type Input = z.infer<typeof takeInput>;
 export type TestSignal = Pick<Input, 'hz' | 'levelDb'> & { type: (typeof testSignals)[number] };
 
 const atMs = z.number().min(0);
@@ -46,11 +52,16 @@ export const takeFields = {
     .describe('Timed values, sample-accurate.'),
   notes: z.array(note).optional(),
   polyVoices: z.int().min(0).max(limits.voices).optional().describe('0 is mono.'),
-  input: input.optional().describe('Goes to every input.'),
+  input: takeInput.optional().describe('Goes to every input.'),
+  inputs: z
+    .array(listedBriefly(takeInput, 'As input.'))
+    .min(1)
+    .optional()
+    .describe('Or one for each.'),
   precision: z.enum(['single', 'double']).optional(),
 };
 
 export type Take = z.infer<z.ZodObject<typeof takeFields>>;
 
 /** For the `paths` of a tool that accepts a take. */
-export const takePaths = { 'input.path': 'read' } as const;
+export const takePaths = { 'input.path': 'read', 'inputs.path': 'read' } as const;

@@ -107,6 +107,16 @@ export function sliceAudio(audio: Audio, from: number, to?: number): Audio {
   return { sampleRate: audio.sampleRate, channels };
 }
 
+/** A copy, cut or padded to a length. Unlike a view, it takes no more than itself to another thread. */
+export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
+  sampleRate,
+  channels: channels.map((channel) => {
+    const copy = new Float32Array(frames);
+    copy.set(channel.subarray(0, frames));
+    return copy;
+  }),
+});
+
 function sameSamples(a: Float32Array, b: Float32Array): boolean {
   if (a !== b) for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;

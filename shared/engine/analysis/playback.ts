@@ -1,3 +1,4 @@
+import type { Issue } from '../../contract/tools/report';
 import type { Audio } from './audio';
 
 /** Something that was done to the patch while it played. */
@@ -10,6 +11,9 @@ export interface Marker {
   /** As a sentence would name it: `C4 on`, `gate released`, `cutoff set`. */
   label: string;
 }
+
+/** Plays the same again for another length or at another rate, or gives null where it cannot. */
+export type Replay = (change: { durationMs: number; sampleRate?: number }) => Audio | null;
 
 /** What is known of how some audio came about. A recording has almost none of it. */
 export interface Playback {
@@ -31,6 +35,13 @@ export interface Playback {
   silenceHint?: string;
   /** The share of real time that all of its voices need, where that is near or past 1. */
   load?: { share: number; voices: number } | undefined;
-  /** Plays the same again for another length or at another rate, or gives null where it cannot. */
-  replay?: (change: { durationMs: number; sampleRate?: number }) => Audio | null;
+  replay?: Replay;
+  /** For an effect that was fed the test phrase: plays it a sine instead. */
+  withSine?: ((hz: number) => Replay) | undefined;
+  /** A recording that it was fed, and what the patch makes of a changed copy of that. */
+  recording?: { audio: Audio; play: (changed: Audio) => Audio | null } | undefined;
+  /** Why it is broken, where that has been found out. It replaces the issues that say so. */
+  cause?: Issue | undefined;
+  /** What had to be changed for it to play, as one more issue. */
+  remark?: Issue | undefined;
 }

@@ -1,5 +1,5 @@
 import type { SoundReport } from '../../contract/tools/report';
-import { type Audio, mixToMono, round, withoutNonFinite } from './audio';
+import { type Audio, round, withoutNonFinite } from './audio';
 import { findIssues, scoreIssues } from './faults/issues';
 import { centroidHz } from './features';
 import { loudnessLufs, truePeakDb } from './loudness';
@@ -9,7 +9,7 @@ import { fineSpectrum, powerBetween } from './partials';
 import { type Pitch, detectPitch } from './pitch';
 import type { Playback } from './playback';
 import { type Shape, findBody, measureContour, measureShape } from './shape';
-import { measureStereo } from './stereo';
+import { measureOctaveWidths, measureStereo, mixForTone } from './stereo';
 import { isBroken, summarizeReport } from './summary';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
@@ -33,12 +33,19 @@ const noShape: Shape = {
 export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
   const { sampleRate } = raw;
   const audio = withoutNonFinite(raw);
-  const { samples } = mixToMono(audio);
+  const octaves = audio.channels.length === 2 ? measureOctaveWidths(audio) : [];
+  const { samples } = mixForTone(audio, octaves);
   const contour = measureContour(samples, sampleRate);
   const body = findBody(contour, longestBodyMs);
   const loudness = loudnessLufs(audio, playback.channelWeights);
-  const issues = findIssues({ raw, audio, loudnessLufs: loudness, body }, playback);
-  const broken = isBroken(issues);
+  const peakDb = truePeakDb(audio);
+  const faults = findIssues(
+    { raw, audio, loudnessLufs: loudness, truePeakDb: peakDb, body },
+    playback,
+  );
+  const broken = isBroken(faults);
+  const { cause, remark } = playback;
+  const issues = broken ? (cause ? [cause] : faults) : [...faults, ...(remark ? [remark] : [])];
 
   const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
   const sounding = samples.subarray(from, to);
@@ -57,7 +64,7 @@ export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
     score: scoreIssues(issues),
     issues,
     loudnessLufs: round(loudness, 1),
-    truePeakDb: round(truePeakDb(audio), 1),
+    truePeakDb: round(peakDb, 1),
     f0Hz: 'hz' in found ? round(found.hz, 1) : null,
     centroidHz: audible ? round(centroidHz(samples, sampleRate)) : 0,
     pitch: named(found),
@@ -67,10 +74,20 @@ export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
       ),
     }),
     envelope,
-    ...(stereo && { stereo }),
+    ...(stereo && {
+      stereo: { ...stereo, widthByOctave: octaves.map(({ hz, width }) => ({ hz, width })) },
+    }),
   };
   const summary = summarizeReport(
-    { ...measured, audible, found, shape, channels: raw.channels.length },
+    {
+      ...measured,
+      hasSound: !broken,
+      audible,
+      octaves,
+      found,
+      shape,
+      channels: raw.channels.length,
+    },
     playback,
   );
   return { summary, ...measured };

@@ -5,6 +5,7 @@ import { nearestNote } from './notes';
 import type { Pitch } from './pitch';
 import type { Playback } from './playback';
 import type { Shape } from './shape';
+import { type OctaveWidth, findCancelledOctave } from './stereo';
 import { sayHz, sayTime, sentence, signed } from './words';
 
 /** Each issue as a sentence names it. */
@@ -20,14 +21,21 @@ export const issueNames: Record<IssueKind, string> = {
   phase_cancellation: 'cancellation in mono',
   too_quiet: 'very low level',
   heavy: 'heavy CPU load',
+  precision: 'lack of precision',
+  true_peak: 'true peak over 0 dB',
 };
+
+const breaking: IssueKind[] = ['silence', 'non_finite', 'runaway', 'precision'];
 
 /** Whether a fault leaves nothing of the sound worth describing. */
 export const isBroken = (issues: Issue[]): boolean =>
-  issues.some(({ kind }) => kind === 'silence' || kind === 'non_finite' || kind === 'runaway');
+  issues.some(({ kind, severity }) => severity === 'severe' && breaking.includes(kind));
 
 interface Findings extends Omit<SoundReport, 'summary'> {
+  /** False for a broken sound, and for a meter that has none. */
+  hasSound: boolean;
   audible: boolean;
+  octaves: OctaveWidth[];
   found: Pitch;
   shape: Shape;
   channels: number;
@@ -42,10 +50,10 @@ export function summarizeReport(findings: Findings, playback: Playback): string 
         sayShape(findings.shape, playback),
       ]
     : ['nothing in it is fast enough to hear: it is a constant or a control signal'];
-  const phrases = isBroken(issues)
+  const phrases = !findings.hasSound
     ? issues.map(({ message }) => message)
     : [
-        sayFaults(issues),
+        sayFaults(issues.filter((it) => it !== playback.remark)),
         ...sound,
         `${sayLevel(findings, playback)}; ${sayChannels(findings)}`,
       ].map(sentence);
@@ -132,13 +140,17 @@ function sayLevel({ loudnessLufs, truePeakDb }: Findings, { input }: Playback): 
   return `${loudnessLufs} LUFS${gain}, true peak ${signed(truePeakDb, 1)} dB`;
 }
 
-function sayChannels({ stereo, channels }: Findings): string {
+function sayChannels({ stereo, channels, octaves }: Findings): string {
   if (!stereo) return channels === 1 ? 'mono' : `${channels} channels`;
-  const { correlation, balanceDb } = stereo;
+  const { correlation, balanceDb, monoLossDb } = stereo;
   const side = balanceDb > 0 ? 'right' : 'left';
   if (Math.abs(balanceDb) > 60) return `only the ${side} channel sounds`;
   const lean = Math.abs(balanceDb) >= 1 ? `, ${round(Math.abs(balanceDb))} dB to the ${side}` : '';
   if (correlation > 0.99) return `the same sound in both channels${lean}`;
   const width = correlation > 0.7 ? 'narrow' : correlation > -0.4 ? 'wide' : 'out-of-phase';
-  return `${width} stereo (correlation ${correlation})${lean}`;
+  const cancelled = findCancelledOctave(octaves);
+  const loss = cancelled
+    ? `; in mono it loses ${round(monoLossDb)} dB, and most of the octave at ${sayHz(cancelled.hz)}`
+    : '';
+  return `${width} stereo (correlation ${correlation})${lean}${monoLossDb < 60 ? loss : ''}`;
 }

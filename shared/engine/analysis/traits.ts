@@ -1,3 +1,4 @@
+import type { SoundReport } from '../../contract/tools/report';
 import { type Audio, meanOf, peakOf, powerToDb, round, silenceDb, toDb } from './audio';
 import { centroidHz } from './features';
 import { loudnessLufs } from './loudness';
@@ -23,6 +24,11 @@ export interface Traits {
   lasts: boolean;
   correlation: number;
   balanceDb: number;
+  /** For an effect: figures that hold for more than the one note of the test phrase. */
+  onNoise?: SoundReport['onNoise'] | null;
+  /** Over time: the level of the wave, and that of its slope, which rises with brightness. */
+  levels: Float32Array;
+  slopes: Float32Array;
   /** Sums of the samples under fixed random signs: two projections differ as much as their waves. */
   projection: Float64Array;
 }
@@ -60,6 +66,11 @@ export function measureTraits(audio: Audio): Traits | null {
     lengthMs: (last - onset) * stepMs,
     lasts: last >= levels.length - 2,
     ...(measureStereo(audio) ?? { correlation: 1, balanceDb: 0 }),
+    levels,
+    slopes: measureContour(
+      samples.map((x, i) => x - (samples[i - 1] ?? 0)),
+      sampleRate,
+    ).levels,
     projection: projectRandomly(audio),
   };
 }
@@ -68,6 +79,26 @@ export function measureTraits(audio: Audio): Traits | null {
 export function waveChangeDb({ projection: a }: Traits, { projection: b }: Traits): number {
   const power = (sums: Float64Array) => meanOf(sums.map((sum) => sum * sum));
   return powerToDb(power(a.map((sum, i) => sum - b[i]!)) / Math.max(power(a), power(b)));
+}
+
+/**
+ * How far the level of `b` lies from that of `a`, at the least and at the most, if that is all that
+ * differs: it varies over time, and at each moment they are equally bright. Else null.
+ */
+export function findGainChangeDb(a: Traits, b: Traits): [number, number] | null {
+  const [leastA, leastB] = [a, b].map(({ levels }) => 0.1 * peakOf(levels));
+  const sounding = [...a.levels.keys()].filter(
+    (i) => a.levels[i]! > leastA! || b.levels[i]! > leastB!,
+  );
+  const gains = sounding.map((i) => toDb(b.levels[i]!) - toDb(a.levels[i]!));
+  const tilts = sounding.map((i, at) =>
+    Math.abs(toDb(b.slopes[i]!) - toDb(a.slopes[i]!) - gains[at]!),
+  );
+  const [least, most] = [
+    gains.reduce((x, y) => Math.min(x, y), Infinity),
+    gains.reduce((x, y) => Math.max(x, y), -Infinity),
+  ];
+  return most - least >= 0.5 && meanOf(tilts) < 0.25 ? [least, most] : null;
 }
 
 /** Something that a control may change. */

@@ -1,8 +1,9 @@
-import type { Take } from '../../contract/tools/take';
+import type { Note, Take } from '../../contract/tools/take';
 import { keyOfHz } from '../analysis/notes';
 import { resolveControl } from '../player/control-paths';
 import { type Control, isInstrument, listControls } from '../player/controls';
 import { phraseMs } from '../player/phrase';
+import { listInputs } from '../player/plan';
 import type { Program } from '../player/program';
 
 const c4 = 60;
@@ -10,7 +11,8 @@ const startMs = 100;
 /** No round figure, or the release would find every round frequency at a zero crossing. */
 const defaultHoldMs = 1207;
 const pressEveryMs = 607;
-const mostPresses = 8;
+/** A default take presses at most this many buttons or keys. */
+export const mostPresses = 8;
 /** How long a default take goes on after its last event. */
 export const tailMs = 1700;
 const effectTailMs = 2600;
@@ -48,9 +50,23 @@ export function completeTake(program: Program, take: Take): Take & { durationMs:
     ]);
     full.script = [...(take.script ?? []), ...presses];
   }
-  if (program.process.description.inputs > 0) full.input ??= { type: 'phrase' };
+  if (program.process.description.inputs > 0 && !take.inputs) full.input ??= { type: 'phrase' };
   return { ...full, durationMs: take.durationMs ?? defaultLengthMs(full) };
 }
+
+/** Whether a take's values say at which pitch to play. */
+export const setsPitch = (controls: Control[], { paramSetup = {} }: Take): boolean =>
+  Object.keys(paramSetup).some((path) =>
+    ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
+  );
+
+/** Some keys, one after the other. */
+export const playInTurn = (keys: number[]): Note[] =>
+  keys.map((note, turn) => ({
+    note,
+    atMs: startMs + turn * pressEveryMs,
+    holdMs: pressEveryMs - startMs,
+  }));
 
 /** C4, unless the take sets the pitch or the patch's range leaves C4 out. */
 function noteFor(controls: Control[], set: Map<Control, number>) {
@@ -67,11 +83,14 @@ function noteFor(controls: Control[], set: Map<Control, number>) {
   };
 }
 
-function defaultLengthMs({ notes = [], script = [], input }: Take): number {
-  const ends = [
+/** How long a take must be for all that it plays to ring out. */
+export function defaultLengthMs(take: Take): number {
+  const { notes = [], script = [] } = take;
+  const ends = (type: string) => type === 'phrase' || type === 'impulse';
+  const times = [
     ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + tailMs),
     ...script.map(({ atMs }) => atMs + tailMs),
-    input?.type === 'phrase' || input?.type === 'impulse' ? phraseMs + effectTailMs : runMs,
+    listInputs(take).some(({ type }) => ends(type)) ? phraseMs + effectTailMs : runMs,
   ];
-  return 100 * Math.round(ends.reduce((a, b) => Math.max(a, b), runMs) / 100);
+  return 100 * Math.round(times.reduce((a, b) => Math.max(a, b), runMs) / 100);
 }

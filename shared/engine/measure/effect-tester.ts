@@ -1,5 +1,6 @@
 import { limits } from '../../contract/limits';
 import { type Audio, fromDb, mixToMono } from '../analysis/audio';
+import type { Plan } from '../player/plan';
 import { type RenderJob, render } from '../player/render';
 
 /** The patch runs this long before each stimulus, so that smoothed controls have arrived. */
@@ -8,6 +9,13 @@ const timedS = 0.02;
 
 /** The patch gave NaN or infinity, so nothing can be measured. */
 export class NonFinite extends Error {}
+
+/** A stimulus for every input but those that the plan holds at a constant, or one by one at silence. */
+export const routeStimulus = ({ inputs }: Plan, stimulus: Float32Array): Float32Array[] =>
+  inputs.map((input) => {
+    if (input.type === 'constant') return new Float32Array(stimulus.length).fill(input.value);
+    return input.type === 'silence' && inputs.length > 1 ? new Float32Array() : stimulus;
+  });
 
 /** Feeds an effect test signals, each from a fresh start, within a budget of time. */
 export class EffectTester {
@@ -75,7 +83,7 @@ export class EffectTester {
     const { job, options } = this;
     const start = performance.now();
     const plan = { ...job.plan, frames: input.length };
-    const { channels, finite } = render({ ...job, plan }, [input]);
+    const { channels, finite } = render({ ...job, plan }, routeStimulus(plan, input));
     this.#cost = (performance.now() - start + 0.01) / input.length;
     if (!finite) throw new NonFinite();
     return options.channel ? channels.slice(options.channel - 1, options.channel) : channels;

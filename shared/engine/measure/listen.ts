@@ -1,3 +1,5 @@
+import type { Program } from '../player/program';
+import type { Issue } from '../../contract/tools/report';
 // What `listen` and `render_audio` do with a prepared take, in the tab and on the command line.
 import type { Report } from '../../contract/tools/report';
 import { computeFingerprint } from '../player/fingerprint';
@@ -21,16 +23,61 @@ export async function describeRender(prepared: PreparedTake, channels: number, d
 /** A patch's report, with the outputs that were asked for. */
 export type ListenOutcome = ListenResult & { report: Report };
 
-/** Plays a take in a worker, and reports on it. */
+/** The issue of a patch that fails in single precision and not in double. */
+const precisionIssue = ({ message, atMs }: Issue): Issue => ({
+  kind: 'precision',
+  severity: 'severe',
+  message: `${message} In double precision it does not, so rounding is the cause.`,
+  hint: 'Add declare options "[precision:double]"; or use a filter that bears rounding, such as fi.svf.bp, or a high-pass and a low-pass in series.',
+  ...(atMs !== undefined && { atMs }),
+});
+
+/** The take that a listen played in the end, which may have been amended. */
+export const asListened = (
+  prepared: PreparedTake,
+  { plan, take = prepared.take }: ListenResult,
+): PreparedTake => ({
+  ...prepared,
+  take,
+  performance: { ...prepared.performance, plan },
+});
+
+/**
+ * Plays a take in a worker, and reports on it. A patch that runs away or gives NaN is tried in
+ * double precision, if `compileDouble` gives that program.
+ */
 export async function listenToTake(
   render: RenderService,
   prepared: PreparedTake,
   outputs: ListenOutputs,
   options: Partial<JobOptions>,
+  compileDouble?: () => Promise<Program>,
 ): Promise<ListenOutcome> {
-  const { patch, performance, warnings } = prepared;
-  const result = await render.run((worker) => worker.listen(performance, outputs), options);
-  const played = { sha1: patch.sha1, take: echoTake(prepared) };
+  const { patch, performance, open, warnings } = prepared;
+  let result = await render.run((worker) => worker.listen(performance, outputs, { open }), options);
+  const listened = asListened(prepared, result);
+  const job = listened.performance;
+
+  const fault = result.report.issues.find(
+    ({ kind, severity }) => severity === 'severe' && (kind === 'runaway' || kind === 'non_finite'),
+  );
+  if (fault && compileDouble && job.program.precision === 'single') {
+    const trial = await compileDouble()
+      .then((program) =>
+        render.run((worker) => worker.trial({ ...job, program }, {}, false), options),
+      )
+      // The report stands without this.
+      .catch(() => null);
+    options.signal?.throwIfAborted();
+    if (trial && (trial.fault?.kind ?? 'clipping') === 'clipping') {
+      const cause = precisionIssue(fault);
+      result = {
+        ...(await render.run((worker) => worker.listen(job, outputs, { cause }), options)),
+        take: result.take,
+      };
+    }
+  }
+  const played = { sha1: patch.sha1, take: echoTake(listened) };
   return {
     ...result,
     report: { ...result.report, ...played, ...(warnings.length > 0 && { warnings }) },

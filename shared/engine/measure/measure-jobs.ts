@@ -1,14 +1,17 @@
 import type { MetricsOptions } from '../../contract/tools/metrics';
-import { type Audio, framesOf, round } from '../analysis/audio';
+import { type Audio, copyToLength, framesOf, round } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
+import { chartDynamics, describeDynamics } from '../analysis/dynamics/describe';
 import { surroundWeights } from '../analysis/loudness';
 import { audioMetrics } from '../analysis/metrics';
+import { drawCharts } from '../analysis/picture/chart';
 import { type SoundProfile, measureProfile, trimToOnset } from '../analysis/profile';
 import { analyzeSound } from '../analysis/report';
+import { chartResponse } from '../analysis/response/charts';
 import { describeResponse } from '../analysis/response/describe';
-import { drawResponse } from '../analysis/response/plot';
 import { type RenderJob, render } from '../player/render';
+import { type DynamicsOptions, measureDynamics } from './dynamics';
 import { type ResponseOptions, measureEffect } from './response';
 import { runTrial } from './trial';
 
@@ -18,24 +21,26 @@ export interface AnalysedTarget {
   profile: SoundProfile;
 }
 
-/** A copy of exactly this length, so that it takes no more than itself to the page. */
-export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): Audio => ({
-  sampleRate,
-  channels: channels.map((channel) => {
-    const copy = new Float32Array(frames);
-    copy.set(channel.subarray(0, frames));
-    return copy;
-  }),
-});
-
 export const measureJobs = {
   measureResponse(job: RenderJob, options: ResponseOptions, wantsPlot: boolean) {
     const measured = measureEffect(job, options);
     const { curve, peakSample: crest, diffuse, harmonics, remarks, ...response } = measured;
+    const charts = wantsPlot && curve.length > 0 ? chartResponse(measured) : [];
     return {
       response: { summary: describeResponse(measured), ...response },
       curve,
-      plot: wantsPlot && curve.length > 0 ? drawResponse(measured) : null,
+      plot: charts.length > 0 ? drawCharts(charts, 250 * charts.length) : null,
+    };
+  },
+
+  measureDynamics(job: RenderJob, options: DynamicsOptions, wantsPlot: boolean) {
+    const measured = measureDynamics(job, options);
+    const { shape, steps, remarks, ...dynamics } = measured;
+    const charts = chartDynamics(measured);
+    return {
+      dynamics: { summary: describeDynamics(measured), ...dynamics },
+      charts,
+      plot: wantsPlot && charts.length > 0 ? drawCharts(charts, 260 + 160 * charts.length) : null,
     };
   },
 

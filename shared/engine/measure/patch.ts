@@ -1,7 +1,7 @@
 import type { Settings } from '../../contract/manifest';
 import type { Params } from '../../contract/tools/fields';
 import { sayList } from '../../contract/wording';
-import { declaredVoices, listControls, type Control } from '../player/controls';
+import { type Control, declaredVoices, listControls } from '../player/controls';
 import type { Program } from '../player/program';
 import { clamp } from '../player/scale';
 
@@ -13,6 +13,8 @@ export interface Patch {
   controls: Control[];
   /** The stored value of every control, else its default. */
   values: Params;
+  /** The controls that somebody has set, be it back to their default. */
+  storedPaths: string[];
   /** 0 is mono. */
   voices: number;
   presets: Settings['presets'];
@@ -39,8 +41,20 @@ export function buildPatch(
 ): Patch {
   const controls = listControls(program);
   const values = resolveStoredValues(controls, settings);
+  const storedPaths = controls.flatMap(({ path, init }) =>
+    settings.values[path]?.init === init ? path : [],
+  );
   const voices = settings.voices ?? declaredVoices(program);
-  return { filename, sha1, program, controls, values, voices, presets: settings.presets };
+  return {
+    filename,
+    sha1,
+    program,
+    controls,
+    values,
+    storedPaths,
+    voices,
+    presets: settings.presets,
+  };
 }
 
 /** What the author of a patch that compiles should still know. */

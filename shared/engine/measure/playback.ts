@@ -4,13 +4,14 @@ import type { Marker, Playback } from '../analysis/playback';
 import { sayHz, sayTime, sentence } from '../analysis/words';
 import { type Control, isInstrument, listControls } from '../player/controls';
 import { phraseMs } from '../player/phrase';
+import type { PlanInput } from '../player/plan';
 import type { RenderJob } from '../player/render';
 import { isTrigger, silenceHint } from './silence';
 
 const mostNamed = 6;
 
-/** Long names tend to share their start, so it is the end that is kept. */
-function nameOf({ path }: Control): string {
+/** A control's name in a sentence. Long names tend to share their start, so the end is kept. */
+export function nameOf({ path }: Control): string {
   const name = path.slice(path.lastIndexOf('/') + 1);
   return name.length > 24 ? `...${name.slice(-21)}` : name;
 }
@@ -50,17 +51,19 @@ export function describePlayback(job: RenderJob): Playback {
   };
 }
 
-/** How long the input lasts, or null where the patch is fed nothing. */
+/** How long the signals last, or null where the patch is fed none. A constant is no signal. */
 function inputLength({ program, plan, media }: RenderJob): number | null {
-  const { type } = plan.input;
-  if (type === 'silence' || program.process.description.inputs === 0) return null;
-  if (type === 'recording') {
-    return (1000 * (media.recording?.channels[0]?.length ?? 0)) / plan.sampleRate;
-  }
-  return type === 'phrase' ? phraseMs : type === 'impulse' ? 0 : Infinity;
+  const lengths = plan.inputs.flatMap(({ type }, at) => {
+    if (type === 'silence' || type === 'constant') return [];
+    if (type !== 'recording')
+      return type === 'phrase' ? phraseMs : type === 'impulse' ? 0 : Infinity;
+    return (1000 * (media.recordings[at]?.channels[0]?.length ?? 0)) / plan.sampleRate;
+  });
+  return lengths.length > 0 && program.process.description.inputs > 0 ? Math.max(...lengths) : null;
 }
 
-function sayInput({ plan: { input } }: RenderJob): string {
+function sayInput(input: PlanInput): string {
+  if (input.type === 'constant') return `a constant ${input.value}`;
   const level = input.levelDb === undefined ? '' : ` at ${input.levelDb} dB`;
   if (input.type === 'phrase') return `the test phrase (a burst of noise, then A3 twice)${level}`;
   if (input.type === 'sine') {
@@ -69,6 +72,24 @@ function sayInput({ plan: { input } }: RenderJob): string {
   }
   const names = { recording: 'the recording', impulse: 'an impulse', sweep: 'a sweep' };
   return `${input.type === 'noise' || input.type === 'silence' ? input.type : names[input.type]}${level}`;
+}
+
+/** `input 2`, `inputs 2 and 3`, from indexes. */
+export const sayInputNumbers = (indexes: number[]): string =>
+  `input${indexes.length > 1 ? 's' : ''} ${sayList(
+    indexes.map((at) => `${at + 1}`),
+    mostNamed,
+  )}`;
+
+function sayFed({ program, plan: { inputs } }: RenderJob): string | false {
+  if (program.process.description.inputs === 0 || inputs.every(({ type }) => type === 'silence'))
+    return false;
+  const said = inputs.map(sayInput);
+  const parts = [...new Set(said)].map((what, _, all) => {
+    const indexes = [...said.keys()].filter((at) => said[at] === what);
+    return all.length > 1 ? `${what} on ${sayInputNumbers(indexes)}` : what;
+  });
+  return `fed it ${sayList(parts, mostNamed)}`;
 }
 
 function sayPlayback(job: RenderJob, marks: Marker[], durationMs: number): string {
@@ -88,7 +109,7 @@ function sayPlayback(job: RenderJob, marks: Marker[], durationMs: number): strin
     started.length > 0 &&
       `${verb} ${sayList(started, mostNamed)}${span}${voices > 1 ? ` on ${voices} voices` : ''}`,
     moved.length > 0 && `moved ${sayList(moved, mostNamed)}`,
-    inputLength(job) !== null && `fed it ${sayInput(job)}`,
+    sayFed(job),
   ].filter((part) => part !== false);
   const length = sayTime(durationMs);
   return sentence(

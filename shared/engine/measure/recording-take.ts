@@ -2,10 +2,9 @@ import type { Take } from '../../contract/tools/take';
 import { round } from '../analysis/audio';
 import { keyNamed, keyOfHz, noteName } from '../analysis/notes';
 import type { SoundProfile } from '../analysis/profile';
-import { resolveControl } from '../player/control-paths';
 import { listControls } from '../player/controls';
 import type { Program } from '../player/program';
-import { completeTake } from './default-take';
+import { completeTake, setsPitch } from './default-take';
 
 /** Room for the patch to start later than the recording, and still to last as long. */
 const slackMs = 400;
@@ -37,11 +36,9 @@ export function takeLikeRecording(
   const [usual] = take.notes ? [] : (full.notes ?? []);
   if (!usual) return { take: { ...full, durationMs }, warnings: [] };
 
-  const controls = listControls(program);
-  const setsPitch = Object.keys(take.paramSetup ?? {}).some((path) =>
-    ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
-  );
-  const heard = setsPitch ? usual.note : report.f0Hz && keyNear(report.f0Hz);
+  const heard = setsPitch(listControls(program), take)
+    ? usual.note
+    : report.f0Hz && keyNear(report.f0Hz);
   const named = keyInName(name);
   const note = heard ?? named ?? usual.note;
   const guess = `${name} has no one pitch, so ${noteName(Math.round(note))} is a guess${named === null ? '' : ' from its name'}. Give notes if you know better.`;

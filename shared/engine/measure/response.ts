@@ -61,7 +61,7 @@ export function measureEffect(job: RenderJob, options: ResponseOptions): Measure
   } catch (thrown) {
     if (!(thrown instanceof NonFinite)) throw thrown;
     const remark =
-      'It gives NaN or infinity, so it has no response: it is unstable, or divides by 0. Call listen for when that happens.';
+      'It gives NaN or infinity, so it has no response: it is unstable, divides by 0, or has an input that needs a constant. Call listen to find out which.';
     return { ...blank, remarks: [remark] };
   }
 }

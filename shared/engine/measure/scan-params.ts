@@ -2,13 +2,17 @@ import { Failure } from '../../contract/errors';
 import type { Progress } from '../../contract/protocol';
 import type { Params } from '../../contract/tools/fields';
 import { sayList } from '../../contract/wording';
+import { keyOfHz, noteName } from '../analysis/notes';
 import { sentence } from '../analysis/words';
 import { resolveControl } from '../player/control-paths';
+import { isInstrument } from '../player/controls';
 import { whyFixed } from '../player/plan';
+import type { RenderJob } from '../player/render';
 import type { JobOptions } from '../workers/pool';
 import type { RenderService } from '../workers/render-service';
+import { asListened } from './listen';
 import { describePlayback } from './playback';
-import { type Scan, type TrialRunner, scanControls } from './scan';
+import { type Scan, type ScanVariants, type TrialRunner, type Variant, scanControls } from './scan';
 import { faultVerbs } from './sweep';
 import { type PreparedTake, echoTake } from './take';
 
@@ -29,18 +33,25 @@ const named = (paths: string[]) =>
     mostNamed,
   );
 
-function summarizeScan({ controls, inert, failures, corners }: Scan, isComplete: boolean): string {
+function summarizeScan(
+  { controls, inert, failures, corners }: Scan,
+  { notes }: ScanVariants,
+  isComplete: boolean,
+): string {
   const counted = (count: number, what: string) => `${count} ${what}${count === 1 ? '' : 's'}`;
   const faults = Object.entries(faultVerbs).flatMap(([kind, verb]) => {
     const found = failures.filter((failure) => failure.kind === kind);
     const paths = [...new Set(found.flatMap(({ params }) => Object.keys(params)))];
     if (found.length === 0) return [];
-    return `it ${verb} ${paths.length > 0 ? `at some values of ${named(paths)}` : 'as it is set'}`;
+    const keys = new Set(found.flatMap(({ note }) => (note === undefined ? [] : noteName(note))));
+    const on = found.every(({ note }) => note !== undefined) ? `, on ${sayList([...keys])}` : '';
+    return `it ${verb} ${paths.length > 0 ? `at some values of ${named(paths)}` : 'as it is set'}${on}`;
   });
   const phrases = [
     controls.length === 0
       ? 'it has no controls to scan'
       : `scanned ${counted(controls.length, 'control')}${corners > 0 ? ` and ${counted(corners, 'corner')}` : ''}`,
+    notes.length > 0 && `also played ${sayList(notes.map(noteName))}`,
     inert.length > 0 && `${named(inert)} ${inert.length > 1 ? 'do' : 'does'} nothing`,
     faults.join('; ') || 'no value that was played traps, gives NaN, runs away or clips',
     !isComplete && 'time ran out before the end: give fewer paths, or a shorter durationMs',
@@ -48,12 +59,68 @@ function summarizeScan({ controls, inert, failures, corners }: Scan, isComplete:
   return phrases.flatMap((part) => (part ? sentence(part) : [])).join(' ');
 }
 
+/** C2, C6 and C7, within the patch's range. A cutoff that is past the rate itself is stable again. */
+const outerNotes = [36, 84, 96];
+/** Above the threshold of any compressor or limiter. */
+const louderDb = 6;
+
+function chooseVariants({
+  patch: { controls },
+  performance: { program, plan },
+  open,
+}: PreparedTake): ScanVariants {
+  const struck = plan.events.filter(({ type }) => type === 'noteOn');
+  const pitch =
+    open?.notes &&
+    struck.length === 1 &&
+    controls.find(({ role }) => role === 'freq' || role === 'key');
+  const within = (key: number) => {
+    if (!pitch) return [];
+    const [low, high] = [pitch.min, pitch.max].map((it) =>
+      pitch.role === 'key' ? it : keyOfHz(Math.max(1, it)),
+    );
+    return Math.max(Math.ceil(low!), Math.min(Math.floor(high!), key));
+  };
+  const isEffect = program.process.description.inputs > 0 && !isInstrument(controls);
+  return {
+    isEffect,
+    notes: [...new Set(outerNotes.flatMap(within))],
+    louderDb: isEffect && open?.inputs ? louderDb : undefined,
+  };
+}
+
+function withVariant(job: RenderJob, variant: Variant): RenderJob {
+  const { events, inputs } = job.plan;
+  const change =
+    'note' in variant
+      ? { events: events.map((it) => (it.type === 'set' ? it : { ...it, note: variant.note })) }
+      : {
+          inputs: inputs.map((it) =>
+            it.type === 'phrase' ? { ...it, levelDb: variant.inputDb } : it,
+          ),
+        };
+  return { ...job, plan: { ...job.plan, ...change } };
+}
+
+/** The take with the fair verdict's changes, if the patch would not play without them. */
+async function makePlayable(render: RenderService, asked: PreparedTake, job: () => JobOptions) {
+  const { performance, open } = asked;
+  const start = await render.run((worker) => worker.trial(performance, {}, true), job());
+  if (start.traits || start.fault?.kind === 'dsp_trap')
+    return { prepared: asked, start, preface: undefined };
+  const heard = await render.run((worker) => worker.listen(performance, {}, { open }), job());
+  const prepared = asListened(asked, heard);
+  const again = await render.run((worker) => worker.trial(prepared.performance, {}, false), job());
+  return { prepared, start: again, preface: heard.preface };
+}
+
 /** The reply of `scan_params`. Its trials are spread over the render workers. */
 export async function scanParams(
   render: RenderService,
-  prepared: PreparedTake,
+  given: PreparedTake,
   { paths, until, job, onProgress }: ScanOptions,
 ) {
+  const { prepared, start, preface } = await makePlayable(render, given, job);
   const { patch, performance, warnings } = prepared;
   const asked = [
     ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
@@ -61,18 +128,19 @@ export async function scanParams(
   const { plan } = performance;
   const free = asked.filter((control) => !whyFixed(control, plan));
 
-  const play = (changes: Params, wantsTraits: boolean) =>
-    render.run((worker) => worker.trial(performance, changes, wantsTraits), job());
-  const start = await play({}, false);
+  const play = (changes: Params, wantsTraits: boolean, variant?: Variant) => {
+    const played = variant ? withVariant(performance, variant) : performance;
+    return render.run((worker) => worker.trial(played, changes, wantsTraits), job());
+  };
   // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
   const lanes = Array.from({ length: render.size }, (): Promise<unknown> => Promise.resolve());
   const progress = { done: 0, total: 0, skipped: 0 };
-  const attempt: TrialRunner = (changes, wantsTraits) => {
+  const attempt: TrialRunner = (changes, wantsTraits, variant) => {
     const lane = progress.total++ % lanes.length;
     const trial = Promise.resolve(lanes[lane]).then(async () => {
       const played =
         Date.now() + start.ms < until &&
-        (await play(changes, wantsTraits).catch((thrown: unknown) => {
+        (await play(changes, wantsTraits, variant).catch((thrown: unknown) => {
           if (Failure.from(thrown).code !== 'timeout') throw thrown;
         }));
       if (!played) progress.skipped++;
@@ -81,7 +149,8 @@ export async function scanParams(
     });
     return (lanes[lane] = trial);
   };
-  const found = await scanControls(free, start, attempt);
+  const variants = chooseVariants(prepared);
+  const found = await scanControls(free, start, attempt, variants);
 
   // What differs from the defaults or from the live values, so that either start reproduces it.
   const hasNotes = plan.events.some(({ type }) => type === 'noteOn');
@@ -91,7 +160,13 @@ export async function scanParams(
     return isPlain || (role !== null && hasNotes) ? [] : [[path, value]];
   });
   return {
-    summary: `${describePlayback(performance).description ?? ''} ${summarizeScan(found, progress.skipped === 0)}`,
+    summary: [
+      preface,
+      describePlayback(performance).description,
+      summarizeScan(found, variants, progress.skipped === 0),
+    ]
+      .filter(Boolean)
+      .join(' '),
     controls: asked.map(
       (control) =>
         found.controls[free.indexOf(control)] ?? {

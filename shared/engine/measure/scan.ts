@@ -1,6 +1,8 @@
 import type { Params } from '../../contract/tools/fields';
 import type { ScanFailure, ScannedControl } from '../../contract/tools/measure';
 import { sayList } from '../../contract/wording';
+import { noteName } from '../analysis/notes';
+import { signed } from '../analysis/words';
 import { type Control, isSwitch } from '../player/controls';
 import { fromPosition, snap } from '../player/scale';
 import { type Sweep, describeSweep, faultVerbs, isInert } from './sweep';
@@ -11,7 +13,21 @@ const cornerCount = 24;
 const mostFailures = 12;
 
 /** Plays the patch with some values changed. It gives null once time has run out. */
-export type TrialRunner = (changes: Params, wantsTraits: boolean) => Promise<Trial | null>;
+export type TrialRunner = (
+  changes: Params,
+  wantsTraits: boolean,
+  variant?: Variant,
+) => Promise<Trial | null>;
+
+/** Another way to play than that of the take: on another note, or with its input at another level. */
+export type Variant = { note: number } | { inputDb: number };
+
+/** What else a scan may try, where the take left it open. */
+export interface ScanVariants {
+  isEffect: boolean;
+  notes: number[];
+  louderDb: number | undefined;
+}
 
 export interface Scan {
   controls: ScannedControl[];
@@ -56,10 +72,17 @@ function chooseCorners(controls: Control[]): Params[] {
 const sayChanges = (changes: Params) =>
   sayList(Object.entries(changes).map(([path, value]) => `${path} at ${value}`));
 
-function toScanFailure({ kind, message, hint }: Fault, params: Params): ScanFailure {
+function toScanFailure({ kind, message, hint }: Fault, params: Params, note?: number): ScanFailure {
   const where = sayChanges(params);
   const cause = where ? `With ${where}` : 'At the values that it starts from';
-  return { kind, params, message: `${cause}: ${message}`, hint };
+  const key = note === undefined ? '' : `, on ${noteName(note)} (note ${note})`;
+  return {
+    kind,
+    params,
+    ...(note !== undefined && { note }),
+    message: `${cause}${key}: ${message}`,
+    hint,
+  };
 }
 
 /** Puts back each value that the fault does not need. */
@@ -82,21 +105,35 @@ export async function scanControls(
   controls: Control[],
   start: Trial,
   attempt: TrialRunner,
+  { isEffect, notes, louderDb }: ScanVariants,
 ): Promise<Scan> {
-  const play = async (control: Control, values: number[], others: Params = {}): Promise<Sweep> => {
+  const play = async (
+    control: Control,
+    values: number[],
+    others: Params = {},
+    variant?: Variant,
+  ): Promise<Sweep> => {
     const trials = values.map(async (value) => {
-      const trial = await attempt({ ...others, [control.path]: value }, true);
+      const trial = await attempt({ ...others, [control.path]: value }, true, variant);
       return trial ? [{ ...trial, value }] : [];
     });
     return (await Promise.all(trials)).flat();
   };
   const endsOf = (control: Control) => [valuesToScan(control)[0]!, valuesToScan(control).at(-1)!];
-  const [ends, middles, corners] = await Promise.all([
+  const onNotes = (settings: Params[]) =>
+    Promise.all(
+      notes.flatMap((note) =>
+        settings.map(async (at) => ({ note, at, trial: await attempt(at, false, { note }) })),
+      ),
+    );
+  const [plainNotes, ends, middles, corners, endNotes] = await Promise.all([
+    onNotes([{}]),
     Promise.all(controls.map((control) => play(control, endsOf(control)))),
     Promise.all(controls.map((control) => play(control, valuesToScan(control).slice(1, -1)))),
     Promise.all(
       chooseCorners(controls).map(async (at) => ({ at, trial: await attempt(at, false) })),
     ),
+    onNotes(controls.flatMap((it) => endsOf(it).map((value) => ({ [it.path]: value })))),
   ]);
   const sweeps = ends.map((two, i) => [...two, ...middles[i]!].sort((a, b) => a.value - b.value));
 
@@ -122,19 +159,47 @@ export async function scanControls(
       failures.push(await narrowFailure(attempt, at, fault));
   }
 
+  for (const { note, at, trial } of [...plainNotes, ...endNotes]) {
+    const fault = trial?.fault;
+    if (fault && !isKnown(fault.kind, at)) failures.push(toScanFailure(fault, at, note));
+  }
+
   const othersAt = (position: number) =>
     Object.fromEntries(
       controls.map((it) => [it.path, isSwitch(it) ? Math.round(position) : valueAt(it, position)]),
     );
+  const acts = async (...tries: Promise<Sweep>[]) =>
+    (await Promise.all(tries)).some((it) => it.length > 1 && !isInert(it));
+  /** A control that did nothing is tried louder, with the others moved, and on other notes. */
   const effects = controls.map(async (control, index) => {
     const sweep = sweeps[index]!;
-    const doubted = sweep.length > 1 && isInert(sweep) && controls.length > 1;
-    const elsewhere = (doubted ? [0.4, 0.9] : []).map((at) =>
-      play(control, endsOf(control), othersAt(at)),
+    const said = (actsWhen?: string, isDead = false) => ({
+      scanned: describeSweep(control, sweep, { isEffect, actsWhen }),
+      isDead,
+    });
+    if (sweep.length < 2 || !isInert(sweep)) return said();
+    const both = endsOf(control);
+    const louder = louderDb === undefined ? undefined : { inputDb: louderDb };
+    const loud = louder ? await play(control, both, {}, louder) : [];
+    if (louder && loud.length > 1 && !isInert(loud)) {
+      // Clipping at a level that nobody asked for is no finding.
+      const scanned = describeSweep(
+        control,
+        loud.map((it) => ({ ...it, fault: null })),
+        { isEffect },
+      );
+      const effect = `Nothing at this level, so the input was raised to ${signed(louder.inputDb)} dB. ${scanned.effect}`;
+      return { scanned: { ...scanned, effect }, isDead: false };
+    }
+    const positions = controls.length > 1 ? [0.4, 0.9] : [];
+    if (await acts(...positions.map((at) => play(control, both, othersAt(at)))))
+      return said('once other controls have moved');
+    if (await acts(...notes.map((note) => play(control, both, {}, { note }))))
+      return said('on other notes');
+    return said(
+      undefined,
+      sweep.some(({ traits }) => traits),
     );
-    const acts = (await Promise.all(elsewhere)).some((it) => it.length > 1 && !isInert(it));
-    const isDead = sweep.length > 1 && !acts && isInert(sweep) && sweep.some((it) => it.traits);
-    return { scanned: describeSweep(control, sweep, acts), isDead };
   });
   const outcomes = await Promise.all(effects);
   const rank = ({ kind }: ScanFailure) => Object.keys(faultVerbs).indexOf(kind);

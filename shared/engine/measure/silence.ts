@@ -4,6 +4,14 @@ import type { RenderJob } from '../player/render';
 /** Whether a control is pressed to start a sound. */
 export const isTrigger = ({ kind, role }: Control) => kind === 'button' || role === 'gate';
 
+/** Whether a control's name suggests that it sets how loud the sound is. */
+export const isNamedAsLevel = ({ label }: Control) =>
+  /gain|vol|level|amp|mix|master|out/i.test(label);
+
+/** The hint for a silence that no value explains. */
+export const faultInCode =
+  'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
+
 /** The likeliest reason that a render job makes no sound, as what to try. */
 export function silenceHint({ program, plan }: RenderJob): string {
   const controls = listControls(program);
@@ -18,11 +26,12 @@ export function silenceHint({ program, plan }: RenderJob): string {
     const value = plan.values[it.path] ?? it.init;
     return !isTrigger(it) && (value === 0 || (value === it.min && value <= -60));
   });
-  const gain = closed.find(
-    (it) => it.kind === 'checkbox' || /gain|vol|level|amp|mix/i.test(it.label),
-  );
+  const gain = closed.find(isNamedAsLevel) ?? closed.find(({ kind }) => kind === 'checkbox');
   const trigger = atRest.find((it) => isTrigger(it) && !plan.values[it.path]);
-  if (program.process.description.inputs > 0 && plan.input.type === 'silence') {
+  if (
+    program.process.description.inputs > 0 &&
+    plan.inputs.every(({ type }) => type === 'silence')
+  ) {
     return 'It has inputs, and they were fed nothing. Give input, such as {"type": "sine"}.';
   }
   if (!isStarted && (plan.voices > 0 || trigger?.role)) {
@@ -38,5 +47,5 @@ export function silenceHint({ program, plan }: RenderJob): string {
   }
   if (listSoundNames(program).length > 0)
     return 'Check that the index into its soundfile advances.';
-  return 'Look for a gain or frequency of 0, a gate that never reaches the envelope, a signal minus itself, or a loop that nothing excites.';
+  return faultInCode;
 }

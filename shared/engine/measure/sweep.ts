@@ -1,8 +1,14 @@
 import type { ScannedControl } from '../../contract/tools/measure';
 import { sayList } from '../../contract/wording';
 import { indexOfMax, round } from '../analysis/audio';
-import { type Aspect, type Traits, aspects, waveChangeDb } from '../analysis/traits';
-import { sentence } from '../analysis/words';
+import {
+  type Aspect,
+  type Traits,
+  aspects,
+  findGainChangeDb,
+  waveChangeDb,
+} from '../analysis/traits';
+import { sentence, signed } from '../analysis/words';
 import type { Control } from '../player/controls';
 import type { Fault, Trial } from './trial';
 
@@ -61,25 +67,55 @@ export function isInert(sweep: Sweep): boolean {
   return audible.length === sweep.length && widestChangeDb(audible) < leastChangeDb;
 }
 
-/** What a control does, in a sentence or two. `actsElsewhere`: it did act once others had moved. */
+/** An effect's trials with the figures that it gives on noise, if all of them have those. */
+function judgedOnNoise(trials: AudibleTrials): AudibleTrials {
+  if (!trials.every(({ traits }) => traits.onNoise)) return trials;
+  return trials.map(({ value, traits }) => {
+    const { gainDb, ...timbre } = traits.onNoise!;
+    return { value, traits: { ...traits, ...timbre } };
+  });
+}
+
+/** For a control that moves the level from moment to moment, as a compressor's do. */
+function describeDynamics(control: Control, trials: AudibleTrials) {
+  const [first, last] = [trials[0], trials.at(-1)];
+  const range = first && last && findGainChangeDb(first.traits, last.traits);
+  if (!range) return null;
+  const [from, to] = range.map((db) => signed(db, 1));
+  const phrases = `dynamics: at ${sayValue(control, last.value)} the level differs from that at ${sayValue(control, first.value)} by ${from!} to ${to!} dB over time, with the same timbre`;
+  return { name: 'dynamics', size: Infinity, phrases };
+}
+
+/** What a control does, in a sentence or two. `actsWhen` is for one that did nothing in this sweep. */
 export function describeSweep(
   control: Control,
   sweep: Sweep,
-  actsElsewhere: boolean,
+  { isEffect, actsWhen }: { isEffect: boolean; actsWhen?: string | undefined },
 ): ScannedControl {
   const { path } = control;
   if (sweep.length < 2) return { path, effect: 'Not scanned: time ran out.', changes: [] };
   const audible = audibleTrials(sweep);
   if (isInert(sweep)) {
-    const effect = actsElsewhere
-      ? 'Nothing at these values, but it acts once other controls have moved.'
+    const effect = actsWhen
+      ? `Nothing at these values, but it acts ${actsWhen}.`
       : audible.length > 0
         ? 'Nothing: the sound is the same across its range, in this take.'
         : `Unknown: the patch ${sweep[0]!.fault ? faultVerbs[sweep[0]!.fault.kind] : 'is silent'} across its range.`;
     return { path, effect, changes: [] };
   }
 
-  let changes = aspects.flatMap((aspect) => describeChange(control, audible, aspect));
+  let changes = aspects.flatMap((aspect) =>
+    describeChange(control, judgedOnNoise(audible), aspect),
+  );
+  const dynamics =
+    isEffect &&
+    !changes.some(({ name }) => name === 'length') &&
+    describeDynamics(control, audible);
+  if (dynamics)
+    changes = [
+      dynamics,
+      ...changes.filter(({ name }) => name !== 'brightness' && name !== 'attack'),
+    ];
   const pitch = changes.find(({ name }) => name === 'pitch');
   // A spectrum that moves with the pitch keeps its timbre.
   changes = changes.filter(

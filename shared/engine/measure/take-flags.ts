@@ -11,18 +11,20 @@ export interface TakeFlags {
   preset?: string;
   set?: string[];
   note?: string[];
-  input?: string;
+  /** One for all inputs, or one for each. */
+  input?: string | string[];
 }
 
 /** The take that the flags describe. A flag that cannot be read is a `UsageError`. */
-export function parseTake({ duration, rate, preset, set, note, input }: TakeFlags): Take {
+export function parseTake({ duration, rate, preset, set, note, input = [] }: TakeFlags): Take {
+  const inputs = [input].flat().map(parseInput);
   return {
     ...(duration !== undefined && { durationMs: parseDuration('duration', duration) }),
     ...(rate !== undefined && { sampleRate: parseRate(rate) }),
     ...(preset !== undefined && { preset }),
     ...(set && { paramSetup: Object.fromEntries(set.map(parseSetting)) }),
     ...(note && { notes: note.flatMap((chord) => chord.split(',')).map(parseNote) }),
-    ...(input !== undefined && { input: parseInput(input) }),
+    ...(inputs.length > 1 ? { inputs } : inputs[0] && { input: inputs[0] }),
   };
 }
 
@@ -58,8 +60,15 @@ function parseNote(given: string): Note {
 }
 
 function parseInput(given: string): Input {
-  const signal = (['silence', 'impulse', 'noise', 'sweep'] as const).find((type) => type === given);
+  const signal = (['silence', 'impulse', 'noise', 'sweep', 'phrase'] as const).find(
+    (type) => type === given,
+  );
   if (signal) return { type: signal };
+  const [, value] = /^constant:(.*)$/.exec(given) ?? [];
+  if (value !== undefined) {
+    if (isNumber(value)) return { type: 'constant', value: Number(value) };
+    throw badValue('input', given, 'constant:NUMBER, such as constant:0.5');
+  }
   const sine = /^sine(?::(.*))?$/.exec(given);
   if (!sine) return { type: 'file', path: given };
   const [, hz = '440'] = sine;

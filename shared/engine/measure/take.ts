@@ -1,3 +1,7 @@
+import { setsPitch } from './default-take';
+import { listInputs } from '../player/plan';
+import { listChosenPaths, withDeclaredTake } from './declared-take';
+import type { OpenChoices } from './take-tester';
 // Turns a take, which may leave much open, into a job that a worker can render.
 import { Failure } from '../../contract/errors';
 import { limits } from '../../contract/limits';
@@ -44,6 +48,8 @@ export interface PreparedTake {
   patch: Patch;
   take: Take;
   performance: RenderJob;
+  /** For a take as `listen` plays it: what may be changed if the patch does not play so. */
+  open?: OpenChoices | undefined;
   /** What is amiss in the take itself. */
   warnings: string[];
 }
@@ -108,14 +114,15 @@ export async function resolveTake(
   const voices = chooseVoices(program, take, start === 'live' ? patch.voices : null);
   const values = startingValues(patch, take.preset ?? start);
   const { plan, warnings } = planTake(program, take, { values, voices, durationMs, channels });
-  const [{ key, sounds }, recording] = await Promise.all([
+  const [{ key, sounds }, ...loaded] = await Promise.all([
     loadSoundfiles(source, asPlayed(program, voices), plan.sampleRate),
-    loadRecording(source, take.input, plan.sampleRate),
+    ...listInputs(take).map((input) => loadRecording(source, input, plan.sampleRate)),
   ]);
   const media = {
-    key: `${key};${recording?.sha1 ?? ''}`,
+    key: `${key};${loaded.flatMap((it, at) => (it ? `${at}:${it.sha1}` : [])).join()}`,
     sounds,
-    recording: recording?.sound ?? null,
+    // One object for each recording, so that its channels can be dealt out.
+    recordings: loaded.map((it) => it && loaded.find((first) => first?.sha1 === it.sha1)!.sound),
   };
   return { patch, take, performance: { program, plan, media }, warnings };
 }
@@ -128,15 +135,28 @@ export async function resolveListenTake(
   patch: Patch,
   asked: Take,
 ): Promise<PreparedTake> {
-  const take = completeTake(patch.program, asked);
+  const given = withDeclaredTake(patch, asked);
+  const take = completeTake(patch.program, given);
   const resolve = (durationMs: number) =>
     resolveTake(source, patch, { ...take, durationMs }, { start: 'live', durationMs });
-  const prepared = await resolve(take.durationMs);
-  const { recording } = prepared.performance.media;
-  if (!recording || asked.durationMs !== undefined) return prepared;
-  const recordingMs = (1000 * (recording.channels[0]?.length ?? 0)) / recording.sampleRate;
-  const durationMs = Math.ceil(Math.min(longestRecordingMs, recordingMs)) + tailMs;
-  return durationMs > take.durationMs ? resolve(durationMs) : prepared;
+  let prepared = await resolve(take.durationMs);
+  const { plan, media } = prepared.performance;
+  const frames = Math.max(...media.recordings.map((it) => it?.channels[0]?.length ?? 0));
+  const durationMs =
+    Math.ceil(Math.min(longestRecordingMs, (1000 * frames) / plan.sampleRate)) + tailMs;
+  const length = given.durationMs === undefined;
+  if (length && durationMs > take.durationMs) prepared = await resolve(durationMs);
+
+  const chosenPaths = listChosenPaths(patch, given);
+  const notes = !given.notes && !given.script && !setsPitch(patch.controls, given);
+  const open = {
+    take: prepared.take,
+    chosenPaths,
+    notes,
+    inputs: !given.input && !given.inputs,
+    length,
+  };
+  return { ...prepared, open };
 }
 
 const mostEchoedChars = 500;

@@ -9,9 +9,10 @@ import type { Playback } from '../analysis/playback';
 import { type Traits, measureTraits } from '../analysis/traits';
 import { sayTime } from '../analysis/words';
 import { type Rendered, type RenderJob, render } from '../player/render';
+import { isFedPhrase, measureOnNoise, unlessTrapped } from './effect-checks';
 import { describePlayback } from './playback';
 
-export type Fault = Omit<ScanFailure, 'params'>;
+export type Fault = Omit<ScanFailure, 'params' | 'note'>;
 
 /** How a patch played at some values. A broken or silent sound has no traits. */
 export interface Trial {
@@ -51,23 +52,12 @@ export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean)
     });
   }
   const clipped = clipping(audio);
-  return done(
-    clipped && { ...clipped, kind: 'clipping' },
-    wantsTraits ? measureTraits(audio) : null,
-  );
+  const traits = wantsTraits ? measureTraits(audio) : null;
+  if (traits && isFedPhrase(job)) traits.onNoise = measureOnNoise(job);
+  return done(clipped && { ...clipped, kind: 'clipping' }, traits);
 }
 
 const audible = fromDb(silenceDb);
-
-/** Gives null where the patch traps, which for a candidate is no error. */
-export function unlessTrapped<T>(play: () => T): T | null {
-  try {
-    return play();
-  } catch (thrown) {
-    if (thrown instanceof Failure && thrown.code === 'dsp_trap') return null;
-    throw thrown;
-  }
-}
 
 function isAudible(samples: Float32Array): boolean {
   for (const sample of samples) if (Math.abs(sample) > audible) return true;
@@ -89,8 +79,8 @@ export function createReplay(job: RenderJob, share: number): NonNullable<Playbac
   return ({ durationMs, sampleRate = plan.sampleRate }) => {
     const frames = Math.round((durationMs * sampleRate) / 1000);
     // A sweep stretches with the render, and a recording is at one rate.
-    const { type } = plan.input;
-    if (type === 'sweep' || (type === 'recording' && sampleRate !== plan.sampleRate)) return null;
+    const has = (wanted: string) => plan.inputs.some(({ type }) => type === wanted);
+    if (has('sweep') || (has('recording') && sampleRate !== plan.sampleRate)) return null;
     const bytes = frames * plan.channels * Float32Array.BYTES_PER_ELEMENT;
     if (share * durationMs > longestReplayMs || bytes > limits.renderBytes) return null;
     const events = plan.events.map((event) => ({

@@ -3,10 +3,10 @@ import { formatBytes, limits } from '../../contract/limits';
 import type { Params } from '../../contract/tools/fields';
 import type { Input, Take, TestSignal } from '../../contract/tools/take';
 import { sayClauses } from '../../contract/wording';
-import { countOutputs, type Playable } from './assemble';
+import { type Playable, countOutputs } from './assemble';
 import { resolveControl } from './control-paths';
-import { listControls, takesNotes, type Control } from './controls';
-import { noteEvents, type TimedNote } from './notes';
+import { type Control, listControls, takesNotes } from './controls';
+import { type TimedNote, noteEvents } from './notes';
 import { clamp } from './scale';
 import { signalDefaults } from './signals';
 import { noteValue } from './voicing';
@@ -15,7 +15,8 @@ import { noteValue } from './voicing';
 export type PlanEvent = TimedNote | { frame: number; type: 'set'; path: string; value: number };
 
 /** `recording` stands for a sound or a file, whose samples travel beside the plan. */
-type PlanInput = TestSignal | { type: 'recording'; levelDb?: number };
+export type PlanInput =
+  TestSignal | { type: 'recording'; levelDb?: number } | { type: 'constant'; value: number };
 
 /** A take with nothing left to decide: plain data, with whole paths and times in frames. */
 export interface Plan {
@@ -28,7 +29,8 @@ export interface Plan {
   values: Params;
   /** In the order in which they apply. */
   events: PlanEvent[];
-  input: PlanInput;
+  /** One for each of the patch's inputs, or one for all of them. */
+  inputs: PlanInput[];
 }
 
 /** What the take itself leaves open. */
@@ -62,8 +64,29 @@ function checkLimits(take: Take, durationMs: number, bytes: number): void {
   }
 }
 
-function planInput(input: Input | undefined): PlanInput {
-  const { type, hz = signalDefaults.hz, levelDb } = input ?? { type: 'silence' };
+/** A take's `inputs`, or its `input` as a list of one. */
+export const listInputs = ({ input, inputs }: Take): Input[] =>
+  inputs ?? [input ?? { type: 'silence' }];
+
+function checkInputs({ input, inputs }: Take, count: number): void {
+  if (input && inputs) {
+    const hint = 'Give input for all of them alike, or inputs with one for each.';
+    throw new Failure('invalid_args', 'The take has both input and inputs.', hint);
+  }
+  if (!inputs || count === 0 || inputs.length === count) return;
+  throw new Failure(
+    'invalid_args',
+    `The patch has ${count} input${count === 1 ? '' : 's'}, and the take gives ${inputs.length}.`,
+    'Give one for each, with {"type": "silence"} for any that is not used.',
+  );
+}
+
+function planInput({ type, hz = signalDefaults.hz, levelDb, value }: Input): PlanInput {
+  if (type === 'constant') {
+    if (value !== undefined) return { type, value };
+    const hint = 'Give it as {"type": "constant", "value": 0.5}.';
+    throw new Failure('invalid_args', 'An input of type constant needs a value.', hint);
+  }
   if (type === 'file' || type === 'sound') return { type: 'recording', levelDb };
   if (type === 'silence' || type === 'impulse') return { type };
   return { type, ...(type === 'sine' && { hz }), levelDb: levelDb ?? signalDefaults.levelDb };
@@ -89,7 +112,7 @@ function listUnheardRequests(
   take: Take,
   plan: Plan,
 ): string[] {
-  const { input, sampleRate } = plan;
+  const { inputs, sampleRate } = plan;
   const hasInputs = program.process.description.inputs > 0;
   const replaced = replacedByNotes(controls, take, plan);
   const outputs = countOutputs(program, plan.voices);
@@ -102,9 +125,10 @@ function listUnheardRequests(
       'The notes set nothing: the patch has no control named freq, key, gain, vel or gate.',
     replaced.length > 0 &&
       `The notes replace what paramSetup gave ${replaced.join(', ')}. Change their note or velocity instead.`,
-    input.type !== 'silence' && !hasInputs && 'The input is not used: the patch has no inputs.',
-    input.type === 'sine' &&
-      (input.hz ?? 0) >= sampleRate / 2 &&
+    inputs.some(({ type }) => type !== 'silence') &&
+      !hasInputs &&
+      'The input is not used: the patch has no inputs.',
+    inputs.some((it) => it.type === 'sine' && (it.hz ?? 0) >= sampleRate / 2) &&
       `The input sine aliases: keep it under ${sampleRate / 2} Hz, half the sample rate.`,
     outputs > plan.channels &&
       `Dropped channels: the patch has ${outputs} outputs, and only ${plan.channels} ${plan.channels === 1 ? 'is' : 'are'} kept.`,
@@ -124,7 +148,9 @@ export function planTake(
   const durationMs = take.durationMs ?? context.durationMs;
   const frames = Math.max(1, frameAt(durationMs));
   const wanted = context.channels ?? Math.min(outputs, limits.renderChannels);
-  checkLimits(take, durationMs, frames * wanted * Float32Array.BYTES_PER_ELEMENT);
+  checkInputs(take, program.process.description.inputs);
+  const held = Math.max(wanted, take.inputs?.length ?? 0);
+  checkLimits(take, durationMs, frames * held * Float32Array.BYTES_PER_ELEMENT);
 
   const controls = listControls(program);
   const clamped = new Set<string>();
@@ -161,7 +187,7 @@ export function planTake(
     events: [...sets, ...noteEvents(notes, frameAt)]
       .filter(({ frame }) => frame < frames)
       .sort((a, b) => a.frame - b.frame),
-    input: planInput(take.input),
+    inputs: listInputs(take).map(planInput),
   };
 
   const warnings = listUnheardRequests(program, controls, take, plan);

@@ -11,12 +11,12 @@ export interface Media {
   key: string;
   /** For the program's soundfiles. */
   sounds: Sounds;
-  /** For an input of type `recording`, at the plan's rate. */
-  recording: Sound | null;
+  /** For each of the plan's inputs that is of type `recording`, at the plan's rate. */
+  recordings: (Sound | null)[];
 }
 
 /** For a render that reads no sound. */
-export const noMedia: Media = { key: '', sounds: {}, recording: null };
+export const noMedia: Media = { key: '', sounds: {}, recordings: [] };
 
 /** All that a render depends on. It can be posted to a worker. */
 export interface RenderJob {
@@ -66,15 +66,24 @@ function withPeak(channels: Float32Array[], levelDb: number): Float32Array[] {
 
 /** What the patch's inputs are fed. Where it has more inputs than this has channels, they repeat. */
 export function buildInputs({ program, plan, media }: RenderJob): Float32Array[] {
-  const { input, frames, sampleRate } = plan;
-  if (input.type === 'silence' || program.process.description.inputs === 0) return [];
-  if (input.type === 'recording') {
-    const channels = media.recording?.channels ?? [];
-    return input.levelDb === undefined ? channels : withPeak(channels, input.levelDb);
-  }
-  const samples = new Float32Array(frames);
-  createSignal(input, sampleRate, frames)(samples);
-  return [samples];
+  const { inputs, frames, sampleRate } = plan;
+  const isSilent = inputs.every(({ type }) => type === 'silence');
+  if (isSilent || program.process.description.inputs === 0) return [];
+  return inputs.flatMap((input, at) => {
+    if (input.type === 'constant') return [new Float32Array(frames).fill(input.value)];
+    if (input.type !== 'recording') {
+      const samples = new Float32Array(frames);
+      createSignal(input, sampleRate, frames)(samples);
+      return [samples];
+    }
+    const recording = media.recordings[at]!;
+    const { levelDb } = input;
+    const channels =
+      levelDb === undefined ? recording.channels : withPeak(recording.channels, levelDb);
+    // Inputs that name the same recording get its channels in turn.
+    const turn = media.recordings.slice(0, at).filter((it) => it === recording).length;
+    return inputs.length === 1 ? channels : [channels[turn % channels.length]!];
+  });
 }
 
 function apply(player: Player, event: PlanEvent): void {

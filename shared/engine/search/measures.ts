@@ -1,4 +1,4 @@
-import { type Audio, meanOf, mixToMono } from '../analysis/audio';
+import { type Audio, meanOf } from '../analysis/audio';
 import { centroidHz } from '../analysis/features';
 import { loudnessLufs } from '../analysis/loudness';
 import { harmonicLevels } from '../analysis/metrics';
@@ -8,6 +8,8 @@ import type { Playback } from '../analysis/playback';
 import { longestBodyMs } from '../analysis/report';
 import { reverbTimes } from '../analysis/response/decay';
 import { findBody, measureContour, measureShape } from '../analysis/shape';
+import { mixForTone } from '../analysis/stereo';
+import { routeStimulus } from '../measure/effect-tester';
 import { midOctavesHz } from '../measure/response';
 import { tryRender } from '../measure/trial';
 import type { RenderJob } from '../player/render';
@@ -32,7 +34,7 @@ function measureWidth({ channels: [left, right, third] }: Audio): number | null 
 /** The figures of a report, each taken only if it is asked for. */
 export function lazyMeasures(audio: Audio, playback: Playback = {}) {
   const { sampleRate } = audio;
-  const samples = once(() => mixToMono(audio).samples);
+  const samples = once(() => mixForTone(audio).samples);
   const contour = once(() => measureContour(samples(), sampleRate));
   const shape = once(() => measureShape(samples(), sampleRate, contour(), playback));
   const tone = once(() => {
@@ -70,7 +72,7 @@ export function measureReverbTime(job: RenderJob, nearS: number): number | null 
   const input = new Float32Array(settled + Math.round((1.5 * nearS + 0.5) * sampleRate));
   input[settled] = 0.25;
   const plan = { ...job.plan, frames: input.length };
-  const channels = tryRender({ ...job, plan }, [input])?.channels ?? [];
+  const channels = tryRender({ ...job, plan }, routeStimulus(plan, input))?.channels ?? [];
   const tails = channels.slice(0, 2).map((channel) => channel.subarray(settled));
   const times = tails.length > 0 ? reverbTimes(tails, sampleRate, midOctavesHz) : [];
   return times.length > 0 ? meanOf(times.map(({ rt60S }) => rt60S)) : null;

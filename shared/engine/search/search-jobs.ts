@@ -1,11 +1,10 @@
 import { Failure } from '../../contract/errors';
 import type { Params } from '../../contract/tools/fields';
 import type { ControlAtLimit } from '../../contract/tools/search';
-import { type Audio, withoutNonFinite } from '../analysis/audio';
+import { type Audio, copyToLength, withoutNonFinite } from '../analysis/audio';
 import { sayChanges } from '../analysis/changes';
 import { trimToOnset } from '../analysis/profile';
-import { copyToLength } from '../measure/measure-jobs';
-import { unlessTrapped } from '../measure/trial';
+import { unlessTrapped } from '../measure/effect-checks';
 import { renderAndReport } from '../measure/verdict';
 import type { Control } from '../player/controls';
 import { type RenderJob, render } from '../player/render';

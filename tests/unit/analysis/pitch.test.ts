@@ -103,8 +103,8 @@ test.each([
   ['a few echoes of an impulse', (t) => (Math.round(t * rate) % 1200 ? 0 : 0.7 ** (40 * t)), 0.12],
   ['a snare', struck(mix(sine(180, 0.3), sine(227, 0.2), noise(0.3)), 0.06), 0.15],
   [
-    'chords over a bass',
-    (t) => chords[Math.floor(t * 3)](t) + sine(55, 0.1)(t) + sine(753, 0.06)(t),
+    'chords over a bass and a drum',
+    (t) => chords[Math.floor(t * 3)](t) + sine(55, 0.1)(t) + sine(143, 0.08)(t),
     1.3,
   ],
 ])('%s has neither a note nor a chord', (_, at, seconds) => {

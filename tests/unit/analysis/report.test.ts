@@ -1,10 +1,10 @@
 import { crc32, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { soundReport } from '../../../shared/contract/tools/report';
 import { sayChanges } from '../../../shared/engine/analysis/changes';
 import { drawSound } from '../../../shared/engine/analysis/picture/picture';
 import { analyzeSound } from '../../../shared/engine/analysis/report';
 import { spectrogram } from '../../../shared/engine/analysis/spectrogram';
-import { soundReport } from '../../../shared/contract/tools/report';
 import { expectNear } from '../../support/near';
 import {
   audioOf,
@@ -62,8 +62,16 @@ describe('a report', () => {
 
   test('measures width and balance', () => {
     const [left, other] = [signal(0.5, sine(200)), signal(0.5, sine(300, 0.25))];
-    expect(analyzeSound(audioOf(left, other)).stereo).toEqual({ correlation: 0, balanceDb: -6 });
-    expect(analyzeSound(audioOf(left, left)).stereo).toEqual({ correlation: 1, balanceDb: 0 });
+    expect(analyzeSound(audioOf(left, other)).stereo).toMatchObject({
+      correlation: 0,
+      balanceDb: -6,
+      monoLossDb: 3,
+    });
+    expect(analyzeSound(audioOf(left, left)).stereo).toMatchObject({
+      correlation: 1,
+      balanceDb: 0,
+      monoLossDb: 0,
+    });
   });
 
   test('scores a warning above 50, a severe issue at most 50, and a remark not at all', () => {

@@ -4,7 +4,7 @@ export const faulty = {
     'silence',
     'process = os.osc(freq) * en.asr(0.01, 0, 0.1, gate);',
   ],
-  'a mute that is on': ['silence', 'process = *(checkbox("enable"));'],
+  'a switch that is compared with 2': ['silence', 'process = *(checkbox("enable") == 2);'],
   'a smoothed divisor': [
     'non_finite',
     'process = os.osc(220) * 0.1 / (hslider("size", 1, 0.1, 2, 0.1) * (ba.time > 0) : si.smoo);',

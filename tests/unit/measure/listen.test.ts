@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { openApp } from '../../support/app';
 import { compile } from '../../support/faust';
 import { expectNear } from '../../support/near';
+import { signal, sine } from '../analysis/signals';
 import { kindsOf, listenToCode } from './listen';
 import { preamble } from './patches';
 
@@ -13,6 +14,7 @@ describe('measuring', () => {
     ['os.osc(3000) * 0.5', 3000],
     ['(os.osc(400) + os.osc(600) + os.osc(800)) * 0.2', 200],
     ['no.noise * 0.5', null],
+    ['os.sawtooth(110) * 0.2 <: _, @(218)', 110],
     ['os.impulse : fi.allpass_comb(4096, 1200, 0.7)', null],
     ['os.osc(440) * 0.5 <: _, *(-1)', 440],
   ])('the pitch of %s is %s', async (code, hz) => {
@@ -47,6 +49,55 @@ describe('measuring', () => {
       expectNear(envelope.releaseMs, 99, 4);
     },
   );
+
+  test('what mono loses is measured, by octave', async () => {
+    // Half a period late, the odd harmonics cancel, and they hold three quarters of a saw's power.
+    const { stereo, summary } = await listenToCode(
+      'process = os.sawtooth(110) * 0.2 <: _, @(218);',
+    );
+    expectNear(stereo.monoLossDb, 6, 0.15);
+    expect(stereo.widthByOctave.find(({ hz }) => hz === 125).width).toBe(1);
+    expect(summary).toMatch(/in mono it loses 6 dB, and most of the octave at 125 Hz/);
+  });
+
+  test('a peak between the samples is an issue of its own', async () => {
+    const report = await listenToCode(
+      'process = sin(ma.PI / 2 * (ba.time % 4) + ma.PI / 4) * 1.4 * si.smoo(1);',
+    );
+    expect(report).toMatchObject({ score: 85, truePeakDb: 2.9, issues: [{ kind: 'true_peak' }] });
+  });
+
+  test('an effect that aliases on high notes is given a figure', async () => {
+    const { issues } = await listenToCode('process = *(31.6) : max(-1) : min(1) : *(0.25);');
+    expect(issues).toMatchObject([
+      { kind: 'aliasing', message: expect.stringMatching(/4\.19 kHz .* \d\d dB below/) },
+    ]);
+  });
+
+  test.each([
+    ['*(0.5)', ['click info']],
+    ['_ <: _ + @(9000) * 0.5', ['click info']],
+    ['*(ba.time < 40020)', ['click warning']],
+  ])('a click in the input of %s gives %j', async (code, wanted) => {
+    const file = signal(1, sine(200, 0.3)).map((x, i) => (i < 24_060 ? x : -x));
+    const { issues } = await listenToCode(
+      `process = ${code};`,
+      { input: { type: 'file', path: 'a' } },
+      [file],
+    );
+    expect(issues.map(({ kind, severity }) => `${kind} ${severity}`)).toEqual(wanted);
+  });
+
+  test("an offset that the input has is not the patch's", async () => {
+    const file = signal(1, (t) => 0.2 + sine(200, 0.3)(t));
+    const report = await listenToCode('process = _;', { input: { type: 'file', path: 'a' } }, [
+      file,
+    ]);
+    expect(report.score).toBe(100);
+    expect(report.issues.find(({ kind }) => kind === 'dc_offset').message).toMatch(
+      /So does the input/,
+    );
+  });
 
   test('an effect is not called quiet for being fed little', async () => {
     for (const input of [{ type: 'impulse' }, { type: 'sine', levelDb: -60 }]) {
@@ -97,8 +148,11 @@ describe('measuring', () => {
   });
 
   test.each([
-    ['os.osc(freq) * env * hslider("volume", 0, 0, 1, 0.1)', {}, /volume is at 0/],
-    ['os.osc(440) * checkbox("on")', {}, /\/on is at 0/],
+    [
+      'os.osc(freq) * env * hslider("volume", 0, 0, 1, 0.1)',
+      { paramSetup: { volume: 0 } },
+      /sounds with volume at 0\.5/,
+    ],
     ['os.osc(freq) * env', { notes: [] }, /Nothing opened its gate/],
     ['_', { input: { type: 'silence' } }, /fed nothing/],
   ])('the silence of %s is given its cause', async (code, take, hint) => {
@@ -200,6 +254,30 @@ describe('the tools', () => {
     const edits = [{ find: 'gate * 0.2', replace: 'en.asr(0.01, 1, 0.01, gate) * 0.4' }];
     const { report } = await app.call('edit_code', { edits, listen: true });
     expect(report.changes).toMatch(/^(5.9|6) dB louder.*the click is gone\.$/);
+  });
+
+  test('a reverb whose combs are retuned is judged on noise, and a filter too', async () => {
+    const combs = (a, b, end = '_') =>
+      `process = _ <: par(i, 4, + ~ (@(ba.take(i + 1, (1116, 1277, ${a}, ${b}))) * 0.85)) :> *(0.1) : ${end};`;
+    const changes = async (code) =>
+      (await submit(code, { filename: 'verb.dsp', listen: true })).report;
+    const [before, after] = [await changes(combs(1308, 1526)), await changes(combs(1417, 1639))];
+    expect(Math.abs(Math.log2(after.centroidHz / before.centroidHz))).toBeGreaterThan(0.1);
+    expect(after.changes).not.toMatch(/brighter|darker|louder|quieter|harmonic/i);
+    expect((await changes(combs(1417, 1639, 'fi.lowpass(2, 5000)'))).changes).toMatch(
+      /darker \(centroid of pink noise/i,
+    );
+  });
+
+  test.each([
+    [1.0005, false],
+    [1.002, true],
+  ])('a sine of %d clips: %s, in a report and a render alike', async (size, clips) => {
+    await submit(`process = os.osc(440) * ${size};`);
+    expect(kindsOf(await app.call('listen', {}))).toEqual(clips ? ['clipping'] : []);
+    expect(
+      (await app.call('render_audio', { detail: 'light', durationMs: 100 })).warnings,
+    ).toHaveLength(Number(clips));
   });
 
   test('an edit of a library is heard through the active patch', async () => {

@@ -2,11 +2,12 @@ import { expect, test } from 'vitest';
 import * as later from './later-patches';
 import { kindsOf, listenToCode } from './listen';
 import * as first from './patches';
+import * as programs from './program-patches';
 
-const faulty = { ...first.faulty, ...later.faulty };
-const clean = { ...first.clean, ...later.clean };
+const faulty = { ...first.faulty, ...later.faulty, ...programs.faulty };
+const clean = { ...first.clean, ...later.clean, ...programs.clean };
 
-test('at least 95% of the planted faults are named', async () => {
+test('at least 97% of the planted faults are named', async () => {
   const missed = [];
   for (const [name, [kind, code]] of Object.entries(faulty)) {
     const report = await listenToCode(code);
@@ -17,15 +18,15 @@ test('at least 95% of the planted faults are named', async () => {
     else expect(report.score, name).toBe(100);
   }
   console.info(`Missed ${missed.length} of ${Object.keys(faulty).length}:`, missed);
-  expect(missed.length / Object.keys(faulty).length).toBeLessThanOrEqual(0.05);
+  expect(missed.length / Object.keys(faulty).length).toBeLessThanOrEqual(0.03);
 }, 240_000);
 
-test('at most 3% of the clean patches are blamed', async () => {
+test('at most 2% of the clean patches are blamed', async () => {
   const blamed = [];
   for (const [name, code] of Object.entries(clean)) {
     const report = await listenToCode(code);
     if (report.score < 100) blamed.push(`${name} (${kindsOf(report)})`);
   }
   console.info(`Blamed ${blamed.length} of ${Object.keys(clean).length}:`, blamed);
-  expect(blamed.length / Object.keys(clean).length).toBeLessThanOrEqual(0.03);
+  expect(blamed.length / Object.keys(clean).length).toBeLessThanOrEqual(0.02);
 }, 240_000);

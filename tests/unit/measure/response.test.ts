@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withPatch } from './with-patch';
+import { openWith, withPatch } from './with-patch';
 
 const measure = async (code, args = {}) =>
   (await withPatch(code))('measure_response', { image: false, ...args });
@@ -161,8 +161,10 @@ test('channel picks one output, and what cannot be measured is refused', async (
 });
 
 test('the curve that is drawn has a narrow peak and a notch at their true depth', async () => {
-  const call = await withPatch('process = fi.peak_eq_cq(12, 1000, 20) : fi.notchw(100, 3000);');
-  const gains = (await call('measure_response_curve', {})).curve.map(({ gainDb }) => gainDb);
+  const { person } = await openWith(
+    'process = fi.peak_eq_cq(12, 1000, 20) : fi.notchw(100, 3000);',
+  );
+  const gains = (await person('measure_response_curve', {})).curve.map(({ gainDb }) => gainDb);
   within(Math.max(...gains), 12, 0.05);
   expect(Math.min(...gains)).toBeLessThan(-80);
 });

@@ -82,3 +82,35 @@ test('a slow patch gets an answer in time, which says what was left out', async 
   expect(reply.controls[0].changes).toEqual(['level']);
   expect(reply.controls[3].effect).toBe('Not scanned: time ran out.');
 });
+
+test('a filter that overflows only on high notes is found, with the note', async () => {
+  const call = await withPatch(`freq = hslider("freq", 440, 20, 5000, 1);
+    process = os.sawtooth(freq) * 0.2 * en.asr(0.01, 1, 0.1, button("gate")) : fi.lowpass(2, freq * 26);`);
+  const { failures, summary } = await call('scan_params', { durationMs: 600 });
+  expect(failures).toMatchObject([{ kind: 'runaway', note: 84, params: {} }]);
+  expect(summary).toMatch(/Also played C2, C6 and C7\. It runs away as it is set, on C6\./);
+});
+
+test.each([
+  [-6, /^Nothing at this level, so the input was raised to \+6 dB\. Dynamics: /],
+  [-30, /^Dynamics: /],
+])('the controls of a compressor at %d dB change its dynamics', async (threshold, words) => {
+  const call =
+    await withPatch(`process = co.compressor_mono(hslider("ratio", 4, 1, 20, 0.1), ${threshold},
+      hslider("attack", 0.01, 0.001, 0.1, 0.001), hslider("release", 0.1, 0.01, 1, 0.01));`);
+  const { controls } = await call('scan_params', { sampleRate: 16_000, durationMs: 1500 });
+  expect(controls).toHaveLength(3);
+  for (const { effect, changes } of controls) {
+    expect(effect).toMatch(words);
+    expect(changes).not.toContain('brightness');
+  }
+});
+
+test('a patch behind a switch is scanned with it on', async () => {
+  const call = await withPatch(
+    'process = os.osc(hslider("hz", 200, 100, 400, 1)) * 0.2 * checkbox("on");',
+  );
+  const reply = await call('scan_params', quick);
+  expect(reply.summary).toMatch(/^It is silent as it starts/);
+  expect(byName(reply).hz.changes).toEqual(['pitch']);
+});

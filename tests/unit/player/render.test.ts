@@ -1,12 +1,12 @@
-import wavefile from 'wavefile';
 import { describe, expect, test, vi } from 'vitest';
+import wavefile from 'wavefile';
+import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { computeFingerprint } from '../../../shared/engine/player/fingerprint';
 import { chooseVoices } from '../../../shared/engine/player/notes';
 import { planTake } from '../../../shared/engine/player/plan';
 import { Player } from '../../../shared/engine/player/player';
 import { noMedia } from '../../../shared/engine/player/render';
 import { createSignal } from '../../../shared/engine/player/signals';
-import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { amplitudeAt } from '../../support/tones';
 import { between, indexesOf, now, patch, peakOf, play, rate, run } from './play';
 
@@ -118,7 +118,7 @@ describe('inputs', () => {
   });
 
   test('a recording plays once, as it is or at a given peak', async () => {
-    const media = { recording: sound([0.5, 0.25], [-0.125, 0]) };
+    const media = { recordings: [sound([0.5, 0.25], [-0.125, 0])] };
     const starts = async (levelDb) => {
       const input = { type: 'sound', levelDb };
       const { channels } = await play('process = _, _, _;', { input }, media);

@@ -3,13 +3,13 @@ import { type Audio, mixToMono, powerToDb, round, withoutNonFinite } from '../au
 import { blackmanHarris } from '../fft';
 import {
   type FineSpectrum,
-  fineSpectrum,
   findPartials,
+  fineSpectrum,
   peakPowerNear,
   powerBetween,
   totalPower,
 } from '../partials';
-import type { Playback } from '../playback';
+import type { Playback, Replay } from '../playback';
 import { sayHz } from '../words';
 
 /** The second render's rate differs by this much, and so does a partial that has folded once. */
@@ -45,11 +45,7 @@ function folded(own: FineSpectrum, other: FineSpectrum) {
  * Partials folded about Nyquist. At a slightly different rate a true partial stays where it is,
  * however inharmonic, while a folded one moves by exactly the difference.
  */
-export function aliasing(
-  audio: Audio,
-  [fromMs, bodyEndMs]: [number, number],
-  { replay }: Playback,
-) {
+function findFolds(audio: Audio, [fromMs, bodyEndMs]: [number, number], replay?: Replay) {
   const toMs = Math.min(bodyEndMs, fromMs + longestMs);
   if (toMs - fromMs < shortestMs) return null;
   // Faust's ma.SR stops at 192 kHz.
@@ -66,10 +62,32 @@ export function aliasing(
   const shareDb = Math.max(here.shareDb, there.shareDb);
   if (shareDb < audibleDb) return null;
   const where = here.shareDb > shareDb - 6 ? `, the strongest at ${sayHz(here.strongestHz)}` : '';
+  return `fold back from above Nyquist, ${round(-shareDb)} dB below the sound${where}`;
+}
+
+/** C8, the piano's highest note. A low test note has too few harmonics near Nyquist to tell. */
+const highNoteHz = 4186;
+const highNoteMs: [number, number] = [250, 590];
+
+function findFoldsOfHighNote(sampleRate: number, { withSine }: Playback) {
+  const hz = round(Math.min(highNoteHz, sampleRate / 10.5));
+  const replay = withSine?.(hz);
+  const audio = replay?.({ durationMs: highNoteMs[1] });
+  const folds = audio && findFolds(withoutNonFinite(audio), highNoteMs, replay);
+  return folds && `With a sine of ${sayHz(hz)} as its input, partials ${folds}.`;
+}
+
+/** Audible folds in the body of a sound or, for an effect, in what it makes of a high note. */
+export function aliasing(audio: Audio, body: [number, number], playback: Playback): Issue | null {
+  const folds = findFolds(audio, body, playback.replay);
+  const message = folds ? `Partials ${folds}.` : findFoldsOfHighNote(audio.sampleRate, playback);
+  if (!message) return null;
   return {
     kind: 'aliasing',
     severity: 'warning',
-    message: `Partials fold back from above Nyquist, ${round(-shareDb)} dB below the sound${where}.`,
-    hint: 'Use os.sawtooth, os.square or os.triangle in place of os.lf_* and phasors; distort with aa.tanh1 or aa.hardclip; keep partials and FM sidebands under ma.SR/2.',
-  } satisfies Issue;
+    message,
+    hint: folds
+      ? 'Use os.sawtooth, os.square or os.triangle in place of os.lf_* and phasors; distort with aa.tanh1 or aa.hardclip; keep partials and FM sidebands under ma.SR/2.'
+      : 'Distort with aa.tanh1 or aa.hardclip, lower the drive, or put a low-pass before it. measure_response gives the aliasing by frequency.',
+  };
 }

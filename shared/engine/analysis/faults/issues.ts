@@ -1,11 +1,11 @@
 import type { Issue } from '../../../contract/tools/report';
-import { sayList } from '../../../contract/wording';
-import { type Audio, firstNonFinite, peakOf, peakOfAll, round, silenceDb, toDb } from '../audio';
-import { findClicks } from '../clicks';
+import { type Audio, firstNonFinite, peakOfAll, round, silenceDb, toDb } from '../audio';
+import { truePeakDb } from '../loudness';
 import type { Playback } from '../playback';
 import { sayTime } from '../words';
 import { aliasing } from './aliasing';
-import { clipping, dcOffset, phaseCancellation, tooQuiet } from './level';
+import { click } from './clicks';
+import { clipping, dcOffset, phaseCancellation, tooQuiet, truePeak } from './level';
 import { extendLazily, runaway, stuckNote } from './tail';
 
 /** Some audio, with what has been measured of it already. */
@@ -15,6 +15,7 @@ export interface Evidence {
   /** With 0 for each NaN and infinity. */
   audio: Audio;
   loudnessLufs: number;
+  truePeakDb: number;
   /** Where it sounds in full, in milliseconds. */
   body: [number, number];
 }
@@ -23,10 +24,7 @@ const mostIssues = 8;
 const severities = ['severe', 'warning', 'info'];
 
 /** What is wrong, worst first. What only follows from a worse fault is left out. */
-export function findIssues(
-  { raw, audio, loudnessLufs, body }: Evidence,
-  playback: Playback,
-): Issue[] {
+export function findIssues({ raw, audio, body, ...levels }: Evidence, playback: Playback): Issue[] {
   const peak = peakOfAll(audio);
   const extended = extendLazily(audio, playback);
   const broken = [runaway(raw, playback, extended), nonFinite(raw)].filter(
@@ -35,18 +33,34 @@ export function findIssues(
   if (broken.length > 0) return broken;
   if (toDb(peak) <= silenceDb) return [silence(peak, playback)];
   return [
-    clipping(audio),
+    ...blameRecording(levelFaults(audio, levels.truePeakDb), levels.truePeakDb, playback),
     stuckNote(audio, playback, extended),
     click(audio, playback),
-    dcOffset(audio),
-    phaseCancellation(audio),
     aliasing(audio, body, playback),
-    playback.hasQuietInput ? null : tooQuiet(loudnessLufs, peak),
+    playback.hasQuietInput ? null : tooQuiet(levels.loudnessLufs, peak),
     heavy(playback),
   ]
     .filter((issue) => issue !== null)
     .sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity))
     .slice(0, mostIssues);
+}
+
+const levelFaults = (audio: Audio, peakDb: number) =>
+  [clipping(audio) ?? truePeak(peakDb), dcOffset(audio), phaseCancellation(audio)].filter(
+    (issue) => issue !== null,
+  );
+
+/** A fault that the recording which was fed in has too is only a remark, unless the peak has risen. */
+function blameRecording(issues: Issue[], peakDb: number, { recording }: Playback): Issue[] {
+  if (!recording || issues.length === 0) return issues;
+  const fedDb = truePeakDb(recording.audio);
+  const fed = levelFaults(recording.audio, fedDb).map(({ kind }) => kind);
+  return issues.map((issue) => {
+    const isWorse =
+      (issue.kind === 'clipping' || issue.kind === 'true_peak') && peakDb > fedDb + 0.5;
+    if (isWorse || !fed.includes(issue.kind)) return issue;
+    return { ...issue, severity: 'info', message: `${issue.message} So does the input.` };
+  });
 }
 
 /** 100, less 50 for the first severe issue and 15 for each other that is more than `info`. */
@@ -79,45 +93,6 @@ function nonFinite(audio: Audio): Issue | null {
     message: `It gives ${what}, first at ${sayTime(atMs)}.`,
     hint: 'Look for a division by 0, log or sqrt or pow of a value at or below 0, or an unstable filter. Guard with max(ma.EPSILON); si.smoo starts from 0.',
     atMs,
-  };
-}
-
-const clickHints = {
-  on: 'Fade in: multiply by en.asr(0.005, 1, 0.05, gate) rather than by the gate itself.',
-  off: 'Fade out: give the envelope a release of 10 ms or more, and do not multiply by the gate itself.',
-  set: 'Smooth the control with si.smoo; for a delay time use de.sdelay.',
-  none: 'Something jumps: a comparison, select2, a square LFO, a phase reset or a delay time. Smooth it with si.smoo, or crossfade.',
-};
-
-const longestLatencyMs = 50;
-
-/** How the audio begins is no click, also where a limiter's look-ahead makes it begin late. */
-function isLateStart({ channels, sampleRate }: Audio, atMs: number): boolean {
-  const before = Math.floor(((atMs - 1) * sampleRate) / 1000);
-  return atMs < longestLatencyMs && channels.every((it) => peakOf(it, 0, before) === 0);
-}
-
-function click(audio: Audio, { marks = [] }: Playback): Issue | null {
-  const clicks = findClicks(audio)
-    .map((found) => ({
-      ...found,
-      // A latency may put the click a little after its cause.
-      cause: marks.findLast(({ atMs }) => found.atMs > atMs - 1 && found.atMs < atMs + 8),
-    }))
-    .filter(({ atMs, cause }) => cause ?? !isLateStart(audio, atMs));
-  const [first] = clicks;
-  if (!first) return null;
-  const times = clicks
-    .slice(0, 3)
-    .map(({ atMs, cause }) => `${sayTime(atMs)}${cause ? ` (${cause.label})` : ''}`);
-  const worst = clicks.reduce((a, b) => (b.size > a.size ? b : a));
-  const count = clicks.length === 1 ? 'A click' : `${clicks.length} clicks`;
-  return {
-    kind: 'click',
-    severity: 'warning',
-    message: `${count}${clicks.length > 3 ? ', first' : ''} at ${sayList(times)}: the wave jumps by ${clicks.length > 1 ? 'up to ' : ''}${Number(worst.size.toPrecision(2))}.`,
-    hint: clickHints[worst.cause?.kind ?? 'none'],
-    atMs: round(first.atMs, 1),
   };
 }
 

@@ -3,6 +3,7 @@ import {
   type Audio,
   distinctChannels,
   framesOf,
+  fromDb,
   meanOf,
   median,
   peakOfAll,
@@ -40,6 +41,18 @@ export function clipping(audio: Audio): Issue | null {
     message: `It peaks at ${signed(toDb(peak), peak < 1.02 ? 2 : 1)} dBFS, with ${percent}% of the samples beyond full scale.`,
     hint: `Scale the output by ${Number((0.85 / peak).toPrecision(2))}, or end with co.limiter_1176_R4_mono or ma.tanh. Voices and :> add up.`,
     atMs: round(atMs),
+  };
+}
+
+/** A wave that passes full scale only between its samples, where a converter or an encoder clips it. */
+export function truePeak(peakDb: number): Issue | null {
+  // The interpolation itself is good to about 0.1 dB.
+  if (peakDb < 0.2) return null;
+  return {
+    kind: 'true_peak',
+    severity: peakDb < 1 ? 'info' : 'warning',
+    message: `No sample clips, but between them the wave reaches ${signed(peakDb, 1)} dBTP.`,
+    hint: `Scale the output by ${Number(fromDb(-1 - peakDb).toPrecision(2))}, for a true peak of -1 dB: converters and MP3 encoders clip what lies over 0.`,
   };
 }
 

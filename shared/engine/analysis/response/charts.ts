@@ -15,10 +15,13 @@ function gainTicks(curve: ResponsePoint[]): number[] {
   );
 }
 
-type Charted = Pick<MeasuredResponse, 'curve' | 'rt60S' | 'rt60ByOctave' | 'latencySamples'>;
+type Charted = Pick<
+  MeasuredResponse,
+  'curve' | 'rt60S' | 'rt60ByOctave' | 'latencySamples' | 'aliasing'
+>;
 
 /** The gain, and then the phase or, for a reverb, whose phase says nothing, its time. */
-export function chartResponse({ curve, rt60S, rt60ByOctave, latencySamples }: Charted): Chart[] {
+function chartLinearPart({ curve, rt60S, rt60ByOctave, latencySamples }: Charted): Chart[] {
   const gain: Chart = {
     title: 'Gain, dB',
     x: frequencyAxis,
@@ -36,4 +39,20 @@ export function chartResponse({ curve, rt60S, rt60ByOctave, latencySamples }: Ch
   const points = rt60ByOctave.map((it): [number, number] => [it.hz, it.rt60S]);
   const ticks = [longest, longest / 2, 0];
   return [gain, { ...lower, title: 'RT60, seconds', ticks, lines: [{ colour: 'blue', points }] }];
+}
+
+/** Those two charts and, for a nonlinear patch, its aliasing by the frequency of the input. */
+export function chartResponse(measured: Charted): Chart[] {
+  const charts = chartLinearPart(measured);
+  if (!measured.aliasing) return charts;
+  const points = measured.aliasing.map((it): [number, number] => [it.hz, it.aliasDb]);
+  const lines: Chart['lines'] = [
+    { colour: 'red', points },
+    { colour: 'red', points, dots: true },
+  ];
+  const title = 'Aliasing of a sine, dB';
+  return [
+    ...charts,
+    { title, x: frequencyAxis, ticks: [0, -30, -60, -90, -120], lines, height: 0.58 },
+  ];
 }
