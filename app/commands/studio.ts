@@ -6,15 +6,15 @@ import { compareWith, sayComparison } from '../services/compare-recording';
 import type { Context } from '../services/context';
 import { recentJobs } from '../services/jobs';
 import { listenTo } from '../services/listening';
+import { measureDynamics, measureResponse } from '../services/measure-effect';
 import { openRecording } from '../services/open-recording';
 import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
 import { checkText } from '../services/source';
 import { type Session, settingsOf } from '../workspace/state';
-import { typingHandlers } from './typing';
 import { compareWithAudio } from './compare';
 import { sharingHandlers } from './exchange';
-import { measureResponse } from './measure';
 import { probeHandlers } from './probes';
+import { typingHandlers } from './typing';
 
 /** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
 export interface CandidateTake {
@@ -42,6 +42,9 @@ export const studioHandlers = {
 
   measure_response_curve: (take: Take, call, app) =>
     measureResponse(app, { ...take, image: false }, call),
+
+  measure_dynamics_charts: (take: Take, call, app) =>
+    measureDynamics(app, { ...take, image: false }, call),
 
   async compare_with_sound({ sound, take }: { sound: string; take: Take }, call, app) {
     const recording = await openRecording(app, { sound }, call);

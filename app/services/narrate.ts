@@ -1,6 +1,6 @@
 import type { Failure } from '../../shared/contract/errors';
 import { baseName } from '../../shared/contract/filenames';
-import { tools, type Args, type Reply, type ToolName } from '../../shared/contract/tools';
+import { type Args, type Reply, type ToolName, tools } from '../../shared/contract/tools';
 import type { Actor } from '../../shared/contract/tools/fields';
 import { noteName } from '../../shared/engine/analysis/notes';
 
@@ -46,6 +46,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   evolve: (_args, { status, distanceAfter }) =>
     status === 'running' ? 'started evolving' : `evolved to a distance of ${distanceAfter}`,
   measure_response: () => 'measured the response',
+  measure_dynamics: () => 'measured the dynamics',
   scan_params: (_args, { failures }) => `scanned the controls: ${sayIssues(failures)}`,
   load: (_args, { filename, persisted }) =>
     persisted

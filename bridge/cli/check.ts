@@ -1,4 +1,4 @@
-import { Failure, type FailureData } from '../../shared/contract/errors';
+import { type FailureData, Failure } from '../../shared/contract/errors';
 import { UsageError } from '../../shared/contract/invalid';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
 import type { Report } from '../../shared/contract/tools/report';
@@ -9,9 +9,9 @@ import { resolveListenTake } from '../../shared/engine/measure/take';
 import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
 import { log } from '../log';
 import { type BaselineOutcome, Baselines } from './baselines';
-import { print, type CliCommand } from './command';
-import { findTargets, type Target } from './find-patches';
-import { withLocalEngine, type LocalEngine } from './local-engine';
+import { type CliCommand, print } from './command';
+import { type Target, findTargets } from './find-patches';
+import { type LocalEngine, withLocalEngine } from './local-engine';
 import { withProgress } from './progress';
 import { compileFile, describeDiagnostic } from './source';
 
@@ -90,7 +90,13 @@ async function checkFile(
     if (!playable) return { file, ok: diagnostics.length === 0, diagnostics };
     const prepared = await resolveListenTake(playable.sounds, playable.patch, checkTake(take));
     const outputs = { samples: baselines !== null };
-    const { report, audio } = await listenToTake(engine.render, prepared, outputs, { signal });
+    const { report, audio } = await listenToTake(
+      engine.render,
+      prepared,
+      outputs,
+      { signal },
+      playable.compileDouble,
+    );
     const baseline = audio && (await baselines?.check(target, report, audio, signal));
     const ok =
       report.issues.every(({ severity }) => severity !== 'severe') &&

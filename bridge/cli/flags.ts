@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { badValue, parseDuration, UsageError } from '../../shared/contract/invalid';
 import { absolutePath } from '../files/paths';
-import { defaults, isExposed, tabModes, type Options } from '../options';
+import { type Options, defaults, isExposed, tabModes } from '../options';
 
 const text = { type: 'string' } as const;
 const texts = { type: 'string', multiple: true } as const;
@@ -31,7 +31,7 @@ const flagTypes = {
   rate: text,
   set: texts,
   note: texts,
-  input: text,
+  input: texts,
   preset: text,
   json: flag,
   include: { ...texts, short: 'I' },

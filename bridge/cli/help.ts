@@ -35,7 +35,8 @@ Options of render and check
   --rate HZ              The sample rate (48000)
   --set PATH=VALUE       Set a control; repeatable
   --note N[@AT][+HOLD]   Play a note (60, C4, F#3), with times as in --duration; repeatable
-  --input SOURCE         silence, impulse, noise, sweep, sine[:HZ] or a sound file
+  --input SOURCE         silence, impulse, noise, sweep, phrase, sine[:HZ], constant:N or a sound
+                         file; once for all inputs, or once for each
   --saved                Start from the values in the patch's saved folder
   --preset NAME          Start from a preset in the patch's saved folder
   -I, --include DIR      Look for libraries and sounds in DIR too; repeatable

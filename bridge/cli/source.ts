@@ -6,11 +6,12 @@ import { checkSourceSize } from '../../shared/contract/limits';
 import type { Settings } from '../../shared/contract/manifest';
 import { isSourceName } from '../../shared/contract/project-files';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
-import { gatherFiles, type SourceDisk } from '../../shared/engine/compiler/gather';
+import { type SourceDisk, gatherFiles } from '../../shared/engine/compiler/gather';
 import type { Source } from '../../shared/engine/compiler/service';
 import { outline } from '../../shared/engine/compiler/syntax/outline';
-import { buildPatch, describePatchProblems, type Patch } from '../../shared/engine/measure/patch';
+import { type Patch, buildPatch, describePatchProblems } from '../../shared/engine/measure/patch';
 import type { SoundSource } from '../../shared/engine/measure/take';
+import type { Program } from '../../shared/engine/player/program';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { decodeSourceFile, decodeTextFile } from '../../shared/engine/text-file';
 import { absolutePath, realLocation } from '../files/paths';
@@ -23,7 +24,7 @@ export interface CompiledFile {
   diagnostics: Diagnostic[];
   warnings: string[];
   /** Null for a library, and for code with errors. */
-  playable: { patch: Patch; sounds: SoundSource } | null;
+  playable: { patch: Patch; sounds: SoundSource; compileDouble: () => Promise<Program> } | null;
 }
 
 const noSettings: Settings = { values: {}, voices: null, presets: [] };
@@ -156,7 +157,12 @@ export async function compileFile(
     file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
   };
   warnings.push(...describePatchProblems(patch), ...(patch.program.notes ?? []));
-  return { diagnostics: [], warnings, playable: { patch, sounds } };
+  const compileDouble = async () => {
+    const again = await engine.compiler.compile(source, { signal, precision: 'double' });
+    if (again.ok) return again.program;
+    throw new Failure('compile_error', again.errors, 'Keep it in single precision.');
+  };
+  return { diagnostics: [], warnings, playable: { patch, sounds, compileDouble } };
 }
 
 /** An error as compilers print it, with its hint on the next line. */

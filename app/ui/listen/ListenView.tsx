@@ -3,18 +3,19 @@ import type { Take } from '../../../shared/contract/tools/take';
 import { settingsOf } from '../../workspace/state';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
+import { ProbePanel } from '../probes/ProbePanel';
 import { addSound, takeFiles } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
-import { choosePanel, chosenPanel } from './choices';
-import { ProbePanel } from '../probes/ProbePanel';
 import { ComparePanel } from './ComparePanel';
-import { useReadyPatch } from './latest-result';
+import { DynamicsPanel } from './DynamicsPanel';
 import { NullTestPanel } from './NullTestPanel';
 import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
 import { SoundPanel } from './SoundPanel';
 import { TakePicker } from './TakePicker';
+import { choosePanel, chosenPanel } from './choices';
+import { useReadyPatch } from './latest-result';
 import './listen.css';
 import './plots.css';
 import './verdict.css';
@@ -23,10 +24,14 @@ const panels = [
   { id: 'sound', title: 'Sound' },
   { id: 'probes', title: 'Probes' },
   { id: 'response', title: 'Response' },
+  { id: 'dynamics', title: 'Dynamics' },
   { id: 'scan', title: 'Scan' },
   { id: 'compare', title: 'Compare' },
   { id: 'null', title: 'A/B' },
 ] as const;
+
+/** These measure an effect, with signals of their own. */
+const bringsSignals = (id: string) => id === 'response' || id === 'dynamics';
 
 const notReady = {
   none: 'Open a patch, and its report appears here.',
@@ -60,7 +65,7 @@ export function ListenView() {
   );
   const sounds = () => [...workspace().sounds.keys()];
   const offered = () =>
-    panels.filter(({ id }) => id !== 'response' || patch()?.program.process.description.inputs);
+    panels.filter(({ id }) => !bringsSignals(id) || patch()?.program.process.description.inputs);
   const panel = createMemo(() => offered().find(({ id }) => id === chosenPanel()) ?? panels[0]);
 
   const compare = (file: File) =>
@@ -101,7 +106,7 @@ export function ListenView() {
               program={shown().program}
               presets={settingsOf(workspace(), shown().filename).presets.map(({ name }) => name)}
               sounds={sounds()}
-              valuesOnly={panel().id === 'response'}
+              valuesOnly={bringsSignals(panel().id)}
               onChange={setTake}
             />
           </div>
@@ -112,6 +117,9 @@ export function ListenView() {
               </Match>
               <Match when={panel().id === 'response'}>
                 <ResponsePanel take={take()} />
+              </Match>
+              <Match when={panel().id === 'dynamics'}>
+                <DynamicsPanel take={take()} />
               </Match>
               <Match when={panel().id === 'scan'}>
                 <ScanPanel take={take()} />

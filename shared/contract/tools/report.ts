@@ -66,7 +66,7 @@ export const soundReport = z.object({
       balanceDb: z.number(),
     })
     .optional()
-    .describe('What an effect that does not distort makes of pink noise.'),
+    .describe('What an effect that is linear makes of pink noise.'),
 });
 export type SoundReport = z.infer<typeof soundReport>;
 

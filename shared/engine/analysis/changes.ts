@@ -2,7 +2,7 @@ import type { SoundReport } from '../../contract/tools/report';
 import { sayList } from '../../contract/wording';
 import { round } from './audio';
 import { centsBetween } from './notes';
-import { describeAlignment, describeNullTest, type NullTest, type SoundChange } from './null-test';
+import { type NullTest, type SoundChange, describeAlignment, describeNullTest } from './null-test';
 import { isBroken, issueNames } from './summary';
 import { sayHz, sayTime, sentence } from './words';
 
@@ -45,7 +45,7 @@ const brightness: Change = (before, after) => {
   if (!Number.isFinite(octaves) || Math.min(Math.abs(octaves), Math.abs(beyondPitch)) < 0.1) {
     return null;
   }
-  return `${octaves > 0 ? 'brighter' : 'darker'} (centroid ${sayHz(before.centroidHz)} to ${sayHz(after.centroidHz)})`;
+  return `${octaves > 0 ? 'brighter' : 'darker'} (centroid ${before.onNoise && after.onNoise ? 'of pink noise ' : ''}${sayHz(before.centroidHz)} to ${sayHz(after.centroidHz)})`;
 };
 
 const harmonic: Change = ({ harmonicsDb: was = [] }, { harmonicsDb: is = [] }) => {
@@ -87,6 +87,13 @@ const balance: Change = (before, after) => {
   return Math.abs(change) < 1.5 ? null : `further ${change > 0 ? 'right' : 'left'}`;
 };
 
+/** An effect's level, brightness and width on noise: a single note may fall in any notch of a reverb. */
+function asOnNoise(report: SoundReport): SoundReport {
+  const { gainDb, centroidHz, ...sides } = report.onNoise!;
+  const stereo = report.stereo && { ...report.stereo, ...sides };
+  return { ...report, loudnessLufs: gainDb, centroidHz, stereo, harmonicsDb: undefined };
+}
+
 const soundChanges: Record<string, Change> = {
   loudness,
   pitch,
@@ -105,11 +112,13 @@ export function findChanges(before: SoundReport, after: SoundReport): SoundChang
     one.issues
       .map(({ kind }) => kind)
       .filter((kind) => !other.issues.some((it) => it.kind === kind));
+  const isBroad = before.onNoise && after.onNoise;
+  const [was, is] = isBroad ? [asOnNoise(before), asOnNoise(after)] : [before, after];
   const comparable = !isBroken(before.issues) && !isBroken(after.issues);
   // A broken sound hides the lesser faults, which are not gone for that.
   const gone = isBroken(after.issues) && !isBroken(before.issues) ? [] : only(before, after);
   const heard = Object.entries(comparable ? soundChanges : {}).flatMap(([aspect, change]) => {
-    const phrase = change(before, after);
+    const phrase = change(was, is);
     return phrase === null ? [] : { aspect, phrase };
   });
   const faults = [

@@ -1,3 +1,4 @@
+import { peakOfAll, toDb } from '../analysis/audio';
 // The test phrase has one low note, which hides much of an effect. These signals show the rest.
 import { Failure } from '../../contract/errors';
 import type { SoundReport } from '../../contract/tools/report';
@@ -51,13 +52,22 @@ const settleS = 0.3;
 const testHz = 997;
 
 /** What goes in and what comes out once the patch has settled; null if it fails. */
-function play(job: RenderJob, type: 'sine' | 'noise', seconds: number): [Audio, Audio] | null {
+function play(
+  job: RenderJob,
+  type: 'sine' | 'noise',
+  seconds: number,
+  gain = 1,
+): [Audio, Audio] | null {
   const { sampleRate, inputs: given } = job.plan;
   const changed = inPlaceOfPhrase(job, { type, hz: testHz });
   const frames = Math.round((settleS + seconds) * sampleRate);
   const short = { ...changed, plan: { ...changed.plan, frames } };
   const inputs = buildInputs(short).map((samples, at) =>
-    type === 'noise' && given[at]?.type === 'phrase' ? toPink(samples, sampleRate) : samples,
+    given[at]?.type !== 'phrase'
+      ? samples
+      : type === 'noise'
+        ? toPink(samples, sampleRate)
+        : samples.map((x) => x * gain),
   );
   const output = unlessTrapped(() => render(short, inputs));
   if (!output?.finite) return null;
@@ -67,8 +77,8 @@ function play(job: RenderJob, type: 'sine' | 'noise', seconds: number): [Audio, 
 }
 
 /**
- * What an effect makes of pink noise. Null if it adds harmonics to a sine, since those show on a
- * note and hardly on noise; and null if no noise comes out.
+ * What an effect makes of pink noise. Null if it distorts or compresses a sine, since that shows
+ * better on a note; and null if no noise comes out.
  */
 export function measureOnNoise(job: RenderJob): SoundReport['onNoise'] | null {
   const { sampleRate } = job.plan;
@@ -79,6 +89,8 @@ export function measureOnNoise(job: RenderJob): SoundReport['onNoise'] | null {
     (k) => fourierAt(samples, (k * testHz) / sampleRate).size,
   );
   if (Math.hypot(...harmonics) > fromDb(-40) * first!) return null;
+  const [, quiet] = play(job, 'sine', 0.1, 1 / 32) ?? [];
+  if (!quiet || Math.abs(toDb((32 * peakOfAll(quiet)) / peakOfAll(tone))) > 0.5) return null;
 
   const [input, output] = play(job, 'noise', 1) ?? [];
   const gainDb = input && output ? loudnessLufs(output) - loudnessLufs(input) : -Infinity;
