@@ -115,7 +115,8 @@ export const guide: Reply<'get_onboarding_guide'> = {
   toolHints: {
     listen:
       'A verdict on any patch. Give notes for a chord, input for an effect, paramSetup to try values without changing them, probe to trace inner signals by name and find where a NaN begins.',
-    measure_response: "An effect's gain by frequency, latency, RT60 and distortion.",
+    measure_response: "An effect's gain by frequency, latency, RT60, distortion and aliasing.",
+    measure_dynamics: "A compressor's, limiter's or gate's curve, threshold, ratio and times.",
     scan_params: 'What each control does, and the settings at which the patch breaks.',
     analyze_audio: 'The same report on a recording; with compare, how the patch differs from it.',
     evolve:
