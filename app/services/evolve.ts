@@ -1,10 +1,9 @@
-import { limits } from '../../shared/contract/limits';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { EvolveReply } from '../../shared/contract/tools/search';
 import { round } from '../../shared/engine/analysis/audio';
 import { freshSeed } from '../../shared/engine/random';
 import { findLimits } from '../../shared/engine/search/axes';
-import { type Evaluate, Evolution } from '../../shared/engine/search/evolution';
+import { type Evaluate, Evolution, evaluateOn } from '../../shared/engine/search/evolution';
 import type { Objective, Problem } from '../../shared/engine/search/objectives';
 import { takeWith, withoutPlaying } from '../../shared/engine/search/playing';
 import {
@@ -174,19 +173,7 @@ class EvolveRun {
   }
 
   #measureWith(workers: SearchWorkers, signal: AbortSignal): Evaluate {
-    return async (candidates) => {
-      const each = Math.ceil(
-        candidates.length / usableWorkers(this.app, workers, this.args.workers),
-      );
-      const shares = Array.from({ length: Math.ceil(candidates.length / each) }, (_, lane) =>
-        candidates.slice(lane * each, (lane + 1) * each),
-      );
-      const options = { signal, deadlineMs: each * limits.callMs };
-      const measured = shares.map((share) =>
-        workers.run((worker) => worker.measure(share), options),
-      );
-      return (await Promise.all(measured)).flat();
-    };
+    return evaluateOn(workers, () => usableWorkers(this.app, workers, this.args.workers), signal);
   }
 
   #sample(): void {

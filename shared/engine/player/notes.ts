@@ -6,7 +6,8 @@ export type TimedNote = { frame: number; note: number } & (
   { type: 'noteOn'; velocity: number } | { type: 'noteOff' }
 );
 
-const defaultVelocity = 0.8;
+/** That of a note which gives none. */
+export const defaultVelocity = 0.8;
 const defaultVoices = 8;
 
 /** Each note's start and end, in the order of their starts. */

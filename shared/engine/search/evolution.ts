@@ -1,5 +1,7 @@
+import { limits } from '../../contract/limits';
 import type { Params } from '../../contract/tools/fields';
 import { seededRandom } from '../random';
+import type { RenderService } from '../workers/render-service';
 import { type Axis, paramsAt, toPoint } from './axes';
 import { runSchedule } from './schedule';
 import { type Strategy, differentialEvolution } from './strategy';
@@ -7,6 +9,19 @@ import type { Tuning } from './tuning';
 
 /** The distance of each candidate, in order. How the work is shared out changes nothing. */
 export type Evaluate = (candidates: Params[]) => Promise<number[]>;
+
+/** Shares candidates out among workers that have opened the search. `lanes` says how many to use now. */
+export const evaluateOn =
+  (workers: RenderService, lanes: () => number, signal: AbortSignal): Evaluate =>
+  async (candidates) => {
+    const each = Math.ceil(candidates.length / lanes());
+    const shares = Array.from({ length: Math.ceil(candidates.length / each) }, (_, lane) =>
+      candidates.slice(lane * each, (lane + 1) * each),
+    );
+    const options = { signal, deadlineMs: each * limits.callMs };
+    const measured = shares.map((share) => workers.run((worker) => worker.measure(share), options));
+    return (await Promise.all(measured)).flat();
+  };
 
 export interface Fit {
   params: Params;

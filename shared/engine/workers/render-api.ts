@@ -1,11 +1,14 @@
 import { transfer } from 'comlink';
 import { drawingJobs } from '../analysis/picture/drawing-jobs';
+import { drawPair } from '../analysis/picture/picture';
 import { decodeSound } from '../audio-files/decode';
 import { compareJobs } from '../measure/compare';
 import { listenJobs } from '../measure/listen-jobs';
 import { measureJobs } from '../measure/measure-jobs';
 import { renderJobs } from '../measure/render-jobs';
 import { traceJobs } from '../measure/trace-jobs';
+import { buildModel, refitModel } from '../remake/build-model';
+import { findExcerpt } from '../remake/excerpt';
 import { searchJobs } from '../search/search-jobs';
 import { liveJobs } from './live-jobs';
 
@@ -19,6 +22,10 @@ export const renderApi = {
   ...measureJobs,
   ...compareJobs,
   ...drawingJobs,
+  drawPair,
+  findExcerpt,
+  buildModel,
+  refitModel,
   async decodeSound(name: string, bytes: Uint8Array, sampleRate?: number) {
     const sound = await decodeSound(name, bytes, sampleRate);
     return (

@@ -11,6 +11,7 @@ const [pictureWidth, height] = [900, 500];
 const plot = { left: 76, width: 752 };
 const wave = { top: 48, height: 116 };
 const spectrum = { top: 178, height: 294 };
+type Panel = typeof spectrum;
 const lowHz = 20;
 const rangeDb = 90;
 
@@ -32,7 +33,7 @@ export function drawSound(
   const raster = new Raster(pictureWidth, height + lanes.length * laneHeight);
   lanes.forEach((lane, at) => drawLane(raster, lane, plot, height + at * laneHeight));
   drawWave(raster, audio);
-  drawSpectrogram(raster, audio);
+  drawSpectrogram(raster, audio, spectrum);
   drawTimeAxis(raster, durationMs, xOf);
   const events = marks.map(({ atMs, label }) => ({ x: xOf(atMs), label }));
   drawFlags(raster, events, 36, 'blue');
@@ -41,6 +42,19 @@ export function drawSound(
     label: issueNames[kind],
   }));
   drawFlags(raster, faults, 14, 'red');
+  return raster.png();
+}
+
+/** A PNG of the spectrograms of a recording and of a patch that is as long, on one scale. */
+export function drawPair(recording: Audio, patch: Audio): Uint8Array<ArrayBuffer> {
+  const durationMs = (1000 * framesOf(recording)) / recording.sampleRate;
+  const raster = new Raster(pictureWidth, height);
+  const [upper, lower] = [28, 266].map((top) => ({ top, height: 206 })) as [Panel, Panel];
+  const topDb = drawSpectrogram(raster, withoutNonFinite(recording), upper);
+  drawSpectrogram(raster, withoutNonFinite(patch), lower, topDb);
+  raster.text('Recording', plot.left, upper.top - 12, 'text');
+  raster.text('Patch', plot.left, lower.top - 12, 'text');
+  drawTimeAxis(raster, durationMs, (ms) => plot.left + (ms / durationMs) * (plot.width - 1));
   return raster.png();
 }
 
@@ -86,14 +100,19 @@ function drawWave(raster: Raster, { channels }: Audio): void {
   }
 }
 
-function drawSpectrogram(raster: Raster, audio: Audio): void {
-  const { top, height: rows } = spectrum;
+/** Gives the level that is white: `givenTopDb`, or else one just above the loudest. */
+function drawSpectrogram(
+  raster: Raster,
+  audio: Audio,
+  { top, height: rows }: Panel,
+  givenTopDb?: number,
+): number {
   const columns = plot.width / 2;
   const highHz = Math.min(20_000, audio.sampleRate / 2);
   const grid = { columns, rows, lowHz, highHz };
   const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
   const loudest = levels.reduce((most, level) => Math.max(most, level), -Infinity);
-  const topDb = clamp(10 * Math.ceil(loudest / 10), -40, 20);
+  const topDb = givenTopDb ?? clamp(10 * Math.ceil(loudest / 10), -40, 20);
   levels.forEach((level, cell) => {
     const x = plot.left + 2 * Math.floor(cell / rows);
     raster.fill(x, top + rows - 1 - (cell % rows), 2, 1, 1 + (level - topDb) / rangeDb);
@@ -112,6 +131,7 @@ function drawSpectrogram(raster: Raster, audio: Audio): void {
   for (let below = 0; below < rangeDb - 10; below += 20) {
     raster.text(`${topDb - below}`, keyX + 14, top + (rows * below) / rangeDb, 'muted');
   }
+  return topDb;
 }
 
 function drawTimeAxis(raster: Raster, durationMs: number, xOf: (ms: number) => number): void {
