@@ -1,6 +1,6 @@
 import { test } from '../support/fixtures';
 import { patches } from './patches';
-import { row } from './row';
+import { addRow, row } from './row';
 
 test('the cost of compare', async ({ sandbox }) => {
   sandbox.debug = false;
@@ -23,5 +23,24 @@ test('the cost of compare', async ({ sandbox }) => {
       goal: 1.3,
       rounds: 7,
     });
+  }
+});
+
+test("the accuracy of compare's CPU ratio", async ({ sandbox }) => {
+  sandbox.debug = false;
+  const { call } = await sandbox.mcp(['--no-auto-render']);
+  // Each chain waits on its own last result, so twice the length is twice the time.
+  const chain = (length, seed) => `process = seq(i, ${length}, *(0.9) + ${seed} / 99 : sin) ~ _;`;
+  for (const ratio of [1, 2]) {
+    const found = [];
+    for (let seed = 1; seed <= 4; seed++) {
+      await call('submit', { filename: 'a.dsp', code: chain(10, seed + ratio * 10) });
+      await call('submit', { filename: 'b.dsp', code: chain(10 * ratio, seed + ratio * 10 + 5) });
+      const { cpuRatio } = await call('compare', { a: { filename: 'a.dsp' }, image: false });
+      found.push(cpuRatio);
+    }
+    const worst = found.sort((a, b) => Math.abs(b - ratio) - Math.abs(a - ratio))[0];
+    const name = `The worst of 4 cpuRatios on new code that does ${ratio} × the work`;
+    addRow({ name, ours: 100 * worst, baseline: 100 * ratio, against: 'the true ratio', unit: '%' });
   }
 });

@@ -53,7 +53,7 @@ export function Curve(props: { chart: Chart }) {
           <For each={props.chart.lines}>
             {(line) => (
               <path
-                classList={{ dots: line.dots }}
+                classList={{ dots: line.dots, wide: line.wide }}
                 style={{ color: colours[line.colour] }}
                 d={path(line)}
               />

@@ -3,7 +3,7 @@ import { blackmanHarris, nextPowerOfTwo, powerSpectrum } from './fft';
 import { type Chart, frequencyAxis, type Line, linearAxis } from './picture/chart';
 
 /** A sound to draw, with its line's label and colour. */
-export interface Trace extends Pick<Line, 'label' | 'colour'> {
+export interface Trace extends Pick<Line, 'label' | 'colour' | 'wide'> {
   channels: readonly Float32Array[];
 }
 
@@ -58,7 +58,9 @@ function levelTicks(lines: Line[]): number[] {
 export function chartTraces(traces: Trace[], sampleRate: number): Chart[] {
   const channel = indexOfMax(traces.at(-1)!.channels.map((samples) => rmsOf(samples)));
   const chart = (title: string, x: Chart['x'], points: (trace: Trace) => Line['points']) => {
-    const lines = traces.map((it) => ({ label: it.label, colour: it.colour, points: points(it) }));
+    const lines = traces.map((trace) => {
+ const { channels, ...style } = trace;
+ return { ...style, points: points(trace) }; });
     return { title, x, ticks: levelTicks(lines), lines };
   };
   const seconds = traces[0]!.channels[0]!.length / sampleRate;

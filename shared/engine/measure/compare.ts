@@ -17,7 +17,7 @@ import { type Chart, drawCharts } from '../analysis/picture/chart';
 import { analyzeSound } from '../analysis/report';
 import { sketchAudio } from '../analysis/sketch';
 import { sayTime, sentence } from '../analysis/words';
-import { type Cost, measureCosts } from './cost';
+import { type Cost, measureCosts, sameCpuRatio } from './cost';
 
 /** One side of a comparison, once it has been played or read. */
 export interface MeasuredSide {
@@ -53,7 +53,7 @@ export const compareJobs = {
     const pairs = pairChannels(a, b);
     const residual = { sampleRate: a.sampleRate, channels: subtract(pairs) };
     const traces: Trace[] = [
-      { label: 'a', colour: 'amber', channels: pairs.map(([samples]) => samples) },
+      { label: 'a', colour: 'amber', wide: true, channels: pairs.map(([samples]) => samples) },
       { label: 'b', colour: 'blue', channels: pairs.map(([, samples]) => samples) },
     ];
     if (!test.identical) traces.push({ label: 'a-b', colour: 'red', channels: residual.channels });
@@ -67,9 +67,6 @@ export const compareJobs = {
       : { test, charts, residual };
   },
 };
-
-/** Timings that are closer than this are the same, on a machine that has other work. */
-const sameCpuRatio = 1.1;
 
 function describeCost(a: Cost, b: Cost): string {
   const ratio = b.cpuShare / a.cpuShare;

@@ -19,6 +19,8 @@ export interface Line {
   points: [x: number, y: number][];
   /** No line joins points whose values are further apart than this. */
   gap?: number;
+  /** Still shows where a later line lies on it. */
+  wide?: boolean;
   /** Marks each point, and joins none. */
   dots?: boolean;
 }
@@ -105,7 +107,7 @@ export function drawChart(raster: Raster, chart: Chart, top: number, height: num
   }
 
   for (const line of chart.lines) {
-    const size = line.dots ? 7 : 3;
+    const size = line.dots || line.wide ? 7 : 3;
     line.points.forEach((point, index) => {
       const [[x, y], [fromX, fromY]] = [place(point), place(previousPoint(line, index))];
       const steps = Math.max(1, Math.ceil(Math.hypot(x - fromX, y - fromY)));
