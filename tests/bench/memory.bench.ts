@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { test } from '../support/fixtures';
 import { patches } from './patches';
 import { addRow } from './row';
@@ -59,6 +61,29 @@ test('a long render', async ({ studio: { call, pid, sandbox }, browser }) => {
     baseline,
     against: 'the WAV',
     goal: 3,
+    unit: 'MB',
+  });
+});
+
+test('a large sound', async ({ studio: { call, pid, sandbox }, browser }) => {
+  const samples = new Float32Array(392 * 44_100).map((_, i) => Math.sin(i / 20) / 2);
+  const path = join(sandbox.dir, 'long.wav');
+  writeFileSync(path, encodeWav([samples, samples], 44_100));
+  await fetch(`${sandbox.url}/api/state?settled=1`);
+  const tab = await tabProcess(browser);
+  const total = async () => (await residentMb(tab)) + (await residentMb(pid));
+
+  const before = await total();
+  let [peak, done] = [before, false];
+  const loading = call('load', { path }).finally(() => (done = true));
+  while (!done) peak = Math.max(peak, await total());
+  await loading;
+  addRow({
+    name: 'Extra memory of tab and bridge to load a WAV of 138 MB at 44.1 kHz',
+    ours: peak - before,
+    baseline: (392 * 48_000 * 8) / 2 ** 20,
+    against: 'its samples at 48 kHz',
+    goal: 5,
     unit: 'MB',
   });
 });
