@@ -41,6 +41,12 @@ test("the accuracy of compare's CPU ratio", async ({ sandbox }) => {
     }
     const worst = found.sort((a, b) => Math.abs(b - ratio) - Math.abs(a - ratio))[0];
     const name = `The worst of 4 cpuRatios on new code that does ${ratio} × the work`;
-    addRow({ name, ours: 100 * worst, baseline: 100 * ratio, against: 'the true ratio', unit: '%' });
+    addRow({
+      name,
+      ours: 100 * worst,
+      baseline: 100 * ratio,
+      against: 'the true ratio',
+      unit: '%',
+    });
   }
 });

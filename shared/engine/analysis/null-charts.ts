@@ -59,8 +59,9 @@ export function chartTraces(traces: Trace[], sampleRate: number): Chart[] {
   const channel = indexOfMax(traces.at(-1)!.channels.map((samples) => rmsOf(samples)));
   const chart = (title: string, x: Chart['x'], points: (trace: Trace) => Line['points']) => {
     const lines = traces.map((trace) => {
- const { channels, ...style } = trace;
- return { ...style, points: points(trace) }; });
+      const { channels, ...style } = trace;
+      return { ...style, points: points(trace) };
+    });
     return { title, x, ticks: levelTicks(lines), lines };
   };
   const seconds = traces[0]!.channels[0]!.length / sampleRate;

@@ -87,7 +87,8 @@ function timeInTurns(jobs: TimedJob[]): number[] {
     if (times.some((ms, i) => ms < 0.9 * best[i]!)) [best, steadyForMs] = [times, 0];
     else steadyForMs += times.reduce((sum, ms) => sum + ms);
     const differ = Math.max(...times) > sameCpuRatio * Math.min(...times);
-    const isSteady = pass >= fewestPasses && steadyForMs >= (differ ? steadyIfDifferentMs : steadyMs);
+    const isSteady =
+      pass >= fewestPasses && steadyForMs >= (differ ? steadyIfDifferentMs : steadyMs);
     if (isSteady || performance.now() > deadline) return times;
   }
 }
