@@ -221,6 +221,6 @@ export async function placeIncoming(app: Reader, incoming: Incoming): Promise<Pl
   }
   const home = incoming.origin === undefined ? undefined : await findHome(workspace, incoming);
   if (home === undefined && mode === 'update') return placeAsUpdate(app, incoming);
-  const free = () => `${freeProjectName(workspace, bundle.projects?.[0]?.name ?? '')}/`;
-  return placeInProject(workspace, incoming, home ?? free());
+  const wanted = bundle.projects?.[0]?.name ?? splitExtension(incoming.name)[0];
+  return placeInProject(workspace, incoming, home ?? `${freeProjectName(workspace, wanted)}/`);
 }

@@ -102,11 +102,8 @@ async function readZip(path: string, bytes: Bytes, options: ReadOptions): Promis
   });
   if (files.length === 0)
     throw new Failure('invalid_args', `${name} is empty.`, 'Zip the folder again.');
-  return {
-    ...(await readAnyFolder(disk, folder, { ...options, includePaths })),
-    name,
-    origin: path,
-  };
+  const read = await readAnyFolder(disk, folder, { ...options, includePaths });
+  return { ...read, mode: 'folder', name, origin: path };
 }
 
 /** Reads whatever is at a path, by its ending. What has no ending that we know may be a sound. */

@@ -55,19 +55,22 @@ export function leaveProjects(bundle: Bundle): Bundle {
   const own = projects.find(({ name }) => selected.startsWith(`${name}/`));
   const inside = names.filter((name) => own && name.startsWith(`${own.name}/`));
   const root = own ? commonFolder(inside) : '';
-  const besidePatch = folderOf(selected).slice(root.length);
+  // A project's patch goes to the top, with the files that lie beside and below it.
+  const [home, besidePatch] = own ? [folderOf(selected), ''] : ['', folderOf(selected)];
+  const shorten = (path: string) =>
+    path.slice([home, root, ''].find((folder) => path.startsWith(folder))?.length);
   const resolve = createResolver({ files: names, projects: resolverProjects(projects) });
 
   const moves = new Map<string, string>();
   const taken = new Set<string>();
-  for (const path of new Set([...inside, ...names])) {
+  for (const path of new Set([...names.filter((name) => name.startsWith(home)), ...inside, ...names])) {
     const name = baseName(path);
     const meant =
       isStandardLibrary(name) && resolve({ kind: 'source', name, from: '', patch: selected });
     const hides = meant && meant.found === 'file' && meant.path === path;
     const wouldHide = (tried: string) =>
       Boolean(meant) && !hides && [name, besidePatch + name].includes(tried);
-    const wanted = hides ? besidePatch + name : path.slice(inside.includes(path) ? root.length : 0);
+    const wanted = hides ? besidePatch + name : shorten(path);
     const free = freeName(wanted, (tried) => taken.has(tried) || wouldHide(tried));
     taken.add(free);
     moves.set(path, free);

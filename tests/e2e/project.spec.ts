@@ -73,8 +73,8 @@ test('a dropped folder is a tree whose files move, and keep their sound', async 
       button(dialog, 'Commit and export').click(),
     );
     await hand(page, 'drop', { [name]: bytes });
-    await expect(row('src/main.dsp')).toHaveAttribute('aria-current', 'true');
-    expect(await level('src/main.dsp')).toBe(0.3);
+    await expect(row('main/main.dsp')).toHaveAttribute('aria-current', 'true');
+    expect(await level('main/main.dsp')).toBe(0.3);
   });
 
   await hand(page, 'drop', { 'a.wav': wav(0.5) });

@@ -24,11 +24,11 @@ export const rowName = (name: string): string => (isInTree(name) ? ownName(name)
 const collator = new Intl.Collator('en', { numeric: true });
 const compare = (a: string, b: string) => collator.compare(a, b);
 
-/** The tree of these paths, with folders before files and both in order of name. */
-export function buildTree(paths: Iterable<string>): Tree {
+/** The tree of these paths: projects first, then other folders, then files, each in order of name. */
+export function buildTree(projects: string[], names: string[]): Tree {
   const tree = new Map<string, string[]>();
   const known = new Set(['']);
-  for (let path of paths) {
+  for (let path of [...projects, ...names]) {
     for (; !known.has(path); path = parentOf(path)) {
       known.add(path);
       const siblings = tree.get(parentOf(path)) ?? [];
@@ -36,8 +36,9 @@ export function buildTree(paths: Iterable<string>): Tree {
       tree.set(parentOf(path), siblings);
     }
   }
+  const rank = (path: string) => (isFolder(path) ? Number(!projects.includes(path)) : 2);
   for (const children of tree.values()) {
-    children.sort((a, b) => Number(isFolder(b)) - Number(isFolder(a)) || compare(a, b));
+    children.sort((a, b) => rank(a) - rank(b) || compare(a, b));
   }
   return tree;
 }
@@ -49,6 +50,6 @@ export const projectFolders = ({ projects }: Workspace): string[] =>
 /** Every folder of the workspace, in order of path. */
 export function listFolders(workspace: Workspace): string[] {
   const names = [...versionsByFile(workspace).keys(), ...workspace.sounds.keys()].filter(isInTree);
-  const tree = buildTree([...projectFolders(workspace), ...names]);
+  const tree = buildTree(projectFolders(workspace), names);
   return [...tree.values()].flat().filter(isFolder).sort(compare);
 }
