@@ -1,9 +1,10 @@
 import { Failure } from '../../shared/contract/errors';
-import { baseName, normalizeName } from '../../shared/contract/filenames';
+import { baseName, folderOf, normalizeName } from '../../shared/contract/filenames';
 import { checkSourceSize } from '../../shared/contract/limits';
 import { isSourceName } from '../../shared/contract/project-files';
 import type { SourceDisk } from '../../shared/engine/compiler/gather';
 import { isAbsolute, isStandardLibrary } from '../../shared/engine/compiler/resolve';
+import { locateNames } from '../../shared/engine/compiler/syntax/references';
 import { decodeSourceFile } from '../../shared/engine/text-file';
 import type { Files } from '../services/call';
 import type { Bytes } from '../storage/disk';
@@ -88,6 +89,20 @@ export interface Reading {
   name: string;
 }
 
+/** The folders that names which start with `../` lead through, to a file that was read. */
+function listFoldersAbove({ texts, sounds }: DiskReader, searched: string[]): string[] {
+  return [...texts].flatMap(([path, text]) =>
+    locateNames(text).flatMap(({ name }) => {
+      const spelled = normalizeName(name.replaceAll('\\', '/'));
+      const [ups] = /^(\.\.\/)+/.exec(spelled) ?? [];
+      const leadsToFile = (folder: string) =>
+        [texts, sounds].some((read) => read.has(normalizeName(folder + spelled)));
+      const start = ups && [folderOf(path), ...searched].find(leadsToFile);
+      return ups && start !== undefined ? normalizeName(start + ups) : [];
+    }),
+  );
+}
+
 /**
  * All that a reader has read, as one project. Its root is the folder that was asked for, or the one
  * above it that `../` leads to. An include path elsewhere becomes a folder inside it.
@@ -98,13 +113,14 @@ export function bundleAsProject(
 ): { bundle: Bundle; root: string } {
   const { texts, sounds } = reader;
   const paths = [...texts.keys(), ...sounds.keys()];
+  const above = listFoldersAbove(reader, [folderOf(selected ?? folder), ...includePaths]);
   // A drop has no folder above it, so its files move down as far as their names lead up.
   const ups = Math.max(0, ...paths.map((path) => /^(\.\.\/)*/.exec(path)?.[0].length ?? 0)) / 3;
   const lowered = (path: string) =>
     isAbsolute(path) ? path : normalizeName('src/'.repeat(ups) + path);
   const elsewhere = includePaths.filter((it) => !it.startsWith(folder) && !folder.startsWith(it));
   const own = paths.filter((path) => !elsewhere.some((it) => path.startsWith(it)));
-  const root = commonFolder([folder, ...own].map(lowered));
+  const root = commonFolder([folder, ...own, ...above].map(lowered));
   const name = baseName(root.slice(0, -1)) || fallback;
 
   const mounts = new Map([[root, '']]);

@@ -63,7 +63,11 @@ export function leaveProjects(bundle: Bundle): Bundle {
 
   const moves = new Map<string, string>();
   const taken = new Set<string>();
-  for (const path of new Set([...names.filter((name) => name.startsWith(home)), ...inside, ...names])) {
+  for (const path of new Set([
+    ...names.filter((name) => name.startsWith(home)),
+    ...inside,
+    ...names,
+  ])) {
     const name = baseName(path);
     const meant =
       isStandardLibrary(name) && resolve({ kind: 'source', name, from: '', patch: selected });

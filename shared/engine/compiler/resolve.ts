@@ -84,7 +84,12 @@ export function searchOrder(reference: Reference, project: Project | undefined):
     return [...top, beside(patch), ...besideRead, ...standard];
   }
   const folders = [...(from ? [from, patch] : [patch]).map(folderOf), ...project.includePaths];
-  const near = isAbsolute(name) ? top : folders.map(within);
+  // In a workspace, what lies above a project is other work, so `../` reaches it only after the rest.
+  const isOutside = ({ path }: { path: string }) =>
+    Number(!isAbsolute(patch) && !path.startsWith(project.folder));
+  const near = isAbsolute(name)
+    ? top
+    : folders.map(within).sort((a, b) => isOutside(a) - isOutside(b));
   if (!from) return [...near, ...standard];
   const ending = normalizeName(name).replace(/^(?:\.{0,2}\/)+/, '');
   const anywhere = project.folder ? [{ under: project.folder, ending }] : [];

@@ -331,3 +331,27 @@ test('a load that renames a control keeps its value, and typing elsewhere in the
   expect(reply.params).toEqual({ '/dsp/new': 0.5 });
   expect(drafts.textOf(reply)).toBe(code('new').replace('// a', '// a b'));
 });
+
+test('a link with ../lib/x.lib and a filters.lib keeps its sound, and changes no patch', async () => {
+  const filtered = 'import("stdfaust.lib"); process = level : fi.dcblocker;';
+  const sender = await open();
+  await sender.submit('../lib/x.lib', level(0.5));
+  await sender.submit('filters.lib', 'dcblocker = *(0.5);');
+  await sender.submit('a.dsp', `import("../lib/x.lib"); ${filtered}`);
+  const { url } = await sender.call('get_share_link');
+
+  const { call, submit, hear } = await open();
+  await submit('mine.dsp', `${level(0.8)} ${filtered}`);
+  expect((await call('load', { link: url })).filename).toBe('a/a.dsp');
+  expect([await hear(), await hear('mine.dsp')]).toEqual([0.25, 0.8]);
+});
+
+test('a folder keeps its sound under a numbered name, though its code leaves it and comes back', async () => {
+  const { load, submit, hear } = await open({
+    '/x/fx/a.dsp': uses('../fx/b.lib'),
+    '/x/fx/b.lib': level(0.5),
+  });
+  await submit('fx/b.lib', level(0.9));
+  await load('/x/fx');
+  expect(await hear()).toBe(0.5);
+});

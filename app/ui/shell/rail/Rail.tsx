@@ -117,7 +117,10 @@ export function Rail(props: { actions: NamedActions }) {
   );
   const sounds = createMemo(() => [...workspace().sounds.keys()].filter(matches()).sort());
   const tree = createMemo(() =>
-    buildTree(projectFolders(workspace()).filter(matches()), [...files(), ...sounds()].filter(isInTree)),
+    buildTree(
+      projectFolders(workspace()).filter(matches()),
+      [...files(), ...sounds()].filter(isInTree),
+    ),
   );
   const loose = (names: string[]) => names.filter((name) => !isInTree(name));
   const selected = createMemo(() => workspace().head.selected ?? '');
