@@ -7,28 +7,27 @@ import {
   type Reply,
   type ToolName,
 } from '../../shared/contract/tools';
+import { compareTools } from '../../shared/contract/tools/compare';
+import { libraryTools } from '../../shared/contract/tools/library';
+import { measureTools } from '../../shared/contract/tools/measure';
+import { projectTools } from '../../shared/contract/tools/projects';
 import type { Tool } from '../../shared/contract/tools/tool';
 import { describeInvalid } from '../../shared/contract/invalid';
 import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
-import { finishOnDisk } from '../services/sync/sync';
 import { SelectionNotices } from '../services/selection-notices';
-import { compareHandlers } from './compare';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
 import { fileHandlers } from './files';
 import { historyHandlers } from './history';
 import { jobHandlers } from './jobs';
-import { libraryHandlers } from './library';
 import { listenHandlers } from './listen';
 import { noteHandlers } from './notes';
 import { presetHandlers } from './presets';
 import { orbitHandlers } from './orbit';
-import { measureHandlers } from './measure';
-import { projectHandlers } from './projects';
 import { renderHandlers } from './render';
 import { searchHandlers } from './search';
 import { sessionHandlers } from './sessions';
@@ -38,11 +37,27 @@ import { studioHandlers } from './studio';
 import { transportHandlers } from './transport';
 import { viewHandlers } from './views';
 
+type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
+
+/** A family whose code is loaded at its first call, so that the editor need not wait for it. */
+function loadOnDemand<Family extends Record<string, Tool>>(
+  family: Family,
+  load: () => Promise<Handlers<Family>>,
+): Handlers<Family> {
+  const handle =
+    (name: string): AnyHandler =>
+    async (...called) =>
+      ((await load())[name] as AnyHandler)(...called);
+  return Object.fromEntries(
+    Object.keys(family).map((name) => [name, handle(name)]),
+  ) as Handlers<Family>;
+}
+
 const handlers: Handlers<typeof tools> = {
   ...editingHandlers,
   ...listenHandlers,
-  ...measureHandlers,
-  ...compareHandlers,
+  ...loadOnDemand(measureTools, async () => (await import('./measure')).measureHandlers),
+  ...loadOnDemand(compareTools, async () => (await import('./compare')).compareHandlers),
   ...renderHandlers,
   ...searchHandlers,
   ...jobHandlers,
@@ -53,12 +68,12 @@ const handlers: Handlers<typeof tools> = {
   ...spectrumHandlers,
   ...presetHandlers,
   ...soundHandlers,
-  ...libraryHandlers,
+  ...loadOnDemand(libraryTools, async () => (await import('./library')).libraryHandlers),
   ...sessionHandlers,
   ...historyHandlers,
   ...exchangeHandlers,
   ...fileHandlers,
-  ...projectHandlers,
+  ...loadOnDemand(projectTools, async () => (await import('./projects')).projectHandlers),
   ...orbitHandlers,
 };
 
@@ -80,8 +95,6 @@ type StudioHandlers = typeof studioHandlers;
 const isStudioCommand = (name: string): name is keyof StudioHandlers =>
   Object.hasOwn(studioHandlers, name);
 
-type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
-
 /** The one command path. A handler starts in its caller's tick, which drafts and notes rely on. */
 export function createRun(app: Context): RunUnchecked {
   const { activity } = app;
@@ -102,9 +115,9 @@ export function createRun(app: Context): RunUnchecked {
       const logged =
         !activity.steppedSince(before, actor) && describeCall(name, actor, valid, reply);
       if (logged) activity.add(actor, logged);
-      return app.projects.all.length > 0
-        ? await finishOnDisk(app, call, name, workspace, reply)
-        : reply;
+      if (app.projects.all.length === 0) return reply;
+      const { finishOnDisk } = await import('../services/sync/sync');
+      return await finishOnDisk(app, call, name, workspace, reply);
     } catch (thrown) {
       const failure = Failure.from(thrown);
       const logged = isToolName(name) && describeFailedCall(name, actor, failure);

@@ -3,12 +3,11 @@ import { openSearchPanel } from '@codemirror/search';
 import { Prec } from '@codemirror/state';
 import { keymap, placeholder } from '@codemirror/view';
 import ArrowLeft from 'lucide-solid/icons/arrow-left';
-import { createEffect, createMemo, on, onCleanup, Show, type JSX } from 'solid-js';
+import { createEffect, createMemo, lazy, on, onCleanup, Show, type JSX } from 'solid-js';
 import { currentVersion, findVersion } from '../../workspace/sessions';
 import { offerActions, perform } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
-import { ProbeStrip } from '../probes/ProbeStrip';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
@@ -23,6 +22,10 @@ import { StatusLine } from './StatusLine';
 import { createNavigation } from './navigation';
 import { followVim, vimCompartment } from './vim';
 import './editor.css';
+
+const ProbeStrip = lazy(async () => ({
+  default: (await import('../probes/ProbeStrip')).ProbeStrip,
+}));
 
 /** The text that the person works in, over its status line. Children go at that line's end. */
 export function Editor(props: { children?: JSX.Element }) {
@@ -47,6 +50,7 @@ export function Editor(props: { children?: JSX.Element }) {
   const failure = watch(editorDocument.client.failure);
   const { following } = editorDocument.client;
   const elsewhere = watch(following.elsewhere);
+  const probes = watch(studio.live.probeState);
   const workspace = useWorkspace();
   const version = createMemo(() => {
     const { place } = shown();
@@ -133,7 +137,9 @@ export function Editor(props: { children?: JSX.Element }) {
       <div class="editor-text" hidden={navigation.standard() === null}>
         {navigation.reader.dom}
       </div>
-      <ProbeStrip />
+      <Show when={probes().names.length > 0}>
+        <ProbeStrip />
+      </Show>
       <EditorNotices document={editorDocument} version={version()} />
       <StatusLine
         shown={shown()}

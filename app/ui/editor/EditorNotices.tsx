@@ -18,6 +18,11 @@ export function EditorNotices(props: { document: EditorDocument; version: Versio
   // eslint-disable-next-line solid/reactivity -- An editor keeps its document.
   const { client } = props.document;
   const [shown, elsewhere] = [watch(client.shown), watch(client.following.elsewhere)];
+  /** The button goes away with its notice, so the focus returns to the code. */
+  const settle = (action: () => void) => {
+    props.document.view.focus();
+    action();
+  };
   const filename = () => shown().place?.filename;
   return (
     <div role="status">
@@ -29,7 +34,7 @@ export function EditorNotices(props: { document: EditorDocument; version: Versio
               {version().number}; yours stays here until you commit it.
             </p>
             <Button onClick={() => void showDiff(version())}>Show theirs</Button>
-            <Button onClick={() => props.document.discard()}>Use theirs</Button>
+            <Button onClick={() => settle(() => props.document.discard())}>Use theirs</Button>
           </div>
         )}
       </Show>
@@ -47,7 +52,7 @@ export function EditorNotices(props: { document: EditorDocument; version: Versio
               )}
               .
             </p>
-            <Button onClick={() => client.following.follow()}>
+            <Button onClick={() => settle(() => client.following.follow())}>
               <span class="clipped">{describeFollowing(selection(), filename())}</span>
             </Button>
           </div>
