@@ -139,10 +139,15 @@ export class Connection implements RenderFolder {
     return {
       scan: async () => (await ask({ type: 'scan' })).result as DiskFile[],
       read: async (name) => (await ask({ type: 'read', name })).bytes.slice(),
-      write: async (name, bytes, expected) =>
-        void (await ask({ type: 'write', name, expected }, bytes)),
-      move: async (name, to, expected) => void (await ask({ type: 'move', name, to, expected })),
-      remove: async (name, expected) => void (await ask({ type: 'remove', name, expected })),
+      write: async (name, bytes, expected) => {
+        await ask({ type: 'write', name, expected }, bytes);
+      },
+      move: async (name, to, expected) => {
+        await ask({ type: 'move', name, to, expected });
+      },
+      remove: async (name, expected) => {
+        await ask({ type: 'remove', name, expected });
+      },
     };
   }
 

@@ -75,7 +75,7 @@ function movedValues({ live }: Context, { filename, controls, values }: Patch): 
   const now =
     live.patch.get()?.filename === filename ? { ...values, ...live.values.targets } : values;
   return Object.fromEntries(
-    controls.flatMap(({ path, init }) => (now[path] === init ? [] : [[path, now[path]!]])),
+    controls.flatMap(({ path, init }) => (now[path] === init ? [] : [[path, now[path] ?? init]])),
   );
 }
 

@@ -14,7 +14,7 @@ import {
   usageOf,
   versionsOf,
 } from '../workspace/sessions';
-import { isLibrary, type Version, type Workspace } from '../workspace/state';
+import { isLibrary, type Version } from '../workspace/state';
 import type { Context, Handlers } from '../services/context';
 import { commitStep, draftsIn } from '../services/keep-drafts';
 import { authorName, stampNow } from '../services/call';

@@ -21,7 +21,7 @@ import type { Reader } from './source';
 export const mostNamed = 8;
 
 /** The paths of a workspace, and all that each of its files reads, directly or not. */
-export async function traceImports({ texts }: Reader, workspace: Workspace) {
+async function traceImports({ texts }: Reader, workspace: Workspace) {
   const read = async (filename: string) => {
     const version = importedVersion(workspace, filename) ?? currentVersion(workspace, filename);
     // A damaged text has been reported, and names nothing.

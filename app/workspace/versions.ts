@@ -27,7 +27,7 @@ export const lastNumber = (workspace: Workspace, filename: string): number =>
   );
 
 /** Appends versions to their files under the next numbers. One that is not `kept` becomes current. */
-export function appendVersions(
+function appendVersions(
   workspace: Workspace,
   versions: readonly (NewVersion & Pick<Version, 'author' | 'createdAt'>)[],
 ): Workspace {

@@ -173,6 +173,7 @@ export const measureTools = {
     }),
     example: { path: '~/samples/horn.wav', compare: true },
     access: 'reads',
+    patchOnlyWith: 'compare',
     paths: { path: 'read', ...takePaths },
   }),
 };
