@@ -14,9 +14,10 @@ const commands = new Map<string, () => Promise<CliCommand>>([
   ['mcp', async () => (await import('./cli/serve')).mcp],
   ['render', async () => (await import('./cli/render')).render],
   ['check', async () => (await import('./cli/check')).check],
+  ['remake', async () => (await import('./cli/remake')).remake],
   ['doctor', async () => (await import('./cli/doctor')).doctor],
 ]);
-const takesFiles = ['render', 'check'];
+const takesFiles = ['render', 'check', 'remake'];
 const exitCodes = { failed: 1, usage: 2, interrupted: 130 };
 
 async function main(stop: AbortSignal): Promise<number> {

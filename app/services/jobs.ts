@@ -14,6 +14,8 @@ export interface JobProgress<Reply extends JobReply = JobReply> {
   message: string;
   /** What its candidates are played with. */
   performance?: RenderJob;
+  /** A PNG for the reply of the call that started it. */
+  picture?: Uint8Array | null;
 }
 
 /** Work that outlives the call that started it. */
@@ -117,7 +119,11 @@ export class JobSlot implements Watched<Job | null> {
   async follow(call: Pick<Call, 'signal' | 'reportProgress'>, waitMs: number): Promise<Job> {
     const present = this.get();
     if (!present) {
-      throw new Failure('not_found', 'No job has run in this tab.', 'mutate and evolve start one.');
+      throw new Failure(
+        'not_found',
+        'No job has run in this tab.',
+        'mutate, evolve and remake start one.',
+      );
     }
     if (waitMs <= 0 || !isRunning(present)) return present;
 

@@ -41,6 +41,9 @@ const flagTypes = {
   saved: flag,
   jobs: { ...text, short: 'j' },
   double: flag,
+  velocity: texts,
+  model: text,
+  seed: text,
   'compile-timeout': text,
 };
 
@@ -107,7 +110,12 @@ function splitAddress(given: string): { host: string; port: string } {
   return { host, port };
 }
 
-function oneOf<Choice extends string>(name: string, given: string, choices: readonly Choice[]) {
+/** The value of a flag that has a few choices. */
+export function oneOf<Choice extends string>(
+  name: string,
+  given: string,
+  choices: readonly Choice[],
+) {
   const choice = choices.find((candidate) => candidate === given);
   if (choice === undefined) throw badValue(name, given, `one of ${choices.join(', ')}`);
   return choice;

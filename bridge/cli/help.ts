@@ -8,6 +8,7 @@ Usage
   famulus mcp                           Speak MCP on stdio; join the Famulus on the port, or host
   famulus render FILE.dsp -o OUT.wav    Render a patch to a WAV file
   famulus check FILE.dsp|DIR...         Compile and listen; exit 1 on an error or a severe issue
+  famulus remake SOUND... -o OUT.dsp    Make an instrument that sounds like a recording
   famulus doctor                        Check this machine, and print MCP settings to paste
 
 Options
@@ -46,5 +47,11 @@ Options of render and check
   --baseline DIR         check: exit 1 if a sound is not the one that is kept in DIR
   --update               check: write the baselines that are missing or differ
   --tolerance DB         check: the residual that still counts as the same (-80)
+
+Options of remake, beside -o and --json
+  --note N               The recording's note (60, C4), if it is heard wrongly; once for each
+  --velocity V           How hard it was played, from 0.01 to 1; once for each
+  --model M              auto, partials or classic
+  --seed N               Another search of the classic synths (1)
 
 FAMULUS_CHROME names the browser for headless tabs, and BROWSER the one to open.`;

@@ -10,6 +10,7 @@ import {
   createRenderService,
   type RenderService,
 } from '../../shared/engine/workers/render-service';
+import { searchWorkersOn, type StartWorkers } from '../../shared/engine/workers/search-workers';
 import { withDeadline } from '../relay';
 import { grantAccess } from '../files/access';
 import { diskFailure, readLimited } from '../files/disk';
@@ -21,6 +22,7 @@ import type { TemporaryTab } from './temporary-tab';
 export class LocalEngine {
   readonly compiler: CompileService;
   readonly render: RenderService;
+  readonly startWorkers: StartWorkers;
   /** How many patches it can work on at once. */
   readonly size: number;
   #tab: Promise<TemporaryTab> | undefined;
@@ -35,6 +37,7 @@ export class LocalEngine {
     const size = (this.size = Number(jobs ?? host.cores));
     this.compiler = createCompileService(host, { size, deadlineMs, warm: true });
     this.render = createRenderService(host, { size });
+    this.startWorkers = searchWorkersOn({ ...host, cores: size });
     // A render worker loads while the first patch compiles.
     this.render.warm();
   }

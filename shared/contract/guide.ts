@@ -121,6 +121,8 @@ export const guide: Reply<'get_onboarding_guide'> = {
     analyze_audio: 'The same report on a recording; with compare, how the patch differs from it.',
     evolve:
       'Do not guess numbers: make them sliders and let it fit them to a recording, to goals, or to a clean verdict. Then mend the code by its atLimit and differences, and evolve again.',
+    remake:
+      'Start from a recording: it writes a playable instrument that sounds like it, for you to read and change.',
     mutate: 'Random variations of the live values, each described, with the faulty ones dropped.',
     get_job: 'Waits for a search that answered "running"; cancel_job stops it.',
     render_audio: 'Raw metrics or a WAV, from default values, the same bytes each time.',

@@ -13,6 +13,7 @@ import { presetTools } from './presets';
 import { orbitTools } from './orbit';
 import { measureTools } from './measure';
 import { projectTools } from './projects';
+import { remakeTools } from './remake';
 import { renderTools } from './render';
 import { searchTools } from './search';
 import { sessionTools } from './sessions';
@@ -30,6 +31,7 @@ export const tools = {
   ...compareTools,
   ...renderTools,
   ...searchTools,
+  ...remakeTools,
   ...jobTools,
   ...viewTools,
   ...transportTools,

@@ -37,7 +37,7 @@ const anyJob = z.looseObject(jobReply.pick({ tool: true, status: true, summary: 
 export const jobTools = {
   get_job: defineTool({
     description:
-      'The running or last job (mutate or evolve), as that tool answers. Give waitMs to wait for ' +
+      'The running or last job, as that tool answers. Give waitMs to wait for ' +
       'its end; while status is "running", call again.',
     input: z.strictObject({
       waitMs: waitMs.default(0).describe(`No call waits over ${longestWaitMs}.`),
