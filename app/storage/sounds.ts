@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { limits } from '../../shared/contract/limits';
 import type { DecodedSound } from '../../shared/engine/audio-files/decode';
-import { checkSoundSize } from '../../shared/engine/audio-files/formats';
+import { checkDecodedSize, checkSoundSize, readHeader } from '../../shared/engine/audio-files/formats';
 import type { Sound } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';
@@ -36,11 +36,21 @@ export class SoundStore {
 
   /** Stores a file that decodes, and gives the row that the workspace keeps for it. */
   async put(name: string, bytes: Bytes): Promise<Sound> {
-    const decoded = await this.decode(name, bytes, usualRate);
+    checkSoundSize(name, bytes.length);
+    const { frames, channels, decoded } = await this.#measure(name, bytes);
     const sha1 = await this.files.put(bytes);
-    this.#decoded.set(`${sha1} ${usualRate}`, decoded);
-    const durationMs = Math.round(((decoded.channels[0]?.length ?? 0) / usualRate) * 1000);
-    return { sha1, durationMs, channels: decoded.channels.length };
+    if (decoded) this.#decoded.set(`${sha1} ${usualRate}`, decoded);
+    return { sha1, durationMs: Math.round((frames / usualRate) * 1000), channels };
+  }
+
+  /** A header says all about uncompressed samples. Any other file must show that it decodes. */
+  async #measure(name: string, bytes: Bytes) {
+    const header = readHeader(name, bytes);
+    if (typeof header?.encoding === 'object') {
+      return { frames: checkDecodedSize(name, header, usualRate), channels: header.channels };
+    }
+    const decoded = await this.decode(name, bytes, usualRate);
+    return { frames: decoded.channels[0]?.length ?? 0, channels: decoded.channels.length, decoded };
   }
 
   bytes({ sha1 }: Sound): Promise<Bytes> {

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { test } from '../support/fixtures';
@@ -65,25 +66,39 @@ test('a long render', async ({ studio: { call, pid, sandbox }, browser }) => {
   });
 });
 
-test('a large sound', async ({ studio: { call, pid, sandbox }, browser }) => {
-  const samples = new Float32Array(392 * 44_100).map((_, i) => Math.sin(i / 20) / 2);
-  const path = join(sandbox.dir, 'long.wav');
-  writeFileSync(path, encodeWav([samples, samples], 44_100));
-  await fetch(`${sandbox.url}/api/state?settled=1`);
-  const tab = await tabProcess(browser);
-  const total = async () => (await residentMb(tab)) + (await residentMb(pid));
+/** The resident memory of a process and of all that it has started. */
+async function familyMb(pid: number): Promise<number> {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const processes = stdout.trim().split('\n').map((line) => line.trim().split(/ +/).map(Number));
+  const sum = (parent) =>
+    processes.reduce((kb, [id, ppid, rss]) => kb + (id === parent ? rss : ppid === parent ? sum(id) : 0), 0);
+  return sum(pid) / 1024;
+}
 
-  const before = await total();
+// The tab is headless, since Playwright would keep a copy of each message of a page that it drives.
+test('a large sound', async ({ sandbox }) => {
+  sandbox.debug = false;
+  const { call, pid } = await sandbox.mcp(['--no-auto-render']);
+  const samples = new Float32Array(360 * 48_000).map((_, i) => Math.sin(i / 20) / 2);
+  const path = join(sandbox.dir, 'long.wav');
+  writeFileSync(path, encodeWav([samples, samples], 48_000));
+  await call('submit', { code: 'process = _, _;' });
+  await call('render_audio', { detail: 'light', durationMs: 100 });
+
+  const before = await familyMb(pid);
   let [peak, done] = [before, false];
-  const loading = call('load', { path }).finally(() => (done = true));
-  while (!done) peak = Math.max(peak, await total());
-  await loading;
+  const take = { detail: 'light', durationMs: 1000, input: { type: 'sound', name: 'long.wav' } };
+  const playing = call('load', { path })
+    .then(() => call('render_audio', take))
+    .finally(() => (done = true));
+  for (; !done; await setTimeout(50)) peak = Math.max(peak, await familyMb(pid));
+  await playing;
   addRow({
-    name: 'Extra memory of tab and bridge to load a WAV of 138 MB at 44.1 kHz',
+    name: 'Extra memory of the browser and the bridge to load and play a WAV of 138 MB',
     ours: peak - before,
-    baseline: (392 * 48_000 * 8) / 2 ** 20,
-    against: 'its samples at 48 kHz',
-    goal: 5,
+    baseline: (2 * samples.byteLength) / 2 ** 20,
+    against: 'its samples',
+    goal: 6,
     unit: 'MB',
   });
 });

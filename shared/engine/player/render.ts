@@ -86,7 +86,8 @@ export function buildInputs({ program, plan, media }: RenderJob): Float32Array[]
   });
 }
 
-function apply(player: Player, event: PlanEvent): void {
+/** Does to a player what one event of a plan says. */
+export function applyEvent(player: Player, event: PlanEvent): void {
   if (event.type === 'set') player.set(event.path, event.value);
   else if (event.type === 'noteOn') player.noteOn(event.note, event.velocity);
   else player.noteOff(event.note);
@@ -121,7 +122,7 @@ export function render(
     for (const event of plan.events) {
       if (event.frame >= plan.frames) break;
       playUntil(event.frame);
-      apply(player, event);
+      applyEvent(player, event);
     }
     playUntil(plan.frames);
   } finally {
