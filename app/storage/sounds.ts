@@ -1,7 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { limits } from '../../shared/contract/limits';
 import type { DecodedSound } from '../../shared/engine/audio-files/decode';
-import { checkDecodedSize, checkSoundSize, readHeader } from '../../shared/engine/audio-files/formats';
+import {
+  checkDecodedSize,
+  checkSoundSize,
+  readHeader,
+} from '../../shared/engine/audio-files/formats';
 import type { Sound } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';
