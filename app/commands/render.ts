@@ -21,7 +21,7 @@ export const renderHandlers: Handlers<typeof renderTools> = {
     const { durationMs } = take;
     const defaults = { start: 'default', durationMs, channels: asked } as const;
     const prepared = await prepareTake(app, take, call, defaults);
-    const { performance, warnings } = prepared;
+    const { renderJob, warnings } = prepared;
     const channels = asked ?? wavChannels(prepared);
     const render = await describeRender(prepared, channels, durationMs);
     const options = { signal: call.signal };
@@ -29,7 +29,7 @@ export const renderHandlers: Handlers<typeof renderTools> = {
     if (detail === 'wav') {
       const folder = requireRenderFolder(app);
       const heard = await app.render.run(
-        (worker) => worker.renderWav(performance, { channels }),
+        (worker) => worker.renderWav(renderJob, { channels }),
         options,
       );
       return {
@@ -41,7 +41,7 @@ export const renderHandlers: Handlers<typeof renderTools> = {
     }
 
     const { content, ...heard } = await app.render.run(
-      (worker) => worker.renderMeasured(performance, { channels, detail, metrics: metricsOptions }),
+      (worker) => worker.renderMeasured(renderJob, { channels, detail, metrics: metricsOptions }),
       options,
     );
     const analyser = 'frame' in content && { analyserFftSize: content.frame.fftSize };

@@ -55,10 +55,10 @@ function withWarnings(summary: SpectrumSummary, warnings: string[]): SpectrumSum
 
 /** Measures the live sound from a frame on, which may be a moment ago. */
 async function seriesFrom(app: Context, start: number, sampling: Sampling, call: Call) {
-  const { history: tape, transport } = app.live;
+  const { history, transport } = app.live;
   const frames = planSeriesFrames(app, sampling);
   const length = Math.max(...frames.map(({ to }) => to));
-  const audio = await tape.capture(start, length, transport.whilePlaying(call.signal));
+  const audio = await history.capture(start, length, transport.whilePlaying(call.signal));
   const warnings = liveWarnings(app);
   const began = Date.now() - Math.round((length / audio.sampleRate) * 1000);
   const series = (await summarize(app, audio, frames, call)).map(({ tMs, summary }) => ({

@@ -55,7 +55,7 @@ export const studioHandlers = {
   compare_with_audio: compareWithAudio,
 
   render_candidate({ jobId, params, frames }: CandidateTake, { signal }, { jobs, render }) {
-    const played = recentJobs(jobs.get()).find(({ id }) => id === jobId)?.performance;
+    const played = recentJobs(jobs.get()).find(({ id }) => id === jobId)?.renderJob;
     if (!played) {
       throw new Failure('not_found', 'Another search has replaced this one.', 'Start it again.');
     }

@@ -41,10 +41,10 @@ export async function exportWav(app: Context, take: Take, format: WavFormat, cal
   const { input } = app.store.get().tab;
   const isFed = input.type === 'sound' && patch.program.process.description.inputs > 0;
   const asked: Take = isFed ? { ...take, input: { ...input, type: 'sound' } } : take;
-  const { performance, warnings } = await prepareListen(app, patch, asked, call);
-  const channels = Math.max(2, performance.plan.channels);
+  const { renderJob, warnings } = await prepareListen(app, patch, asked, call);
+  const channels = Math.max(2, renderJob.plan.channels);
   const { wav, ...found } = await app.render.run(
-    (worker) => worker.renderWav(performance, { channels, format }),
+    (worker) => worker.renderWav(renderJob, { channels, format }),
     { signal: call.signal },
   );
   return { wav, warnings: [...found.warnings, ...warnings] };

@@ -24,7 +24,7 @@ async function renderFiles(
 ) {
   const { path, stems: wantsStems, ...asked } = request;
   const prepared = await prepareListen(app, patch, asked, call);
-  const extras = { picture: true, wavChannels: Math.max(2, prepared.performance.plan.channels) };
+  const extras = { picture: true, wavChannels: Math.max(2, prepared.renderJob.plan.channels) };
   const { signal } = call;
   const [heard, diagrams] = await Promise.all([
     listenToTake(app.render, prepared, extras, { signal }),
@@ -33,9 +33,9 @@ async function renderFiles(
       .catch(nullOn('compile_error', 'timeout', 'too_large')),
   ]);
   const { report, wav, picture } = heard;
-  const { performance, take, warnings } = asListened(prepared, heard);
+  const { renderJob, take, warnings } = asListened(prepared, heard);
   const separate = wantsStems
-    ? await app.render.run((worker) => worker.renderStems(performance), { signal })
+    ? await app.render.run((worker) => worker.renderStems(renderJob), { signal })
     : null;
   const diagram = diagrams?.['process.svg'];
   const files = {

@@ -91,7 +91,7 @@ export async function compareWith(
   );
   const prepared = await prepareListen(app, patch, imitation.take, call);
   const { audio, ...compared } = await app.render.run(
-    (worker) => worker.compare(prepared.performance, target, { highHz: 0.48 * own, samples }),
+    (worker) => worker.compare(prepared.renderJob, target, { highHz: 0.48 * own, samples }),
     job(),
   );
   const narrow = `The recording holds nothing above ${sayHz(own / 2)}, so the patch may seem brighter than it should.`;

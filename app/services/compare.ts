@@ -144,7 +144,7 @@ export async function compareSides(
 
   const warnings = [...span.warnings, ...new Set([...a.warnings, ...b.warnings])];
   if (a.prepared && b.prepared) {
-    const jobs = [a.prepared.performance, b.prepared.performance];
+    const jobs = [a.prepared.renderJob, b.prepared.renderJob];
     if (Date.now() > until) warnings.push('No time was left to measure the CPU. Lower durationMs.');
     else [a.cost, b.cost] = await app.render.run((worker) => worker.measureCosts(jobs), job());
     if (!werePlayedAlike(a.prepared, b.prepared)) {

@@ -159,7 +159,7 @@ export async function prepareEvolve(
   const { take, warnings, guessedMs, ...target } = resolved;
   const space = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
   space.warnings.push(...warnings);
-  const playing = guessedMs === undefined ? null : playingAxes(space.performance, guessedMs);
+  const playing = guessedMs === undefined ? null : playingAxes(space.renderJob, guessedMs);
   const axes = [
     ...space.free.map((control) => controlAxis(control, searchMargin)),
     ...(playing?.axes ?? []),

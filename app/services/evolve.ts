@@ -62,7 +62,7 @@ class EvolveRun {
   ) {
     const { space, objective, axes, start } = setup;
     const { seed = freshSeed(), budgetMs, maxEvaluations } = args;
-    this.#problem = { performance: space.performance, objective };
+    this.#problem = { renderJob: space.renderJob, objective };
     this.#seed = seed;
     this.#budgetMs = budgetMs ?? (maxEvaluations ? Infinity : usualBudgetMs);
     this.#maxEvaluations =
@@ -150,7 +150,7 @@ class EvolveRun {
     };
     const search = async () => {
       const tuning = hz
-        ? await workers.run((worker) => worker.tuningFor(space.performance, space.free, hz), {
+        ? await workers.run((worker) => worker.tuningFor(space.renderJob, space.free, hz), {
             signal,
           })
         : null;
@@ -186,7 +186,7 @@ class EvolveRun {
 export async function startEvolve(app: Context, args: EvolveArgs, call: Call): Promise<void> {
   const setup = await prepareEvolve(app, args, call);
   const { space, objective, start } = setup;
-  const problem = { performance: space.performance, objective };
+  const problem = { renderJob: space.renderJob, objective };
   const before = await app.render.run((worker) => worker.distanceOf(problem, start), {
     signal: call.signal,
   });

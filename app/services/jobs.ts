@@ -13,7 +13,7 @@ export interface JobProgress<Reply extends JobReply = JobReply> {
   total: number;
   message: string;
   /** What its candidates are played with. */
-  performance?: RenderJob;
+  renderJob?: RenderJob;
   /** A PNG for the reply of the call that started it. */
   picture?: Uint8Array | null;
 }

@@ -43,7 +43,7 @@ export async function listenTo(
   const folder = wantsWav ? app.renderFolder() : null;
   const channels = wavChannels(prepared);
   const outputs = { picture, samples, wavChannels: folder ? channels : undefined };
-  const fingerprint = await computeFingerprint(prepared.performance, channels);
+  const fingerprint = await computeFingerprint(prepared.renderJob, channels);
   const { open, warnings } = prepared;
   const key = JSON.stringify([patch.sha1, fingerprint, echoTake(prepared), open, warnings]);
   const options = { ...job, signal: call.signal };
@@ -60,7 +60,7 @@ export async function listenTo(
     listenToTake(app.render, prepared, outputs, options, compileDouble),
   );
   const { report, wav, ...rest } = outcome;
-  const { performance: played } = asListened(prepared, outcome);
+  const { renderJob: played } = asListened(prepared, outcome);
   const name = renderName(sha1, await computeFingerprint(played, channels));
   // The report stands without its WAV.
   const file = await (wav && folder?.put(name, wav))?.catch((thrown: unknown) => ({

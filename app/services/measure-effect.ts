@@ -46,7 +46,7 @@ async function prepareEffect(
     start: 'live',
     durationMs: plannedMs,
   });
-  const { performance: job, warnings } = prepared;
+  const { renderJob: job, warnings } = prepared;
   if (channel && channel > job.plan.channels) {
     const message = `There is no channel ${channel}: the patch has ${job.plan.channels}.`;
     throw new Failure('invalid_args', message, 'Count from 1, or leave it out.');

@@ -89,7 +89,7 @@ class MutateRun {
     const opening = commonReply(space, this.#seed);
     const reply = { tool: 'mutate', status, summary: message, candidates, params, ...opening, log };
     const start = { values: space.patch.values, input: this.args.input };
-    return { reply, done, total, message, performance: space.performance, ...start };
+    return { reply, done, total, message, renderJob: space.renderJob, ...start };
   }
 
   async work(
@@ -117,11 +117,7 @@ class MutateRun {
     const waiting = this.#variations.entries();
     const lane = async () => {
       for (const [i, params] of waiting) {
-        const heard = await reportOn(
-          workers,
-          withCandidate(this.space.performance, params),
-          signal,
-        );
+        const heard = await reportOn(workers, withCandidate(this.space.renderJob, params), signal);
         this.#verdicts[i] = verdictOn(params, heard, this.original);
         onVerdict();
       }
@@ -150,7 +146,7 @@ export async function startMutate(app: Context, args: Args, call: Call): Promise
   const { paths, seed, apply, waitMs, amount, count, ...take } = args;
   const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
   const space = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);
-  const original = await reportOn(app.render, space.performance, call.signal);
+  const original = await reportOn(app.render, space.renderJob, call.signal);
   const run = new MutateRun(app, args, space, original instanceof Failure ? null : original);
   const first = { ...run.progress(), actor: call.actor, filename: patch.filename };
   app.jobs.start<MutateJob>(first, (context) => run.work(context, call));

@@ -53,7 +53,7 @@ export async function listenWithProbes(
     app.render.run((worker) => worker.readProbes({ ...job, program }, probes, budgetMs, outputs), {
       signal,
     });
-  const { performance: job } = await prepareListen(app, patch, take, call);
+  const { renderJob: job } = await prepareListen(app, patch, take, call);
 
   if (heard instanceof Failure) {
     if (heard.code !== 'dsp_trap') throw heard;

@@ -30,16 +30,14 @@ export function createSearchSpace(
   prepared: PreparedTake & { take: Take },
   paths?: string[],
 ): SearchSpace {
-  const { patch, performance } = prepared;
-  const free = freeControls(performance, paths);
-  const valueOf = ({ path, init }: Control) => performance.plan.values[path] ?? init;
+  const { patch, renderJob } = prepared;
+  const free = freeControls(renderJob, paths);
+  const valueOf = ({ path, init }: Control) => renderJob.plan.values[path] ?? init;
   const paramsOf = (controls: Control[]) =>
     Object.fromEntries(controls.map((it) => [it.path, valueOf(it)]));
   const given = patch.controls.filter(
     (it) =>
-      !free.includes(it) &&
-      !whyNotSearched(it, performance) &&
-      valueOf(it) !== patch.values[it.path],
+      !free.includes(it) && !whyNotSearched(it, renderJob) && valueOf(it) !== patch.values[it.path],
   );
   const live = app.live.patch.get();
   const liveKey = live?.sha1 === patch.sha1 ? live.program.key : undefined;

@@ -46,7 +46,7 @@ export const render: CliCommand = async (invocation) => {
     const channels = wavChannels(prepared);
     const { wav, levels, ...rendered } = await withProgress(
       `Rendering ${file}`,
-      engine.render.run((worker) => worker.renderWav(prepared.performance, { channels }), {
+      engine.render.run((worker) => worker.renderWav(prepared.renderJob, { channels }), {
         signal,
       }),
     );

@@ -87,9 +87,9 @@ export class TabRegistry {
         return;
       }
     }
-    active?.dismiss(closeCodes.replaced, 'A newer tab took the seat.');
+    active?.dismiss(closeCodes.replaced, 'A newer tab took over.');
     this.state.set({ status: 'taken', tab });
-    log.debug(`a ${tab.kind} tab has the seat`);
+    log.debug(`a ${tab.kind} tab is active`);
   }
 
   async #leave(tab: Tab): Promise<void> {

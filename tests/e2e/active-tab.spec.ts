@@ -110,7 +110,7 @@ test('--tab open opens the browser once, with the token; a refused socket distur
   const wrong = await upgrade(sandbox.port, '/ws?token=guess', { origin: sandbox.url });
   expect([foreign.status, wrong.status]).toEqual([403, 401]);
   expect(await call('get_state')).toMatchObject({ tab: 'visible' });
-  expect(sandbox.log.match(/has the seat/g)).toHaveLength(2);
+  expect(sandbox.log.match(/is active/g)).toHaveLength(2);
 });
 
 test('a hosted copy connects by ?mcp=: to loopback at once, elsewhere by consent', async ({

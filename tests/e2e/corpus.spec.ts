@@ -51,5 +51,5 @@ test("each of the standard library's tests gets a verdict, or a failure of known
   expect(outcomes.filter((outcome) => outcome.failure && !causeOf(outcome))).toEqual([]);
   expect(outcomes.filter(({ verdict }) => verdict && !/\w.*\.$/.test(verdict.summary))).toEqual([]);
   // The bridge would replace a tab that crashed, and so hide the crash.
-  expect(sandbox.log.match(/has the seat/g)).toHaveLength(1);
+  expect(sandbox.log.match(/is active/g)).toHaveLength(1);
 });

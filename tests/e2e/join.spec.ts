@@ -28,7 +28,7 @@ test('two started at once share a workspace; when the host exits, the tab return
 
   const [host, guest] = both[0]!.log().includes('hosting') ? both : both.toReversed();
   await host!.close();
-  await expect.poll(guest!.log).toContain('has the seat');
+  await expect.poll(guest!.log).toContain('is active');
   await untilConnected(page);
   expect(await guest!.call('get_state')).toMatchObject({ sha1, tab: 'visible' });
 });

@@ -50,7 +50,7 @@ test('a second tab edits and plays the same workspace, and takes over when the f
     await Promise.all([second.keyboard.type(' two three four', { delay: 60 }), first.close()]);
     await expect(button(second, otherTab)).toBeHidden();
     await code.shows(`${tone} // one two three four`);
-    await expect.poll(() => sandbox.log.match(/visible tab has the seat/g)).toHaveLength(2);
+    await expect.poll(() => sandbox.log.match(/visible tab is active/g)).toHaveLength(2);
     await expect.poll(() => call('get_state')).toMatchObject({ audio: 'on', view: 'run' });
   });
 

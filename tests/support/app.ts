@@ -57,7 +57,7 @@ export const memoryDisk = () => ({
 const render = { size: 2, run: async (task) => task(renderApi) };
 
 /** A job's workers, likewise. Each task waits for a turn of the event loop, as a message would. */
-const hire = (prepare) => {
+const startWorkers = (prepare) => {
   prepare?.(renderApi);
   const run = async (task, { signal }: { signal?: AbortSignal } = {}) => {
     await setImmediate();
@@ -88,7 +88,7 @@ export async function openApp({
     compiler,
     library: libraryService,
     render,
-    startWorkers: hire,
+    startWorkers,
     live: new LiveEngine(async (_program, setup) => setup, setTimeout),
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),

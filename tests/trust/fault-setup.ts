@@ -39,7 +39,7 @@ export class FaultSetup {
 
   /** Does what disconnects the tab, and waits until a tab is active again. */
   async reconnecting(action: () => Promise<unknown>): Promise<void> {
-    const activations = () => this.sandbox.log.split('has the seat').length;
+    const activations = () => this.sandbox.log.split('is active').length;
     const before = activations();
     await action();
     await expect.poll(activations, { intervals: [20] }).toBeGreaterThan(before);

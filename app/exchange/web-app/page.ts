@@ -1,7 +1,7 @@
 import { drawIcon } from './icon';
 
 const iconSides = [192, 512];
-const [ground, panel] = ['#131417', '#191b1f'];
+const [background, panel] = ['#131417', '#191b1f'];
 const policy =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'";
 
@@ -35,7 +35,7 @@ const webManifest = (title: string) => ({
   start_url: './',
   scope: './',
   display: 'standalone',
-  background_color: ground,
+  background_color: background,
   theme_color: panel,
   icons: iconSides.flatMap((side) =>
     ['any', 'maskable'].map((purpose) => ({

@@ -9,14 +9,14 @@ import type { ListenOutputs, ListenResult } from './listen-jobs';
 import { type PreparedTake, echoTake } from './take';
 
 /** The channels of a take's WAV, unless a caller asks for a number: mono goes to both sides. */
-export const wavChannels = ({ performance: { plan } }: PreparedTake): number =>
+export const wavChannels = ({ renderJob: { plan } }: PreparedTake): number =>
   Math.max(2, plan.channels);
 
 /** What a reply says about a render with this many channels, apart from its levels. */
 export async function describeRender(prepared: PreparedTake, channels: number, durationMs: number) {
-  const { patch, performance } = prepared;
-  const { sampleRate, voices } = performance.plan;
-  const fingerprint = await computeFingerprint(performance, channels);
+  const { patch, renderJob } = prepared;
+  const { sampleRate, voices } = renderJob.plan;
+  const fingerprint = await computeFingerprint(renderJob, channels);
   return { sha1: patch.sha1, fingerprint, sampleRate, channels, durationMs, polyVoices: voices };
 }
 
@@ -39,7 +39,7 @@ export const asListened = (
 ): PreparedTake => ({
   ...prepared,
   take,
-  performance: { ...prepared.performance, plan },
+  renderJob: { ...prepared.renderJob, plan },
 });
 
 /**
@@ -53,10 +53,10 @@ export async function listenToTake(
   options: Partial<JobOptions>,
   compileDouble?: () => Promise<Program>,
 ): Promise<ListenOutcome> {
-  const { patch, performance, open, warnings } = prepared;
-  let result = await render.run((worker) => worker.listen(performance, outputs, { open }), options);
+  const { patch, renderJob, open, warnings } = prepared;
+  let result = await render.run((worker) => worker.listen(renderJob, outputs, { open }), options);
   const listened = asListened(prepared, result);
-  const job = listened.performance;
+  const job = listened.renderJob;
 
   const fault = result.report.issues.find(
     ({ kind, severity }) => severity === 'severe' && (kind === 'runaway' || kind === 'non_finite'),

@@ -66,7 +66,7 @@ const louderDb = 6;
 
 function chooseVariants({
   patch: { controls },
-  performance: { program, plan },
+  renderJob: { program, plan },
   open,
 }: PreparedTake): ScanVariants {
   const struck = plan.events.filter(({ type }) => type === 'noteOn');
@@ -104,13 +104,13 @@ function withVariant(job: RenderJob, variant: Variant): RenderJob {
 
 /** The take with the fair verdict's changes, if the patch would not play without them. */
 async function makePlayable(render: RenderService, asked: PreparedTake, job: () => JobOptions) {
-  const { performance, open } = asked;
-  const start = await render.run((worker) => worker.trial(performance, {}, true), job());
+  const { renderJob, open } = asked;
+  const start = await render.run((worker) => worker.trial(renderJob, {}, true), job());
   if (start.traits || start.fault?.kind === 'dsp_trap')
     return { prepared: asked, start, preface: undefined };
-  const heard = await render.run((worker) => worker.listen(performance, {}, { open }), job());
+  const heard = await render.run((worker) => worker.listen(renderJob, {}, { open }), job());
   const prepared = asListened(asked, heard);
-  const again = await render.run((worker) => worker.trial(prepared.performance, {}, false), job());
+  const again = await render.run((worker) => worker.trial(prepared.renderJob, {}, false), job());
   return { prepared, start: again, preface: heard.preface };
 }
 
@@ -121,15 +121,15 @@ export async function scanParams(
   { paths, until, job, onProgress }: ScanOptions,
 ) {
   const { prepared, start, preface } = await makePlayable(render, given, job);
-  const { patch, performance, warnings } = prepared;
+  const { patch, renderJob, warnings } = prepared;
   const asked = [
     ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
   ];
-  const { plan } = performance;
+  const { plan } = renderJob;
   const free = asked.filter((control) => !whyFixed(control, plan));
 
   const play = (changes: Params, wantsTraits: boolean, variant?: Variant) => {
-    const played = variant ? withVariant(performance, variant) : performance;
+    const played = variant ? withVariant(renderJob, variant) : renderJob;
     return render.run((worker) => worker.trial(played, changes, wantsTraits), job());
   };
   // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
@@ -162,7 +162,7 @@ export async function scanParams(
   return {
     summary: [
       preface,
-      describePlayback(performance).description,
+      describePlayback(renderJob).description,
       summarizeScan(found, variants, progress.skipped === 0),
     ]
       .filter(Boolean)

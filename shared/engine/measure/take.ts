@@ -47,7 +47,7 @@ export interface TakeDefaults {
 export interface PreparedTake {
   patch: Patch;
   take: Take;
-  performance: RenderJob;
+  renderJob: RenderJob;
   /** For a take as `listen` plays it: what may be changed if the patch does not play so. */
   open?: OpenChoices | undefined;
   /** What is amiss in the take itself. */
@@ -124,7 +124,7 @@ export async function resolveTake(
     // One object for each recording, so that its channels can be dealt out.
     recordings: loaded.map((it) => it && loaded.find((first) => first?.sha1 === it.sha1)!.sound),
   };
-  return { patch, take, performance: { program, plan, media }, warnings };
+  return { patch, take, renderJob: { program, plan, media }, warnings };
 }
 
 const longestRecordingMs = limits.renderMs / 4;
@@ -140,7 +140,7 @@ export async function resolveListenTake(
   const resolve = (durationMs: number) =>
     resolveTake(source, patch, { ...take, durationMs }, { start: 'live', durationMs });
   let prepared = await resolve(take.durationMs);
-  const { plan, media } = prepared.performance;
+  const { plan, media } = prepared.renderJob;
   const frames = Math.max(...media.recordings.map((it) => it?.channels[0]?.length ?? 0));
   const durationMs =
     Math.ceil(Math.min(longestRecordingMs, (1000 * frames) / plan.sampleRate)) + tailMs;
@@ -162,7 +162,7 @@ export async function resolveListenTake(
 const mostEchoedChars = 500;
 
 /** The take as `render_audio` would need it to give the same audio. A long part is only counted. */
-export function echoTake({ take, performance: { plan } }: PreparedTake): Report['take'] {
+export function echoTake({ take, renderJob: { plan } }: PreparedTake): Report['take'] {
   const { sha1, filename, preset, paramSetup, ...rest } = take;
   const values = Object.keys(plan.values).length > 0 && { paramSetup: plan.values };
   return Object.fromEntries(

@@ -177,7 +177,7 @@ class RemakeRun {
       signal,
     });
     const problem = {
-      performance: job,
+      renderJob: job,
       objective: { kind: 'recording', audio, highHz: note.highHz },
     } as const;
     const free = freeControls(job, undefined);

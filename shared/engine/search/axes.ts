@@ -78,18 +78,18 @@ export function whyNotSearched(control: Control, { plan }: RenderJob): string | 
 }
 
 /** The controls that `paths` names, or else all that are in sight and may move. */
-export function freeControls(performance: RenderJob, paths: string[] | undefined): Control[] {
-  const controls = listControls(performance.program);
+export function freeControls(renderJob: RenderJob, paths: string[] | undefined): Control[] {
+  const controls = listControls(renderJob.program);
   const named = paths?.map((path) => resolveControl(controls, path));
   for (const control of named ?? []) {
-    const reason = whyNotSearched(control, performance);
+    const reason = whyNotSearched(control, renderJob);
     if (!reason) continue;
     const message = `A search cannot move ${control.path}: ${reason}.`;
     throw new Failure('invalid_args', message, 'Leave it out of paths, or change the take.');
   }
   const free = controls.filter(
     (control) =>
-      named?.includes(control) ?? !(control.hidden || whyNotSearched(control, performance)),
+      named?.includes(control) ?? !(control.hidden || whyNotSearched(control, renderJob)),
   );
   if (free.length > 0) return free;
   throw new Failure(

@@ -26,7 +26,7 @@ export type Objective =
 
 /** All that a worker needs to score candidates. It is posted once. */
 export interface Problem {
-  performance: RenderJob;
+  renderJob: RenderJob;
   objective: Objective;
 }
 
@@ -113,7 +113,7 @@ function towardClean(job: RenderJob): Scorer {
 }
 
 /** Prepares the target once, for scoring many candidates. */
-export function createScorer({ performance: job, objective }: Problem): Scorer {
+export function createScorer({ renderJob: job, objective }: Problem): Scorer {
   if (objective.kind === 'recording') return towardRecording(job, objective);
   return objective.kind === 'goals' ? towardGoals(job, objective.goals) : towardClean(job);
 }

@@ -51,7 +51,7 @@ export const searchJobs = {
       return own.distance({ ...best, [path]: value }) > distance;
     };
     const reportOn = (candidate: Params) =>
-      unlessTrapped(() => renderAndReport(withCandidate(problem.performance, candidate)))?.report;
+      unlessTrapped(() => renderAndReport(withCandidate(problem.renderJob, candidate)))?.report;
     const [before, after] = [reportOn({}), reportOn(best)];
     return {
       atLimit: findLimits(controls, best).filter(presses),

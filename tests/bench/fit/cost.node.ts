@@ -22,7 +22,7 @@ test('cost: an evaluation against its bare render', async () => {
     'FM, three operators',
   ]) {
     const { space, scorer, start } = await setUp(subjectNamed(name), 1, { durationMs: 1000 });
-    const job = withCandidate(space.performance, start.params);
+    const job = withCandidate(space.renderJob, start.params);
     const rounds = Array.from({ length: 9 }, () => [
       msEach(() => scorer.distance(start.params)),
       msEach(() => render(job)),

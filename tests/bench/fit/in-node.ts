@@ -14,11 +14,11 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
   const { app, call } = await openApp();
   const hidden = { ...(await hiddenTake(call, subject, seed)), ...more };
   const caller = { files: null, signal: new AbortController().signal } as never;
-  const { performance } = await prepareTake(app, hidden, caller, {
+  const { renderJob } = await prepareTake(app, hidden, caller, {
     start: 'default',
     durationMs: 0,
   });
-  const { channels, sampleRate } = render(performance);
+  const { channels, sampleRate } = render(renderJob);
   const files = { read: async () => encodeWav(channels, sampleRate) };
   const args = tools.evolve.input.parse({
     ...knownTake(subject),
@@ -26,13 +26,13 @@ export async function setUp(subject: Subject, seed: number, more = {}) {
     targetPath: 'target.wav',
   });
   const { space, objective, axes, start, hz } = await prepareEvolve(app, args, { files } as never);
-  const scorer = createScorer({ performance: space.performance, objective });
+  const scorer = createScorer({ renderJob: space.renderJob, objective });
   return {
     hidden,
     space,
     axes,
     scorer,
     start: { params: start, distance: scorer.distance(start) },
-    tuning: hz ? findTuning(space.performance, space.free, hz) : null,
+    tuning: hz ? findTuning(space.renderJob, space.free, hz) : null,
   };
 }

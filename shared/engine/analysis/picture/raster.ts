@@ -2,7 +2,7 @@ import { glyphOf } from './font';
 import { encodePng } from './png';
 
 const colours = {
-  ground: 0x131417,
+  background: 0x131417,
   panel: 0x191b1f,
   line: 0x3a3f49,
   muted: 0x9aa0ab,
