@@ -1,4 +1,5 @@
 import { type FailureData, Failure } from '../../shared/contract/errors';
+import { reword } from '../../shared/contract/rewording';
 import { UsageError } from '../../shared/contract/invalid';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
 import type { Report } from '../../shared/contract/tools/report';
@@ -46,7 +47,7 @@ export const check: CliCommand = async (invocation) => {
       if (!outcome) continue;
       for (const warning of warnings) log.info(`${file}: warning: ${warning}`);
       outcomes.push(outcome);
-      if (!flags.json) print(describe(outcome).join('\n'));
+      if (!flags.json) print(reword(describe(outcome).join('\n'), 'terminal'));
     }
   });
   if (outcomes.length === 0) {

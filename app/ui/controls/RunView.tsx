@@ -4,6 +4,7 @@ import type { LivePatch } from '../../live/live';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { Scope } from '../scope/Scope';
 import { SearchButtons, SearchPanel } from '../searches/Searches';
 import { useStudio, watch } from '../studio';
@@ -87,7 +88,7 @@ function Playing(props: { patch: LivePatch }) {
       <Show when={mute()}>
         {(failure) => (
           <p class="run-muted" role="alert">
-            <strong>Muted.</strong> {failure().message} {failure().hint}
+            <strong>Muted.</strong> {failure().message} {forPerson(failure().hint)}
           </p>
         )}
       </Show>

@@ -3,6 +3,7 @@ import { Failure } from '../../../shared/contract/errors';
 import { activePatch } from '../../workspace/sessions';
 import { sessionKey, type Session } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
+import { forPerson } from '../kit/for-person';
 import './diagrams.css';
 
 /** What was drawn of the active patch, and how that stands to the patch as it is now. */
@@ -83,7 +84,7 @@ export function DrawingArea(props: { drawing: Drawing<unknown>; children: JSX.El
   return (
     <div class="drawing-area" aria-busy={props.drawing.busy}>
       <Show when={props.drawing.problem} fallback={props.children}>
-        <p class="empty">{props.drawing.problem}</p>
+        <p class="empty">{forPerson(props.drawing.problem)}</p>
       </Show>
       <p class="drawing-area-note" role="status">
         {note()}

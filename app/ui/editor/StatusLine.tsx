@@ -1,6 +1,7 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
 import type { FailureData } from '../../../shared/contract/errors';
 import { formatKeys } from '../kit/keys';
+import { forPerson } from '../kit/for-person';
 import { useStudio, watch } from '../studio';
 import type { Check } from './check';
 import type { ShownText } from './client';
@@ -50,7 +51,7 @@ export function StatusLine(props: StatusProps) {
           <Match when={props.failure}>
             {(failure) => (
               <p class="editor-problem">
-                {failure().message} <span class="muted">{failure().hint}</span>
+                {failure().message} <span class="muted">{forPerson(failure().hint)}</span>
               </p>
             )}
           </Match>
@@ -58,7 +59,7 @@ export function StatusLine(props: StatusProps) {
             {(problem) => (
               <button type="button" class="editor-problem" onClick={() => props.showError()}>
                 <b>{place()}</b> {problem().message}
-                <span class="muted">{problem().hint}</span>
+                <span class="muted">{forPerson(problem().hint)}</span>
               </button>
             )}
           </Match>

@@ -1,6 +1,7 @@
 import type { Diagnostic as Mark } from '@codemirror/lint';
 import type { Line, Text } from '@codemirror/state';
 import type { Diagnostic } from '../../../shared/contract/tools/fields';
+import { forPerson } from '../kit/for-person';
 
 const names = /[A-Za-z_][\w.]*\w|[A-Za-z]/g;
 
@@ -26,10 +27,12 @@ export function underlineDiagnostic(doc: Text, filename: string, diagnostic: Dia
   const name = file === filename ? findUnknownName(line, message) : undefined;
   const meant = name && /did you mean\W+([\w.]*\w)/i.exec(hint)?.[1];
   const where = file === filename ? '' : `${file}, line ${diagnostic.line}: `;
+  const text = `${where}${message}\n${hint}`.trim();
   return {
     ...(name ?? { from: line.from + Math.max(0, line.text.search(/\S/)), to: line.to }),
     severity: 'error',
-    message: `${where}${message}\n${hint}`.trim(),
+    message: text,
+    renderMessage: () => document.createTextNode(forPerson(text)),
     actions: meant
       ? [
           {

@@ -1,5 +1,6 @@
 import { Show } from 'solid-js';
 import type { FailureData } from '../../../shared/contract/errors';
+import { forPerson } from './for-person';
 
 /** A failure with its hint, in the dialog where it happened. */
 export function Problem(props: { failure: FailureData | undefined }) {
@@ -7,7 +8,7 @@ export function Problem(props: { failure: FailureData | undefined }) {
     <Show when={props.failure}>
       {(failure) => (
         <p role="alert" class="problem">
-          {failure().message} {failure().hint}
+          {forPerson(failure().message)} {forPerson(failure().hint)}
         </p>
       )}
     </Show>

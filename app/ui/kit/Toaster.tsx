@@ -3,6 +3,7 @@ import { createEffect, For, onCleanup, Show } from 'solid-js';
 import { perform } from './actions';
 import { Button, IconButton } from './Button';
 import { dismiss, toasts, type Toast } from './toasts';
+import { forPerson } from './for-person';
 
 const readingMs = 5_000;
 
@@ -21,11 +22,11 @@ function ToastView(props: { toast: Toast }) {
   return (
     <div ref={box} class="toast" role={props.toast.failed ? 'alert' : 'status'}>
       <div>
-        {props.toast.message}
-        <div class="muted">{props.toast.hint}</div>
+        {forPerson(props.toast.message)}
+        <div class="muted">{forPerson(props.toast.hint)}</div>
       </div>
       <Show when={props.toast.busy}>
-        <progress aria-label={props.toast.message} />
+        <progress aria-label={forPerson(props.toast.message)} />
       </Show>
       <Show when={props.toast.action}>
         {(action) => (

@@ -1,6 +1,7 @@
 import { For, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
+import { forPerson } from '../kit/for-person';
 import { useStudio } from '../studio';
 import { PreviewButton } from './PreviewButton';
 import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
@@ -73,7 +74,7 @@ export function ComparePanel(props: ComparePanelProps) {
         <Outcome of={compared} waiting="Comparing…">
           {(comparison) => (
             <>
-              <p>{comparison().summary}</p>
+              <p>{forPerson(comparison().summary)}</p>
               <Show when={comparison().sounds}>
                 {(sounds) => (
                   <div class="pair">
@@ -100,13 +101,13 @@ export function ComparePanel(props: ComparePanelProps) {
                     <li>
                       <div>
                         <p>{message}</p>
-                        <p class="muted">{hint}</p>
+                        <p class="muted">{forPerson(hint)}</p>
                       </div>
                     </li>
                   )}
                 </For>
                 <For each={comparison().warnings}>
-                  {(warning) => <li class="muted">{warning}</li>}
+                  {(warning) => <li class="muted">{forPerson(warning)}</li>}
                 </For>
               </ul>
             </>

@@ -5,6 +5,7 @@ import { useStudio } from '../studio';
 import { Curve } from './Curve';
 import { Figures } from './Findings';
 import { createLatestResult, Outcome, useReadyPatch } from './latest-result';
+import { forPerson } from '../kit/for-person';
 
 const figure = (value: number | null, unit: string) =>
   value === null ? null : `${signed(value)}${unit}`;
@@ -21,7 +22,7 @@ export function DynamicsPanel(props: { take: Take }) {
     <Outcome of={measured} waiting="Measuring…">
       {(result) => (
         <>
-          <p>{result().reply.summary}</p>
+          <p>{forPerson(result().reply.summary)}</p>
           <Figures
             items={[
               ['Threshold', figure(result().reply.thresholdDb, ' dB')],

@@ -4,6 +4,7 @@ import { clamp, round } from '../../../shared/engine/analysis/audio';
 import { type Chart, frequencyAxis } from '../../../shared/engine/analysis/picture/chart';
 import { sayHz, sayTime } from '../../../shared/engine/analysis/words';
 import { Button } from '../kit/Button';
+import { forPerson } from '../kit/for-person';
 import { signed } from '../scope/axes';
 import { Curve } from './Curve';
 import { percent } from './span';
@@ -34,7 +35,7 @@ export function Findings(props: { report: Report; onShow: (atMs: number) => void
         <div class={`score ${severityClass(worst())}`}>
           <strong>{props.report.score}</strong> <span class="heading">Verdict</span>
         </div>
-        <p>{props.report.summary}</p>
+        <p>{forPerson(props.report.summary)}</p>
       </div>
       <ul class="cards">
         <For each={props.report.issues}>
@@ -42,13 +43,15 @@ export function Findings(props: { report: Report; onShow: (atMs: number) => void
             <li>
               <div>
                 <p class={`marked ${severityClass({ severity })}`}>{message}</p>
-                <p class="muted">{hint}</p>
+                <p class="muted">{forPerson(hint)}</p>
               </div>
               {atMs !== undefined && <Button onClick={() => props.onShow(atMs)}>Show</Button>}
             </li>
           )}
         </For>
-        <For each={props.report.warnings}>{(warning) => <li class="muted">{warning}</li>}</For>
+        <For each={props.report.warnings}>
+          {(warning) => <li class="muted">{forPerson(warning)}</li>}
+        </For>
       </ul>
     </section>
   );

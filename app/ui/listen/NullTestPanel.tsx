@@ -12,6 +12,7 @@ import { Figures } from './Findings';
 import { createLatestResult, Outcome, useReadyPatch } from './latest-result';
 import { PreviewButton } from './PreviewButton';
 import { formatLevel } from './words';
+import { forPerson } from '../kit/for-person';
 
 type Option = [title: string, side: Side];
 
@@ -138,7 +139,7 @@ export function NullTestPanel(props: { take: Take; filename: string }) {
                   a − b, turned up
                 </PreviewButton>
               </div>
-              <p>{reply().summary}</p>
+              <p>{forPerson(reply().summary)}</p>
               <Figures
                 items={[
                   ['Residual', level(reply().residualDb)],
@@ -151,7 +152,9 @@ export function NullTestPanel(props: { take: Take; filename: string }) {
               />
               <For each={result().charts}>{(chart) => <Curve chart={chart} />}</For>
               <ul class="cards">
-                <For each={reply().warnings}>{(warning) => <li class="muted">{warning}</li>}</For>
+                <For each={reply().warnings}>
+                  {(warning) => <li class="muted">{forPerson(warning)}</li>}
+                </For>
               </ul>
             </>
           );

@@ -5,6 +5,7 @@ import { useStudio } from '../studio';
 import { Curve } from './Curve';
 import { Figures } from './Findings';
 import { createLatestResult, Outcome, useReadyPatch } from './latest-result';
+import { forPerson } from '../kit/for-person';
 
 /** What an effect does to its input. It follows the patch and its controls. */
 export function ResponsePanel(props: { take: Take }) {
@@ -22,7 +23,7 @@ export function ResponsePanel(props: { take: Take }) {
           value === null ? null : `${value} ${unit}`;
         return (
           <>
-            <p>{reply().summary}</p>
+            <p>{forPerson(reply().summary)}</p>
             <Show when={result().curve.length > 0}>
               <Figures
                 items={[

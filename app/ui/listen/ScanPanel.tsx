@@ -2,6 +2,7 @@ import { createMemo, createSignal, For, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { useStudio } from '../studio';
 import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
 
@@ -37,7 +38,7 @@ export function ScanPanel(props: { take: Take }) {
       <Outcome of={scanned} waiting="Playing each control across its range…">
         {(scan) => (
           <>
-            <p>{scan().summary}</p>
+            <p>{forPerson(scan().summary)}</p>
             <ul class="cards">
               <For each={scan().failures}>
                 {({ kind, message, hint, params }) => (
@@ -46,7 +47,7 @@ export function ScanPanel(props: { take: Take }) {
                       <p class={`marked tone-${kind === 'clipping' ? 'warning' : 'severe'}`}>
                         {message}
                       </p>
-                      <p class="muted">{hint}</p>
+                      <p class="muted">{forPerson(hint)}</p>
                     </div>
                     <Show when={Object.keys(params).length > 0}>
                       <Button onClick={() => void attempt(run('set_run_params', { params }))}>

@@ -6,6 +6,7 @@ import { useStudio, watch } from '../studio';
 import { PreviewButton } from './PreviewButton';
 import { Spectrogram } from './Spectrogram';
 import { formatLevel, formatPitch, severityClass } from './words';
+import { forPerson } from '../kit/for-person';
 import './verdict.css';
 
 function previewSource(judgement: Judgement | null) {
@@ -69,8 +70,8 @@ export function VerdictStrip() {
               </p>
             )}
           </Show>
-          <p class="clipped muted verdict-hint" title={worst()?.hint}>
-            {worst()?.hint}
+          <p class="clipped muted verdict-hint" title={forPerson(worst()?.hint)}>
+            {forPerson(worst()?.hint)}
           </p>
           <div class="verdict-buttons">
             <PreviewButton label="Hear this" audio={previewSource(state().latest)}>

@@ -11,6 +11,7 @@ import {
 import { Failure } from '../../../shared/contract/errors';
 import { settingsOf } from '../../workspace/state';
 import { useStudio, watch } from '../studio';
+import { forPerson } from '../kit/for-person';
 
 /** Slow work that follows a source. The last value stays until the next has come. */
 export interface LatestResult<Value> {
@@ -98,8 +99,8 @@ export function Outcome<Value>(props: OutcomeProps<Value>) {
           <Show when={props.of.failure()} fallback={<p class="muted">{props.waiting}</p>}>
             {(failure) => (
               <div role="alert">
-                <p class="marked tone-severe">{failure().message}</p>
-                <p class="muted">{failure().hint}</p>
+                <p class="marked tone-severe">{forPerson(failure().message)}</p>
+                <p class="muted">{forPerson(failure().hint)}</p>
               </div>
             )}
           </Show>

@@ -5,6 +5,7 @@ import type { Take } from '../../../shared/contract/tools/take';
 import { toColumns, type Lane } from '../../../shared/engine/analysis/picture/lanes';
 import { Button, IconButton } from '../kit/Button';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { createLatestResult, Outcome, useReadyPatch } from '../listen/latest-result';
 import type { Span } from '../listen/span';
 import { Timeline } from '../listen/Timeline';
@@ -148,7 +149,7 @@ export function ProbePanel(props: { take: Take }) {
                   </For>
                 </ul>
                 <For each={outcome().report.warnings}>
-                  {(warning) => <p class="muted">{warning}</p>}
+                  {(warning) => <p class="muted">{forPerson(warning)}</p>}
                 </For>
               </>
             )}

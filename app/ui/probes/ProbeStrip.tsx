@@ -3,6 +3,7 @@ import { createEffect, createMemo, createSignal, For, on, onCleanup, Show } from
 import { toColumns, type Column } from '../../../shared/engine/analysis/picture/lanes';
 import { IconButton } from '../kit/Button';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { createLatestResult, useReadyPatch } from '../listen/latest-result';
 import { useStudio, watch } from '../studio';
 import { TracePlot } from './TracePlot';
@@ -77,7 +78,7 @@ export function ProbeStrip() {
         >
           {(problem) => (
             <p role="alert" class="probe-problem">
-              {problem().message} {problem().hint}
+              {problem().message} {forPerson(problem().hint)}
             </p>
           )}
         </Show>

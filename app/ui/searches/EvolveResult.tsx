@@ -8,6 +8,7 @@ import type { Job } from '../../services/jobs';
 import { askToSavePreset } from '../controls/Presets';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
@@ -103,7 +104,7 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
 
   const outcome = () => {
     const { error, preset, params } = reply();
-    if (error) return `${error.message} ${error.hint}`;
+    if (error) return `${error.message} ${forPerson(error.hint)}`;
     if (isRunning()) return 'Play and edit meanwhile, if you like.';
     if (!isBetter()) return 'Nothing came closer than the patch as it is.';
     if (isKept(params)) return 'The controls are set to it.';
@@ -162,13 +163,13 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
           </Button>
         </Show>
       </div>
-      <For each={reply().warnings}>{(warning) => <p class="muted">{warning}</p>}</For>
+      <For each={reply().warnings}>{(warning) => <p class="muted">{forPerson(warning)}</p>}</For>
       <Show when={!isRunning() && notes().length > 0}>
         <ul class="fit-notes" aria-label="What is left">
           <For each={notes()}>
             {({ message, hint }) => (
               <li>
-                {message} <span class="muted">{hint}</span>
+                {message} <span class="muted">{forPerson(hint)}</span>
               </li>
             )}
           </For>

@@ -5,6 +5,7 @@ import { sameJson } from '../../workspace/changes';
 import { Button } from '../kit/Button';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
+import { forPerson } from '../kit/for-person';
 import { PreviewButton } from '../listen/PreviewButton';
 import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
@@ -95,7 +96,7 @@ export function MutatePanel(props: PanelProps) {
     if (!shown)
       return isBusy() ? 'Another search is running.' : 'Variations of the sound appear here.';
     const { status, candidates, error } = shown.reply;
-    if (error) return `${error.message} ${error.hint}`;
+    if (error) return `${error.message} ${forPerson(error.hint)}`;
     if (status === 'running') return shown.message;
     if (!isOfPresentSound()) return 'The sound has changed since. More varies it as it is now.';
     const next =

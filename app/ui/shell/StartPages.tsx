@@ -1,5 +1,6 @@
 import type { Failure } from '../../../shared/contract/errors';
 import { Button } from '../kit/Button';
+import { forPerson } from '../kit/for-person';
 
 /** Shown while the workspace is held by a tab that this one cannot follow. */
 export function Elsewhere(props: { reclaim: () => void }) {
@@ -24,7 +25,7 @@ export function CannotStart(props: { failure: Failure }) {
       <h1>Famulus cannot start</h1>
       <div role="alert">
         <p>{props.failure.message}</p>
-        <p class="muted">{props.failure.hint}</p>
+        <p class="muted">{forPerson(props.failure.hint)}</p>
       </div>
       <Button primary onClick={() => location.reload()}>
         Try again

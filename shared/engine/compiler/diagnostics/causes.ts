@@ -48,7 +48,7 @@ const rules: Rule[] = [
     pattern: /too much arguments : (\d+), instead of : (\d+)/,
     explain: ([given, taken]) => ({
       message: `too many arguments: ${Number(given) - Number(taken)} more than the function takes`,
-      hint: 'Check its usage with get_faust_symbol, or by hovering over its name.',
+      hint: 'Leave the extra ones out. Only a function takes arguments: to multiply, write *.',
     }),
   },
   {
@@ -179,7 +179,7 @@ const failures: Record<Exclude<FaustError['kind'], 'rejected'>, Cause> = {
   },
   network: {
     message: 'a library cannot be imported from a URL',
-    hint: 'Add the library to the workspace, and import it by its filename.',
+    hint: 'Add the file with load or submit, and import it by its filename.',
   },
   crashed: {
     message: 'the Faust compiler crashed on this program',

@@ -177,7 +177,7 @@ function missingFile(name: string, texts: UserText[], { imports }: FailedCompile
   return {
     ...(use && { file: use.file, line: use.line }),
     message: isUrl ? 'a library cannot be imported from a URL' : `unable to open file ${name}`,
-    hint: 'Add the file to the workspace, and import it by its filename.',
+    hint: 'Add the file with load or submit, and import it by its filename.',
     ...(!isUrl && missing?.explain()),
   };
 }
