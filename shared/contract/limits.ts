@@ -26,6 +26,16 @@ export const limits = {
   /** MCP clients give up at about 60 s, so every tool answers before that. */
   callMs: 50_000,
   undoSteps: 200,
+  songBytes: MiB,
+  songMs: 600_000,
+  songTracks: 32,
+  songBuses: 8,
+  songSections: 256,
+  /** In the chain of one track, one bus or the master. */
+  songEffects: 8,
+  songNotes: 200_000,
+  /** The time for which its tracks and buses play, added up. Their audio is held in memory. */
+  songTrackMs: 7_200_000,
 } as const;
 
 /** A size as a message gives it: `512 KiB`, `1.5 MiB`. */
