@@ -1,4 +1,4 @@
-import { createSignal, type Accessor, type Signal } from 'solid-js';
+import { createSignal, untrack, type Accessor, type Signal } from 'solid-js';
 import type { Preferences } from '../../storage/preferences';
 
 let preferences: Preferences | undefined;
@@ -28,6 +28,7 @@ export function preference<T>(name: string, fallback: T): [Accessor<T>, (value: 
   return [
     () => (value() !== null && typeof value() === typeof fallback ? (value() as T) : fallback),
     (next) => {
+      if (next === untrack(value)) return;
       setValue(() => next);
       preferences?.set(name, next);
     },

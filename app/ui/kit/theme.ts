@@ -3,6 +3,7 @@ import { createMediaQuery } from './media';
 import { preference } from './preference';
 import './theme.css';
 import './kit.css';
+import './touch.css';
 
 export const themes = ['system', 'dark', 'light'] as const;
 export const [theme, setTheme] = preference<(typeof themes)[number]>('theme', 'system');

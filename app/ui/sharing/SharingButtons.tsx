@@ -22,7 +22,7 @@ export function SharingButtons() {
       >
         <Link /> <span>Share</span>
       </Button>
-      <Menu class="foldable wide-only" label="Import" aria-label="Import" items={imports}>
+      <Menu class="foldable" label="Import" aria-label="Import" items={imports}>
         <Upload /> <span>Import</span>
       </Menu>
       <Menu class="foldable" label="Export" aria-label="Export" items={exports()}>

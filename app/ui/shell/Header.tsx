@@ -2,15 +2,16 @@ import AppWindow from 'lucide-solid/icons/app-window';
 import ChevronLeft from 'lucide-solid/icons/chevron-left';
 import ChevronRight from 'lucide-solid/icons/chevron-right';
 import Clock from 'lucide-solid/icons/clock';
+import Ellipsis from 'lucide-solid/icons/ellipsis';
 import Flame from 'lucide-solid/icons/flame';
 import Redo from 'lucide-solid/icons/redo-2';
 import Search from 'lucide-solid/icons/search';
 import Undo from 'lucide-solid/icons/undo-2';
-import { createEffect, createMemo, Show } from 'solid-js';
+import { createEffect, createMemo, createSignal, Show } from 'solid-js';
 import type { BridgeStatus } from '../../bridge-client/state';
 import { activeSession } from '../../workspace/sessions';
 import { offerActions, perform, type Action } from '../kit/actions';
-import { Button } from '../kit/Button';
+import { Button, IconButton } from '../kit/Button';
 import { formatKeys } from '../kit/keys';
 import { Menu } from '../kit/Menu';
 import { SharingButtons } from '../sharing/SharingButtons';
@@ -69,7 +70,10 @@ function OtherTab() {
   );
 }
 
-/** The top bar: the selected version, undo, the transport, assistants and sharing. */
+/**
+ * The top bar: the selected version, undo, the transport, assistants and sharing. A narrow window
+ * shows the version, Undo and Play, and the rest under More.
+ */
 export function Header(props: { actions: NamedActions }) {
   const workspace = useWorkspace();
   const active = createMemo(() => activeSession(workspace()));
@@ -77,8 +81,10 @@ export function Header(props: { actions: NamedActions }) {
     () => (document.title = [active()?.filename, 'Famulus'].filter(Boolean).join(' · ')),
   );
 
+  const [isUnfolded, setUnfolded] = createSignal(false);
+
   return (
-    <header class="header">
+    <header class="header" classList={{ unfolded: isUnfolded() }}>
       <h1>Famulus</h1>
       <div class="header-group header-place">
         <ActionButton action={props.actions.previous} icon={ChevronLeft} />
@@ -104,6 +110,13 @@ export function Header(props: { actions: NamedActions }) {
         <ActionButton action={props.actions.redo} icon={Redo} />
       </div>
       <Transport play={props.actions.play} />
+      <IconButton
+        class="header-more"
+        label="More"
+        icon={Ellipsis}
+        aria-expanded={isUnfolded()}
+        onClick={() => setUnfolded(!isUnfolded())}
+      />
       <div class="header-group header-tools">
         <OtherTab />
         <OpenProjects />

@@ -3,6 +3,7 @@ import '../kit/theme';
 import { ComputerKeys } from '../controls/ComputerKeys';
 import { offerActions } from '../kit/actions';
 import { Dialogs } from '../kit/Dialog';
+import { keepFocus } from '../kit/focus';
 import { handleShortcut } from '../kit/keys';
 import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
@@ -15,7 +16,7 @@ import { DropZone } from './DropZone';
 import { Feed } from './Feed';
 import { Guarded } from './Guarded';
 import { Header } from './Header';
-import { isNarrow, pane, railShown, showPane, type Pane } from './layout';
+import { isNarrow, isSideways, pane, railShown, setPane, viewAlone, type Pane } from './layout';
 import { Notices } from './Notices';
 import { Rail } from './rail/Rail';
 import { keepViewAcrossRoles, useView } from './shown-view';
@@ -23,6 +24,7 @@ import { Splitter } from './Splitter';
 import { ViewPane } from './ViewPane';
 import { Editor, findView, VerdictStrip } from './views';
 import './shell.css';
+import './narrow.css';
 
 /** A pane's size, as its splitter takes it. */
 function createSize(name: string, usual: number, min: number, max: number) {
@@ -37,13 +39,17 @@ export function Shell() {
   const actions = createShellActions();
   offerActions(actions.all);
   listenForImports(useStudio());
-  addEventListener('keydown', handleShortcut);
-  onCleanup(() => removeEventListener('keydown', handleShortcut));
+  const mounted = new AbortController();
+  onCleanup(() => mounted.abort());
+  addEventListener('keydown', handleShortcut, { signal: mounted.signal });
+  keepFocus(mounted.signal);
 
   const rail = createSize('railWidth', 208, 160, 400);
   const view = createSize('viewPercent', 40, 25, 65);
   const feed = createSize('feedHeight', 148, 36, 480);
-  const shows = (...panes: Pane[]) => !isNarrow() || panes.includes(pane());
+  const shows = (...panes: Pane[]) =>
+    isNarrow() ? panes.includes(pane()) : !viewAlone() || panes.includes('view');
+  const showsRail = () => shows('files') && (isNarrow() || railShown());
   const tabs = (): { id: Pane; title: string }[] => [
     { id: 'files', title: 'Files' },
     { id: 'code', title: 'Code' },
@@ -54,7 +60,7 @@ export function Shell() {
   return (
     <div
       class="shell"
-      classList={{ narrow: isNarrow() }}
+      classList={{ narrow: isNarrow(), sideways: isSideways(), 'view-alone': viewAlone() }}
       style={{
         '--rail-width': `${railShown() ? rail().value : 0}px`,
         '--view-width': `${view().value}%`,
@@ -64,7 +70,7 @@ export function Shell() {
       <Header actions={actions.named()} />
       <Notices />
       <main class="panes">
-        <div class="pane rail-pane" hidden={isNarrow() ? pane() !== 'files' : !railShown()}>
+        <div class="pane rail-pane" hidden={!showsRail()} onFocusIn={() => setPane('files')}>
           <Guarded name="The list of files">
             <Rail actions={actions.named()} />
           </Guarded>
@@ -73,14 +79,19 @@ export function Shell() {
           <Splitter label="Width of the files" pane="left" {...rail()} />
         </Show>
         <div class="pane code-pane" hidden={!shows('code', 'activity')}>
-          <section class="pane-body" aria-label="Code" hidden={!shows('code')}>
+          <section
+            class="pane-body"
+            aria-label="Code"
+            hidden={!shows('code')}
+            onFocusIn={() => setPane('code')}
+          >
             <Guarded name="The editor">
               <Editor>
                 <OfflineStatus />
               </Editor>
             </Guarded>
           </section>
-          <div hidden={!shows('code')}>
+          <div class="verdict-pane" hidden={!shows('code')}>
             <Guarded name="The verdict">
               <VerdictStrip />
             </Guarded>
@@ -91,13 +102,18 @@ export function Shell() {
           </div>
         </div>
         <Splitter label="Width of the view" pane="right" inPercent {...view()} />
-        <section class="pane view-pane" aria-label="View" hidden={!shows('view')}>
-          <ViewPane />
+        <section
+          class="pane view-pane"
+          aria-label="View"
+          hidden={!shows('view')}
+          onFocusIn={() => setPane('view')}
+        >
+          <ViewPane alone={actions.named().viewAlone} />
         </section>
       </main>
       <Show when={isNarrow()}>
-        <nav aria-label="Panes">
-          <Tabs label="Panes" class="pane-tabs" items={tabs()} value={pane()} onChange={showPane} />
+        <nav class="pane-bar" aria-label="Panes">
+          <Tabs label="Panes" class="pane-tabs" items={tabs()} value={pane()} onChange={setPane} />
         </nav>
       </Show>
       <ComputerKeys />

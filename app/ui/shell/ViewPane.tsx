@@ -1,10 +1,15 @@
+import ChevronsLeft from 'lucide-solid/icons/chevrons-left';
+import ChevronsRight from 'lucide-solid/icons/chevrons-right';
 import { createMemo, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import type { Action } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
+import { ActionButton } from './ActionButton';
 import { Guarded } from './Guarded';
+import { isSideways, viewAlone } from './layout';
 import { useView } from './shown-view';
 import { findView, views } from './views';
 
@@ -23,7 +28,7 @@ function HeldBack(props: { filename: string }) {
 }
 
 /** The view beside the editor, under its tabs. */
-export function ViewPane() {
+export function ViewPane(props: { alone: Action }) {
   const studio = useStudio();
   const patch = watch(studio.patch);
   const held = createMemo(() => {
@@ -34,8 +39,22 @@ export function ViewPane() {
   const view = createMemo(() => findView(shown()));
   return (
     <>
-      <Tabs label="Views" class="underlined" items={views} value={view().id} onChange={show} />
-      <div class="pane-body" role="tabpanel" aria-label={view().title}>
+      <div class="view-bar">
+        <Tabs
+          label="Views"
+          class="underlined"
+          upright={isSideways()}
+          items={views}
+          value={view().id}
+          onChange={show}
+        />
+        <ActionButton
+          quiet
+          action={props.alone}
+          icon={viewAlone() ? ChevronsRight : ChevronsLeft}
+        />
+      </div>
+      <div class="pane-body view" role="tabpanel" aria-label={view().title}>
         <Show when={held()}>{(filename) => <HeldBack filename={filename()} />}</Show>
         <Show when={!held() && view()} keyed>
           {({ title, component }) => (

@@ -6,7 +6,15 @@ import { openDialog } from '../kit/Dialog';
 import { setTheme, theme, themes } from '../kit/theme';
 import { useStudio, watch } from '../studio';
 import { newFile, pickSounds } from './file-actions';
-import { railShown, setRailShown, showPane, showRail } from './layout';
+import {
+  focusCode,
+  isNarrow,
+  railShown,
+  setRailShown,
+  setViewAlone,
+  showPane,
+  viewAlone,
+} from './layout';
 import { Palette } from './Palette';
 import { fileActions, newProject } from './rail/path-actions';
 import { showDiff } from './rail/Versions';
@@ -71,7 +79,7 @@ export function createShellActions() {
         title: 'Search the files',
         keys: 'Mod+Shift+F',
         run() {
-          showRail();
+          showPane('files');
           document.querySelector<HTMLElement>('.rail [type=search]')?.focus();
         },
       },
@@ -80,6 +88,13 @@ export function createShellActions() {
         keys: 'Mod+B',
         run: () => setRailShown(!railShown()),
       },
+      viewAlone: {
+        title: viewAlone() ? 'Show the code beside the view' : 'Give the view the whole window',
+        keys: 'Mod+Shift+E',
+        disabled: isNarrow(),
+        run: () => setViewAlone(!viewAlone()),
+      },
+      code: { title: 'Go to the code', keys: 'Mod+E', run: focusCode },
       assistants: {
         title: 'Connect an assistant…',
         run: () => openDialog((close) => <Assistants onClose={close} />),

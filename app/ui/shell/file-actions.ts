@@ -6,7 +6,7 @@ import { isLibrary } from '../../workspace/state';
 import { askName } from '../kit/askName';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
-import { showPane } from './layout';
+import { focusCode, showPane } from './layout';
 
 const starters = {
   '.dsp': {
@@ -47,7 +47,7 @@ export function newFile(
         persistOnSuccessOnly: false,
       });
       if (warnings.length > 0) notify(warnings.join(' '));
-      showPane('code');
+      focusCode();
     },
   });
 }
