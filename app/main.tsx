@@ -10,13 +10,12 @@ import { markHangs } from './services/hang-guard';
 import { JobSlot } from './services/jobs';
 import { keepDisplacedDrafts } from './services/keep-drafts';
 import { CommandMemory } from './services/command-memory';
-import { asPerson, createRun } from './commands/run';
+import { asPerson, loadRun } from './commands';
 import { BridgeClient } from './bridge-client/client';
 import type { BridgeState } from './bridge-client/state';
 import { Verdicts } from './services/verdicts';
 import { LiveEngine } from './live/engine';
 import { Offline } from './offline/offline';
-import { decodeInBrowser } from './storage/decode';
 import { hangMark } from './storage/hang-mark';
 import { openProgramCache } from './storage/last-program';
 import { openStorage } from './storage/open';
@@ -55,7 +54,7 @@ const library = createLibraryService();
 const renderService = createRenderService(browserHost);
 const decode: Decode = async (bytes, sampleRate, name) =>
   (await renderService.run((worker) => worker.decodeSound(name, bytes, sampleRate))) ??
-  decodeInBrowser(bytes, sampleRate, name);
+  (await import('./storage/decode')).decodeInBrowser(bytes, sampleRate, name);
 const layout = createLayout();
 /** The live sound has workers of its own, so that a swap never waits for a long render. */
 const liveWorkers = createRenderService(browserHost);
@@ -119,7 +118,7 @@ async function write(): Promise<() => Promise<void>> {
   };
   followLive(app, lifetime.signal);
   markHangs(app, hangMark, AbortSignal.any([lifetime.signal, closing.signal]));
-  const run = createRun(app);
+  const run = loadRun(app);
   // A crash may have parted a draft from its session. On a full disk the next start tries again.
   await keepDisplacedDrafts(app).catch(() => undefined);
 

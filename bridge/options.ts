@@ -1,7 +1,8 @@
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { limits } from '../shared/contract/limits';
-import { isLoopback, type McpSettings } from '../shared/contract/protocol';
+import { isLoopback } from '../shared/contract/loopback';
+import type { McpSettings } from '../shared/contract/protocol';
 import { programPath } from './about';
 import { findChrome } from './chrome/find.js';
 

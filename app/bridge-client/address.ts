@@ -1,4 +1,5 @@
-import { isLoopback, type TabKind } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
+import type { TabKind } from '../../shared/contract/protocol';
 
 /** Where this page looks for its bridge. */
 export interface BridgeAddress {

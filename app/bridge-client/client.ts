@@ -1,10 +1,10 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
-import { closeCodes, contractVersion, type TabStatus } from '../../shared/contract/protocol';
+import type { TabStatus } from '../../shared/contract/protocol';
 import type { RenderFolder, RunUnchecked } from '../services/call';
 import type { Store } from '../workspace/store';
 import { findBridgeAddress, askForBridge, rememberBridge, readTabKind } from './address';
 import type { BridgeAddress, LocalBridge } from './address';
-import { Connection, type Announcement } from './connection';
+import type { Announcement, Connection } from './connection';
 import { diagnoseConnection } from './diagnose';
 import { statusDetails, type BridgeState, type BridgeStatus } from './state';
 
@@ -128,6 +128,13 @@ export class BridgeClient implements Watched<BridgeState> {
     waits: boolean,
     signal: AbortSignal,
   ): Promise<Ending> {
+    // These need the whole contract, which the editor does not wait for.
+    const [{ Connection }, { closeCodes, contractVersion }] = await Promise.all([
+      import('./connection'),
+      import('../../shared/contract/protocol'),
+    ]);
+    if (signal.aborted) return 'neverActive';
+
     let ending: Ending = 'neverActive';
     let stopReporting: (() => void) | undefined;
     const onAnnouncement = (announcement: Announcement) => {

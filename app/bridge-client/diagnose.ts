@@ -1,5 +1,5 @@
 import { mayFetch } from '../../shared/contract/csp';
-import { isLoopback } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
 import { askForBridge } from './address';
 import type { BridgeState } from './state';
 

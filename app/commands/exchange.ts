@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { normalizeName } from '../../shared/contract/filenames';
-import { isLoopback } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
 import { computeSha1 } from '../../shared/engine/sha1';
 import type { Args } from '../../shared/contract/tools';
 import type { exchangeTools } from '../../shared/contract/tools/exchange';

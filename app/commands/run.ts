@@ -7,17 +7,16 @@ import {
   type Reply,
   type ToolName,
 } from '../../shared/contract/tools';
-import { compareTools } from '../../shared/contract/tools/compare';
 import { libraryTools } from '../../shared/contract/tools/library';
 import { measureTools } from '../../shared/contract/tools/measure';
 import { projectTools } from '../../shared/contract/tools/projects';
 import type { Tool } from '../../shared/contract/tools/tool';
 import { describeInvalid } from '../../shared/contract/invalid';
-import { person } from '../workspace/state';
 import type { Call, RunUnchecked } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { describeCall, describeFailedCall } from '../services/narrate';
 import { SelectionNotices } from '../services/selection-notices';
+import { compareHandlers } from './compare';
 import { controlHandlers } from './controls';
 import { editingHandlers } from './editing';
 import { exchangeHandlers } from './exchange';
@@ -39,7 +38,7 @@ import { viewHandlers } from './views';
 
 type AnyHandler = (args: unknown, call: Call, app: Context) => object | Promise<object>;
 
-/** A family whose code is loaded at its first call, so that the editor need not wait for it. */
+/** A family whose code is loaded at its first call, so that other calls need not wait for it. */
 function loadOnDemand<Family extends Record<string, Tool>>(
   family: Family,
   load: () => Promise<Handlers<Family>>,
@@ -57,7 +56,7 @@ const handlers: Handlers<typeof tools> = {
   ...editingHandlers,
   ...listenHandlers,
   ...loadOnDemand(measureTools, async () => (await import('./measure')).measureHandlers),
-  ...loadOnDemand(compareTools, async () => (await import('./compare')).compareHandlers),
+  ...compareHandlers,
   ...renderHandlers,
   ...searchHandlers,
   ...jobHandlers,
@@ -140,17 +139,3 @@ export type Run = <Name extends keyof Commands>(
   args: Commands[Name]['args'],
   call?: Partial<Call>,
 ) => Promise<Commands[Name]['reply']>;
-
-/** Runs commands as the person at the page. */
-export function asPerson(run: RunUnchecked): Run {
-  const ignore = () => undefined;
-  return (name, args, call) =>
-    run(name, args, {
-      actor: person,
-      signal: new AbortController().signal,
-      files: null,
-      attachPicture: ignore,
-      reportProgress: ignore,
-      ...call,
-    }) as Promise<never>;
-}

@@ -2,6 +2,8 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Take } from '../../shared/contract/tools/take';
 import type { Call } from '../services/call';
+import { commitAndListen } from '../services/commit-and-listen';
+import type { FileState } from '../services/commit-text';
 import { compareWith, sayComparison } from '../services/compare-recording';
 import type { Context } from '../services/context';
 import { recentJobs } from '../services/jobs';
@@ -10,11 +12,14 @@ import { measureDynamics, measureResponse } from '../services/measure-effect';
 import { openRecording } from '../services/open-recording';
 import { buildPatch, countChannels, loadPatch, readPatchSource } from '../services/patch';
 import { checkText } from '../services/source';
+import type { Place } from '../workspace/buffers';
+import { select } from '../workspace/selection';
+import { requireSession } from '../workspace/sessions';
 import { type Session, settingsOf } from '../workspace/state';
 import { compareWithAudio } from './compare';
 import { sharingHandlers } from './exchange';
 import { probeHandlers } from './probes';
-import { typingHandlers } from './typing';
+import { draftHandlers } from './typing';
 
 /** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
 export interface CandidateTake {
@@ -33,7 +38,18 @@ const inBackground = ({ signal }: Call) => ({ signal, background: true });
 export const studioHandlers = {
   ...sharingHandlers,
   ...probeHandlers,
-  ...typingHandlers,
+  ...draftHandlers,
+
+  /** Commits the draft as it is when its turn comes, so with every edit that came before it. */
+  async commit_draft({ filename, sha1, isCurrent }: Place, call, app) {
+    if (!isCurrent) {
+      await app.store.commit((workspace) =>
+        select(workspace, requireSession(workspace, { filename, sha1 }), Date.now()),
+      );
+    }
+    const rewrite = ({ text = '', draft = text }: FileState) => ({ code: draft, base: draft });
+    return commitAndListen(app, call, { filename, persistOnSuccessOnly: true, rewrite });
+  },
 
   async listen_with_audio(take: Take, call, app) {
     const patch = await loadPatch(app, take, call);

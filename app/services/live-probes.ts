@@ -1,5 +1,4 @@
 import { Failure } from '../../shared/contract/errors';
-import { compileProbes } from '../../shared/engine/compiler/probes/compile';
 import type { LivePatch } from '../live/live';
 import type { Context } from './context';
 import { readSource } from './source';
@@ -7,6 +6,7 @@ import { readSource } from './source';
 async function compile(app: Context, patch: LivePatch, names: string[], signal: AbortSignal) {
   const { filename, sha1, program } = patch;
   const source = await readSource(app, filename, await app.texts.get(sha1));
+  const { compileProbes } = await import('../../shared/engine/compiler/probes/compile');
   const probed = await compileProbes(app.compiler, source, program, names, {
     reading: 'range',
     signal,

@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
 import type { Input } from '../../shared/contract/tools/take';
-import * as engine from '../../shared/engine/measure/take';
+import type { SoundSource } from '../../shared/engine/measure/take';
 import type { DescribedProgram } from '../../shared/engine/player/controls';
 import type { Workspace } from '../workspace/state';
 import type { Call } from './call';
@@ -10,6 +10,8 @@ import type { Context } from './context';
 type Library = Pick<Context, 'store' | 'sounds'>;
 
 const mostNamed = 12;
+
+const loadEngine = () => import('../../shared/engine/measure/take');
 
 /** A name with folders in front, as a soundfile may give, finds a sound too. */
 export const soundRow = ({ sounds }: Workspace, name: string) =>
@@ -29,7 +31,7 @@ export function findSound({ store }: Library, name: string) {
 }
 
 /** Gives a take the workspace's sounds, and the files that its call may read. */
-export const soundSource = (app: Library, { files }: Pick<Call, 'files'>): engine.SoundSource => ({
+export const soundSource = (app: Library, { files }: Pick<Call, 'files'>): SoundSource => ({
   async named(name, sampleRate) {
     const row = findSound(app, name);
     return { sha1: row.sha1, sound: await app.sounds.samples(name, row, sampleRate) };
@@ -49,13 +51,13 @@ export const soundSource = (app: Library, { files }: Pick<Call, 'files'>): engin
 });
 
 /** The workspace's sounds that a program's soundfiles name. */
-export const loadSoundfiles = (app: Library, program: DescribedProgram, sampleRate: number) =>
-  engine.loadSoundfiles(soundSource(app, { files: null }), program, sampleRate);
+export const loadSoundfiles = async (app: Library, program: DescribedProgram, sampleRate: number) =>
+  (await loadEngine()).loadSoundfiles(soundSource(app, { files: null }), program, sampleRate);
 
 /** The samples of a `sound` or `file` input; null for a test signal. */
-export const loadRecording = (
+export const loadRecording = async (
   app: Library,
   input: Input | undefined,
   call: Pick<Call, 'files'>,
   sampleRate: number,
-) => engine.loadRecording(soundSource(app, call), input, sampleRate);
+) => (await loadEngine()).loadRecording(soundSource(app, call), input, sampleRate);

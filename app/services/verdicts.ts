@@ -2,10 +2,8 @@ import { type Watched, Cell } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
 import { listSoundNames } from '../../shared/engine/player/controls';
 import { type Session, settingsOf } from '../workspace/state';
-import { describeEdit } from './compare';
 import type { Context, Judgement, VerdictState } from './context';
 import type { CurrentPatch } from './current-patch';
-import { listenTo } from './listening';
 import { soundRow } from './media';
 import { buildPatch } from './patch';
 
@@ -35,6 +33,7 @@ async function listenToCurrent(app: Context, current: CurrentPatch & Session, si
   const settings = settingsOf(app.store.workspace, current.filename);
   const patch = buildPatch(current, current.program, settings);
   const options = { picture: true, samples: true, wav: true, background: true, deadlineMs };
+  const { listenTo } = await import('./listening');
   return listenTo(app, patch, {}, { files: null, signal }, options);
 }
 
@@ -102,7 +101,10 @@ export class Verdicts implements Watched<VerdictState> {
     const changes =
       earlier &&
       !(outcome instanceof Failure) &&
-      (await describeEdit(app, earlier, outcome, { signal, background: true }));
+      (await import('./compare').then(
+        ({ describeEdit }) => describeEdit(app, earlier, outcome, { signal, background: true }),
+        () => undefined,
+      ));
     if (signal.aborted) return;
 
     const latest: Judgement =

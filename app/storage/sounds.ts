@@ -1,11 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { limits } from '../../shared/contract/limits';
 import type { DecodedSound } from '../../shared/engine/audio-files/decode';
-import {
-  checkDecodedSize,
-  checkSoundSize,
-  readHeader,
-} from '../../shared/engine/audio-files/formats';
 import type { Sound } from '../workspace/state';
 import type { BlobStore } from './blobs';
 import type { Bytes } from './disk';
@@ -14,6 +9,8 @@ import type { Bytes } from './disk';
 export type Decode = (bytes: Bytes, sampleRate: number, name: string) => Promise<DecodedSound>;
 
 const usualRate = 48_000;
+
+const loadFormats = () => import('../../shared/engine/audio-files/formats');
 
 const sizeOf = ({ channels }: DecodedSound) =>
   channels.reduce((sum, { byteLength }) => sum + byteLength, 0);
@@ -32,6 +29,7 @@ export class SoundStore {
 
   /** Decodes any file's bytes. `name` is for messages. */
   async decode(name: string, bytes: Bytes, sampleRate: number): Promise<DecodedSound> {
+    const { checkSoundSize } = await loadFormats();
     checkSoundSize(name, bytes.length);
     const sound = await this.decoder(bytes, sampleRate, name);
     checkSoundSize(`${name}, decoded,`, sizeOf(sound));
@@ -40,7 +38,6 @@ export class SoundStore {
 
   /** Stores a file that decodes, and gives the row that the workspace keeps for it. */
   async put(name: string, bytes: Bytes): Promise<Sound> {
-    checkSoundSize(name, bytes.length);
     const { frames, channels, decoded } = await this.#measure(name, bytes);
     const sha1 = await this.files.put(bytes);
     if (decoded) this.#decoded.set(`${sha1} ${usualRate}`, decoded);
@@ -49,6 +46,8 @@ export class SoundStore {
 
   /** A header says all about uncompressed samples. Any other file must show that it decodes. */
   async #measure(name: string, bytes: Bytes) {
+    const { checkDecodedSize, checkSoundSize, readHeader } = await loadFormats();
+    checkSoundSize(name, bytes.length);
     const header = readHeader(name, bytes);
     if (typeof header?.encoding === 'object') {
       return { frames: checkDecodedSize(name, header, usualRate), channels: header.channels };

@@ -1,6 +1,5 @@
 import { Cell, until, type Watched } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
-import { isToolName, tools } from '../../shared/contract/tools';
 import type { Live } from '../live/live';
 import { liveRate } from '../live/protocol';
 import type { Call, RunUnchecked } from '../services/call';
@@ -16,7 +15,10 @@ const interrupted = () =>
   );
 
 /** The studio's own commands and the tools that only read do no harm when they run twice. */
-const isRepeatable = (name: string) => !isToolName(name) || tools[name].access === 'reads';
+async function isRepeatable(name: string): Promise<boolean> {
+  const { isToolName, tools } = await import('../../shared/contract/tools');
+  return !isToolName(name) || tools[name].access === 'reads';
+}
 
 const isSameWork = (a: Workspace, b: Workspace) =>
   a.head.step === b.head.step && changesBetween(a, b, undoableTables).length === 0;
@@ -50,7 +52,7 @@ export class CurrentWriter {
       } catch (thrown) {
         await this.#recover(writer, Failure.from(thrown), call);
         const { workspace } = this.get().state.store.get();
-        if (!isRepeatable(name) && !isSameWork(before, workspace)) throw interrupted();
+        if (!isSameWork(before, workspace) && !(await isRepeatable(name))) throw interrupted();
       }
     }
   };

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { Failure } from '../../shared/contract/errors';
 import { badValue } from '../../shared/contract/invalid';
-import { isLoopback } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
 import { hasDesktop, openInBrowser } from '../chrome/open';
 import { grantAccess } from '../files/access';
 import { absolutePath } from '../files/paths';

@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { appPolicy } from '../../shared/contract/csp';
 import { Failure } from '../../shared/contract/errors';
-import { isLoopback } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
 import { appOrigin, urlHost, type Options } from '../options';
 import { HttpFailure } from './respond';
 

@@ -3,7 +3,7 @@ import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import { Failure } from '../../shared/contract/errors';
 import { limits, MiB } from '../../shared/contract/limits';
-import { isLoopback } from '../../shared/contract/protocol';
+import { isLoopback } from '../../shared/contract/loopback';
 import { appFolder } from '../about';
 import { serveGuest } from '../join/remote';
 import { McpSessions } from '../mcp/http';

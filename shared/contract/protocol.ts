@@ -44,10 +44,6 @@ export const closeCodes = {
   mismatch: 4002,
 } as const;
 
-/** Whether a host name or an address means this machine. */
-export const isLoopback = (hostname: string): boolean =>
-  /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/.test(hostname);
-
 const tabKind = z.enum(['visible', 'headless']);
 export type TabKind = z.infer<typeof tabKind>;
 

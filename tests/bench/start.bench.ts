@@ -1,34 +1,19 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { root } from '../../scripts/setup.js';
-import { editorOf } from '../support/editor';
-import { expect, test } from '../support/fixtures';
+import { measureFirstScript, releasedBytes } from '../support/first-script';
+import { test } from '../support/fixtures';
 import { button } from '../support/studio';
 import { row } from './row';
 
 const assets = join(root, 'dist/app/assets');
 const assetNamed = (start: string) => readdirSync(assets).find((name) => name.startsWith(start));
 
-test('the script before the editor', async ({ sandbox, page }) => {
-  sandbox.debug = false;
-  await sandbox.serve(['--tab', 'none']);
-  // The compiler and the views never arrive, so what has loaded is what the editor needs.
-  await page.route(/\/faust-|View-[^/]*\.js$/, () => undefined);
-  await page.goto(sandbox.url);
-  const editor = editorOf(page);
-  await editor.code.pressSequentially('//');
-  await expect(editor.status).toContainText(/Compiling.*Draft/);
-  const scripts = await page.evaluate(() =>
-    performance.getEntriesByType('resource').map(({ name }) => name.split('/assets/')[1] ?? ''),
-  );
-  const bytes = [...new Set(scripts)]
-    .filter((name) => name.endsWith('.js') && !/worker|worklet/.test(name))
-    .reduce((sum, name) => sum + gzipSync(readFileSync(join(assets, name))).length, 0);
-  await row('Gzipped script before the editor takes keys, with no compiler yet', {
-    ours: () => bytes / 1000,
-    baseline: () => 300,
-    against: 'the budget',
+test('the script before the editor', async () => {
+  await row('Gzipped script before the editor takes keys', {
+    ours: () => measureFirstScript(join(root, 'dist/app')).gzippedBytes / 1000,
+    baseline: () => releasedBytes / 1000,
+    against: '21e05af',
     unit: 'KB',
     goal: 1,
     rounds: 1,

@@ -1,6 +1,8 @@
-import { gzipSync } from 'node:zlib';
+import { basename, join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { root } from '../../scripts/setup.js';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
+import { measureFirstScript, releasedBytes } from '../support/first-script';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { button, choose, feed, rail, usePalette } from '../support/studio';
 
@@ -147,22 +149,20 @@ test('a patch that was compiling when the tab died is not compiled again until a
   await expect(notice).toBeHidden();
 });
 
-test('the editor takes keys with under 300 KB of gzipped script', async ({ sandbox, page }) => {
+test('the editor takes keys with no more script than in the last release', async ({
+  sandbox,
+  page,
+}) => {
+  const { names, gzippedBytes } = measureFirstScript(join(root, 'dist/app'));
+  expect(gzippedBytes).toBeLessThanOrEqual(releasedBytes);
+
   await sandbox.serve(['--tab', 'none']);
-  // Without the views, what loads is what the editor has to wait for.
-  await page.route(/View-[^/]*\.js$/, () => undefined);
-  await sandbox.open(page);
+  // No other script arrives.
+  await page.route(
+    ({ pathname }) => pathname.endsWith('.js') && !names.has(basename(pathname)),
+    () => undefined,
+  );
+  await page.goto(sandbox.url, { waitUntil: 'commit' });
   await page.getByRole('textbox', { name: 'Faust code' }).pressSequentially('//');
   await expect(code(page)).toContainText('Draft');
-  const scripts = await page.evaluate(() =>
-    performance
-      .getEntriesByType('resource')
-      .map(({ name }) => name)
-      .filter((url) => url.endsWith('.js') && !/worker|worklet|\/faust-/.test(url)),
-  );
-  let bytes = 0;
-  for (const url of new Set(scripts))
-    bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  expect(bytes).toBeGreaterThan(100_000);
-  expect(bytes).toBeLessThan(300_000);
 });

@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { asPerson, createRun, type Run } from '../../app/commands/run';
+import { asPerson } from '../../app/commands';
+import { createRun, type Run } from '../../app/commands/run';
 import { LiveEngine } from '../../app/live/engine';
 import { Activity } from '../../app/services/activity';
 import { CommandMemory } from '../../app/services/command-memory';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Failure } from '../../shared/contract/errors';
-import { asPerson, createRun } from '../../app/commands/run';
+import { asPerson } from '../../app/commands';
+import { createRun } from '../../app/commands/run';
 import { CurrentWriter } from '../../app/tabs/current-writer';
 import { applyDelta, findDelta } from '../../app/tabs/delta';
 import { createLocalWriter } from '../../app/tabs/writer';

@@ -1,6 +1,7 @@
 import Copy from 'lucide-solid/icons/copy';
 import { createMemo, For, Show } from 'solid-js';
-import { isLoopback, type McpSettings } from '../../../shared/contract/protocol';
+import { isLoopback } from '../../../shared/contract/loopback';
+import type { McpSettings } from '../../../shared/contract/protocol';
 import { claudeCodeCommand, mcpServersJson } from '../../../shared/contract/mcp-setup';
 import { Button, IconButton } from '../kit/Button';
 import { copy } from '../kit/copy';
