@@ -14,6 +14,7 @@ import { prepareListen } from '../services/listening';
 import { measureDynamics, measureResponse } from '../services/measure-effect';
 import { openRecording } from '../services/open-recording';
 import { loadPatch } from '../services/patch';
+import { scanPatchNotes } from '../services/scan-notes';
 import { startTimeBudget } from '../services/time-budget';
 
 export const measureHandlers: Handlers<typeof measureTools> = {
@@ -34,6 +35,19 @@ export const measureHandlers: Handlers<typeof measureTools> = {
     const patch = await loadPatch(app, take, { signal: call.signal, precision: take.precision });
     const prepared = await prepareListen(app, patch, take, call);
     return scanParams(app.render, prepared, { ...budget, paths, onProgress: call.reportProgress });
+  },
+
+  async scan_notes({ image, ...args }, call, app) {
+    const { reply, charts } = await scanPatchNotes(app, args, call);
+    if (image && charts.length > 0) {
+      const height = 100 + 190 * charts.length;
+      call.attachPicture(
+        await app.render.run((worker) => worker.drawCharts(charts, height), {
+          signal: call.signal,
+        }),
+      );
+    }
+    return reply;
   },
 
   async analyze_audio({ path, sound, fromMs, toMs, compare, metricsOptions, ...take }, call, app) {

@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Take } from '../../shared/contract/tools/take';
+import type { Keyboard } from '../../shared/engine/measure/scan-notes';
 import type { Call } from '../services/call';
 import { commitAndListen } from '../services/commit-and-listen';
 import type { FileState } from '../services/commit-text';
@@ -61,6 +62,9 @@ export const studioHandlers = {
 
   measure_dynamics_charts: (take: Take, call, app) =>
     measureDynamics(app, { ...take, image: false }, call),
+
+  scan_notes_charts: async (args: Take & Keyboard, call, app) =>
+    (await import('../services/scan-notes')).scanPatchNotes(app, args, call),
 
   async compare_with_sound({ sound, take }: { sound: string; take: Take }, call, app) {
     const recording = await openRecording(app, { sound }, call);

@@ -48,6 +48,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   measure_response: () => 'measured the response',
   measure_dynamics: () => 'measured the dynamics',
   scan_params: (_args, { failures }) => `scanned the controls: ${sayIssues(failures)}`,
+  scan_notes: (_args, { issues }) => `scanned the keys: ${sayIssues(issues)}`,
   load: (_args, { filename, persisted }) =>
     persisted
       ? `loaded ${filename} unchanged`

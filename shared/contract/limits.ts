@@ -13,6 +13,7 @@ export const limits = {
   renderBytes: 256 * MiB,
   renderChannels: 64,
   renderEvents: 10_000,
+  scannedNotes: 512,
   voices: 64,
   soundBytes: 256 * MiB,
   archiveBytes: 512 * MiB,

@@ -1,5 +1,7 @@
 import { createMemo, createSignal, Match, Show, Switch } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
+import { isInstrument, listControls } from '../../../shared/engine/player/controls';
+import type { Program } from '../../../shared/engine/player/program';
 import { settingsOf } from '../../workspace/state';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
@@ -9,6 +11,7 @@ import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { ComparePanel } from './ComparePanel';
 import { DynamicsPanel } from './DynamicsPanel';
+import { NotesPanel } from './NotesPanel';
 import { NullTestPanel } from './NullTestPanel';
 import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
@@ -25,6 +28,7 @@ const panels = [
   { id: 'probes', title: 'Probes' },
   { id: 'response', title: 'Response' },
   { id: 'dynamics', title: 'Dynamics' },
+  { id: 'notes', title: 'Keys' },
   { id: 'scan', title: 'Scan' },
   { id: 'compare', title: 'Compare' },
   { id: 'null', title: 'A/B' },
@@ -32,6 +36,11 @@ const panels = [
 
 /** These measure an effect, with signals of their own. */
 const bringsSignals = (id: string) => id === 'response' || id === 'dynamics';
+
+function suits(id: string, program: Program | undefined): boolean {
+  if (id === 'notes') return !!program && isInstrument(listControls(program));
+  return !bringsSignals(id) || !!program?.process.description.inputs;
+}
 
 const notReady = {
   none: 'Open a patch, and its report appears here.',
@@ -64,8 +73,7 @@ export function ListenView() {
     { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
   );
   const sounds = () => [...workspace().sounds.keys()];
-  const offered = () =>
-    panels.filter(({ id }) => !bringsSignals(id) || patch()?.program.process.description.inputs);
+  const offered = () => panels.filter(({ id }) => suits(id, patch()?.program));
   const panel = createMemo(() => offered().find(({ id }) => id === chosenPanel()) ?? panels[0]);
 
   const compare = (file: File) =>
@@ -120,6 +128,9 @@ export function ListenView() {
               </Match>
               <Match when={panel().id === 'dynamics'}>
                 <DynamicsPanel take={take()} />
+              </Match>
+              <Match when={panel().id === 'notes'}>
+                <NotesPanel take={take()} />
               </Match>
               <Match when={panel().id === 'scan'}>
                 <ScanPanel take={take()} />

@@ -1,40 +1,22 @@
-import { createMemo, createSignal, For, Show } from 'solid-js';
+import { For, Show } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { forPerson } from '../kit/for-person';
 import { useStudio } from '../studio';
-import { Outcome, createLatestResult, useReadyPatch } from './latest-result';
+import { Outcome } from './latest-result';
+import { createScan, ScanStatus } from './scan-status';
 
-/** What each control does. A scan is many renders, so it is made again only when asked for. */
+/** What each control does, and the values at which the patch fails. */
 export function ScanPanel(props: { take: Take }) {
   const { run } = useStudio();
-  const sound = useReadyPatch();
-  const subject = createMemo(() => ({ sound: sound(), take: props.take }));
-  // eslint-disable-next-line solid/reactivity -- The first scan is of the patch as the panel finds it.
-  const [asked, setAsked] = createSignal(subject());
-  const [progress, setProgress] = createSignal({ done: 0, total: 1 });
-  const scanned = createLatestResult(asked, ({ take }, signal) =>
-    run('scan_params', take, { signal, reportProgress: setProgress }),
+  const scanned = createScan(
+    () => props.take,
+    (take, call) => run('scan_params', take, call),
   );
-
   return (
     <>
-      <Show when={scanned.pending()}>
-        <progress
-          aria-label="Progress of the scan"
-          value={progress().done}
-          max={progress().total}
-        />
-      </Show>
-      <Show when={!scanned.pending() && asked() !== subject()}>
-        <div class="listen-row">
-          <Button primary onClick={() => setAsked(subject())}>
-            Scan again
-          </Button>
-          <span class="muted">The sound has changed since this scan.</span>
-        </div>
-      </Show>
+      <ScanStatus of={scanned} />
       <Outcome of={scanned} waiting="Playing each control across its range…">
         {(scan) => (
           <>
@@ -44,7 +26,9 @@ export function ScanPanel(props: { take: Take }) {
                 {({ kind, message, hint, params }) => (
                   <li>
                     <div>
-                      <p class={`marked tone-${kind === 'clipping' ? 'warning' : 'severe'}`}>
+                      <p
+                        class={`marked tone-${kind === 'clipping' || kind === 'out_of_tune' ? 'warning' : 'severe'}`}
+                      >
                         {message}
                       </p>
                       <p class="muted">{forPerson(hint)}</p>

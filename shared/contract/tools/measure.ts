@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { params } from './fields';
 import { audioMetrics, listedBriefly, metricsOptions } from './metrics';
-import { soundReport } from './report';
+import { issue, soundReport } from './report';
 import { takeFields, takePaths } from './take';
 import { defineTool } from './tool';
 
@@ -56,13 +56,34 @@ const scannedControl = z.object({
 export type ScannedControl = z.infer<typeof scannedControl>;
 
 const scanFailure = z.object({
-  kind: z.enum(['dsp_trap', 'non_finite', 'runaway', 'clipping']),
+  kind: z.enum(['dsp_trap', 'non_finite', 'runaway', 'clipping', 'out_of_tune']),
   params: params.describe('As paramSetup for listen, with the same take, they reproduce it.'),
   note: z.number().optional().describe('The note at which it fails, if not that of the take.'),
   message: z.string(),
   hint: z.string(),
 });
 export type ScanFailure = z.infer<typeof scanFailure>;
+
+const scannedNote = z.object({
+  note: z.number(),
+  velocity: z.number(),
+  cents: figure.describe("From the key's pitch; null with no pitch."),
+  loudnessLufs: figure.describe('Null if it is silent or broken.'),
+  lengthMs: figure.describe('From note-on until it is 40 dB down.'),
+});
+export type ScannedNote = z.infer<typeof scannedNote>;
+
+const noteFailure = z.object({
+  kind: z.enum([...scanFailure.shape.kind.options, 'silence', 'stuck_note', 'uneven']),
+  note: z.number(),
+  velocity: z.number(),
+});
+export type NoteFailure = z.infer<typeof noteFailure>;
+
+const noteIssue = issue.omit({ atMs: true }).extend(noteFailure.shape);
+export type NoteIssue = z.infer<typeof noteIssue>;
+
+const key = z.int().min(0).max(127).optional();
 
 export const difference = z.object({
   aspect: z.string(),
@@ -138,6 +159,39 @@ export const measureTools = {
     }),
     example: { paths: ['cutoff', 'feedback'] },
     access: 'reads',
+    paths: takePaths,
+  }),
+
+  scan_notes: defineTool({
+    description:
+      'Plays an instrument on each key, one note at a time, and says whether it is in tune, even ' +
+      'and stable: the cents, loudness and length of each note, the notes that fail, and a plot. ' +
+      "The take's first note gives the timing. It plays as listen does and changes nothing.",
+    input: z.strictObject({
+      ...takeFields,
+      from: key.describe("MIDI. Default 36 (C2), within the patch's range."),
+      to: key.describe('Default 96 (C7).'),
+      step: z.int().min(1).optional().describe('Semitones. Default 1.'),
+      velocities: z
+        .array(z.number().positive().max(1))
+        .min(1)
+        .optional()
+        .describe('Default [0.8].'),
+      toleranceCents: z.number().positive().optional().describe('Default 10.'),
+      image: z.boolean().default(true).describe('False leaves the plot out.'),
+    }),
+    output: z.object({
+      summary: z.string(),
+      issues: z.array(noteIssue).describe('One for each kind of failure, with its worst note.'),
+      failures: z.array(noteFailure),
+      notes: z.array(scannedNote),
+      sha1: z.string(),
+      take: played,
+      warnings,
+    }),
+    example: { from: 48, to: 96, step: 6, velocities: [0.3, 1] },
+    access: 'reads',
+    pictures: true,
     paths: takePaths,
   }),
 

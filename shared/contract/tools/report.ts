@@ -15,6 +15,7 @@ const issueKind = z.enum([
   'heavy',
   'precision',
   'true_peak',
+  'out_of_tune',
 ]);
 export type IssueKind = z.infer<typeof issueKind>;
 

@@ -5,6 +5,8 @@ const names = ['C', 'C#', 'D', 'D#', 'E', 'F', 'F#', 'G', 'G#', 'A', 'A#', 'B'];
 /** A MIDI note number with its fraction: 69 is 440 Hz. */
 export const keyOfHz = (hz: number): number => 69 + 12 * Math.log2(hz / 440);
 
+export const hzOfKey = (key: number): number => 440 * 2 ** ((key - 69) / 12);
+
 export const centsBetween = (fromHz: number, toHz: number): number =>
   1200 * Math.log2(toHz / fromHz);
 

@@ -25,6 +25,8 @@ export interface Playback {
   releasedAtMs?: number | undefined;
   /** Whether it is an instrument, which must fall silent after that. */
   isInstrument?: boolean;
+  /** The key that an instrument was played on, if that was the only one. */
+  key?: number | undefined;
   /** What an effect was fed. */
   input?: { loudnessLufs: number; centroidHz: number } | undefined;
   /** Whether it was fed so little, as by an impulse, that a low level is no news. */

@@ -11,6 +11,7 @@ import type { Playback } from './playback';
 import { type Shape, findBody, measureContour, measureShape } from './shape';
 import { measureOctaveWidths, measureStereo, mixForTone } from './stereo';
 import { isBroken, summarizeReport } from './summary';
+import { outOfTune } from './tuning';
 
 /** Short enough for one transform of 65,536 samples at 48 kHz. */
 export const longestBodyMs = 1350;
@@ -44,8 +45,6 @@ export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
     playback,
   );
   const broken = isBroken(faults);
-  const { cause, remark } = playback;
-  const issues = broken ? (cause ? [cause] : faults) : [...faults, ...(remark ? [remark] : [])];
 
   const [from, to] = body.map((ms) => (broken ? 0 : Math.round((ms * sampleRate) / 1000)));
   const sounding = samples.subarray(from, to);
@@ -53,6 +52,10 @@ export function analyzeSound(raw: Audio, playback: Playback = {}): SoundReport {
   // A constant or a slow control signal has no timbre and no envelope.
   const audible = powerBetween(spectrum, 15, Infinity) > 1e-6 * powerBetween(spectrum, 0, Infinity);
   const found: Pitch = audible ? detectPitch(sounding, sampleRate, 24, spectrum) : { kind: 'none' };
+  const { cause, remark, key } = playback;
+  const tuning = found.kind === 'note' && key !== undefined ? outOfTune(found.hz, key) : null;
+  const remarks = [tuning, remark].flatMap((it) => it ?? []);
+  const issues = broken ? (cause ? [cause] : faults) : [...faults, ...remarks];
   const shape = audible ? measureShape(samples, sampleRate, contour, playback) : noShape;
   const { endDb, pulses, ...phases } = shape;
   // An effect's attack and sustain would only be those of its input.

@@ -23,6 +23,7 @@ export const issueNames: Record<IssueKind, string> = {
   heavy: 'heavy CPU load',
   precision: 'lack of precision',
   true_peak: 'true peak over 0 dB',
+  out_of_tune: 'tuning',
 };
 
 const breaking: IssueKind[] = ['silence', 'non_finite', 'runaway', 'precision'];

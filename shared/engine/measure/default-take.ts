@@ -1,4 +1,5 @@
 import type { Note, Take } from '../../contract/tools/take';
+import { clamp } from '../analysis/audio';
 import { keyOfHz } from '../analysis/notes';
 import { resolveControl } from '../player/control-paths';
 import { type Control, isInstrument, listControls } from '../player/controls';
@@ -59,6 +60,15 @@ export const setsPitch = (controls: Control[], { paramSetup = {} }: Take): boole
   Object.keys(paramSetup).some((path) =>
     ['freq', 'key'].includes(resolveControl(controls, path).role ?? ''),
   );
+
+/** The lowest and the highest whole key in the range of the pitch control; null if there is none. */
+export function findKeyRange(controls: Control[]): [number, number] | null {
+  const pitch = controls.find(({ role }) => role === 'freq' || role === 'key');
+  if (!pitch) return null;
+  const keyOf = (value: number) =>
+    clamp(pitch.role === 'key' ? value : keyOfHz(Math.max(1, value)), 0, 127);
+  return [Math.ceil(keyOf(pitch.min)), Math.floor(keyOf(pitch.max))];
+}
 
 /** Some keys, one after the other. */
 export const playInTurn = (keys: number[]): Note[] =>

@@ -12,6 +12,7 @@ import { chartResponse } from '../analysis/response/charts';
 import { describeResponse } from '../analysis/response/describe';
 import { type RenderJob, render } from '../player/render';
 import { type DynamicsOptions, measureDynamics } from './dynamics';
+import { runNoteTrial } from './note-trial';
 import { type ResponseOptions, measureEffect } from './response';
 import { runTrial } from './trial';
 
@@ -45,6 +46,8 @@ export const measureJobs = {
   },
 
   trial: runTrial,
+  noteTrial: runNoteTrial,
+  drawCharts,
 
   analyze: (audio: Audio, options: MetricsOptions | undefined, channelMask?: number) => ({
     ...analyzeSound(audio, { channelWeights: surroundWeights(audio.channels.length, channelMask) }),

@@ -42,11 +42,14 @@ export function describePlayback(job: RenderJob): Playback {
     marks.push({ atMs: inputMs, kind: 'off', subject: null, label: 'input ends' });
   marks.sort((a, b) => a.atMs - b.atMs);
   const stillDriven = held.size > 0 || (inputMs ?? 0) >= durationMs;
+  const keys = new Set(plan.events.flatMap((it) => (it.type === 'noteOn' ? it.note : [])));
+  const isPitched = keys.size === 1 && controls.some(({ role }) => role === 'freq');
   return {
     description: sayPlayback(job, marks, durationMs),
     marks,
     releasedAtMs: stillDriven ? undefined : marks.findLast(({ kind }) => kind === 'off')?.atMs,
     isInstrument: isInstrument(controls),
+    key: isPitched ? [...keys][0] : undefined,
     silenceHint: silenceHint(job),
   };
 }

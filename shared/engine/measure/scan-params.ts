@@ -1,28 +1,23 @@
-import { Failure } from '../../contract/errors';
-import type { Progress } from '../../contract/protocol';
-import type { Params } from '../../contract/tools/fields';
 import { sayList } from '../../contract/wording';
-import { keyOfHz, noteName } from '../analysis/notes';
+import { clamp } from '../analysis/audio';
+import { noteName } from '../analysis/notes';
 import { sentence } from '../analysis/words';
 import { resolveControl } from '../player/control-paths';
 import { isInstrument } from '../player/controls';
 import { whyFixed } from '../player/plan';
 import type { RenderJob } from '../player/render';
-import type { JobOptions } from '../workers/pool';
 import type { RenderService } from '../workers/render-service';
+import { findKeyRange } from './default-take';
 import { asListened } from './listen';
 import { describePlayback } from './playback';
 import { type Scan, type ScanVariants, type TrialRunner, type Variant, scanControls } from './scan';
 import { faultVerbs } from './sweep';
 import { type PreparedTake, echoTake } from './take';
+import { type ScanBudget, TrialQueue } from './trial-queue';
 
-interface ScanOptions {
+interface ScanOptions extends ScanBudget {
   /** By default, every control. */
   paths: string[] | undefined;
-  /** No trial starts that would end after this, as `Date.now` gives it. */
-  until: number;
-  job: () => JobOptions;
-  onProgress: (progress: Progress) => void;
 }
 
 const mostNamed = 6;
@@ -70,21 +65,11 @@ function chooseVariants({
   open,
 }: PreparedTake): ScanVariants {
   const struck = plan.events.filter(({ type }) => type === 'noteOn');
-  const pitch =
-    open?.notes &&
-    struck.length === 1 &&
-    controls.find(({ role }) => role === 'freq' || role === 'key');
-  const within = (key: number) => {
-    if (!pitch) return [];
-    const [low, high] = [pitch.min, pitch.max].map((it) =>
-      pitch.role === 'key' ? it : keyOfHz(Math.max(1, it)),
-    );
-    return Math.max(Math.ceil(low!), Math.min(Math.floor(high!), key));
-  };
+  const range = open?.notes && struck.length === 1 && findKeyRange(controls);
   const isEffect = program.process.description.inputs > 0 && !isInstrument(controls);
   return {
     isEffect,
-    notes: [...new Set(outerNotes.flatMap(within))],
+    notes: range ? [...new Set(outerNotes.map((key) => clamp(key, ...range)))] : [],
     louderDb: isEffect && open?.inputs ? louderDb : undefined,
   };
 }
@@ -103,7 +88,7 @@ function withVariant(job: RenderJob, variant: Variant): RenderJob {
 }
 
 /** The take with the fair verdict's changes, if the patch would not play without them. */
-async function makePlayable(render: RenderService, asked: PreparedTake, job: () => JobOptions) {
+async function makePlayable(render: RenderService, asked: PreparedTake, job: ScanBudget['job']) {
   const { renderJob, open } = asked;
   const start = await render.run((worker) => worker.trial(renderJob, {}, true), job());
   if (start.traits || start.fault?.kind === 'dsp_trap')
@@ -118,9 +103,9 @@ async function makePlayable(render: RenderService, asked: PreparedTake, job: () 
 export async function scanParams(
   render: RenderService,
   given: PreparedTake,
-  { paths, until, job, onProgress }: ScanOptions,
+  { paths, ...budget }: ScanOptions,
 ) {
-  const { prepared, start, preface } = await makePlayable(render, given, job);
+  const { prepared, start, preface } = await makePlayable(render, given, budget.job);
   const { patch, renderJob, warnings } = prepared;
   const asked = [
     ...new Set(paths?.map((path) => resolveControl(patch.controls, path)) ?? patch.controls),
@@ -128,26 +113,10 @@ export async function scanParams(
   const { plan } = renderJob;
   const free = asked.filter((control) => !whyFixed(control, plan));
 
-  const play = (changes: Params, wantsTraits: boolean, variant?: Variant) => {
-    const played = variant ? withVariant(renderJob, variant) : renderJob;
-    return render.run((worker) => worker.trial(played, changes, wantsTraits), job());
-  };
-  // Trials wait here and not in the pool, so that other calls get a turn and the clock is read late.
-  const lanes = Array.from({ length: render.size }, (): Promise<unknown> => Promise.resolve());
-  const progress = { done: 0, total: 0, skipped: 0 };
+  const queue = new TrialQueue(render, budget, start.ms);
   const attempt: TrialRunner = (changes, wantsTraits, variant) => {
-    const lane = progress.total++ % lanes.length;
-    const trial = Promise.resolve(lanes[lane]).then(async () => {
-      const played =
-        Date.now() + start.ms < until &&
-        (await play(changes, wantsTraits, variant).catch((thrown: unknown) => {
-          if (Failure.from(thrown).code !== 'timeout') throw thrown;
-        }));
-      if (!played) progress.skipped++;
-      onProgress({ done: ++progress.done, total: progress.total, message: 'Scanning' });
-      return played || null;
-    });
-    return (lanes[lane] = trial);
+    const played = variant ? withVariant(renderJob, variant) : renderJob;
+    return queue.run((worker) => worker.trial(played, changes, wantsTraits));
   };
   const variants = chooseVariants(prepared);
   const found = await scanControls(free, start, attempt, variants);
@@ -163,7 +132,7 @@ export async function scanParams(
     summary: [
       preface,
       describePlayback(renderJob).description,
-      summarizeScan(found, variants, progress.skipped === 0),
+      summarizeScan(found, variants, queue.skipped === 0),
     ]
       .filter(Boolean)
       .join(' '),

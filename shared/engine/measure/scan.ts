@@ -2,6 +2,7 @@ import type { Params } from '../../contract/tools/fields';
 import type { ScanFailure, ScannedControl } from '../../contract/tools/measure';
 import { sayList } from '../../contract/wording';
 import { noteName } from '../analysis/notes';
+import { outOfTune } from '../analysis/tuning';
 import { signed } from '../analysis/words';
 import { type Control, isSwitch } from '../player/controls';
 import { fromPosition, snap } from '../player/scale';
@@ -120,14 +121,14 @@ export async function scanControls(
     return (await Promise.all(trials)).flat();
   };
   const endsOf = (control: Control) => [valuesToScan(control)[0]!, valuesToScan(control).at(-1)!];
-  const onNotes = (settings: Params[]) =>
+  const onNotes = (settings: Params[], wantsTraits = false) =>
     Promise.all(
       notes.flatMap((note) =>
-        settings.map(async (at) => ({ note, at, trial: await attempt(at, false, { note }) })),
+        settings.map(async (at) => ({ note, at, trial: await attempt(at, wantsTraits, { note }) })),
       ),
     );
   const [plainNotes, ends, middles, corners, endNotes] = await Promise.all([
-    onNotes([{}]),
+    onNotes([{}], true),
     Promise.all(controls.map((control) => play(control, endsOf(control)))),
     Promise.all(controls.map((control) => play(control, valuesToScan(control).slice(1, -1)))),
     Promise.all(
@@ -162,6 +163,10 @@ export async function scanControls(
   for (const { note, at, trial } of [...plainNotes, ...endNotes]) {
     const fault = trial?.fault;
     if (fault && !isKnown(fault.kind, at)) failures.push(toScanFailure(fault, at, note));
+  }
+  for (const { note, trial } of plainNotes) {
+    const mistuned = trial?.traits?.f0Hz && outOfTune(trial.traits.f0Hz, note);
+    if (mistuned) failures.push(toScanFailure({ ...mistuned, kind: 'out_of_tune' }, {}, note));
   }
 
   const othersAt = (position: number) =>

@@ -26,6 +26,7 @@ export const faultVerbs: Record<Fault['kind'], string> = {
   non_finite: 'gives NaN or infinity',
   runaway: 'runs away',
   clipping: 'clips',
+  out_of_tune: 'is out of tune',
 };
 
 function sayValue({ style }: Control, value: number): string {

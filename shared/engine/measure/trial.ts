@@ -22,39 +22,48 @@ export interface Trial {
   ms: number;
 }
 
-/** Plays a render job with some values changed. Its faults are those that `listen` would find. */
-export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean): Trial {
-  const job = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
+/**
+ * Plays a render job, and finds its worst fault as `listen` would. `played` is null where that
+ * leaves no sound to measure.
+ */
+export function playForFault(job: RenderJob) {
   const start = performance.now();
-  const done = (fault: Fault | null, traits: Traits | null = null): Trial => ({
-    fault: fault && { kind: fault.kind, message: fault.message, hint: fault.hint },
-    traits,
-    ms: performance.now() - start,
-  });
+  const toFault = <Kind extends Fault['kind']>(
+    kind: Kind,
+    { message, hint }: Omit<Fault, 'kind'>,
+  ) => ({ kind, message, hint });
   let audio: Rendered;
   try {
     audio = render(job);
   } catch (thrown) {
     if (!(thrown instanceof Failure) || thrown.code !== 'dsp_trap') throw thrown;
-    return done({ kind: 'dsp_trap', message: thrown.message, hint: thrown.hint });
+    return { fault: toFault('dsp_trap', thrown), played: null };
   }
 
   const msOf = (frames: number) => (1000 * frames) / audio.sampleRate;
   const share = (performance.now() - start) / msOf(job.plan.frames);
   const playback = { ...describePlayback(job), replay: createReplay(job, share) };
-  const grown = runaway(audio, playback, extendLazily(audio, playback));
-  if (grown) return done({ ...grown, kind: 'runaway' });
+  const extended = extendLazily(audio, playback);
+  const grown = runaway(audio, playback, extended);
+  if (grown) return { fault: toFault('runaway', grown), played: null };
   if (!audio.finite) {
-    return done({
-      kind: 'non_finite',
-      message: `It gives NaN or infinity, first at ${sayTime(msOf(firstNonFinite(audio) ?? 0))}.`,
-      hint: "Narrow the control's range, or guard the division, log or sqrt with max(ma.EPSILON).",
-    });
+    const message = `It gives NaN or infinity, first at ${sayTime(msOf(firstNonFinite(audio) ?? 0))}.`;
+    const hint =
+      "Narrow the control's range, or guard the division, log or sqrt with max(ma.EPSILON).";
+    return { fault: toFault('non_finite', { message, hint }), played: null };
   }
   const clipped = clipping(audio);
-  const traits = wantsTraits ? measureTraits(audio) : null;
+  return { fault: clipped && toFault('clipping', clipped), played: { audio, playback, extended } };
+}
+
+/** Plays a render job with some values changed. */
+export function runTrial(base: RenderJob, changes: Params, wantsTraits: boolean): Trial {
+  const job = { ...base, plan: { ...base.plan, values: { ...base.plan.values, ...changes } } };
+  const start = performance.now();
+  const { fault, played } = playForFault(job);
+  const traits = played && wantsTraits ? measureTraits(played.audio) : null;
   if (traits && isFedPhrase(job)) traits.onNoise = measureOnNoise(job);
-  return done(clipped && { ...clipped, kind: 'clipping' }, traits);
+  return { fault, traits, ms: performance.now() - start };
 }
 
 const audible = fromDb(silenceDb);

@@ -48,10 +48,22 @@ export const frequencyAxis: Axis = {
   unit: 'Hz',
 };
 
+/** The smallest round step that divides a span into at most this many parts. */
+function roundStep(span: number, parts: number): number {
+  const decade = 10 ** Math.floor(Math.log10(span / parts));
+  return decade * [1, 2, 5, 10].find((times) => parts * times * decade >= span)!;
+}
+
+/** A few round levels, from the top down, that take in a range. */
+export function ticksAround(low: number, high: number): number[] {
+  const step = roundStep(high - low, 4);
+  const [top, bottom] = [Math.ceil(high / step), Math.floor(low / step)];
+  return Array.from({ length: 1 + top - bottom }, (_, i) => round((top - i) * step, 9));
+}
+
 /** An axis with up to nine ticks at round values. */
 export function linearAxis(from: number, to: number, unit: string): Axis {
-  const decade = 10 ** Math.floor(Math.log10((to - from) / 8));
-  const step = decade * [1, 2, 5, 10].find((times) => 8 * times * decade >= to - from)!;
+  const step = roundStep(to - from, 8);
   const first = Math.ceil(from / step);
   const length = Math.floor(to / step + 1e-9) - first + 1;
   const values = Array.from({ length }, (_, i) => round((first + i) * step, 9));
