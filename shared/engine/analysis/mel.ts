@@ -2,6 +2,8 @@ import { hann, powerSpectrum } from './fft';
 
 const melOf = (hz: number) => Math.log1p(hz / 700);
 const lowHz = 20;
+/** This many bins are summed to steady noise, and still fit between the harmonics of a low note. */
+const valleyBins = 6;
 
 /** Sums one frame's spectrum into triangular mel bands. It allocates nothing after it is made. */
 export class MelBands {
@@ -37,6 +39,25 @@ export class MelBands {
 
   read(samples: Float32Array, start: number): void {
     this.sum(powerSpectrum(samples, start, this.#window, this.size, this.#power));
+  }
+
+  /**
+   * Fills fewer, wider bands with the power that the frame last read would have without its partials.
+   * A harmonic mean follows the valleys of a spectrum, and hardly its peaks.
+   */
+  readNoise(bands: Float64Array): void {
+    const power = this.#power;
+    const width = this.#sums.length / bands.length;
+    for (let band = 0, bin = 0; band < bands.length; band++) {
+      let [count, inverses] = [0, 0];
+      while (bin + valleyBins <= power.length && this.#lower[bin]! < (band + 1) * width) {
+        let sum = 1e-30;
+        for (const end = bin + valleyBins; bin < end; bin++) sum += power[bin]!;
+        count++;
+        inverses += 1 / sum;
+      }
+      bands[band] = count && (count * count) / inverses;
+    }
   }
 
   /** How many bins, from 0 Hz up, the bands cover. */
