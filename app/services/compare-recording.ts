@@ -87,7 +87,7 @@ export async function compareWith(
     patch.program,
     { ...take, sampleRate },
     target.profile,
-    recording.name,
+    recording,
   );
   const prepared = await prepareListen(app, patch, imitation.take, call);
   const { audio, ...compared } = await app.render.run(

@@ -11,7 +11,7 @@ import { completeTake } from '../../shared/engine/measure/default-take';
 import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
 import { defaultSampleRate } from '../../shared/engine/player/plan';
 import { type Axis, controlAxis, searchMargin } from '../../shared/engine/search/axes';
-import type { Objective } from '../../shared/engine/search/objectives';
+import type { Objective, Problem } from '../../shared/engine/search/objectives';
 import { playingAxes } from '../../shared/engine/search/playing';
 import type { Call } from './call';
 import type { Context } from './context';
@@ -40,6 +40,8 @@ type ResolvedObjective = Pick<EvolveSetup, 'objective' | 'name' | 'hz'> & {
   guessedMs?: number;
 };
 
+type RecordedTarget = NonNullable<EvolveArgs['targets']>[number];
+
 /** Without durationMs, no more of a recording is compared: each second slows every evaluation. */
 const usualLengthMs = 4000;
 const longestLengthMs = 10_000;
@@ -48,14 +50,10 @@ async function recordingObjective(
   app: Context,
   patch: Patch,
   take: Take,
-  args: EvolveArgs,
+  target: RecordedTarget,
   call: Call,
-): Promise<ResolvedObjective> {
-  const recording = await openRecording(
-    app,
-    { path: args.targetPath, sound: args.targetSound },
-    call,
-  );
+) {
+  const recording = await openRecording(app, target, call);
   const name = recording.name.replace(/^.*[/\\]/, '');
   const own = recording.audio.sampleRate;
   const sampleRate = Math.round(take.sampleRate ?? (own === 44_100 ? own : defaultSampleRate));
@@ -70,9 +68,9 @@ async function recordingObjective(
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, profile, name);
+  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, profile, { ...target, name });
   const completed = imitation.take;
-  const isGuessed = !take.notes && !take.script;
+  const isGuessed = !take.notes && !take.script && target.note === undefined;
   const warnings = [
     ...recording.warnings,
     profile.durationMs >= longestMs &&
@@ -91,6 +89,32 @@ async function recordingObjective(
     take: completed,
     warnings,
     ...(isGuessed && { guessedMs: profile.durationMs }),
+  };
+}
+
+/** The first recording's objective, with the others in it. Each is played at its own note. */
+async function recordingsObjective(
+  app: Context,
+  patch: Patch,
+  take: Take,
+  [target, ...rest]: [RecordedTarget, ...RecordedTarget[]],
+  call: Call,
+): Promise<ResolvedObjective> {
+  const first = await recordingObjective(app, patch, take, target, call);
+  if (rest.length === 0) return first;
+  const { guessedMs, warnings, ...resolved } = first;
+  const others: Problem[] = [];
+  for (const other of rest) {
+    const next = await recordingObjective(app, patch, take, other, call);
+    const { renderJob } = await prepareListen(app, patch, next.take, call);
+    others.push({ renderJob, objective: next.objective });
+    warnings.push(...next.warnings);
+  }
+  return {
+    ...resolved,
+    objective: { ...first.objective, others },
+    name: `${first.name} and ${rest.length} more`,
+    warnings: [...new Set(warnings)],
   };
 }
 
@@ -119,9 +143,13 @@ function goalsObjective({ program }: Patch, take: Take, goals: Goals): ResolvedO
   };
 }
 
-function checkObjective({ targetPath, targetSound, goals }: EvolveArgs): void {
-  if ([targetPath, targetSound, goals].filter((it) => it !== undefined).length > 1) {
-    const message = 'evolve takes only one of targetPath, targetSound and goals.';
+function checkObjective({ targetPath, targetSound, targets, goals, notes }: EvolveArgs): void {
+  if (targets && notes) {
+    const hint = 'Leave notes out, and give each target its note and velocity.';
+    throw new Failure('invalid_args', 'evolve takes either targets or notes.', hint);
+  }
+  if ([targetPath, targetSound, targets, goals].filter((it) => it !== undefined).length > 1) {
+    const message = 'evolve takes only one of targetPath, targetSound, targets and goals.';
     throw new Failure(
       'invalid_args',
       message,
@@ -143,7 +171,7 @@ export async function prepareEvolve(
 ): Promise<EvolveSetup> {
   checkObjective(args);
   const { paths, seed, apply, waitMs, budgetMs, maxEvaluations, workers, ...rest } = args;
-  const { targetPath, targetSound, goals, ...asked } = rest;
+  const { targetPath, targetSound, targets, goals, ...asked } = rest;
   const patch = await loadPatch(app, asked, { signal: call.signal, precision: asked.precision });
   let resolved: ResolvedObjective = {
     objective: { kind: 'clean' },
@@ -153,8 +181,9 @@ export async function prepareEvolve(
     warnings: [],
   };
   if (goals) resolved = goalsObjective(patch, asked, goals);
-  if ((targetPath ?? targetSound) !== undefined)
-    resolved = await recordingObjective(app, patch, asked, args, call);
+  const [first = { path: targetPath, sound: targetSound }, ...others] = targets ?? [];
+  if ((targets ?? targetPath ?? targetSound) !== undefined)
+    resolved = await recordingsObjective(app, patch, asked, [first, ...others], call);
 
   const { take, warnings, guessedMs, ...target } = resolved;
   const space = createSearchSpace(app, await prepareListen(app, patch, take, call), paths);

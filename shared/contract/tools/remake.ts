@@ -16,6 +16,12 @@ const recording = {
   note: z.number().min(0).max(127).optional().describe('Its MIDI note. Default: as heard.'),
 };
 
+/** Recordings of one instrument, each with how it was played. */
+export const playedRecordings = z
+  .array(z.strictObject({ ...recording, velocity: z.number().min(0.01).max(1).optional() }))
+  .min(1)
+  .max(mostSources);
+
 const played = {
   note: z.number().nullable().describe('Null if unpitched.'),
   take: z.record(z.string(), z.unknown()).describe('Plays it as the recording was played.'),
@@ -43,11 +49,7 @@ export const remakeTools = {
       '`auto` takes that only if it is about as close. A job: see get_job.',
     input: z.strictObject({
       ...recording,
-      sources: z
-        .array(z.strictObject({ ...recording, velocity: z.number().min(0.01).max(1).optional() }))
-        .min(1)
-        .max(mostSources)
-        .optional(),
+      sources: playedRecordings.optional(),
       filename: filename.optional().describe('Gets a new version. Default: a new file.'),
       model: z.enum(remakeModels).default('auto'),
       seed: z.int().default(1),

@@ -3,6 +3,7 @@ import { params } from './fields';
 import { jobReply, waitMs } from './jobs';
 import { listedBriefly } from './metrics';
 import { difference } from './measure';
+import { playedRecordings } from './remake';
 import { issue } from './report';
 import { takeFields, takePaths } from './take';
 import { defineTool } from './tool';
@@ -74,6 +75,7 @@ export const searchTools = {
       ...searchFields,
       targetPath: z.string().optional().describe('A sound file: best one note, under 2 s.'),
       targetSound: z.string().optional().describe('Or a name from list_sounds.'),
+      targets: playedRecordings.optional().describe('Or several, fitted with one set of values.'),
       goals: goals.optional(),
       maxEvaluations: z.int().min(1).max(1_000_000).optional().describe('Default 10000.'),
       budgetMs: z
@@ -95,7 +97,7 @@ export const searchTools = {
     }),
     example: { targetPath: '~/samples/horn.wav', seed: 1 },
     access: 'writes',
-    paths: { targetPath: 'read', ...takePaths },
+    paths: { targetPath: 'read', 'targets.path': 'read', ...takePaths },
   }),
 };
 

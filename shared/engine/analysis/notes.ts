@@ -27,3 +27,9 @@ export function keyNamed(name: string): number | null {
   const shift = accidental === '#' ? 1 : accidental === 'b' ? -1 : 0;
   return 12 * (Number(octave) + 1) + 'C D EF G A B'.indexOf(letter.toUpperCase()) + shift;
 }
+
+/** The note in a file's name such as `bell-C5-f.wav`, as sample libraries write it. */
+export function keyInName(name: string): number | null {
+  const words = name.replace(/^.*[/\\]/, '').split(/[^A-Za-z\d#]+/);
+  return words.map(keyNamed).findLast((key) => key !== null && key <= 127) ?? null;
+}

@@ -1,6 +1,6 @@
 import type { Take } from '../../contract/tools/take';
 import { round } from '../analysis/audio';
-import { keyNamed, keyOfHz, noteName } from '../analysis/notes';
+import { keyInName, keyOfHz, noteName } from '../analysis/notes';
 import type { SoundProfile } from '../analysis/profile';
 import { listControls } from '../player/controls';
 import type { Program } from '../player/program';
@@ -17,7 +17,7 @@ export function takeLikeRecording(
   program: Program,
   take: Take,
   { report, holdMs: held, durationMs: length }: SoundProfile,
-  name: string,
+  { name, note: given, velocity }: { name: string; note?: number | undefined; velocity?: number | undefined },
 ): { take: Take & { durationMs: number }; warnings: string[] } {
   const full = completeTake(program, take);
   const holdMs = Math.ceil(held >= length ? length + slackMs : held);
@@ -36,22 +36,15 @@ export function takeLikeRecording(
   const [usual] = take.notes ? [] : (full.notes ?? []);
   if (!usual) return { take: { ...full, durationMs }, warnings: [] };
 
-  const heard = setsPitch(listControls(program), take)
-    ? usual.note
-    : report.f0Hz && keyNear(report.f0Hz);
+  const heard =
+    given ?? (setsPitch(listControls(program), take) ? usual.note : report.f0Hz && keyNear(report.f0Hz));
   const named = keyInName(name);
   const note = heard ?? named ?? usual.note;
   const guess = `${name} has no one pitch, so ${noteName(Math.round(note))} is a guess${named === null ? '' : ' from its name'}. Give notes if you know better.`;
   return {
-    take: { ...full, notes: [{ ...usual, note, holdMs }], durationMs },
+    take: { ...full, notes: [{ ...usual, note, holdMs, ...(velocity && { velocity }) }], durationMs },
     warnings: heard === null ? [guess] : [],
   };
-}
-
-/** The note in a file's name such as `bell-C5-f.wav`, as sample libraries write it. */
-function keyInName(name: string): number | null {
-  const words = name.replace(/^.*[/\\]/, '').split(/[^A-Za-z\d#]+/);
-  return words.map(keyNamed).findLast((key) => key !== null && key <= 127) ?? null;
 }
 
 /** A recording that is out of tune is followed, since its tuning is no fault of the patch. */

@@ -2,13 +2,8 @@
 
 import { clamp, meanOf, powerToDb } from '../analysis/audio';
 import { hann, isLocalMaximum } from '../analysis/fft';
-import {
-  type FineSpectrum,
-  type Partial,
-  findPartials,
-  fineSpectrum,
-  peakPowerNear,
-} from '../analysis/partials';
+import { pickPartials } from '../analysis/modes';
+import { type FineSpectrum, fineSpectrum, peakPowerNear } from '../analysis/partials';
 import type { Excerpt } from './excerpt';
 import { type Row, type RowSource, centreHz, controlFrames, highestHz, modelRate } from './model';
 
@@ -28,30 +23,6 @@ export function flattenPitch(samples: Float32Array, pitch: Float64Array): Float3
     flat.push(b + 0.5 * x * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a))));
   }
   return Float32Array.from(flat);
-}
-
-/** The partials of a sound, strongest first. Long windows part close ones; short ones find those that die early. */
-export function pickPartials(
-  samples: Float32Array,
-  sampleRate: number,
-  lengthsS: number[],
-): Partial[] {
-  const picked: Partial[] = [];
-  for (const lengthS of lengthsS) {
-    const part = samples.subarray(0, Math.round(lengthS * sampleRate));
-    const spectrum = fineSpectrum(part, sampleRate, { leastSize: 2 * part.length });
-    const earlier = [...picked];
-    for (const peak of findPartials(spectrum, 70, 200).sort((a, b) => b.power - a.power)) {
-      const within = (reachHz: number) => (other: Partial) =>
-        Math.abs(other.hz - peak.hz) < reachHz;
-      if (earlier.some(within(2 * spectrum.resolutionHz))) continue;
-      // Of a cluster, only a pair that beats is kept.
-      const near = picked.filter(within(Math.max(6, 0.004 * peak.hz)));
-      if (near.length === 0 || (near.length === 1 && peak.power > near[0]!.power / 30))
-        picked.push(peak);
-    }
-  }
-  return picked.sort((a, b) => b.power - a.power);
 }
 
 /** A drum's low modes are too brief to stand clear of each other, but sines play them better than noise does. */
@@ -74,11 +45,8 @@ function listTones(
   { rootHz, isPitched, isHeld, isHarmonic, lengthS }: Excerpt,
   flat: Float32Array,
 ): RowSource[] {
-  const lengthsS = isHeld
-    ? [lengthS]
-    : [lengthS, ...[0.8, 0.2, 0.05].filter((it) => it < lengthS / 1.5)];
   const top = highestHz / rootHz;
-  let ratios = pickPartials(flat, modelRate, lengthsS)
+  let ratios = pickPartials(flat.subarray(0, lengthS * modelRate), modelRate, { isHeld })
     .map(({ hz }) => hz / rootHz)
     .filter((ratio) => ratio < top);
   // What lies far under a note is the room's rumble.

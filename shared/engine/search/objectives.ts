@@ -1,7 +1,7 @@
 import type { Params } from '../../contract/tools/fields';
 import type { Difference } from '../../contract/tools/measure';
 import type { Goals } from '../../contract/tools/search';
-import { type Audio, clamp, meanOf, measureLevels } from '../analysis/audio';
+import { type Audio, clamp, indexOfMax, meanOf, measureLevels } from '../analysis/audio';
 import { findDifferences } from '../analysis/differences';
 import { Target } from '../analysis/distance';
 import { measureProfile, trimToOnset } from '../analysis/profile';
@@ -19,8 +19,8 @@ import { withCandidate } from './playing';
 
 /** What a search minimises the distance to. */
 export type Objective =
-  /** `audio` starts at its onset and is at the rate of the render job. */
-  | { kind: 'recording'; audio: Audio; highHz: number }
+  /** `audio` starts at its onset and is at the rate of the render job. `others` count alike. */
+  | { kind: 'recording'; audio: Audio; highHz: number; others?: Problem[] }
   | { kind: 'goals'; goals: Goals }
   | { kind: 'clean' };
 
@@ -53,6 +53,18 @@ function towardRecording(job: RenderJob, objective: Objective & { kind: 'recordi
         ? findDifferences(measureProfile(trimToOnset(audio, wanted.durationMs)), wanted)
         : [];
     },
+  };
+}
+
+/** The mean of several distances, and the differences of the largest. */
+function combineScorers(scorers: Scorer[]): Scorer {
+  const distances = (candidate: Params) => scorers.map((it) => it.distance(candidate));
+  return {
+    distance(candidate) {
+      const all = distances(candidate);
+      return all.includes(1) ? 1 : meanOf(all);
+    },
+    differences: (candidate) => scorers[indexOfMax(distances(candidate))]!.differences(candidate),
   };
 }
 
@@ -114,6 +126,9 @@ function towardClean(job: RenderJob): Scorer {
 
 /** Prepares the target once, for scoring many candidates. */
 export function createScorer({ renderJob: job, objective }: Problem): Scorer {
-  if (objective.kind === 'recording') return towardRecording(job, objective);
+  if (objective.kind === 'recording') {
+    const first = towardRecording(job, objective);
+    return objective.others ? combineScorers([first, ...objective.others.map(createScorer)]) : first;
+  }
   return objective.kind === 'goals' ? towardGoals(job, objective.goals) : towardClean(job);
 }
