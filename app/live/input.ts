@@ -12,7 +12,8 @@ export type InputSource =
 
 const unprocessed = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 
-async function openMicrophone(): Promise<MediaStream> {
+/** The microphone's own signal, with none of the processing for speech. */
+export async function openMicrophone(): Promise<MediaStream> {
   try {
     return await navigator.mediaDevices.getUserMedia({ audio: unprocessed });
   } catch (thrown) {
@@ -20,17 +21,17 @@ async function openMicrophone(): Promise<MediaStream> {
       ? new Failure(
           'forbidden',
           'The browser did not allow the microphone.',
-          "Allow it in the site's settings, left of the address, or choose another input.",
+          "Allow it in the site's settings, left of the address, and try again.",
         )
       : new Failure(
           'not_found',
           'No microphone could be opened.',
-          'Plug one in and close whatever else is using it, or choose another input.',
+          'Plug one in and close whatever else is using it, and try again.',
         );
   }
 }
 
-function closeMicrophone(stream: MediaStream): void {
+export function closeMicrophone(stream: MediaStream): void {
   for (const track of stream.getTracks()) track.stop();
 }
 

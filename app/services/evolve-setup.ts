@@ -68,7 +68,10 @@ async function recordingObjective(
     throw new Failure('invalid_args', message, 'Give a recording of the sound that you want.');
   }
 
-  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, profile, { ...target, name });
+  const imitation = takeLikeRecording(patch.program, { ...take, sampleRate }, profile, {
+    ...target,
+    name,
+  });
   const completed = imitation.take;
   const isGuessed = !take.notes && !take.script && target.note === undefined;
   const warnings = [

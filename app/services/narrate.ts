@@ -45,6 +45,8 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
     status === 'running' ? 'started making variations' : `made ${candidates.length} variations`,
   evolve: (_args, { status, distanceAfter }) =>
     status === 'running' ? 'started evolving' : `evolved to a distance of ${distanceAfter}`,
+  remake: (_args, { status, filename }) =>
+    status === 'running' ? `started a remake as ${filename}` : `remade ${filename} unchanged`,
   measure_response: () => 'measured the response',
   measure_dynamics: () => 'measured the dynamics',
   scan_params: (_args, { failures }) => `scanned the controls: ${sayIssues(failures)}`,

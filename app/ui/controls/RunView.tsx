@@ -5,6 +5,7 @@ import { preference } from '../kit/preference';
 import { Tabs } from '../kit/Tabs';
 import { attempt } from '../kit/toasts';
 import { forPerson } from '../kit/for-person';
+import { Remake } from '../remake/Remake';
 import { Scope } from '../scope/Scope';
 import { SearchButtons, SearchPanel } from '../searches/Searches';
 import { useStudio, watch } from '../studio';
@@ -54,6 +55,7 @@ function Controls(props: { patch: LivePatch }) {
         <InputChooser />
       </Show>
       <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
+        <Remake />
         <SearchPanel patch={props.patch} />
         <Show
           when={layout() === 'orbit' && offered().length > 0}
@@ -128,7 +130,15 @@ export function RunView() {
     return 'The controls appear once the patch compiles.';
   };
   return (
-    <Show when={patch()} fallback={<p class="empty">{absence()}</p>}>
+    <Show
+      when={patch()}
+      fallback={
+        <>
+          <Remake />
+          <p class="empty">{absence()}</p>
+        </>
+      }
+    >
       {(playing) => <Playing patch={playing()} />}
     </Show>
   );

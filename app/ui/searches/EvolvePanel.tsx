@@ -1,6 +1,7 @@
 import { createMemo, createSignal, createUniqueId, For, Show } from 'solid-js';
 import type { Goals } from '../../../shared/contract/tools/search';
 import { Button } from '../kit/Button';
+import { chooseFiles } from '../kit/choose-files';
 import { attempt, notify } from '../kit/toasts';
 import { addSound, soundTypes } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
@@ -34,7 +35,6 @@ export function EvolvePanel(props: PanelProps) {
     const objective = job()?.objective;
     return objective?.kind === 'goals' ? objective.goals : undefined;
   });
-  const [isOver, setOver] = createSignal(false);
 
   const start = (goals?: Goals) =>
     run('evolve', {
@@ -46,7 +46,7 @@ export function EvolvePanel(props: PanelProps) {
     if (Object.keys(goals).length > 0) void attempt(start(goals));
     else notify('Fill in at least one goal.');
   };
-  const take = async (file: File | undefined) => {
+  const take = async ([file]: File[]) => {
     if (!file) return;
     setChosen(await addSound(studio, file));
     if (isRunning()) await run('cancel_job', {});
@@ -60,7 +60,7 @@ export function EvolvePanel(props: PanelProps) {
     setStopping(false);
   };
 
-  let picker!: HTMLInputElement;
+  const pick = () => void attempt(chooseFiles({ accept: soundTypes }).then(take));
   const tools = (
     <Show
       when={!isRunning()}
@@ -85,7 +85,7 @@ export function EvolvePanel(props: PanelProps) {
         </For>
       </select>
       <Show when={job()}>
-        <Button onClick={() => picker.click()}>File…</Button>
+        <Button onClick={pick}>File…</Button>
       </Show>
       <Button
         primary
@@ -99,58 +99,33 @@ export function EvolvePanel(props: PanelProps) {
     </Show>
   );
 
-  const dropTarget = {
-    'data-takes-drops': true,
-    onDragOver(event: DragEvent) {
-      if (setOver(event.dataTransfer?.types.includes('Files') ?? false)) event.preventDefault();
-    },
-    onDragLeave: () => setOver(false),
-    onDrop(event: DragEvent) {
-      event.preventDefault();
-      setOver(false);
-      void attempt(take(event.dataTransfer?.files[0]));
-    },
-  };
-
   return (
-    <div classList={{ 'search-over': isOver() }} {...dropTarget}>
-      <Panel title="Evolve" tools={tools} onClose={props.onClose}>
-        <input
-          ref={picker}
-          type="file"
-          accept={soundTypes}
-          hidden
-          onChange={({ currentTarget: input }) => {
-            void attempt(take(input.files?.[0]));
-            input.value = '';
-          }}
+    <Panel title="Evolve" tools={tools} onClose={props.onClose} onDrop={take}>
+      <Show when={aim() === goalsAim}>
+        <GoalsForm
+          id={formId}
+          goals={lastGoals() ?? {}}
+          isEffect={props.patch.inputs > 0}
+          disabled={isRunning()}
+          onSubmit={startWithGoals}
         />
-        <Show when={aim() === goalsAim}>
-          <GoalsForm
-            id={formId}
-            goals={lastGoals() ?? {}}
-            isEffect={props.patch.inputs > 0}
-            disabled={isRunning()}
-            onSubmit={startWithGoals}
-          />
-        </Show>
-        <Show
-          when={job()}
-          fallback={
-            <div class="search-invitation" hidden={aim() === goalsAim}>
-              <p>Drop a recording here, and the patch tunes itself to it.</p>
-              <p class="muted">
-                {props.patch.inputs > 0
-                  ? 'Choose the dry sound as the input, and drop the same sound with the effect on it.'
-                  : 'One short note or hit works best.'}
-              </p>
-              <Button onClick={() => picker.click()}>Choose a recording…</Button>
-            </div>
-          }
-        >
-          {(shown) => <EvolveResult job={shown()} patch={props.patch} />}
-        </Show>
-      </Panel>
-    </div>
+      </Show>
+      <Show
+        when={job()}
+        fallback={
+          <div class="search-invitation" hidden={aim() === goalsAim}>
+            <p>Drop a recording here, and the patch tunes itself to it.</p>
+            <p class="muted">
+              {props.patch.inputs > 0
+                ? 'Choose the dry sound as the input, and drop the same sound with the effect on it.'
+                : 'One short note or hit works best.'}
+            </p>
+            <Button onClick={pick}>Choose a recording…</Button>
+          </div>
+        }
+      >
+        {(shown) => <EvolveResult job={shown()} patch={props.patch} />}
+      </Show>
+    </Panel>
   );
 }

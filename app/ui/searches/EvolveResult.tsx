@@ -1,6 +1,6 @@
 import { createMemo, For, Show } from 'solid-js';
 import { sayList } from '../../../shared/contract/wording';
-import { framesOf, measureLevels, type Audio } from '../../../shared/engine/analysis/audio';
+import { framesOf, measureLevels } from '../../../shared/engine/analysis/audio';
 import { sayEvaluations } from '../../../shared/engine/search/summary';
 import type { LivePatch } from '../../live/live';
 import type { EvolveJob, GenerationBest } from '../../services/evolve';
@@ -9,10 +9,9 @@ import { askToSavePreset } from '../controls/Presets';
 import { Button } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { forPerson } from '../kit/for-person';
-import { PreviewButton } from '../listen/PreviewButton';
-import { Spectrogram } from '../listen/Spectrogram';
 import { useStudio } from '../studio';
 import { createCandidateAudio, useCandidateValues } from './Panel';
+import { SoundFigure } from './SoundFigure';
 
 /** The axis spans at least this many evaluations. */
 const leastSpan = 500;
@@ -40,32 +39,6 @@ function Curve(props: { samples: GenerationBest[]; total: number }) {
       <polygon points={area().join(' ')} />
       <polyline points={points().join(' ')} />
     </svg>
-  );
-}
-
-function Side(props: { title: string; name: string; audio: Audio | undefined; topDb: number }) {
-  const playable = (audio = props.audio) => audio && (() => audio);
-  return (
-    <figure>
-      <div class="search-picture">
-        <Show when={props.audio}>
-          {(audio) => (
-            <Spectrogram
-              small
-              audio={audio()}
-              topDb={props.topDb}
-              label={`Spectrogram of ${props.name}`}
-            />
-          )}
-        </Show>
-      </div>
-      <figcaption>
-        <PreviewButton label={`Play ${props.name}`} audio={playable()}>
-          Play
-        </PreviewButton>
-        <span class="clipped">{props.title}</span>
-      </figcaption>
-    </figure>
   );
 }
 
@@ -125,13 +98,13 @@ export function EvolveResult(props: { job: Job & EvolveJob; patch: LivePatch }) 
   return (
     <>
       <div class="fit-pair">
-        <Side
+        <SoundFigure
           title={target() ? props.job.name : 'Before'}
           name={target() ? 'the target' : 'the sound before'}
           audio={target() ?? before()}
           topDb={topDb()}
         />
-        <Side
+        <SoundFigure
           title={isRunning() ? 'Best so far' : 'Best'}
           name="the best"
           audio={found()}

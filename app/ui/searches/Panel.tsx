@@ -1,5 +1,5 @@
 import X from 'lucide-solid/icons/x';
-import { createMemo, type Accessor, type JSX } from 'solid-js';
+import { createMemo, createSignal, type Accessor, type JSX } from 'solid-js';
 import type { Params } from '../../../shared/contract/tools/fields';
 import type { Take } from '../../../shared/contract/tools/take';
 import type { Audio } from '../../../shared/engine/analysis/audio';
@@ -9,6 +9,7 @@ import type { EvolveJob } from '../../services/evolve';
 import { recentJobs, type Job } from '../../services/jobs';
 import type { MutateJob } from '../../services/mutate';
 import { IconButton } from '../kit/Button';
+import { attempt } from '../kit/toasts';
 import { createLatestResult } from '../listen/latest-result';
 import { useStudio, watch } from '../studio';
 import './search.css';
@@ -76,10 +77,29 @@ export function Panel(props: {
   title: string;
   tools: JSX.Element;
   onClose: () => void;
+  /** With it, the card takes files that are dropped on it. */
+  onDrop?: (files: File[]) => Promise<void>;
   children: JSX.Element;
 }) {
+  const [isOver, setOver] = createSignal(false);
+  const takes = ({ dataTransfer }: DragEvent) =>
+    Boolean(props.onDrop && dataTransfer?.types.includes('Files'));
+  const onDrop = (event: DragEvent) => {
+    setOver(false);
+    if (!props.onDrop || !takes(event)) return;
+    event.preventDefault();
+    void attempt(props.onDrop([...(event.dataTransfer?.files ?? [])]));
+  };
   return (
-    <section class="search" aria-label={props.title}>
+    <section
+      class="search"
+      classList={{ over: isOver() }}
+      aria-label={props.title}
+      data-takes-drops={props.onDrop && ''}
+      onDragOver={(event) => setOver(takes(event)) && event.preventDefault()}
+      onDragLeave={() => setOver(false)}
+      onDrop={onDrop}
+    >
       <div class="search-head">
         <h2 class="heading">{props.title}</h2>
         <div class="search-tools">{props.tools}</div>

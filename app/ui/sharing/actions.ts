@@ -1,6 +1,7 @@
 import { createMemo } from 'solid-js';
 import { activePatch, activeSession } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
+import { openRemake } from '../remake/open';
 import { pickFiles, pickFolder } from '../shell/file-actions';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch, type Studio } from '../studio';
@@ -32,6 +33,7 @@ export function createSharingActions() {
     { title: 'Import files…', keys: 'Mod+O', run: () => pickFiles(studio) },
     { title: 'Import a folder…', run: () => pickFolder(studio) },
     action('Open a link…', 'askForLink'),
+    { title: 'Remake a recording…', run: () => openRemake(studio) },
   ];
   const exports = () => [
     action('Source', 'exportSource', hasFile()),

@@ -3,6 +3,7 @@ import { Failure } from '../../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../../shared/contract/folder-manifest';
 import { isPassedOver, isSoundName, isSourceName } from '../../../shared/contract/project-files';
 import type { Args, Reply } from '../../../shared/contract/tools';
+import { mostSources } from '../../../shared/contract/tools/remake';
 import { sayList } from '../../../shared/contract/wording';
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { decodeTextFile } from '../../../shared/engine/text-file';
@@ -14,13 +15,14 @@ import { requireTarget } from '../../workspace/files';
 import { currentVersion, freeName, versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import { ask } from '../kit/ask';
-import { attempt, notify, showProgress } from '../kit/toasts';
+import { attempt, notify, showProgress, type Toast } from '../kit/toasts';
+import { openRemake } from '../remake/open';
 import type { Studio } from '../studio';
 
 const mostNamed = 3;
 
 /** Says what came in, and whatever the person should know of it. */
-export function announce(replies: Reply<'load'>[], advice = ''): void {
+export function announce(replies: Reply<'load'>[], advice = '', action?: Toast['action']): void {
   const sayFiles = ({ files }: Reply<'load'>) => {
     const folder = files.length > mostNamed ? commonFolder(files) : '';
     return folder ? `${folder} with ${files.length.toLocaleString('en')} files` : files;
@@ -28,7 +30,7 @@ export function announce(replies: Reply<'load'>[], advice = ''): void {
   const names = [...new Set(replies.flatMap(sayFiles))];
   if (names.length === 0) return;
   const warnings = replies.flatMap((reply) => reply.warnings).slice(0, mostNamed);
-  notify([`Loaded ${sayList(names, mostNamed)}.`, ...warnings, advice].join(' '));
+  notify([`Loaded ${sayList(names, mostNamed)}.`, ...warnings, advice].join(' '), action);
 }
 
 /** Code that does not compile opens too, since the editor is the place to mend it. */
@@ -63,6 +65,13 @@ async function askToReplace(studio: Studio, { path, read }: GivenFile): Promise<
     choices: ['Keep both', 'Replace'],
   });
   return choice && choice === 'Replace';
+}
+
+/** Sounds that come in by themselves may be meant as an instrument. */
+function offerRemake(studio: Studio, replies: Reply<'load'>[]): Toast['action'] {
+  const names = replies.flatMap(({ files }) => files);
+  if (names.length > mostSources || !names.every(isSoundName)) return undefined;
+  return { title: 'Remake', run: () => openRemake(studio, names) };
 }
 
 /** A saved folder goes first, then patches and libraries, so that each brings what it names. */
@@ -106,6 +115,7 @@ export async function importFiles(
   announce(
     replies,
     hasTwins ? 'Files of one name were taken in turn. To be sure, drop their folders.' : '',
+    offerRemake(studio, replies),
   );
 }
 

@@ -1,19 +1,24 @@
 import { createEffect, createSignal, on } from 'solid-js';
 import type { View } from '../../../shared/contract/tools/fields';
 import { attempt } from '../kit/toasts';
-import { useStudio, watch } from '../studio';
+import { useStudio, watch, type Studio } from '../studio';
 import { useWorkspace } from './workspace';
 
 /** The view of a tab that is not the writer, so that two screens can show two views. */
 const [ownView, setOwnView] = createSignal<View>();
 
+/** Shows a view in this tab. */
+export async function showView({ run }: Studio, view: View): Promise<void> {
+  if (ownView()) setOwnView(view);
+  else await run('set_view', { view });
+}
+
 /** The view that this tab shows, and the way to show another. */
 export function useView() {
-  const { run } = useStudio();
+  const studio = useStudio();
   const workspace = useWorkspace();
   const shown = () => ownView() ?? workspace().head.view;
-  const show = (view: View) =>
-    void (ownView() ? setOwnView(view) : attempt(run('set_view', { view })));
+  const show = (view: View) => void attempt(showView(studio, view));
   return { shown, show };
 }
 

@@ -47,7 +47,9 @@ export class LevelGrid {
     this.#ranked = { levels: cells(), chance: cells() };
     for (let start = 0; start < this.powers.length; start += frames) {
       for (let from = 1; from < frames - 1; from *= 3) {
-        this.#stretches.push(this.powers.subarray(start + from, start + Math.min(frames, 3 * from)));
+        this.#stretches.push(
+          this.powers.subarray(start + from, start + Math.min(frames, 3 * from)),
+        );
       }
     }
   }
@@ -71,7 +73,11 @@ export class LevelGrid {
     this.#ranked.chance.set(this.#timed.chance);
     for (const { byteOffset, length } of this.#stretches) {
       const start = byteOffset / Float64Array.BYTES_PER_ELEMENT;
-      this.#ranked.chance.fill(this.#timed.chance[start]! / Math.sqrt(length), start, start + length);
+      this.#ranked.chance.fill(
+        this.#timed.chance[start]! / Math.sqrt(length),
+        start,
+        start + length,
+      );
     }
   }
 

@@ -17,7 +17,11 @@ export function takeLikeRecording(
   program: Program,
   take: Take,
   { report, holdMs: held, durationMs: length }: SoundProfile,
-  { name, note: given, velocity }: { name: string; note?: number | undefined; velocity?: number | undefined },
+  {
+    name,
+    note: given,
+    velocity,
+  }: { name: string; note?: number | undefined; velocity?: number | undefined },
 ): { take: Take & { durationMs: number }; warnings: string[] } {
   const full = completeTake(program, take);
   const holdMs = Math.ceil(held >= length ? length + slackMs : held);
@@ -37,12 +41,17 @@ export function takeLikeRecording(
   if (!usual) return { take: { ...full, durationMs }, warnings: [] };
 
   const heard =
-    given ?? (setsPitch(listControls(program), take) ? usual.note : report.f0Hz && keyNear(report.f0Hz));
+    given ??
+    (setsPitch(listControls(program), take) ? usual.note : report.f0Hz && keyNear(report.f0Hz));
   const named = keyInName(name);
   const note = heard ?? named ?? usual.note;
   const guess = `${name} has no one pitch, so ${noteName(Math.round(note))} is a guess${named === null ? '' : ' from its name'}. Give notes if you know better.`;
   return {
-    take: { ...full, notes: [{ ...usual, note, holdMs, ...(velocity && { velocity }) }], durationMs },
+    take: {
+      ...full,
+      notes: [{ ...usual, note, holdMs, ...(velocity && { velocity }) }],
+      durationMs,
+    },
     warnings: heard === null ? [guess] : [],
   };
 }

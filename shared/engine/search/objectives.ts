@@ -128,7 +128,9 @@ function towardClean(job: RenderJob): Scorer {
 export function createScorer({ renderJob: job, objective }: Problem): Scorer {
   if (objective.kind === 'recording') {
     const first = towardRecording(job, objective);
-    return objective.others ? combineScorers([first, ...objective.others.map(createScorer)]) : first;
+    return objective.others
+      ? combineScorers([first, ...objective.others.map(createScorer)])
+      : first;
   }
   return objective.kind === 'goals' ? towardGoals(job, objective.goals) : towardClean(job);
 }

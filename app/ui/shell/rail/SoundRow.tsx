@@ -7,6 +7,7 @@ import { copy } from '../../kit/copy';
 import { download } from '../../kit/download';
 import { Menu } from '../../kit/Menu';
 import { attempt } from '../../kit/toasts';
+import { openRemake } from '../../remake/open';
 import { useStudio, watch } from '../../studio';
 import { pathActions } from './path-actions';
 import { rowAttributes } from './rows';
@@ -29,6 +30,7 @@ export function SoundRow(props: { name: string; sound: Sound | undefined; isMiss
   const nameInCode = (name: string) =>
     projectOf(studio.store.workspace, name) ? name.slice(name.indexOf('/') + 1) : name;
   const actions = (name: string, sound: Sound): Action[] => [
+    { title: 'Remake as an instrument', run: () => openRemake(studio, [name]) },
     {
       title: 'Copy its soundfile code',
       run: () => copy(`soundfile("sound[url:{'${nameInCode(name)}'}]", ${sound.channels})`),
