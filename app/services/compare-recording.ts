@@ -5,7 +5,7 @@ import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
 import { sayList } from '../../shared/contract/wording';
 import { type Audio, framesOf, round } from '../../shared/engine/analysis/audio';
-import { sayHz, sentence } from '../../shared/engine/analysis/words';
+import { sayCloseness, sayHz, sentence } from '../../shared/engine/analysis/words';
 import { takeLikeRecording } from '../../shared/engine/measure/recording-take';
 import { defaultSampleRate } from '../../shared/engine/player/plan';
 import type { Call } from './call';
@@ -104,18 +104,11 @@ export async function compareWith(
   };
 }
 
-const closeness = [
-  [0.02, 'all but the same'],
-  [0.1, 'very close'],
-  [0.25, 'similar'],
-  [0.5, 'clearly different'],
-  [Infinity, 'far apart'],
-] as const;
-
 /** How close the two are, and in what they differ. */
 export function sayComparison({ distance, differences }: Comparison): string {
-  const word = closeness.find(([below]) => distance < below)?.[1] ?? '';
   const aspects = sayList(differences.map(({ aspect }) => aspect));
   const rest = aspects ? `they differ in ${aspects}` : 'no single difference stands out';
-  return sentence(`the patch and the recording are ${word} (distance ${distance}); ${rest}`);
+  return sentence(
+    `the patch and the recording are ${sayCloseness(distance)} (distance ${distance}); ${rest}`,
+  );
 }

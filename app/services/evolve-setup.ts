@@ -3,6 +3,7 @@ import { Failure } from '../../shared/contract/errors';
 import type { Params } from '../../shared/contract/tools/fields';
 import type { Goals, searchTools } from '../../shared/contract/tools/search';
 import type { Take } from '../../shared/contract/tools/take';
+import { sayList } from '../../shared/contract/wording';
 import { clamp, round } from '../../shared/engine/analysis/audio';
 import { keyOfHz } from '../../shared/engine/analysis/notes';
 import { isBroken } from '../../shared/engine/analysis/summary';
@@ -107,16 +108,18 @@ async function recordingsObjective(
   if (rest.length === 0) return first;
   const { guessedMs, warnings, ...resolved } = first;
   const others: Problem[] = [];
+  const names = [first.name];
   for (const other of rest) {
     const next = await recordingObjective(app, patch, take, other, call);
     const { renderJob } = await prepareListen(app, patch, next.take, call);
     others.push({ renderJob, objective: next.objective });
     warnings.push(...next.warnings);
+    names.push(next.name);
   }
   return {
     ...resolved,
     objective: { ...first.objective, others },
-    name: `${first.name} and ${rest.length} more`,
+    name: sayList(names, 1),
     warnings: [...new Set(warnings)],
   };
 }

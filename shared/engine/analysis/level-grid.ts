@@ -46,10 +46,8 @@ export class LevelGrid {
     this.#timed = { levels: cells(), chance: cells() };
     this.#ranked = { levels: cells(), chance: cells() };
     for (let start = 0; start < this.powers.length; start += frames) {
-      for (let from = 1; from < frames - 1; from *= 3) {
-        this.#stretches.push(
-          this.powers.subarray(start + from, start + Math.min(frames, 3 * from)),
-        );
+      for (let to = frames; to > 2; to = Math.ceil(to / 3)) {
+        this.#stretches.push(this.powers.subarray(start + Math.ceil(to / 3), start + to));
       }
     }
   }

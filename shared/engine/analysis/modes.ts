@@ -1,10 +1,16 @@
 // The partials of a recorded note, each with its level and its decay.
 
-import type { MeasuredPartial } from '../../contract/tools/measure';
 import { type Audio, clamp, indexOfMax, mixToMono, peakOf, round, toDb } from './audio';
 import { hann } from './fft';
 import { type Partial, findPartials, fineSpectrum } from './partials';
 import { trimToOnset } from './profile';
+
+/** `levelDb` is its peak, and `t60S` the time in which it would fall by 60 dB; null if it holds. */
+export interface MeasuredPartial {
+  hz: number;
+  levelDb: number;
+  t60S: number | null;
+}
 
 const longestMs = 4000;
 /** A decay is followed this far down, and must fall this far to have a time. */

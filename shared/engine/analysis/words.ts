@@ -15,3 +15,15 @@ export const signed = (value: number, decimals = 0): string =>
 /** Gives a phrase a capital and a full stop. */
 export const sentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+const closeness = [
+  [0.02, 'all but the same'],
+  [0.1, 'very close'],
+  [0.25, 'similar'],
+  [0.5, 'clearly different'],
+  [Infinity, 'far apart'],
+] as const;
+
+/** What two sounds are to each other at this distance. */
+export const sayCloseness = (distance: number): string =>
+  closeness.find(([below]) => distance < below)?.[1] ?? '';

@@ -53,7 +53,7 @@ function draftModel(
   curve: PitchCurve,
   given?: RowSource[],
 ): Model {
-  const { samples, isHarmonic, remarks, ...facts } = excerpt;
+  const { samples, peak, isHarmonic, remarks, ...facts } = excerpt;
   const flat = flattenPitch(samples, tracePitch(curve, timesS, samples.length));
   const rows = guessLevels(given ?? listSources(excerpt, flat), excerpt, flat, timesS);
   const { noiseQ } = listBands(excerpt.isPitched);

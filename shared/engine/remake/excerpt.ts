@@ -10,10 +10,13 @@ import {
   meanOf,
   median,
   mixToMono,
+  peakOf,
+  silenceDb,
+  toDb,
+  withoutNonFinite,
 } from '../analysis/audio';
-import { peakOf, silenceDb, toDb, withoutNonFinite } from '../analysis/audio';
 import { findOnset } from '../analysis/distance';
-import { keyOfHz, nearestNote } from '../analysis/notes';
+import { keyInName, keyOfHz, nearestNote, noteName } from '../analysis/notes';
 import { findPartials, fineSpectrum, powerBetween, totalPower } from '../analysis/partials';
 import { findPeriod } from '../analysis/period';
 import { detectPitch } from '../analysis/pitch';
@@ -24,6 +27,8 @@ import { type NoteFacts, modelRate } from './model';
 /** One note in mono, from its onset, with a peak of 1. */
 export interface Excerpt extends NoteFacts {
   samples: Float32Array;
+  /** The peak that it had in the recording. */
+  peak: number;
   /** Whether its partials are near whole multiples of the root. */
   isHarmonic: boolean;
   /** What the person should know of how the recording was read. Each follows its name. */
@@ -124,7 +129,7 @@ function ringsWithNote(body: Float32Array, hz: number, ringS: number): boolean {
   return totalPower(strongest) > 0.5 * whole && (ringS > 0.7 || hz > 400);
 }
 
-function readPitch(samples: Float32Array, isHeld: boolean, note: number | undefined) {
+function readPitch(samples: Float32Array, isHeld: boolean, name: string, given?: number) {
   const levels = contourDb(samples);
   const topDb = levels[indexOfMax(levels)]!;
   const ringS = levels.findLastIndex((db) => db > topDb - 30) * stepS;
@@ -135,16 +140,21 @@ function readPitch(samples: Float32Array, isHeld: boolean, note: number | undefi
   const hasPartials = pitch.kind === 'chord' || pitch.kind === 'inharmonic';
   const lowest = hasPartials ? findPartials(fineSpectrum(body, modelRate), 15)[0] : undefined;
   const guessHz = hasPeriod ? pitch.hz : lowest?.hz;
-  const isNote = guessHz && (isHeld || note !== undefined || ringsWithNote(body, guessHz, ringS));
+  const isNote = guessHz && (isHeld || given !== undefined || ringsWithNote(body, guessHz, ringS));
   const heardHz = isNote ? guessHz : null;
   const isHarmonic = hasPeriod && heardHz !== null;
 
   const remarks: string[] = [];
-  if (heardHz && hasPartials && note === undefined) {
+  // A bell's note need not be one of its partials, so its file's name is the better guess.
+  const named = heardHz && hasPartials ? keyInName(name) : null;
+  const note = given ?? named ?? undefined;
+  if (heardHz && hasPartials && given === undefined) {
     remarks.push(
-      pitch.kind === 'chord'
-        ? `sounds like a chord of ${sayList(pitch.notesHz.map((hz) => nearestNote(hz).note))}, so each key plays all of it. One note makes a better instrument.`
-        : `has inharmonic partials, so its note, ${nearestNote(heardHz).note}, is a guess. Give the note if you know it.`,
+      named !== null
+        ? `has no one pitch, so its note, ${noteName(named)}, is taken from its name.`
+        : pitch.kind === 'chord'
+          ? `sounds like a chord of ${sayList(pitch.notesHz.map((hz) => nearestNote(hz).note))}, so each key plays all of it. One note makes a better instrument.`
+          : `has inharmonic partials, so its note, ${nearestNote(heardHz).note}, is a guess. If you know the note, put it in the file's name, as in bell-C5.wav.`,
     );
   }
   if (note === undefined) {
@@ -206,13 +216,14 @@ export function findExcerpt(name: string, recording: Audio, note?: number): Exce
   samples = samples.slice(0, frames(lengthS));
 
   const envelope = readEnvelope(levels.subarray(0, steps(lengthS)));
-  const pitch = readPitch(samples, envelope.isHeld, note);
+  const pitch = readPitch(samples, envelope.isHeld, name, note);
   // A drum rings out however briefly its key is touched.
   const releaseS = pitch.isPitched || envelope.isHeld ? envelope.releaseS : 4;
   return {
     ...envelope,
     ...pitch,
     samples,
+    peak,
     lengthS,
     releaseS,
     remarks: [...remarks, ...pitch.remarks],

@@ -2,11 +2,12 @@
 
 import { Failure } from '../../contract/errors';
 import { sayList } from '../../contract/wording';
-import { meanOf } from '../analysis/audio';
+import { meanOf, rmsOf, round } from '../analysis/audio';
 import { keyOfHz, nearestNote } from '../analysis/notes';
+import { defaultVelocity } from '../player/notes';
 import { type FittedModel, rowCosts, voiceBudget } from './build-model';
 import type { Excerpt } from './excerpt';
-import type { RowSource } from './model';
+import { type RowSource, modelRate } from './model';
 
 /** This many rows of all the recordings together keep the patch's text under 24 KB. */
 const mostRows = 240;
@@ -18,6 +19,33 @@ export interface PlayedExcerpt {
   excerpt: Excerpt;
 }
 
+/** The velocity of the softest of several recordings of one note, where none is given. */
+const softVelocity = 0.35;
+
+const keyOf = ({ rootHz }: Excerpt) => Math.round(keyOfHz(rootHz));
+
+/** How hard a note seems to be played. The slope of a wave grows with its level and its brightness. */
+const measureEffort = ({ samples, peak }: Excerpt) =>
+  peak * rmsOf(samples.subarray(0, modelRate / 2).map((it, i) => it - (samples[i - 1] ?? 0)));
+
+/** Gives each note a velocity. Recordings of one note that have none are ranked from soft to hard. */
+export function guessVelocities(
+  notes: { name: string; excerpt: Excerpt; velocity: number | undefined }[],
+): PlayedExcerpt[] {
+  return notes.map(({ name, excerpt, velocity }) => {
+    const rivals = notes
+      .filter((it) => it.velocity === undefined && keyOf(it.excerpt) === keyOf(excerpt))
+      .sort((a, b) => measureEffort(a.excerpt) - measureEffort(b.excerpt));
+    if (velocity !== undefined || rivals.length === 1) {
+      return { name, excerpt, velocity: velocity ?? defaultVelocity };
+    }
+    const share = rivals.findIndex((it) => it.excerpt === excerpt) / (rivals.length - 1);
+    const guess = round(softVelocity + share * (defaultVelocity - softVelocity), 2);
+    const remarks = [...excerpt.remarks, `was taken to have velocity ${guess}.`];
+    return { name, excerpt: { ...excerpt, remarks }, velocity: guess };
+  });
+}
+
 /** Checks that the notes can be one instrument, and makes them all held or all struck, as most are. */
 export function harmonize(notes: PlayedExcerpt[]): PlayedExcerpt[] {
   const unpitched = notes.filter(({ excerpt }) => !excerpt.isPitched).map(({ name }) => name);
@@ -27,7 +55,7 @@ export function harmonize(notes: PlayedExcerpt[]): PlayedExcerpt[] {
   }
   const places = new Map<string, string>();
   for (const { name, velocity, excerpt } of notes) {
-    const place = `${Math.round(keyOfHz(excerpt.rootHz))} ${velocity}`;
+    const place = `${keyOf(excerpt)} ${velocity}`;
     const other = places.get(place);
     if (other !== undefined) {
       const what = excerpt.isPitched

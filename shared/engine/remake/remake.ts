@@ -18,7 +18,7 @@ import type { RenderApi } from '../workers/render-api';
 import type { RenderService } from '../workers/render-service';
 import type { StartWorkers } from '../workers/search-workers';
 import type { FittedModel } from './build-model';
-import { type PlayedExcerpt, alignRows, harmonize } from './layers';
+import { type PlayedExcerpt, alignRows, guessVelocities, harmonize } from './layers';
 import { type Model, modelRate } from './model';
 import { defaultVolumeDb, writePartialsCode } from './partials-code';
 import { summarizeRemake } from './summary';
@@ -107,14 +107,13 @@ class RemakeRun {
     const { signal, onProgress } = this.options;
     const { render } = this.services;
     onProgress(0, 'Finding the note.');
-    const notes = harmonize(
-      await Promise.all(
-        sources.map(async ({ name, audio, note, velocity = defaultVelocity }) => {
-          const excerpt = await render.run((it) => it.findExcerpt(name, audio, note), { signal });
-          return { name, velocity, excerpt };
-        }),
-      ),
+    const found = await Promise.all(
+      sources.map(async ({ name, audio, note, velocity }) => {
+        const excerpt = await render.run((it) => it.findExcerpt(name, audio, note), { signal });
+        return { name, velocity, excerpt };
+      }),
     );
+    const notes = harmonize(guessVelocities(found));
     const highs = sources.map(({ fileRate }) => 0.48 * fileRate);
     let fitted = 0;
     const fitEach = (fit: (worker: Remote<RenderApi>, i: number) => Promise<FittedModel>) =>

@@ -1,19 +1,9 @@
 import type { RemakeSummary } from '../../contract/tools/remake';
 import { sayList } from '../../contract/wording';
 import { nearestNote } from '../analysis/notes';
-import { sentence } from '../analysis/words';
+import { sayCloseness } from '../analysis/words';
 import type { Model, Row } from './model';
 import { type SynthName, synths } from './synths';
-
-/** Two takes of a note by one player are about 0.15 apart. */
-const sayCloseness = (distance: number) =>
-  distance < 0.15
-    ? 'very close'
-    : distance < 0.25
-      ? 'close'
-      : distance < 0.4
-        ? 'a rough likeness'
-        : 'far off';
 
 function sayNote({ isPitched, isHeld, rootHz }: Model): string {
   if (!isPitched) return 'an unpitched sound, which is on note 60';
@@ -61,5 +51,5 @@ export function summarizeRemake(
     ? `The patch is ${synths[synth].description}.`
     : `The patch has ${sayTable(model)}.`;
   const left = differences.length > 0 ? ` What differs most: ${differences[0]!.message}` : '';
-  return `${heard} ${made} ${sentence(`it is ${sayCloseness(distance)}, at a distance of ${distance}`)}${left}`;
+  return `${heard} ${made} It and the recording${notes.length > 1 ? 's' : ''} are ${sayCloseness(distance)} (distance ${distance}).${left}`;
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { findDifferences } from '../../../shared/engine/analysis/differences';
 import { Target } from '../../../shared/engine/analysis/distance';
 import { measureProfile, trimToOnset } from '../../../shared/engine/analysis/profile';
-import { noise } from './signals';
+import { mix, noise, sawOf, sound, times } from './signals';
 
 const sampleRate = 24_000;
 
@@ -91,4 +91,43 @@ test('hiss in place of partials is told as noise, and so is its lack', () => {
   expect(said(hissing, wanted)).toMatch(/^The patch is noisier: .* at -[789] dB against/);
   expect(said(wanted, hissing)).toMatch(/^The patch is less noisy/);
   expect(said(measureProfile(trimToOnset(tone({ slope: 3 }))), wanted)).toBeUndefined();
+});
+
+test.each([110, 262, 523])('hiss in place of the upper partials of %d Hz earns nothing', (hz) => {
+  const note = (count, hissLevel) => {
+    const [white, saw] = [noise(hissLevel), sawOf(hz, count)];
+    let last = 0;
+    // A difference of white noise leaves the low partials clear.
+    return sound(0.6, (t) => (saw(t) - last + (last = white())) * Math.exp(-t / 0.3));
+  };
+  const whole = new Target(note(24, 0));
+  const bare = whole.distanceTo(note(5, 0));
+  for (const level of [0.001, 0.003, 0.01, 0.03]) {
+    expect(whole.distanceTo(note(5, level))).toBeGreaterThan(bare - 0.005);
+  }
+  expect(whole.distanceTo(note(12, 0))).toBeLessThan(0.6 * bare);
+});
+
+test('other noise of the same kind is nearer than any change that could be heard', () => {
+  const burst = (seed, decay = 0.2) =>
+    sound(
+      1,
+      times(noise(0.5, seed), (t) => Math.exp(-t / decay)),
+    );
+  const first = new Target(burst(1));
+  expect(first.distanceTo(burst(2))).toBeLessThan(0.025);
+  expect(first.distanceTo(burst(2, 0.22))).toBeGreaterThan(2 * first.distanceTo(burst(2)));
+});
+
+test('oscillators that beat at other moments are nearer than ones that do not beat', () => {
+  const pair = (shiftS, ratio = 1.006) =>
+    sound(
+      1.5,
+      mix(sawOf(220, 8), (t) => sawOf(220 * ratio, 8)(t + shiftS)),
+    );
+  const beating = new Target(pair(0));
+  const still = beating.distanceTo(pair(0, 1));
+  for (const shiftS of [0.0013, 0.0023]) {
+    expect(beating.distanceTo(pair(shiftS))).toBeLessThan(0.7 * still);
+  }
 });

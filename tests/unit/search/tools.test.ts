@@ -272,3 +272,26 @@ test('bad input is refused before a job starts', async () => {
   );
   await refusal(call('get_job', {}), 'not_found', /No job/);
 });
+
+test('several targets find what no one of them shows: how the level follows pitch and velocity', async () => {
+  const { call } = await open(`freq = hslider("freq", 220, 20, 2000, 0.01);
+gain = hslider("gain", 0.8, 0, 1, 0.01);
+level = hslider("level", 0.5, 0.01, 1, 0.001);
+tracking = hslider("tracking", 0, -2, 2, 0.001);
+touch = hslider("touch", 1, 0, 3, 0.001);
+process = os.osc(freq) * button("gate") * level * (freq / 220) ^ tracking * gain ^ touch;`);
+  const played = { '/a': [220, 1], '/b': [440, 1], '/c': [220, 0.5] };
+  const read = async (path) => {
+    const [hz, velocity] = played[path];
+    const at = (_, i) => 0.3 * (220 / hz) * velocity ** 2 * sine(hz, i / sampleRate);
+    return encodeWav([Float32Array.from({ length: 0.3 * sampleRate }, at)], sampleRate);
+  };
+  const targets = Object.entries(played).map(([path, [, velocity]]) => ({ path, velocity }));
+  const args = { ...take, targets, seed: 1, maxEvaluations: 500 };
+  const { params, summary } = await call('evolve', args, { files: { read } });
+  expect(summary).toMatch(/^The distance to a and 2 more fell/);
+  expect(params['/dsp/level']).toBeCloseTo(0.3, 1);
+  expect(params['/dsp/tracking']).toBeCloseTo(-1, 1);
+  expect(Math.abs(params['/dsp/touch'] - 2)).toBeLessThan(0.15);
+  await expect(call('evolve', { ...args, notes: [{ note: 60 }] })).rejects.toThrow(/either/);
+});
