@@ -7,10 +7,10 @@ import { findImporters, mostNamed, renameTarget } from '../services/importers';
 import { commitStep, draftsIn } from '../services/keep-drafts';
 import { checkText, readSource } from '../services/source';
 import { deleteTarget, duplicateFile, requireTarget } from '../workspace/files';
+import { freeName } from '../../shared/contract/filenames';
 import {
   currentVersion,
   isMissingOnDisk,
-  freeName,
   importedVersion,
   latestCommit,
   requireSession,

@@ -7,7 +7,7 @@ import type { Context } from '../services/context';
 import { prepareListen } from '../services/listening';
 import { loadPatch, type Patch } from '../services/patch';
 import { collectCredits } from './credits';
-import { namesForDisk } from './formats/disk-names';
+import { namesForDisk } from '../../shared/contract/disk-names';
 import type { ZipContents } from './formats/zip';
 
 const patchStem = ({ filename }: Patch) => splitExtension(baseName(filename))[0];

@@ -3,10 +3,10 @@ import { sameJson, withChanges } from '../workspace/changes';
 import { isCommitted } from '../workspace/edits';
 import { lastNumber, withVersions } from '../workspace/versions';
 import type { BundleFile, BundleVersion } from './bundle';
+import { freeName } from '../../shared/contract/filenames';
 import {
   currentVersion,
   findVersion,
-  freeName,
   importedVersion,
   latestCommit,
   versionsOf,

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
-import { baseName, folderOf } from '../../shared/contract/filenames';
+import { freeName, baseName, folderOf } from '../../shared/contract/filenames';
 import { findDependencies } from '../../shared/engine/compiler/dependencies';
 import { createResolver, isStandardLibrary } from '../../shared/engine/compiler/resolve';
 import type { Source } from '../../shared/engine/compiler/service';
@@ -16,7 +16,7 @@ import {
 } from './bundle';
 import { commonFolder } from './disk';
 import { projectOf } from '../workspace/projects';
-import { currentVersion, freeName, versionsByFile } from '../workspace/sessions';
+import { currentVersion, versionsByFile } from '../workspace/sessions';
 import { settingsOf, type Version, type Workspace } from '../workspace/state';
 import type { Context } from '../services/context';
 

@@ -5,7 +5,7 @@ import type { Settings } from '../workspace/state';
 import type { Files } from '../services/call';
 import { decodeTextFile } from '../../shared/engine/text-file';
 import { toBytes } from '../storage/disk';
-import { namesForDisk } from './formats/disk-names';
+import { namesForDisk } from '../../shared/contract/disk-names';
 import {
   folderManifestName,
   readFolderManifest,

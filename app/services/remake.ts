@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { Failure } from '../../shared/contract/errors';
-import { baseName, splitExtension } from '../../shared/contract/filenames';
+import { freeName, baseName, splitExtension } from '../../shared/contract/filenames';
 import type { RemakeReply, remakeTools } from '../../shared/contract/tools/remake';
 import { modelRate } from '../../shared/engine/remake/model';
 import { type Remake, type RemakeSource, remake } from '../../shared/engine/remake/remake';
-import { freeName, versionsByFile } from '../workspace/sessions';
+import { versionsByFile } from '../workspace/sessions';
 import { isLibrary } from '../workspace/state';
 import type { Call } from './call';
 import { commitText } from './commit-text';

@@ -1,6 +1,7 @@
 import { withVersions } from '../workspace/versions';
 import { withoutStalePointers } from '../workspace/selection';
-import { versionsByFile, freeName } from '../workspace/sessions';
+import { freeName } from '../../shared/contract/filenames';
+import { versionsByFile } from '../workspace/sessions';
 import { changesBetween } from '../workspace/changes';
 import { emptyWorkspace, undoableTables, type Workspace } from '../workspace/state';
 import type { BlobStore } from './blobs';

@@ -1,5 +1,4 @@
 import { Failure } from '../../shared/contract/errors';
-import { numberedName } from '../../shared/contract/filenames';
 import { commitId, isLibrary, versionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
@@ -202,11 +201,4 @@ export function listSessions(workspace: Workspace, onlyIn?: string): Version[] {
 /** How much a version's text has been used, and when last. */
 export function usageOf(workspace: Workspace, version: Version): { score: number; usedAt: number } {
   return workspace.usage.get(version.sha1) ?? { score: 0, usedAt: version.createdAt };
-}
-
-/** `name.dsp` if that is free, else `name 2.dsp`, `name 3.dsp`, … */
-export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
-  let n = 1;
-  while (isTaken(numberedName(wanted, n))) n++;
-  return numberedName(wanted, n);
 }

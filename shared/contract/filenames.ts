@@ -26,3 +26,10 @@ export function numberedName(wanted: string, n: number): string {
   const [stem, extension] = splitExtension(wanted);
   return n === 1 ? wanted : `${stem} ${n}${extension}`;
 }
+
+/** `name.dsp` if that is free, else `name 2.dsp`, `name 3.dsp`, … */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let n = 1;
+  while (isTaken(numberedName(wanted, n))) n++;
+  return numberedName(wanted, n);
+}

@@ -6,7 +6,7 @@ import { currentText, type Bundle } from '../bundle';
 import { toText, type Bytes } from '../../storage/disk';
 import { wasKept } from '../../storage/format-1';
 import { isLibrary } from '../../workspace/state';
-import { namesForDisk } from './disk-names';
+import { namesForDisk } from '../../../shared/contract/disk-names';
 import {
   damaged,
   distinct,

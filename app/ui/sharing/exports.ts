@@ -1,5 +1,5 @@
 import { baseName, splitExtension } from '../../../shared/contract/filenames';
-import { namesForDisk } from '../../exchange/formats/disk-names';
+import { namesForDisk } from '../../../shared/contract/disk-names';
 import { packZip } from '../../exchange/formats/zip';
 import { MemoryFiles } from '../../exchange/memory-files';
 import { activePatch, requireSession } from '../../workspace/sessions';

@@ -1,6 +1,7 @@
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { Failure } from '../../../shared/contract/errors';
-import { currentVersion, freeName } from '../../workspace/sessions';
+import { freeName } from '../../../shared/contract/filenames';
+import { currentVersion } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
 /** An entry of the bundled examples' index. */

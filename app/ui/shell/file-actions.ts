@@ -1,7 +1,8 @@
 import { Failure } from '../../../shared/contract/errors';
 import { isSourceName, soundExtensions } from '../../../shared/contract/project-files';
 import { nextStep } from '../../workspace/history';
-import { currentVersion, versionsByFile, freeName } from '../../workspace/sessions';
+import { freeName } from '../../../shared/contract/filenames';
+import { currentVersion, versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import { askName } from '../kit/askName';
 import { attempt, notify } from '../kit/toasts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { namesForDisk } from '../../../app/exchange/formats/disk-names';
+import { namesForDisk } from '../../../shared/contract/disk-names';
 import { encodeTextFile, readTextFile } from '../../../shared/engine/text-file';
 import { splitPath } from '../../../app/exchange/disk';
 import { findReferences, replaceNames } from '../../../shared/engine/compiler/syntax/references';

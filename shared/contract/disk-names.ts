@@ -1,5 +1,4 @@
-import { splitExtension } from '../../../shared/contract/filenames';
-import { freeName } from '../../workspace/sessions';
+import { freeName, splitExtension } from './filenames';
 
 /** In characters, which may take four bytes each of the 255 that file systems allow. */
 const longestPart = 56;
