@@ -24,6 +24,9 @@ export default defineConfig({
   publicDir: false,
   plugins: [assemblyScript(), resamplerWasm],
   ssr: { noExternal: true },
+  resolve: {
+    alias: { '@modelcontextprotocol/server/_shims': join(import.meta.dirname, 'mcp/sdk-shims.ts') },
+  },
   // ws would look for two optional native add-ons.
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {

@@ -10,7 +10,7 @@ import { JoinOrHostRelay } from '../join/join-or-host';
 import { localUrl, portTaken, identifyServer, wantsToken } from '../join/identify';
 import { RemoteRelay } from '../join/remote';
 import { log } from '../log';
-import { serveStdio } from '../mcp/server';
+import { serveStreams } from '../mcp/stdio';
 import { appOrigin, appUrl, describeRemoteAccess, isExposed, type Options } from '../options';
 import type { Command } from '../relay';
 import { print, untilAborted, type CliCommand, type Invocation } from './command';
@@ -84,7 +84,8 @@ export const mcp: CliCommand = async (invocation) => {
     const { message, hint } = Failure.from(error);
     log.info(`${message} ${hint}`);
   });
-  await Promise.race([serveStdio(relay, options.tools), untilAborted(stop)]);
+  const served = serveStreams(relay, options.tools, process.stdin, process.stdout);
+  await Promise.race([served, untilAborted(stop)]);
   await relay.close();
   return 0;
 };

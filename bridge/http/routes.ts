@@ -6,7 +6,7 @@ import { limits, MiB } from '../../shared/contract/limits';
 import { isLoopback } from '../../shared/contract/loopback';
 import { appFolder } from '../about';
 import { serveGuest } from '../join/remote';
-import { McpSessions } from '../mcp/http';
+import type { McpEndpoint } from '../mcp/http';
 import type { Options } from '../options';
 import type { TabRelay } from '../tab/relay';
 import { serveCommand, serveHello, serveState } from './api';
@@ -25,14 +25,13 @@ const noRoute = () =>
 export class Routes {
   readonly #relay: TabRelay;
   readonly #options: Options;
-  readonly #mcp: McpSessions;
+  #mcp: Promise<McpEndpoint> | undefined;
   readonly #tabs = new WebSocketServer({ noServer: true, maxPayload: limits.archiveBytes + MiB });
   readonly #guests = new WebSocketServer({ noServer: true, maxPayload: 2 * limits.commandBytes });
 
   constructor(relay: TabRelay, options: Options) {
     this.#relay = relay;
     this.#options = options;
-    this.#mcp = new McpSessions(relay, options.tools);
   }
 
   async request(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -71,9 +70,16 @@ export class Routes {
     for (const socket of [...this.#tabs.clients, ...this.#guests.clients]) socket.terminate();
   }
 
+  /** Most clients speak over stdio, and need not wait for this to load. */
+  #mcpEndpoint(): Promise<McpEndpoint> {
+    return (this.#mcp ??= import('../mcp/http').then(
+      ({ McpEndpoint }) => new McpEndpoint(this.#relay, this.#options.tools),
+    ));
+  }
+
   async #route(response: ServerResponse, url: URL): Promise<void> {
     const path = url.pathname;
-    if (path === '/mcp') return this.#mcp.serve(response);
+    if (path === '/mcp') return (await this.#mcpEndpoint()).serve(response);
     if (path === '/api/hello') {
       serveHello(this.#relay, response);
       return;

@@ -1,16 +1,17 @@
-import { randomBytes } from 'node:crypto';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
+  CLIENT_INFO_META_KEY,
+  McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
   type CallToolResult,
-} from '@modelcontextprotocol/sdk/types.js';
+  type Implementation,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import { Failure } from '../../shared/contract/errors';
 import { instructions } from '../../shared/contract/instructions';
 import { limits } from '../../shared/contract/limits';
+import { prompts } from '../../shared/contract/prompts';
 import { contract, type Progress } from '../../shared/contract/protocol';
 import { version } from '../about';
 import { commandTooLarge } from '../http/respond';
@@ -18,60 +19,70 @@ import type { Options } from '../options';
 import type { Command, Relay } from '../relay';
 import { listTools } from './listing';
 
-/** Serves one MCP client. `onClose` is called when the transport has closed. */
-export async function serveMcp(
-  transport: Transport,
+/** What a server needs to know of the client that it is made for. */
+export interface Connection {
+  /** Tells apart clients that give one name. Without it, the name decides. */
+  session?: string;
+  /** Called whenever the client has said who it is. */
+  onClient: (name: string) => void;
+}
+
+/** Famulus as an MCP server, for any revision and transport. It serves one connection or request. */
+export function createServer(
   relay: Relay,
   tools: Options['tools'],
-  onClose: () => void,
-): Promise<void> {
-  const { server } = new McpServer(
+  { session, onClient }: Connection,
+): McpServer {
+  const mcp = new McpServer(
     { name: 'famulus', title: 'Famulus', version },
-    { instructions },
+    { instructions, capabilities: { prompts: { listChanged: false } } },
   );
+  const { server } = mcp;
   server.registerCapabilities({ tools: {} });
-  const client = () => server.getClientVersion()?.name ?? '';
-  const session = randomBytes(4).toString('hex');
 
-  let leave: (() => void) | undefined;
-  server.oninitialized = () => (leave ??= relay.introduce(client()));
-  server.onclose = () => {
-    leave?.();
-    onClose();
-  };
+  /** From 2026-07-28 each request names its client. Before, the handshake did. */
+  function identify(context?: ServerContext): string {
+    const envelope = context?.mcpReq.envelope as Record<string, Implementation> | undefined;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- the older revisions need it
+    const name = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name ?? '';
+    onClient(name);
+    return name;
+  }
+  server.oninitialized = () => identify();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(tools) }));
+  server.setRequestHandler('tools/list', (_request, context) => {
+    identify(context);
+    return { tools: listTools(tools) as Tool[] };
+  });
 
   // A handler for tools/call would have the SDK refuse odd arguments first, in words of its own.
-  server.fallbackRequestHandler = ({ method, params }, { signal, sendNotification }) => {
-    if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
-    const progressToken = params?._meta?.progressToken;
-    const onProgress = ({ done, total, message }: Progress) => {
-      if (progressToken === undefined) return;
-      const progress = { progressToken, progress: done, total, message };
-      sendNotification({ method: 'notifications/progress', params: progress }).catch(() => null);
-    };
-    const args = params?.arguments ?? {};
+  server.fallbackRequestHandler = ({ method, params }, context) => {
+    if (method !== 'tools/call') {
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
+    }
     return callTool(relay, {
       name: String(params?.name),
-      args,
-      client: client(),
+      args: params?.arguments ?? {},
+      client: identify(context),
       session,
-      signal,
-      onProgress,
+      signal: context.mcpReq.signal,
+      onProgress: (progress) => notifyProgress(context, progress),
     });
   };
 
-  await server.connect(transport);
+  for (const [name, { write, ...listed }] of Object.entries(prompts)) {
+    mcp.registerPrompt(name, listed, (args) => ({
+      messages: [{ role: 'user', content: { type: 'text', text: write(args) } }],
+    }));
+  }
+  return mcp;
 }
 
-/** Resolves when the client has gone. */
-export function serveStdio(relay: Relay, tools: Options['tools']): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdin.once('end', resolve).once('close', resolve);
-    process.stdout.on('error', () => resolve());
-    serveMcp(new StdioServerTransport(), relay, tools, resolve).catch(reject);
-  });
+function notifyProgress({ mcpReq }: ServerContext, { done, total, message }: Progress): void {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return;
+  const params = { progressToken, progress: done, total, message };
+  mcpReq.notify({ method: 'notifications/progress', params }).catch(() => null);
 }
 
 const asText = (json: object) => ({ type: 'text' as const, text: JSON.stringify(json) });

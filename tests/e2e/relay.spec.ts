@@ -1,8 +1,8 @@
 import {
-  Client as NextClient,
-  StreamableHTTPClientTransport as NextHttp,
+  Client as V2Client,
+  StreamableHTTPClientTransport as V2Http,
 } from '@modelcontextprotocol/client';
-import { StdioClientTransport as NextStdio } from '@modelcontextprotocol/client/stdio';
+import { StdioClientTransport as V2Stdio } from '@modelcontextprotocol/client/stdio';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -13,33 +13,39 @@ import { command, http } from '../support/http';
 
 const constant = (value: number) => `process = ${value};`;
 
-test('MCP works over stdio and HTTP, with the SDK and its successor, on one workspace', async ({
+test('clients of the old and the new revision share one workspace, over stdio and HTTP', async ({
   assistant: { call, client, sandbox },
 }) => {
   const url = new URL(`${sandbox.url}/mcp`);
-  const overHttp = await connectAssistant(new StreamableHTTPClientTransport(url), 'sdk-http');
+  const overHttp = await connectAssistant(new StreamableHTTPClientTransport(url), 'v1-http');
   await call('submit', { code: constant(0.1) });
   await overHttp.call('submit', { code: constant(0.2) });
   expect(await overHttp.fail('set_view', { view: 'x' })).toMatchObject({ code: 'invalid_args' });
-  expect(await overHttp.client.listTools()).toEqual(await client.listTools());
+  const { tools } = await client.listTools();
+  expect(await overHttp.client.listTools()).toEqual({ tools });
 
   const args = [bridgePath, 'mcp', '--url', sandbox.url];
-  const transports = {
-    'next-stdio': new NextStdio({ command: process.execPath, args, stderr: 'ignore' }),
-    'next-http': new NextHttp(url),
-  };
-  for (const [name, transport] of Object.entries(transports)) {
-    const next = new NextClient({ name, version: '1' });
-    await next.connect(transport);
-    expect((await next.listTools()).tools.map((tool) => tool.name)).toContain('submit');
-    const reply = await next.callTool({
-      name: 'submit',
-      arguments: { code: constant(name.length) },
-    });
+  const stdio = () => new V2Stdio({ command: process.execPath, args, stderr: 'ignore' });
+  const clients = [
+    ['v2-old-stdio', stdio(), 'legacy'],
+    ['v2-old-http', new V2Http(url), 'legacy'],
+    ['v2-new-stdio', stdio(), 'auto'],
+    ['v2-new-http', new V2Http(url), 'auto'],
+  ] as const;
+  for (const [index, [name, transport, mode]] of clients.entries()) {
+    const v2 = new V2Client({ name, version: '1' }, { versionNegotiation: { mode } });
+    await v2.connect(transport);
+    expect(v2.getNegotiatedProtocolVersion()).toBe(mode === 'auto' ? '2026-07-28' : '2025-11-25');
+    expect((await v2.listTools()).tools).toEqual(tools);
+    const use = (tool, given = {}) => v2.callTool({ name: tool, arguments: given });
+    expect(await use('undo', { mine: true })).toMatchObject({ isError: true });
+    const reply = await use('submit', { code: constant(index / 8) });
     expect(reply.structuredContent).toMatchObject({ errors: '', outputs: 1 });
-    const heard = await next.callTool({ name: 'listen', arguments: { durationMs: 200 } });
+    expect((await use('undo', { mine: true })).isError).toBeUndefined();
+    await use('redo');
+    const heard = await use('listen', { durationMs: 200 });
     expect(heard.content.map(({ type }) => type)).toEqual(['text', 'image']);
-    await next.close();
+    await v2.close();
   }
   await command(
     sandbox.port,
@@ -47,9 +53,9 @@ test('MCP works over stdio and HTTP, with the SDK and its successor, on one work
     { 'user-agent': 'curl/8.5.0' },
   );
 
-  const { steps } = await call('get_history', { limit: 5 });
-  const actors = ['curl', 'next-http', 'next-stdio', 'sdk-http', 'test-assistant'];
-  expect(steps.map(({ actor }) => actor)).toEqual(actors);
+  const { steps } = await call('get_history', { limit: 7 });
+  const actors = ['test-assistant', 'v1-http', ...clients.map(([name]) => name), 'curl'];
+  expect(steps.map(({ actor }) => actor).reverse()).toEqual(actors);
   await overHttp.close();
 });
 

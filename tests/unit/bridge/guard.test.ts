@@ -195,7 +195,8 @@ test.each(['/api/command', '/mcp'])('%s takes JSON of at most 8 MiB', async (pat
     'too_large',
   ]);
   const [status] = await post('application/json; charset=utf-8', padded(limits.commandBytes));
-  expect(status).toBe(path === '/mcp' ? 406 : 503);
+  // It was read: to /mcp it is no JSON-RPC, and /api/command finds no tab.
+  expect(status).toBe(path === '/mcp' ? 400 : 503);
 });
 
 test('a body that names no known command is 400', async () => {
