@@ -10,7 +10,7 @@ const steps = new Map(
   Object.entries({
     format: [toolPath('prettier'), '--check', '--log-level', 'warn', '.'],
     types: [toolPath('tsc', 'typescript-native'), '-b'],
-    lint: [toolPath('eslint'), '--max-warnings', '0', '.'],
+    lint: [toolPath('oxlint')],
     unused: [toolPath('knip'), '--no-progress'],
     build: ['scripts/build.js', '--if-stale'],
     unit: [toolPath('vitest'), 'run'],

@@ -76,7 +76,7 @@ class Processor extends AudioWorkletProcessor {
 
   /** Posting copies the tap, so its buffers are reused and leave nothing for the collector. */
   #report(): void {
-    const { patch: patch } = this.#crossfader;
+    const { patch } = this.#crossfader;
     const readings: number[] = [];
     patch?.player.readMeters(readings);
     const meters = patch?.player.meters.map(({ path }, i) => [path, readings[i]!] as const);

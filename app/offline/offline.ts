@@ -72,7 +72,7 @@ export class Offline implements Watched<OfflineState> {
     const isWanted = import.meta.env.PROD && this.#bridge.get().kind === 'visible';
     if (!isWanted || !('serviceWorker' in navigator)) return;
     this.#cache ??= import('./app-cache').then(
-      ({ AppCache: AppCache }) => new AppCache((state) => this.#set(state)),
+      ({ AppCache }) => new AppCache((state) => this.#set(state)),
     );
     await this.#cache.then(
       (cache) => cache.check(),

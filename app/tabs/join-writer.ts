@@ -118,11 +118,13 @@ export async function joinWriter(build: string, leave: AbortSignal): Promise<Wri
         resolve(createWriter());
       },
       update,
-      useFiles: (id, method, args) =>
-        (calls.get(id)?.files?.[method] as (...args: unknown[]) => Promise<unknown>).apply(
-          calls.get(id)?.files,
-          args,
-        ),
+      useFiles(id, method, args) {
+        const files = calls.get(id)?.files as Record<
+          typeof method,
+          (...args: unknown[]) => Promise<unknown>
+        >;
+        return files[method](...args);
+      },
       attachPicture: (id, png) => calls.get(id)?.attachPicture(png),
       reportProgress: (id, progress) => calls.get(id)?.reportProgress(progress),
     };

@@ -22,7 +22,7 @@ export interface Place extends Session {
 }
 
 /** A state of a buffer. It means nothing to a tab that takes the workspace over. */
-export interface Revision {
+interface Revision {
   buffer: string;
   number: number;
 }

@@ -49,8 +49,8 @@ export async function findTargets(given: string): Promise<Target[]> {
   const isProject =
     (await find(folder))?.isDirectory() && !(await find(join(folder, folderManifestName)));
   if (!isProject) return [{ file: given }];
-  const files = await listProject(folder).catch((error: NodeJS.ErrnoException) => {
-    throw diskFailure(error, error.path ?? folder);
+  const files = await listProject(folder).catch((error: unknown) => {
+    throw diskFailure(error, (error as NodeJS.ErrnoException).path ?? folder);
   });
   return files
     .filter((path) => /\.dsp$/i.test(path))

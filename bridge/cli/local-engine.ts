@@ -107,10 +107,7 @@ export class LocalEngine {
 }
 
 const readFile = (path: string) =>
-  readLimited(path).then(
-    (bytes) => bytes as Uint8Array<ArrayBuffer>,
-    (error: unknown) => Promise.reject(diskFailure(error, path)),
-  );
+  readLimited(path).catch((error: unknown) => Promise.reject(diskFailure(error, path)));
 
 /** Runs a command with an engine, and ends what that started. */
 export async function withLocalEngine<T>(

@@ -57,7 +57,7 @@ export class Tab {
   /** By call. The call itself is one holder; each hold for a job is another. */
   readonly #grants = new Map<number, { access: Access; holders: number }>();
   readonly #hooks: TabHooks;
-  #pingTimer: NodeJS.Timeout | undefined;
+  #isPingDue = false;
   /** Counted in pings, so that a computer's sleep is no silence. */
   #unansweredPings = 0;
 
@@ -71,7 +71,7 @@ export class Tab {
     const { id, reply } = this.#calls.start(command);
     this.#grants.set(id, { access, holders: 1 });
     this.callsInProgress.set(this.callsInProgress.get() + 1);
-    if (this.kind === 'headless') this.#pingTimer ??= setTimeout(() => this.#ping(), pingEveryMs);
+    if (this.kind === 'headless' && !this.#isPingDue) this.#pingLater();
     try {
       return await reply;
     } finally {
@@ -87,13 +87,18 @@ export class Tab {
   }
 
   /** Nobody can reload a headless tab, so one that hangs is dropped, and the next call starts another. */
+  #pingLater(): void {
+    this.#isPingDue = true;
+    setTimeout(() => this.#ping(), pingEveryMs);
+  }
+
   #ping(): void {
-    this.#pingTimer = undefined;
+    this.#isPingDue = false;
     const isAwaited = this.callsInProgress.get() > 0 || this.#unansweredPings > 0;
     if (!isAwaited || !this.channel.isOpen) return;
     if (this.#unansweredPings++ * pingEveryMs < this.#hooks.stallMs) {
       this.channel.send({ type: 'ping' });
-      this.#pingTimer = setTimeout(() => this.#ping(), pingEveryMs);
+      this.#pingLater();
       return;
     }
     const failure = stalled(this.#hooks.stallMs);

@@ -117,7 +117,10 @@ test('the bridge or the tab is killed in a two-way edit, and nothing acknowledge
         ]);
         const after = before.replace(/\d+/, String(++saves));
         if (random() < 0.5) writeFileSync(path, after);
-        else (writeFileSync(`${path}~`, after), renameSync(`${path}~`, path));
+        else {
+          writeFileSync(`${path}~`, after);
+          renameSync(`${path}~`, path);
+        }
         await sleep(200 * random());
       }
     })();

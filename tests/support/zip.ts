@@ -1,7 +1,7 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js';
 
 /** A zip of these texts or bytes. `{ link }` stands for a symbolic link to that path. */
-export async function zip(files: Record<string, any>): Promise<Buffer> {
+export async function zip(files): Promise<Buffer> {
   const writer = new ZipWriter(new Uint8ArrayWriter(), { dataDescriptor: false, zip64: false });
   for (const [name, content] of Object.entries(files)) {
     const bytes = new Uint8Array(

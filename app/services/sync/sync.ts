@@ -81,7 +81,10 @@ const hasWorkChanged = (before: Workspace, after: Workspace): boolean =>
 export function followCommits(app: Context, project: OpenProject): void {
   let seen = app.store.workspace;
   const stop = app.store.subscribe(({ workspace }) => {
-    if (!app.projects.all.includes(project)) return stop();
+    if (!app.projects.all.includes(project)) {
+      stop();
+      return;
+    }
     const isNews = hasWorkChanged(seen, workspace);
     seen = workspace;
     if (isNews && findPending(workspace, project).length > 0) void sync(app, project);

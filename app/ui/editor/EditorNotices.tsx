@@ -23,6 +23,7 @@ export function EditorNotices(props: { document: EditorDocument; version: Versio
     props.document.view.focus();
     action();
   };
+  const discard = () => props.document.discard();
   const filename = () => shown().place?.filename;
   return (
     <div role="status">
@@ -34,7 +35,7 @@ export function EditorNotices(props: { document: EditorDocument; version: Versio
               {version().number}; yours stays here until you commit it.
             </p>
             <Button onClick={() => void showDiff(version())}>Show theirs</Button>
-            <Button onClick={() => settle(() => props.document.discard())}>Use theirs</Button>
+            <Button onClick={() => settle(discard)}>Use theirs</Button>
           </div>
         )}
       </Show>

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, For, Show } from 'solid-js';
+import { createMemo, For } from 'solid-js';
 import type { Side } from '../../../shared/contract/tools/compare';
 import type { Take } from '../../../shared/contract/tools/take';
 import { type Audio, fromDb, peakOfAll } from '../../../shared/engine/analysis/audio';
@@ -63,7 +63,7 @@ export function NullTestPanel(props: { take: Take; filename: string }) {
   });
   const sides = createMemo(
     () => {
-      const { filename } = props;
+      const filename = props.filename;
       const current = currentVersion(workspace(), filename);
       const parent = current && parentOf(workspace(), current);
       const offered = new Set(

@@ -99,11 +99,11 @@ export function TakePicker(props: TakePickerProps) {
       ...signals,
       ...props.sounds.map((name): [string, Input] => [name, { type: 'sound', name }]),
     ]);
-  const inputChoices = () =>
-    Array.from(
-      { length: eachInput() ? inputCount() : 0 },
-      (_, at) => eachInput()?.[at] ?? { title: 'Test phrase', value: 1 },
-    );
+  const inputChoices = () => {
+    const each = eachInput();
+    const length = each ? inputCount() : 0;
+    return Array.from({ length }, (_, at) => each?.[at] ?? { title: 'Test phrase', value: 1 });
+  };
   const toInput = ({ title, value }: InputChoice): Input =>
     title === constant ? { type: 'constant', value } : (sources().get(title) ?? { type: 'phrase' });
   const fields = (): Record<string, Options | false> => ({

@@ -53,11 +53,12 @@ export function useJob<Tool extends keyof JobsByTool>(props: PanelProps, tool: T
 /** The input that is chosen in Run, where a search can feed it to this patch. */
 export function useSearchInput(props: PanelProps): Accessor<Take['input']> {
   const state = watch(useStudio().store);
-  return () => {
+  const input = () => {
     const { type, ...rest } = state().tab.input;
     const isFed = props.patch.inputs > 0 && type !== 'silence' && type !== 'microphone';
     return isFed ? { type, ...rest } : undefined;
   };
+  return input;
 }
 
 /** `keep` sets a candidate's values on the controls that still exist; `isKept` says if they are set. */

@@ -177,7 +177,7 @@ export function describeAlignment(test: NullTest): SoundChange[] {
 }
 
 /** `a residual 53 dB down`. */
-export const sayResidual = (db: number): string =>
+const sayResidual = (db: number): string =>
   `a residual ${Math.abs(db)} dB ${db <= 0 ? 'down' : 'up'}`;
 
 /** A null test as a phrase about b: `different from 1.31 s on, with a residual 53 dB down`. */

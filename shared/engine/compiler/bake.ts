@@ -69,7 +69,7 @@ async function traceSites(
   ]) {
     const labels = sites.map(({ label }, i) => {
       const quote = endOf(label) - 1;
-      return { start: quote, end: quote, text: `[${tag}:${numbers[i]}]` };
+      return { start: quote, end: quote, text: `[${tag}:${numbers[i]!}]` };
     });
     const program = await compile(replaceSpans(code, labels));
     if (!program) continue;

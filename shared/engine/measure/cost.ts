@@ -2,8 +2,7 @@
 import { meanOf } from '../analysis/audio';
 import { asPlayed } from '../player/assemble';
 import { Player } from '../player/player';
-import type { PlanEvent } from '../player/plan';
-import { buildInputs, type RenderJob } from '../player/render';
+import { applyEvent, buildInputs, type RenderJob } from '../player/render';
 
 /** What it takes to play a patch. */
 export interface Cost {
@@ -110,10 +109,4 @@ export function measureCosts(jobs: RenderJob[]): Cost[] {
   } finally {
     for (const { player } of timed) player.dispose();
   }
-}
-
-function applyEvent(player: Player, event: PlanEvent): void {
-  if (event.type === 'set') player.set(event.path, event.value);
-  else if (event.type === 'noteOn') player.noteOn(event.note, event.velocity);
-  else player.noteOff(event.note);
 }

@@ -5,7 +5,7 @@ declare namespace WebAssembly {
   type Imports = Record<string, Record<string, unknown>>;
 
   class Module {
-    private readonly compiled: never;
+    protected readonly compiled: never;
     constructor(bytes: Bytes);
     static imports(module: Module): { module: string; name: string; kind: string }[];
   }

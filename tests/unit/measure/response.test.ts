@@ -97,7 +97,7 @@ test('x + 0.2x² - 0.3x³ has the harmonics and the gain that trigonometry gives
   const a = 10 ** (-6 / 20);
   const [h1, h2, h3] = [a - 0.225 * a ** 3, 0.1 * a ** 2, 0.075 * a ** 3];
   within(reply.thdPercent, (100 * Math.hypot(h2, h3)) / h1, 0.005);
-  for (const { hz, gainDb } of reply.points) within(gainDb, 20 * Math.log10(h1 / a), 0.05);
+  for (const { gainDb } of reply.points) within(gainDb, 20 * Math.log10(h1 / a), 0.05);
   expect(reply).toMatchObject({ nonlinear: true, timeVarying: false });
   expect(reply.summary).toMatch(
     /nonlinear, so the curve is only indicative, for an input at -6 dB/,

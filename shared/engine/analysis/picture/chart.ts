@@ -89,7 +89,7 @@ const [left, width] = [76, 790];
 const [above, below] = [34, 28];
 
 /** Draws a chart whose grid starts at `top`, with its title over that and its axis under it. */
-export function drawChart(raster: Raster, chart: Chart, top: number, height: number): void {
+function drawChart(raster: Raster, chart: Chart, top: number, height: number): void {
   const place = ([x, y]: [number, number]) =>
     [left + width * shareAcross(chart.x, x), top + height * shareDown(chart, y)] as const;
   raster.text(
