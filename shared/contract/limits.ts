@@ -37,6 +37,9 @@ export const limits = {
   songNotes: 200_000,
   /** The time for which its tracks and buses play, added up. Their audio is held in memory. */
   songTrackMs: 7_200_000,
+  midiBytes: 4 * MiB,
+  scriptMs: 1_500,
+  scriptBytes: 64 * MiB,
 } as const;
 
 /** A size as a message gives it: `512 KiB`, `1.5 MiB`. */
