@@ -6,6 +6,7 @@ import { notices } from './scripts/notices.ts';
 import { offline } from './scripts/offline-plugin.ts';
 import { webAppRuntime } from './scripts/web-app-plugin.ts';
 
+const quickJs = '@jitl/quickjs-wasmfile-release-sync';
 const licences = notices();
 // The resampler imports `module`, but only where it finds itself in Node.
 const rolldownOptions = { checks: { bundlerTimings: false }, external: ['module'] };
@@ -29,8 +30,12 @@ export default defineConfig({
     root: import.meta.dirname,
     include: ['tests/unit/**/*.test.ts'],
     environment: 'node',
-    // Solid's plugin asks for every package's browser build, and that of ws is empty.
-    alias: { ws: `${import.meta.dirname}/node_modules/ws/wrapper.mjs` },
+    // Solid's plugin asks for every package's browser build, which these two cannot use in Node.
+    alias: {
+      ws: `${import.meta.dirname}/node_modules/ws/wrapper.mjs`,
+      [`${quickJs}/emscripten-module`]: `${import.meta.dirname}/node_modules/${quickJs}/dist/emscripten-module.mjs`,
+    },
+    server: { deps: { inline: [quickJs] } },
     // Files share a process, and so a compiler that is already warm. A test undoes what it stubs.
     isolate: false,
     maxWorkers: '100%',
