@@ -4,7 +4,7 @@ import type { Params } from '../../shared/contract/tools/fields';
 import type { Audio } from '../../shared/engine/analysis/audio';
 import { HeldKeys } from './held-keys';
 import { InputRouter } from './input';
-import type { Live, LivePatch } from './live';
+import type { Live, LivePatch, SongPosition, SongTransport } from './live';
 import { MidiDevices } from './midi-devices';
 import { OutputHistory } from './output-history';
 import { PreviewPlayer } from './preview';
@@ -21,7 +21,7 @@ import { Recorder } from './recorder';
 import { delay } from './timer';
 import { Transport, type PlaybackSource, type Prepare } from './transport';
 import { LiveValues, sameParams } from './values';
-import { WorkletClient } from './worklet-client';
+import { WorkletClient, type Graph } from './worklet-client';
 
 const silent = [0, 0] as const;
 
@@ -47,6 +47,13 @@ export class LiveEngine implements Live {
   readonly meters = new Cell<Params>({});
   readonly levels = new Cell<readonly [number, number]>(silent);
   readonly load = new Cell(0);
+  readonly songTransport = new Cell<SongTransport>({
+    playing: false,
+    loop: true,
+    section: null,
+    startBar: 0,
+  });
+  readonly songPosition = new Cell<SongPosition | null>(null);
   readonly history = new OutputHistory();
   readonly recorder = new Recorder();
   readonly probes = new LiveProbes();
@@ -89,6 +96,7 @@ export class LiveEngine implements Live {
       if (audio === 'on')
         for (const event of this.#keys.events) this.#worklet.post({ type: 'event', event });
     });
+    this.songPosition.subscribe((position) => position ?? this.#sleepIfIdle());
     this.transport.failure.subscribe((failure) => this.mute.set(failure));
   }
 
@@ -159,6 +167,11 @@ export class LiveEngine implements Live {
     this.#preview.stop();
   }
 
+  /** The context and the node into which a song plays. The audio clock must have been started. */
+  graph(): Promise<Graph> {
+    return this.#worklet.graph();
+  }
+
   /** Lets go of the speakers, the microphone and MIDI, for good. */
   close(): void {
     void this.stop();
@@ -191,7 +204,7 @@ export class LiveEngine implements Live {
         this.mute.set(fault && Failure.fromData(fault));
       }
     }
-    const heard = this.audio.get() === 'on' || this.previewing.get() !== null;
+    const heard = this.audio.get() === 'on' || this.#playsSamples();
     this.levels.set(heard && levels[0] + levels[1] > 0 ? levels : silent);
     this.history.write(report);
   }
@@ -216,8 +229,13 @@ export class LiveEngine implements Live {
     this.meters.set(Object.fromEntries(patch?.meters.map(({ path, min }) => [path, min]) ?? []));
   }
 
+  #playsSamples(): boolean {
+    const playsSong = this.songTransport.get().playing || this.songPosition.get() !== null;
+    return playsSong || this.previewing.get() !== null;
+  }
+
   #sleepIfIdle(): void {
-    if (this.transport.running || this.previewing.get() !== null) return;
+    if (this.transport.running || this.#playsSamples()) return;
     this.#worklet.suspend();
     this.history.clear();
     this.#resetMeters(this.patch.get());

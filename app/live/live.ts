@@ -42,6 +42,24 @@ export interface Recorded {
   cutOff: boolean;
 }
 
+/** How the song last used is played. */
+export interface SongTransport {
+  /** It is also true while the first render is awaited. */
+  playing: boolean;
+  loop: boolean;
+  /** The one section that loops, or null for the whole song. */
+  section: string | null;
+  /** Where Play starts, from 0. */
+  startBar: number;
+}
+
+/** Where a song is, and the peaks of its tracks, its buses and its `master`. */
+export interface SongPosition {
+  /** From 0, with its fraction. */
+  bar: number;
+  peaks: Record<string, number>;
+}
+
 /** The live engine as a view sees it. Views change it through commands. */
 export interface Live {
   readonly sampleRate: number;
@@ -72,6 +90,9 @@ export interface Live {
   readonly recorded: Watched<Recorded | null>;
   /** The id of the preview that is playing. */
   readonly previewing: Watched<string | null>;
+  readonly songTransport: Watched<SongTransport>;
+  /** Some 30 times a second while a song sounds, and otherwise null. */
+  readonly songPosition: Watched<SongPosition | null>;
 
   /** Fills `into`, of up to 65,536 frames, with one output's latest samples, before the limiter. */
   latest(channel: number, into: Float32Array): void;

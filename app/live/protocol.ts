@@ -17,6 +17,7 @@ export const quantum = 128;
 /** The worklet's inputs. */
 export const patchInput = 0;
 export const previewInput = 1;
+export const songInput = 2;
 
 /** What a keyboard or a MIDI device does. */
 export type NoteEvent =

@@ -119,7 +119,7 @@ export class WorkletClient {
       );
     });
     const node = new AudioWorkletNode(context, processorName, {
-      numberOfInputs: 2,
+      numberOfInputs: 3,
       outputChannelCount: [2],
       channelInterpretation: 'discrete',
     });

@@ -7,6 +7,7 @@ import {
   previewInput,
   processorName,
   quantum,
+  songInput,
   type WorkletReply,
   type WorkletReport,
   type WorkletRequest,
@@ -48,7 +49,8 @@ class Processor extends AudioWorkletProcessor {
     const began = Date.now();
     this.#signal?.(this.#generated[0]!);
     const patch = this.#crossfader.process(this.#signal ? this.#generated : inputs[patchInput]!);
-    this.#mixer.process(patch, inputs[previewInput]!, outputs[0]![0]!, outputs[0]![1]!);
+    const [left, right] = outputs[0]!;
+    this.#mixer.process(patch, inputs[previewInput]!, left!, right!, inputs[songInput]);
     this.#addToReport(patch);
     this.#countLoad(Date.now() - began);
     return true;

@@ -25,7 +25,8 @@ function listLive(live: Live) {
   const { patch: livePatch, audio, mute, values, notes, meters, levels, load, clock } = live;
   const { midi, recording, recorded, previewing, probeState, probeColumns } = live;
   const sound = { livePatch, audio, mute, values, notes, meters, levels, load, clock };
-  return { ...sound, midi, recording, recorded, previewing, probeState, probeColumns };
+  const song = { songTransport: live.songTransport, songPosition: live.songPosition };
+  return { ...sound, ...song, midi, recording, recorded, previewing, probeState, probeColumns };
 }
 
 /** What the studio asks for beside commands. None of it changes the work. */
