@@ -1,3 +1,4 @@
+import { isSongName } from '../../shared/contract/project-files';
 import type { Actor } from '../../shared/contract/tools/fields';
 import { createMover } from '../../shared/engine/compiler/dependencies';
 import { projectsOf } from '../workspace/projects';
@@ -92,8 +93,9 @@ export function followMoves(
   const files = bundle.files.map(({ filename }) => filename);
   const sounds = bundle.sounds.map(({ name }) => name);
   const follow = createMover({ files, sounds, projects }, moves, resolverProjects(projectsAfter));
-  // A whole workspace has many patches; any other bundle is read by the one that it shows.
-  return (text, filename) => follow(text, filename, (!bundle.head && bundle.selected) || filename);
+  // A workspace or a song has many patches; any other bundle is read by the one that it shows.
+  const reader = !bundle.head && !isSongName(bundle.selected ?? '') && bundle.selected;
+  return (text, filename) => follow(text, filename, reader || filename);
 }
 
 function rename(

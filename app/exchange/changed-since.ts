@@ -16,8 +16,10 @@ const sameBytes = (a: Uint8Array, b: Uint8Array) =>
 const nameOf = (item: BundleFile | BundleSound) => ('name' in item ? item.name : item.filename);
 
 /** Without their folders, since an import may leave those out. */
-function namesIn(texts: string[]): Set<string> {
-  const named = texts.map(findReferences).flatMap(({ files, sounds }) => [...files, ...sounds]);
+function namesIn(texts: string[], filename: string): Set<string> {
+  const named = texts
+    .map((text) => findReferences(text, filename))
+    .flatMap(({ files, sounds }) => [...files, ...sounds]);
   return new Set(named.map(baseName));
 }
 
@@ -35,13 +37,19 @@ export function findChangedSince(earlier: Bundle, bundle: Bundle): Bundle {
     ),
   ]);
 
-  const readers = bundle.files.map((file) => ({ file, reads: namesIn([currentText(file)]) }));
+  const readers = bundle.files.map((file) => ({
+    file,
+    reads: namesIn([currentText(file)], file.filename),
+  }));
   // A set's iterator also visits what is added on the way.
   for (const item of changed) {
     for (const { file, reads } of readers) if (reads.has(baseName(nameOf(item)))) changed.add(file);
   }
   for (const item of changed) {
-    const named = namesIn('versions' in item ? item.versions.map(({ text }) => text) : []);
+    const named = namesIn(
+      'versions' in item ? item.versions.map(({ text }) => text) : [],
+      nameOf(item),
+    );
     for (const other of [...bundle.files, ...bundle.sounds]) {
       if (named.has(baseName(nameOf(other)))) changed.add(other);
     }

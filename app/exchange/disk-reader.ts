@@ -92,7 +92,7 @@ export interface Reading {
 /** The folders that names which start with `../` lead through, to a file that was read. */
 function listFoldersAbove({ texts, sounds }: DiskReader, searched: string[]): string[] {
   return [...texts].flatMap(([path, text]) =>
-    locateNames(text).flatMap(({ name }) => {
+    locateNames(text, path).flatMap(({ name }) => {
       const spelled = normalizeName(name.replaceAll('\\', '/'));
       const [ups] = /^(\.\.\/)+/.exec(spelled) ?? [];
       const leadsToFile = (folder: string) =>

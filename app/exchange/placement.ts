@@ -27,7 +27,7 @@ function importsFirst(files: BundleFile[]): BundleFile[] {
   const visit = (file: BundleFile): BundleFile[] => {
     if (seen.has(file)) return [];
     seen.add(file);
-    const named = findReferences(currentText(file)).files.map(baseName);
+    const named = findReferences(currentText(file), file.filename).files.map(baseName);
     const imported =
       named.length > 0 ? files.filter(({ filename }) => named.includes(baseName(filename))) : [];
     return [...imported.flatMap(visit), file];

@@ -4,6 +4,7 @@ import { formatBytes, limits } from '../../shared/contract/limits';
 import {
   checkProjectSize,
   isPassedOver,
+  isSongName,
   isSoundName,
   isSourceName,
 } from '../../shared/contract/project-files';
@@ -39,7 +40,7 @@ async function listProject(disk: Files, top: string) {
   return { files, warnings };
 }
 
-/** The file to show of a project: a patch with a `process`, by preference its main one. */
+/** The file to show of a project: a song or else a patch with a `process`, by preference its main one. */
 export function choosePatch(texts: ReadonlyMap<string, string>, project: string): string | null {
   const rank = (path: string) => {
     const [stem] = splitExtension(baseName(path).toLowerCase());
@@ -48,9 +49,9 @@ export function choosePatch(texts: ReadonlyMap<string, string>, project: string)
   };
   const ranked = [...texts.keys()].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
   const hasProcess = (path: string) =>
-    !isLibrary(path) &&
+    /\.dsp$/i.test(path) &&
     outline(texts.get(path) ?? '').definitions.some(({ name }) => name === 'process');
-  return ranked.find(hasProcess) ?? ranked[0] ?? null;
+  return ranked.find(isSongName) ?? ranked.find(hasProcess) ?? ranked[0] ?? null;
 }
 
 /** Reads what the folder's files name outside it, or through a link to a folder. */
@@ -64,7 +65,7 @@ async function readNamedElsewhere(reader: DiskReader, folder: string, includePat
   });
   const searchesOutside = includePaths.some((path) => !path.startsWith(folder));
   for (const [from, text] of texts) {
-    const isUnsure = locateNames(text).some(({ kind, name }) => {
+    const isUnsure = locateNames(text, from).some(({ kind, name }) => {
       const resolution = resolve({ kind, name, from, patch: from });
       return resolution.found === null || ('note' in resolution && resolution.note);
     });
@@ -83,7 +84,7 @@ export async function readFolder(
   if (files.length === 0) {
     throw new Failure(
       'invalid_args',
-      `${folder} holds no .dsp, .lib or sound file.`,
+      `${folder} holds no .dsp, .lib, .song or sound file.`,
       'Choose the folder that has the Faust code.',
     );
   }

@@ -1,4 +1,4 @@
-import { baseName, folderOf } from '../../shared/contract/filenames';
+import { baseName, folderOf, splitExtension } from '../../shared/contract/filenames';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
 import { isSourceName } from '../../shared/contract/project-files';
 import { sayList } from '../../shared/contract/wording';
@@ -36,10 +36,11 @@ export async function readPatch(disk: Files, path: string, includePaths: string[
   const folder = folderOf(path);
   await gatherFiles(path, { folder, includePaths }, reader);
   requireReadable(reader);
-  const name = baseName(path).slice(0, -4);
+  const name = splitExtension(baseName(path))[0];
   const { bundle, root } = bundleAsProject(reader, { folder, includePaths, selected: path, name });
   const selected = bundle.selected ?? '';
-  const lowerCased = selected.slice(0, -4) + selected.slice(-4).toLowerCase();
+  const [stem, ending] = splitExtension(selected);
+  const lowerCased = stem + ending.toLowerCase();
   const moves = new Map(lowerCased === selected ? [] : [[selected, lowerCased]]);
   return { bundle: moveInBundle(bundle, moves), root, warnings: reader.warnings };
 }
@@ -58,7 +59,7 @@ export async function readSavedFolder(disk: Files, folder: string) {
   const inFolder = (path: string) => path.slice(folder.length);
   // A map's iterator also visits what is added on the way.
   for (const [path, text] of reader.texts) {
-    for (const { kind, name } of locateNames(text)) {
+    for (const { kind, name } of locateNames(text, path)) {
       const read = [...reader.texts.keys()].map(inFolder);
       for (const place of searchOrder(
         { kind, name, from: inFolder(path), patch, read },

@@ -77,12 +77,20 @@ export class OutputMixer {
     this.#duckStep = 1 / (duckSeconds * sampleRate);
   }
 
-  process(patch: Channels, preview: Channels, left: Float32Array, right: Float32Array, song: Channels = []): void {
+  process(
+    patch: Channels,
+    preview: Channels,
+    left: Float32Array,
+    right: Float32Array,
+    song: Channels = [],
+  ): void {
     const step = preview.length > 0 ? -this.#duckStep : this.#duckStep;
     for (let i = 0; i < left.length; i++) {
       this.#patchGain = Math.max(0, Math.min(1, this.#patchGain + step));
-      left[i] = this.#patchGain * (mixSide(patch, 0, i) + mixSide(song, 0, i)) + mixSide(preview, 0, i);
-      right[i] = this.#patchGain * (mixSide(patch, 1, i) + mixSide(song, 1, i)) + mixSide(preview, 1, i);
+      left[i] =
+        this.#patchGain * (mixSide(patch, 0, i) + mixSide(song, 0, i)) + mixSide(preview, 0, i);
+      right[i] =
+        this.#patchGain * (mixSide(patch, 1, i) + mixSide(song, 1, i)) + mixSide(preview, 1, i);
     }
     this.levels[0] = Math.max(this.levels[0], peakOf(left));
     this.levels[1] = Math.max(this.levels[1], peakOf(right));

@@ -1,6 +1,7 @@
 // Who reads which file, found by the resolver alone, and renames that keep it so.
 
 import { folderOf } from '../../shared/contract/filenames';
+import { isSongName } from '../../shared/contract/project-files';
 import { sayList } from '../../shared/contract/wording';
 import { createMover, findDependencies, treeOf } from '../../shared/engine/compiler/dependencies';
 import { createResolver } from '../../shared/engine/compiler/resolve';
@@ -70,7 +71,8 @@ function createRewriter({ tree, reads }: Trace, moves: Map<string, string>, afte
   const follow = createMover(tree, moves, projectsOf(after));
   const patchesOf = new Map<string, string[]>();
   for (const [patch, { files }] of reads) {
-    for (const file of isLibrary(patch) ? [] : [patch, ...files]) {
+    if (isLibrary(patch) || isSongName(patch)) continue;
+    for (const file of [patch, ...files]) {
       if (!patchesOf.get(file)?.push(patch)) patchesOf.set(file, [patch]);
     }
   }

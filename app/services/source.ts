@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { checkSourceSize, MiB } from '../../shared/contract/limits';
+import { isSongName } from '../../shared/contract/project-files';
 import type {
   CompileOptions,
   CompileService,
@@ -31,7 +32,7 @@ async function importedText({ store, texts }: Reader, filename: string): Promise
   return version ? texts.get(version.sha1).catch(() => null) : null;
 }
 
-/** The names that recent texts give, since every compile and every completion asks again. */
+/** The names that recent Faust texts give, since every compile and every completion asks again. */
 const namesInText = new LRUCache<string, string[]>({
   maxSize: 8 * MiB,
   sizeCalculation: (_, text) => text.length + 1,
@@ -54,7 +55,10 @@ export async function readSource(app: Reader, filename: string, code: string): P
 
   const isThere = (name: string) => !isMissingOnDisk(workspace, name);
   const files = new Map<string, string>();
-  const wanted = new Set([...standardLibraries, ...namesInText.memo(code)].flatMap(namesakes));
+  const named = isSongName(filename)
+    ? findReferences(code, filename).files
+    : namesInText.memo(code);
+  const wanted = new Set([...standardLibraries, ...named].flatMap(namesakes));
   // A set's iterator also visits what is added on the way.
   for (const name of wanted) {
     const text =

@@ -19,8 +19,11 @@ export const soundExtensions = 'wav wave aif aiff aifc caf w64 flac mp3 ogg oga 
 
 const soundName = new RegExp(`\\.(${soundExtensions.join('|')})$`, 'i');
 
-/** Whether a name is that of a patch or a library. */
-export const isSourceName = (name: string): boolean => /\.(dsp|lib)$/i.test(name);
+/** Whether a name is that of a text: a patch, a library or a song. */
+export const isSourceName = (name: string): boolean => /\.(dsp|lib|song)$/i.test(name);
+
+/** Whether a name is that of a song. */
+export const isSongName = (name: string): boolean => /\.song$/i.test(name);
 
 /** Whether a name has the ending of a sound file. */
 export const isSoundName = (name: string): boolean => soundName.test(name);

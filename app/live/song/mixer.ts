@@ -22,11 +22,19 @@ class Ramp {
 const sides = [0, 1] as const;
 const isNear = (a: number, b: number) => Math.abs(a - b) < 1e-6;
 
+/** A bus was rendered with its tracks' old levels. Until it is again, it follows them as a whole. */
+function followFeed(live: Faders | null, rendered: Faders, name: string): number {
+  const before = rendered.feeds.get(name);
+  return before ? Math.min(4, (live?.feeds.get(name) ?? before) / before) : 1;
+}
+
 function differ(live: Faders, rendered: Faders): boolean {
   for (const [name, [left, right]] of rendered.strips) {
     const gains = live.strips.get(name);
     if (gains && !(isNear(gains[0], left) && isNear(gains[1], right))) return true;
   }
+  for (const bus of rendered.feeds.keys())
+    if (!isNear(followFeed(live, rendered, bus), 1)) return true;
   return !isNear(live.master, rendered.master);
 }
 
@@ -42,7 +50,10 @@ class RenderGains {
   ) {
     this.blend = new Ramp(this.#blendFor(live));
     for (const name of clip.rendered.strips.keys())
-      this.strips.set(name, [new Ramp(this.#gain(live, name, 0)), new Ramp(this.#gain(live, name, 1))]);
+      this.strips.set(name, [
+        new Ramp(this.#gain(live, name, 0)),
+        new Ramp(this.#gain(live, name, 1)),
+      ]);
   }
 
   advance(live: Faders | null): void {
@@ -58,7 +69,7 @@ class RenderGains {
   #gain(live: Faders | null, name: string, side: 0 | 1): number {
     const { rendered, levelling } = this.clip;
     const gains = live?.strips.get(name) ?? rendered.strips.get(name)!;
-    return gains[side] * (live ?? rendered).master * levelling;
+    return gains[side] * followFeed(live, rendered, name) * (live ?? rendered).master * levelling;
   }
 }
 

@@ -9,6 +9,8 @@ export type Gains = ReadonlyMap<string, readonly [number, number]>;
 export interface Faders {
   strips: Gains;
   master: number;
+  /** How strongly each bus is fed by its sends. */
+  feeds: ReadonlyMap<string, number>;
 }
 
 export type Stereo = [Float32Array, Float32Array];

@@ -1,7 +1,12 @@
 import { Show } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../../shared/contract/folder-manifest';
-import { isPassedOver, isSoundName, isSourceName } from '../../../shared/contract/project-files';
+import {
+  isPassedOver,
+  isSongName,
+  isSoundName,
+  isSourceName,
+} from '../../../shared/contract/project-files';
 import type { Args, Reply } from '../../../shared/contract/tools';
 import { mostSources } from '../../../shared/contract/tools/remake';
 import { sayList } from '../../../shared/contract/wording';
@@ -75,9 +80,15 @@ function offerRemake(studio: Studio, replies: Reply<'load'>[]): Toast['action'] 
   return { title: 'Remake', run: () => openRemake(studio, names) };
 }
 
-/** A saved folder goes first, then patches and libraries, so that each brings what it names. */
+/** A saved folder goes first, then songs, patches and libraries, so that each brings what it names. */
 const importOrder = ({ path }: GivenFile) =>
-  [path === folderManifestName, /\.dsp$/i.test(path), isLibrary(path), true].indexOf(true);
+  [
+    path === folderManifestName,
+    isSongName(path),
+    /\.dsp$/i.test(path),
+    isLibrary(path),
+    true,
+  ].indexOf(true);
 
 /** Imports dropped, pasted, picked or launched files and folders. One that is refused stops no other. */
 export async function importFiles(

@@ -1,8 +1,7 @@
 import { createResolver, nameFor, type FileTree, type Reference, type Resolution } from './resolve';
 import type { Source } from './service';
 import { standardLibraries } from './standard';
-import { cleanSource } from './syntax/clean';
-import { locateNames, replaceNames } from './syntax/references';
+import { readNames, replaceNames, type WrittenName } from './syntax/references';
 
 /** A reference with what it means. */
 export interface Link {
@@ -41,8 +40,8 @@ export function findDependencies(
 
   // A set's iterator also visits what is added on the way.
   for (const from of files) {
-    const code = cleanSource(from === patch ? source.code : (source.files[from] ?? ''));
-    for (const { kind, name } of locateNames(code)) follow({ kind, name, from });
+    const code = from === patch ? source.code : (source.files[from] ?? '');
+    for (const { kind, name } of readNames(code, from)) follow({ kind, name, from });
   }
   return { files: [...files].slice(1), sounds: [...sounds], links };
 }
@@ -65,8 +64,8 @@ export function createMover(
   // Outside projects a name may depend on which files were read first, so both orders must agree.
   const orders = [after.files, after.files.toReversed()];
 
-  return (code: string, from: string, patch = from): string =>
-    replaceNames(code, ({ kind, name }) => {
+  return (code: string, from: string, patch = from): string => {
+    const follow = ({ kind, name }: WrittenName) => {
       const directly = resolveBefore({ kind, name, from, patch, read: [from] });
       const meant = directly.found
         ? directly
@@ -82,5 +81,7 @@ export function createMover(
         );
       });
       return holds ? name : nameFor(moved(meant.path), reference, projectsAfter);
-    });
+    };
+    return replaceNames(code, follow, from);
+  };
 }

@@ -2,8 +2,7 @@ import { folderOf, baseName } from '../../contract/filenames';
 import { foldName, isStandardLibrary, searchOrder, type Project, type Reference } from './resolve';
 import type { Source } from './service';
 import { findStandardLibrary } from './standard';
-import { cleanSource } from './syntax/clean';
-import { locateNames } from './syntax/references';
+import { readNames } from './syntax/references';
 
 /** A disk, by absolute paths with `/`. What may not be read counts as not there. */
 export interface SourceDisk {
@@ -69,7 +68,7 @@ export async function gatherFiles(
   }
   // A map's iterator also visits what is added on the way.
   for (const [from, text] of texts) {
-    const names = new Map(locateNames(cleanSource(text)).map((it) => [it.kind + it.name, it]));
+    const names = new Map(readNames(text, from).map((it) => [it.kind + it.name, it]));
     for (const { kind, name } of names.values()) await find({ kind, name, from, patch });
   }
   const { [patch]: code = '', ...files } = Object.fromEntries(texts);

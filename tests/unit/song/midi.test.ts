@@ -53,16 +53,47 @@ test('type 1 gives its names, meter, key, pedal and markers', () => {
     ]),
   );
   expect(song).toMatchObject({ meter: '6/8', key: 'C minor' });
-  expect(song.sections.map(({ name, bars }) => [name, bars])).toEqual([['main', 1], ['B', 1]]);
+  expect(song.sections.map(({ name, bars }) => [name, bars])).toEqual([
+    ['main', 1],
+    ['B', 1],
+  ]);
   const score = scoreSong(song).get('Flügel');
-  expect(rows(score)).toEqual([[0, 60, 1], [3, 62, 1]]);
+  expect(rows(score)).toEqual([
+    [0, 60, 1],
+    [3, 62, 1],
+  ]);
   expect(score.pedal).toEqual([{ beat: 0.5, beats: 1 }]);
 });
 
 test.each([
-  ['overlap', '00 90 3c40  60 3c40  60 3c00  60 3c00', [[0, 60, 2], [1, 60, 2]], 0],
-  ['never end', '00 90 3c40  60 4040  60 4000  60 ff0100', [[0, 60, 3], [1, 64, 1]], 1],
-  ['lack one release', '00 90 3c40  60 3c40  30 3c00  30 3c40  30 3c00', [[0, 60, 1], [1, 60, 0.5], [2, 60, 0.5]], 1],
+  [
+    'overlap',
+    '00 90 3c40  60 3c40  60 3c00  60 3c00',
+    [
+      [0, 60, 2],
+      [1, 60, 2],
+    ],
+    0,
+  ],
+  [
+    'never end',
+    '00 90 3c40  60 4040  60 4000  60 ff0100',
+    [
+      [0, 60, 3],
+      [1, 64, 1],
+    ],
+    1,
+  ],
+  [
+    'lack one release',
+    '00 90 3c40  60 3c40  30 3c00  30 3c40  30 3c00',
+    [
+      [0, 60, 1],
+      [1, 60, 0.5],
+      [2, 60, 0.5],
+    ],
+    1,
+  ],
   ['have a stray release', '00 80 3c00  60 90 3c40  60 3c00', [[1, 60, 1]], 0],
 ])('notes that %s open', (_, events, notes, warned) => {
   const { song, warnings } = readMidi('a.mid', file(0, [track(events)]));
@@ -82,7 +113,10 @@ test('a RIFF wrapper, a foreign chunk and padding make no difference', () => {
 });
 
 test('a file that is timed in frames keeps its seconds', () => {
-  const { song } = readMidi('a.mid', file(0, [track('00 ff5103 0f4240  8768 90 3c40  8374 3c00')], 'e728'));
+  const { song } = readMidi(
+    'a.mid',
+    file(0, [track('00 ff5103 0f4240  8768 90 3c40  8374 3c00')], 'e728'),
+  );
   expect([song.tempo, rows(song.tracks.epiano)]).toEqual([120, [[2, 60, 1]]]);
 });
 
@@ -133,7 +167,10 @@ test('a song comes back from MIDI with its notes, tempos, sections and instrumen
       hats: { patch: 'kit.dsp', steps: { 46: '..x.' }, mix: { level: -6, pan: -1 } },
       keys: { patch: 'epiano.dsp', notes: [[1 / 3, 60, 5, 0.3]], pedal: [[1, 2]] },
       ...Object.fromEntries(
-        Array.from({ length: 20 }, (_, i) => [`p${i}`, { patch: 'pad.dsp', play: 'arpeggio', octave: i % 7 }]),
+        Array.from({ length: 20 }, (_, i) => [
+          `p${i}`,
+          { patch: 'pad.dsp', play: 'arpeggio', octave: i % 7 },
+        ]),
       ),
     },
     sections: [

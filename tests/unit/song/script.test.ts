@@ -3,7 +3,11 @@ import { toSong } from '../../../shared/engine/song/parse';
 import { runScript } from '../../../shared/engine/song/script';
 
 const song = toSong({ tempo: 100, tracks: { bass: { patch: 'bass.dsp', play: 'roots' } } });
-const failureOf = (code) => runScript(song, code).then(() => null, (thrown) => thrown);
+const failureOf = (code) =>
+  runScript(song, code).then(
+    () => null,
+    (thrown) => thrown,
+  );
 
 test('a script reads the song as it edits it, and leaves the original alone', async () => {
   const { song: edited, log } = await runScript(
@@ -49,7 +53,10 @@ test.each([
 });
 
 test('the log is bounded', async () => {
-  const { log } = await runScript(song, 'for (let i = 0; i < 500; i++) console.log("a".repeat(5000))');
+  const { log } = await runScript(
+    song,
+    'for (let i = 0; i < 500; i++) console.log("a".repeat(5000))',
+  );
   expect(log).toHaveLength(101);
   expect(log[0]).toHaveLength(1000);
 });

@@ -47,7 +47,7 @@ export function askToRename(studio: Studio, path: string): Promise<void> {
   const name = isFolder(path) ? ownName(path) : rowName(path);
   const complete = (typed: string) => {
     if (isFolder(path)) return typed.replace(/\/*$/, '/');
-    return isSourceName(path) ? withEnding(typed, path.slice(-4)) : typed;
+    return isSourceName(path) ? withEnding(typed, path.slice(path.lastIndexOf('.'))) : typed;
   };
   const folder = path.slice(0, -name.length);
   return askName({

@@ -66,7 +66,9 @@ export function readEvents(name: string, bytes: Uint8Array) {
       // In a track that is cut short, the last event may lack its bytes.
       const isWhole = !Object.values(event).some((it) => it === undefined || Number.isNaN(it));
       const applies = event.type !== 'setTempo' || ticksPerBeat !== undefined;
-      return isWhole && applies ? [Object.assign(event, { beat: tick / division, track, port })] : [];
+      return isWhole && applies
+        ? [Object.assign(event, { beat: tick / division, track, port })]
+        : [];
     });
   });
   return { events: events.sort((a, b) => a.beat - b.beat), isCut };

@@ -23,7 +23,8 @@ const channelKey = ({ port, channel }: ChannelEvent) => port * 16 + channel;
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => number): Map<number, Item[]> {
   const groups = new Map<number, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items)
+    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return new Map([...groups].sort(([a], [b]) => a - b));
 }
 
@@ -89,7 +90,10 @@ function readTracks(events: TimedEvent[], end: number) {
     };
     const valuesOf = (controller: number) =>
       controls.get(channelKey(first))?.filter((it) => it.controllerType === controller) ?? [];
-    const patch = patchFor(first.channel, inForce(programs.get(channelKey(first)))?.programNumber ?? 0);
+    const patch = patchFor(
+      first.channel,
+      inForce(programs.get(channelKey(first)))?.programNumber ?? 0,
+    );
     const { notes, unended } = pairNotes(
       group.map(({ type, beat, noteNumber, velocity }): KeyEvent => {
         const struck = type === 'noteOn' ? round(Math.min(127, velocity) / 127, 3) : 0;
@@ -117,7 +121,8 @@ function readTracks(events: TimedEvent[], end: number) {
 function readSections(events: TimedEvent[], barBeats: number, bars: number) {
   const marked = new Map<number, string | undefined>([[0, undefined]]);
   for (const { beat, text } of ofType(events, 'marker')) {
-    if (Number.isInteger(beat / barBeats) && beat < bars * barBeats) marked.set(beat / barBeats, text);
+    if (Number.isInteger(beat / barBeats) && beat < bars * barBeats)
+      marked.set(beat / barBeats, text);
   }
   const starts = marked.size <= limits.songSections ? [...marked.keys()] : [0];
   const nameFrom = createNamer();
@@ -171,7 +176,9 @@ export function readMidi(filename: string, bytes: Uint8Array): { song: Song; war
     ...readTempo(events),
     meter,
     key: readKey(events),
-    tracks: Object.fromEntries(read.map((it) => [it.name, { ...it.track, ...only?.parts[it.name] }])),
+    tracks: Object.fromEntries(
+      read.map((it) => [it.name, { ...it.track, ...only?.parts[it.name] }]),
+    ),
     master: { loudness },
     sections: only ? [{ name: only.name, bars }] : sections,
   });

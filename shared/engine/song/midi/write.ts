@@ -32,7 +32,10 @@ function keySignature(name: string): Timed {
   const { tonic, degrees } = parseKey(name)!;
   const isMinor = degrees[2] === 3;
   const sharps = ((tonic + (isMinor ? 3 : 0)) * 7) % 12;
-  const key = sharps > (/^.b/.test(name) ? 4 : 7) || (sharps === 7 && !name.includes('#')) ? sharps - 12 : sharps;
+  const key =
+    sharps > (/^.b/.test(name) ? 4 : 7) || (sharps === 7 && !name.includes('#'))
+      ? sharps - 12
+      : sharps;
   return [0, { type: 'keySignature', key, scale: Number(isMinor) }];
 }
 
@@ -57,7 +60,8 @@ function listConductor(song: Song): Timed[] {
 /** A kit by its name, or a track that plays steps alone. */
 function isDrums(song: Song, name: string): boolean {
   const parts = song.sections.map((section) => partIn(song, section, name));
-  if (/(^|[^a-z])(kit|drums?)([^a-z]|$)/i.test(baseName(song.tracks[name]?.patch ?? ''))) return true;
+  if (/(^|[^a-z])(kit|drums?)([^a-z]|$)/i.test(baseName(song.tracks[name]?.patch ?? '')))
+    return true;
   const hasPitch = programFor(name, song.tracks[name]!) !== 0;
   return !hasPitch && parts.some((it) => it.steps) && !parts.some((it) => it.notes ?? it.play);
 }
