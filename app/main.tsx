@@ -163,6 +163,10 @@ async function start(): Promise<void> {
       'Browsers let a page store work and make sound only over https or on localhost.';
     throw new Failure('forbidden', message, 'Open this address with https://.');
   }
+  if (!('any' in AbortSignal && 'FileSystemWritableFileStream' in globalThis)) {
+    const hint = 'Open Famulus in Chrome, Chromium or Edge, version 123 or later.';
+    throw new Failure('forbidden', 'This browser is too old to store your work.', hint);
+  }
   // The editor's script loads while the workspace is read. If it fails, the shell says so.
   Editor.preload().catch(() => undefined);
   await lock.share({ write, view });

@@ -5,6 +5,7 @@ import { isLoopback } from '../shared/contract/loopback';
 import type { McpSettings } from '../shared/contract/protocol';
 import { programPath } from './about';
 import { findChrome } from './chrome/find.js';
+import { stablePath } from './files/stable-path';
 
 /** The values of `--tab`. */
 export const tabModes = ['auto', 'open', 'headless', 'none'] as const;
@@ -84,12 +85,14 @@ export function mcpSettings(options: Options): McpSettings {
   const unlessDefault = <T>(flag: string, value: T, usual: T) =>
     value === usual ? [] : [flag, String(value)];
   const browser = process.env.FAMULUS_CHROME && findChrome();
+  // The usual data folder may follow from a variable that a client does not pass on.
+  const { XDG_DATA_HOME } = process.env;
   const url = appUrl(options);
   url.pathname = '/mcp';
   return {
-    command: process.execPath,
+    command: stablePath(process.execPath),
     args: [
-      programPath,
+      stablePath(programPath),
       'mcp',
       ...unlessDefault('--port', port, defaults.port),
       ...unlessDefault('--tab', tab, defaults.tab),
@@ -102,6 +105,7 @@ export function mcpSettings(options: Options): McpSettings {
     ],
     env: {
       ...(token !== null && { FAMULUS_TOKEN: token }),
+      ...(XDG_DATA_HOME && { XDG_DATA_HOME }),
       ...(browser && { FAMULUS_CHROME: resolve(browser) }),
     },
     url: url.href,

@@ -4,15 +4,22 @@ import type { Readable, Writable } from 'node:stream';
 import { Failure } from '../../shared/contract/errors';
 import { log } from '../log';
 import { DevTools } from './devtools';
+import { describeExit } from './exit';
 import { findChrome, searchPath } from './find.js';
+import { usableProfile } from './snap';
 
 const exitWithinMs = 1_500;
+const stderrChars = 16_000;
+const lastWordsMs = 200;
 const hasProcessGroups = process.platform !== 'win32';
 
 const flags = [
   '--headless',
   // Chrome exits when this pipe closes, so it cannot outlive the bridge, even a killed one.
   '--remote-debugging-pipe',
+  // On Windows, either would start anew without the pipe: Chrome under an administrator, and Edge.
+  '--do-not-de-elevate',
+  '--edge-skip-compat-layer-relaunch',
   '--no-startup-window',
   '--no-first-run',
   '--autoplay-policy=no-user-gesture-required',
@@ -38,7 +45,7 @@ const flags = [
 
 /** A browser that the bridge has started. */
 export interface HeadlessChrome {
-  /** Resolves with the end of what Chrome wrote to stderr. */
+  /** Resolves with a sentence on how it ended. */
   exited: Promise<string>;
   close(): Promise<void>;
 }
@@ -47,25 +54,30 @@ export interface HeadlessChrome {
 export function launchHeadless(url: URL, profile: string, debug: boolean): HeadlessChrome {
   const program = findChrome();
   if (program === null) throw noChrome();
-  mkdirSync(profile, { recursive: true, mode: 0o700 });
-  const chrome = spawn(program, [...flags, `--user-data-dir=${profile}`], {
+  const userData = usableProfile(program, profile);
+  for (const folder of [profile, userData]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const chrome = spawn(program, [...flags, `--user-data-dir=${userData}`], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, PATH: searchPath() },
     detached: hasProcessGroups,
+    windowsHide: true,
   });
   log.debug(`started ${program} as process ${chrome.pid ?? 'none'}`);
 
   let stderrTail = '';
   chrome.stderr?.on(
     'data',
-    (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-400)),
+    (text: Buffer) => (stderrTail = (stderrTail + String(text)).slice(-stderrChars)),
   );
   const exited = new Promise<string>((resolve) => {
-    chrome.once('exit', () => {
+    chrome.once('exit', (code, signal) => {
       if (hasProcessGroups && chrome.pid) killGroup(chrome.pid);
-      resolve(stderrTail.trim());
+      const report = () => resolve(describeExit(program, code, signal, stderrTail));
+      // Its last words may still be in the pipe, which a child of its own may keep open.
+      chrome.once('close', report);
+      setTimeout(report, lastWordsMs);
     });
-    chrome.once('error', (error) => resolve(error.message));
+    chrome.once('error', (error) => resolve(`${error.message}.`));
   });
 
   const devTools = new DevTools(chrome.stdio[3] as Writable, chrome.stdio[4] as Readable, logFault);

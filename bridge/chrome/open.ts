@@ -1,29 +1,40 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findDesktop } from './desktop';
+import { describeExit } from './exit';
 import { findChrome, searchPath } from './find.js';
 
-/** Whether a person could see a window that this process opens. */
-export function hasDesktop(): boolean {
-  const { CI, SSH_CONNECTION, DISPLAY, WAYLAND_DISPLAY } = process.env;
-  if (CI || SSH_CONNECTION) return false;
-  return ['darwin', 'win32'].includes(process.platform) || Boolean(DISPLAY || WAYLAND_DISPLAY);
-}
+const stderrBytes = 16_000;
 
 /**
  * Opens a page in the browser that BROWSER names, else in Chrome, which the app is made for, else
  * in the system's default. The browser is the person's, so it outlives this process.
+ * Resolves only if it fails, with the reason. One that hands the page to a running browser exits with 0.
  */
-export function openInBrowser(url: URL): Promise<void> {
+export function openInBrowser(url: URL): Promise<string> {
   const [command, ...args] = opener();
-  return new Promise((resolve, reject) => {
+  return new Promise<string>((resolve) => {
+    // A pipe would break when this process exits, so its stderr is a file that has no name.
+    const path = join(tmpdir(), `famulus-${randomUUID()}`);
+    const stderr = openSync(path, 'wx+', 0o600);
+    rmSync(path);
     spawn(command, [...args, url.href], {
       detached: true,
-      stdio: 'ignore',
-      env: { ...process.env, PATH: searchPath() },
+      stdio: ['ignore', 'ignore', stderr],
+      env: { ...(findDesktop() ?? process.env), PATH: searchPath() },
     })
-      .once('spawn', resolve)
-      .once('error', reject)
+      .once('error', (error) => resolve(`${error.message}.`))
+      .once('close', (code, signal) => {
+        const start = Buffer.alloc(stderrBytes);
+        const text = start.toString('utf8', 0, readSync(stderr, start, { position: 0 }));
+        closeSync(stderr);
+        if (code !== 0) resolve(describeExit(command, code, signal, text));
+      })
       .unref();
-  });
+  }).catch(String);
 }
 
 function opener(): [string, ...string[]] {

@@ -1,10 +1,14 @@
 import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Failure } from '../../shared/contract/errors';
 import { badValue } from '../../shared/contract/invalid';
 import { isLoopback } from '../../shared/contract/loopback';
-import { hasDesktop, openInBrowser } from '../chrome/open';
+import { findDesktop } from '../chrome/desktop';
+import { openInBrowser } from '../chrome/open';
 import { grantAccess } from '../files/access';
 import { absolutePath } from '../files/paths';
+import { isSystemFolder } from '../files/working-folder';
 import { startHost, type Host } from '../host';
 import { JoinOrHostRelay } from '../join/join-or-host';
 import { localUrl, portTaken, identifyServer, wantsToken } from '../join/identify';
@@ -17,6 +21,8 @@ import { print, untilAborted, type CliCommand, type Invocation } from './command
 import { parseUrl } from './flags';
 
 const browserStartMs = 15_000;
+/** Long enough to hear why a browser did not start. */
+const browserFailsWithinMs = 500;
 const probeTimeoutMs = 4_000;
 
 /** The call that `--project` stands for. `isLocal`: the folder is on this machine. */
@@ -32,6 +38,9 @@ async function readProject(
     await grantAccess([{ path, use: 'read' }], options.files.length > 0 ? options.files : null);
     const isFolder = flags.project !== '' && (await stat(path).catch(() => null))?.isDirectory();
     if (!isFolder) throw badValue('project', flags.project, 'a folder');
+    if (isSystemFolder(path)) {
+      throw badValue('project', flags.project, `an absolute path, since here it means ${path}`);
+    }
   }
   const args = { path, includePaths };
   return { name: 'open_project', args, client: 'famulus', signal: stop, deferred: true };
@@ -66,8 +75,10 @@ export const studio: CliCommand = async (invocation) => {
       await (await RemoteRelay.connect(localUrl(options.port), options.token)).call(opening);
     print(`Famulus is already at ${appUrl(options).href}`);
   }
-  if (await openStudio(options)) host?.relay.launcher.expectTab(browserStartMs);
-  return host ? keepServing(host, stop) : 0;
+  if (openStudio(options)) host?.relay.launcher.expectTab(browserStartMs);
+  if (host) return keepServing(host, stop);
+  await delay(browserFailsWithinMs);
+  return 0;
 };
 
 export const mcp: CliCommand = async (invocation) => {
@@ -78,6 +89,8 @@ export const mcp: CliCommand = async (invocation) => {
   const base = url && new URL(url.origin + url.pathname.replace(/\/(mcp\/?)?$|$/, '/'));
 
   const opening = await readProject(invocation, base === null || isLoopback(base.hostname));
+  // A relative path in a call should lead where the person would look.
+  if (isSystemFolder(process.cwd())) process.chdir(homedir());
   const relay = new JoinOrHostRelay({ ...options, token }, base, opening);
   // Tools are listed whatever happens here, and each call repeats the cause.
   relay.connect().catch((error: unknown) => {
@@ -105,13 +118,11 @@ async function requireFamulus({ port, token }: Options): Promise<void> {
   if (found !== 'famulus') throw portTaken(port);
 }
 
-async function openStudio(options: Options): Promise<boolean> {
-  try {
-    if (!hasDesktop() && !process.env.BROWSER) throw new Error('there is no desktop');
-    await openInBrowser(appUrl(options));
-    return true;
-  } catch (error) {
-    log.info(`open the address in Chrome yourself: ${(error as Error).message}`);
-    return false;
-  }
+/** Whether a browser was started. */
+function openStudio(options: Options): boolean {
+  const explain = (reason: string) => log.info(`open the address in Chrome yourself: ${reason}`);
+  const canOpen = Boolean(process.env.BROWSER || findDesktop());
+  if (canOpen) void openInBrowser(appUrl(options)).then(explain);
+  else explain('there is no desktop');
+  return canOpen;
 }

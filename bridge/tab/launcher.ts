@@ -1,7 +1,8 @@
 import { until } from '../../shared/contract/cell';
 import { Failure } from '../../shared/contract/errors';
+import { findDesktop } from '../chrome/desktop';
 import { launchHeadless, type HeadlessChrome } from '../chrome/headless';
-import { hasDesktop, openInBrowser } from '../chrome/open';
+import { openInBrowser } from '../chrome/open';
 import { log } from '../log';
 import { appOrigin, appUrl, headlessProfile, type Options } from '../options';
 import type { TabRegistry } from './registry';
@@ -26,7 +27,7 @@ export class TabLauncher {
   constructor(tabs: TabRegistry, options: Options) {
     this.#tabs = tabs;
     this.#options = options;
-    this.#mode = options.tab === 'auto' ? (hasDesktop() ? 'open' : 'headless') : options.tab;
+    this.#mode = options.tab === 'auto' ? (findDesktop() ? 'open' : 'headless') : options.tab;
     // A tab that is already open finds a new bridge by itself.
     if (this.#mode !== 'headless') this.expectTab();
 
@@ -72,10 +73,10 @@ export class TabLauncher {
     if (this.#tabs.refusal) throw this.#tabs.refusal;
     if (this.#mode === 'headless') return this.#startHeadless();
     if (this.#mode === 'none') throw this.#noTab('No Famulus tab is connected.');
-    await openInBrowser(appUrl(this.#options)).catch((error: unknown) => {
-      throw this.#noTab(`The browser could not be opened: ${String(error)}.`);
-    });
-    if (!(await this.#arrives(arrivalMs))) throw this.#noTab('The browser opened no Famulus tab.');
+    const failed = openInBrowser(appUrl(this.#options));
+    const outcome = await Promise.race([this.#arrives(arrivalMs), failed]);
+    if (outcome === false) throw this.#noTab('The browser opened no Famulus tab.');
+    if (outcome !== true) throw this.#noTab(`The browser could not be opened: ${outcome}`);
   }
 
   async #startHeadless(): Promise<void> {
@@ -90,8 +91,8 @@ export class TabLauncher {
       if (outcome === true) return;
       await chrome.close();
       if (outcome === false) throw this.#noTab('The headless tab did not connect in time.');
-      log.debug(`Chrome exited: ${outcome}`);
-      if (attempt === launchAttempts) throw this.#noTab(`Headless Chrome exited: ${outcome}`);
+      log.debug(outcome);
+      if (attempt === launchAttempts) throw this.#noTab(`No headless tab could start: ${outcome}`);
       if (await this.#arrives(attempt * 500)) return;
     }
   }

@@ -3,13 +3,14 @@ import type { McpSettings } from './protocol';
 /** Windows' shells take double quotes; elsewhere only single ones keep every character. */
 function quoted(word: string): string {
   if (/^[\w./:@=-]+$/.test(word)) return word;
-  return /(^|=)[a-z]:\\/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /(^|=)([a-z]:|\\)\\/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The shell command that adds Famulus to Claude Code. */
+/** The shell command that adds Famulus to Claude Code, in every folder and not only the present one. */
 export function claudeCodeCommand({ command, args, env }: McpSettings): string {
   const variables = Object.entries(env).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
-  return `claude mcp add famulus ${[...variables, '--', command, ...args].map(quoted).join(' ')}`;
+  const words = [...variables, '--', command, ...args].map(quoted);
+  return `claude mcp add --scope user famulus ${words.join(' ')}`;
 }
 
 /** The JSON that most other clients take. */

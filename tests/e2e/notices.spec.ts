@@ -33,6 +33,13 @@ test('damage to what is stored is told, and a newer format stops the start', asy
   await expect(page.getByRole('alert')).toContainText('Update Famulus');
 });
 
+test('a browser that is too old is told which one will do', async ({ sandbox, page }) => {
+  await sandbox.serve(['--tab', 'none']);
+  await page.addInitScript(() => Reflect.deleteProperty(AbortSignal, 'any'));
+  await page.goto(sandbox.url);
+  await expect(page.getByRole('alert')).toContainText('version 123 or later');
+});
+
 test('a bridge on another machine is reached only if the person agrees', async ({
   sandbox,
   page,

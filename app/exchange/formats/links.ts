@@ -58,11 +58,13 @@ export async function readLink(link: string): Promise<Bundle | RemoteCode> {
 /** The address at which the Faust IDE opens this code, for its plugin and C++ export. */
 export function ideLink(filename: string, code: string, voices: number): string {
   const name = baseName(filename).replace(/\.dsp$/i, '');
-  // The IDE mends only the first `-` and `_` of the alphabet for URLs, so it gets plain base64.
-  const fields = new URLSearchParams({
-    name,
-    voices: String(voices),
-    inline: toBase64(toBytes(code)),
-  });
+  // The IDE takes any count but a power of two for mono.
+  const ideVoices = voices === 0 ? 0 : 2 ** Math.ceil(Math.log2(voices));
+  // It reads `inline` as Latin-1. It mends only the first `-` and `_` of the alphabet for URLs, so
+  // that is plain base64.
+  const text = /^\p{ASCII}*$/u.test(code)
+    ? ['inline', toBase64(toBytes(code))]
+    : ['code_string', code];
+  const fields = new URLSearchParams([['name', name], ['voices', String(ideVoices)], text]);
   return `https://faustide.grame.fr/?${fields.toString()}`;
 }

@@ -190,7 +190,17 @@ test("the Faust IDE's links open, in either alphabet and either encoding", async
     expect(await call('load', { link })).toMatchObject({ filename: 'organ.dsp', voices: 4 });
     expect(await text()).toBe(code);
   }
-  expect(new URL(ideLink('a/organ.dsp', code, 4)).searchParams.get('inline')).toBe(base64);
+});
+
+test.each([
+  ['process = 1 >> 2; // ???', 0, 0],
+  ['// Flûte 笛 🎹 + & % #\nprocess = 1;', 1, 1],
+  ['process = _;', 6, 8],
+  ['process = _;', 64, 64],
+])('the Faust IDE reads %j from our link, and %i voices as %i', (code, voices, wanted) => {
+  const fields = new URL(ideLink('a/organ.dsp', code, voices)).searchParams;
+  expect(fields.get('code_string') ?? atob(fields.get('inline'))).toBe(code);
+  expect(fields.get('voices')).toBe(String(wanted));
 });
 
 test('code at another address is not fetched for an assistant', async () => {
