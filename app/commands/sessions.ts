@@ -20,7 +20,12 @@ import { commitStep, draftsIn } from '../services/keep-drafts';
 import { authorName, stampNow } from '../services/call';
 
 /** Steps down (1) or up (-1) the list. Position -1, above the top, is the empty slot. */
-async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1, actor: Actor) {
+async function stepThroughSessions(
+  { store, memory }: Context,
+  direction: 1 | -1,
+  actor: Actor,
+  staysAtTop = false,
+) {
   const { workspace } = await store.commit(
     (workspace) => {
       const active = activeSession(workspace);
@@ -29,7 +34,8 @@ async function stepThroughSessions({ store, memory }: Context, direction: 1 | -1
         cursor?.over === workspace.versions && active && cursor.list[cursor.at] === active;
       const list = goesOn ? cursor.list : listSessions(workspace);
       const from = list.findIndex(({ sha1 }) => sha1 === active?.sha1);
-      const at = Math.min(from < 0 && direction < 0 ? Infinity : from + direction, list.length - 1);
+      const wanted = from < 0 && direction < 0 ? Infinity : from + direction;
+      const at = Math.min(staysAtTop ? Math.max(0, wanted) : wanted, list.length - 1);
       memory.sessionCursor = { list, at, over: workspace.versions };
       return at === from ? workspace : select(workspace, list[at] ?? null, Date.now());
     },
@@ -82,7 +88,7 @@ export const sessionHandlers: Handlers<typeof sessionTools> = {
   },
 
   prev_session: (_args, call, app) => stepThroughSessions(app, 1, call.actor),
-  next_session: (_args, call, app) => stepThroughSessions(app, -1, call.actor),
+  next_session: ({ stayAtTop }, call, app) => stepThroughSessions(app, -1, call.actor, stayAtTop),
 
   async delete_session(query, call, app) {
     const { sha1, filename, number } = requireSession(app.store.workspace, query);

@@ -1,9 +1,8 @@
 import type { Page } from '@playwright/test';
 import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, test } from '../support/fixtures';
-import { button, choose } from '../support/studio';
-
-const longName = 'a patch with a name that is far too long for a phone.dsp';
+import { button } from '../support/studio';
+import { eachDialog, eachView, longName } from '../support/tour';
 
 /** Checks the page, or only a part of it, in both themes. */
 async function audit(page: Page, what: string, part = 'html') {
@@ -17,53 +16,7 @@ async function audit(page: Page, what: string, part = 'html') {
   }
 }
 
-/** Whatever can be used but lies outside the window, with nothing to scroll or pan it in. */
-const cutOff = (page: Page) =>
-  page.evaluate(() => {
-    const scrolls = (element) =>
-      element &&
-      (/auto|scroll/.test(getComputedStyle(element).overflowX) || scrolls(element.parentElement));
-    return [...document.querySelectorAll('button, input, select, dialog, [role]:not(svg *)')]
-      .filter((element) => element.checkVisibility() && !scrolls(element.parentElement))
-      .filter((element) => {
-        const { left, right, bottom } = element.getBoundingClientRect();
-        return left < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
-      })
-      .map((element) => element.outerHTML.slice(0, 120));
-  });
-
-/** Shows each view that has a tab, and waits until it has something to use. */
-async function eachView(page: Page, visit: (title: string) => Promise<void>) {
-  const tabs = await page.getByRole('tablist', { name: 'Views' }).getByRole('tab').all();
-  expect(tabs.length).toBeGreaterThanOrEqual(4);
-  for (const tab of tabs) {
-    const title = await tab.innerText();
-    await tab.click();
-    const panel = page.getByRole('tabpanel', { name: title, exact: true });
-    await expect(panel.locator('button:enabled').first()).toBeVisible();
-    await expect(panel.locator('[aria-busy=true]')).toHaveCount(0);
-    await visit(title);
-  }
-}
-
-async function eachDialog(page: Page, visit: (title: string) => Promise<void>) {
-  const openers = {
-    'Command palette': () => button(page, 'Command palette').click(),
-    Assistants: () => button(page, 'Assistants: test-assistant').click(),
-    Rename: () => choose(page, `Actions for ${longName}`, 'Rename…'),
-    'version 2': () => button(page, 'What changed in version 2').click(),
-  };
-  for (const [name, open] of Object.entries(openers)) {
-    await open();
-    const dialog = page.getByRole('dialog', { name });
-    await expect(dialog.locator('input, pre, .cm-editor').first()).toBeVisible();
-    await visit(name);
-    await page.keyboard.press('Escape');
-    await expect(dialog).toBeHidden();
-  }
-}
-
-test('every view and dialog is accessible in both themes, and fits a phone', async ({
+test('every view and dialog is accessible in both themes', async ({
   studio: { page, call, fail },
 }) => {
   const code = `import("stdfaust.lib");
@@ -80,15 +33,9 @@ process = os.osc(hslider("freq", 440, 20, 2000, 1)) * button("gate") * hslider("
   await audit(page, 'A menu', ':popover-open');
   await page.keyboard.press('Escape');
 
-  await page.setViewportSize({ width: 390, height: 844 });
-  const fits = async (what) => expect.soft(await cutOff(page), what).toEqual([]);
-  await eachView(page, fits);
-  for (const name of ['Code', 'Activity', 'Files']) {
-    await page.getByRole('tablist', { name: 'Panes' }).getByRole('tab', { name }).click();
-    await fits(name);
-  }
+  await page.setViewportSize({ width: 360, height: 640 });
+  await button(page, 'More').click();
   await audit(page, 'A phone');
-  await eachDialog(page, fits);
 
   // A tab that takes the writer's lock and does not answer is of another build.
   await page.clock.install();

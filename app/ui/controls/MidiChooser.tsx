@@ -34,7 +34,9 @@ export function MidiMenu(props: MidiMenuProps) {
   return (
     <Show when={midi().access !== 'unsupported'}>
       <Menu quiet label="MIDI input" items={items()} class="run-midi">
-        <span class="clipped">MIDI: {status()}</span>
+        <span class="clipped">
+          MIDI<span class="run-midi-status">: {status()}</span>
+        </span>
       </Menu>
     </Show>
   );

@@ -55,7 +55,7 @@ export function Recorder(props: { filename: string }) {
         aria-pressed={isOn()}
         onClick={() => perform(action())}
       >
-        Record {isOn() && clockText(seconds() ?? 0)}
+        <span class="run-record-word">Record</span> {isOn() && clockText(seconds() ?? 0)}
       </Button>
     </>
   );

@@ -8,6 +8,7 @@ import { forPerson } from '../kit/for-person';
 import { Remake } from '../remake/Remake';
 import { Scope } from '../scope/Scope';
 import { SearchButtons, SearchPanel } from '../searches/Searches';
+import { createFold } from '../shell/layout';
 import { useStudio, watch } from '../studio';
 import { useInstrument, useSurface } from './bindings';
 import { InputChooser } from './InputChooser';
@@ -27,6 +28,9 @@ const layouts = [
   { id: 'orbit', title: 'Orbit' },
 ];
 
+const scopeFold = createFold('scope-shown', { whenNarrow: false });
+const keysFold = createFold('keys-shown', { whenNarrow: true });
+
 function Controls(props: { patch: LivePatch }) {
   const { run, store } = useStudio();
   const state = watch(store);
@@ -39,6 +43,9 @@ function Controls(props: { patch: LivePatch }) {
   return (
     <>
       <div class="run-toolbar">
+        <Show when={props.patch.inputs > 0}>
+          <InputChooser />
+        </Show>
         <Show when={offered().length > 0}>
           <Presets patch={props.patch} />
           <Random />
@@ -51,9 +58,6 @@ function Controls(props: { patch: LivePatch }) {
           />
         </Show>
       </div>
-      <Show when={props.patch.inputs > 0}>
-        <InputChooser />
-      </Show>
       <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
         <Remake />
         <SearchPanel patch={props.patch} />
@@ -96,9 +100,11 @@ function Playing(props: { patch: LivePatch }) {
       </Show>
       {/* Another patch starts with its own tabs and scroll; another version keeps them. */}
       <Show when={props.patch.filename} keyed>
-        <Controls patch={props.patch} />
+        <div class="run-main">
+          <Controls patch={props.patch} />
+        </div>
       </Show>
-      <Scope live={live} outputs={props.patch.outputs}>
+      <Scope live={live} outputs={props.patch.outputs} fold={scopeFold}>
         <Recorder filename={props.patch.filename} />
       </Scope>
       <Show
@@ -111,7 +117,7 @@ function Playing(props: { patch: LivePatch }) {
           </Show>
         }
       >
-        <Keyboard instrument={instrument} isHeld={(note) => notes().has(note)}>
+        <Keyboard instrument={instrument} isHeld={(note) => notes().has(note)} fold={keysFold}>
           <MidiChooser />
         </Keyboard>
       </Show>

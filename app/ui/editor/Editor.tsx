@@ -3,7 +3,16 @@ import { openSearchPanel } from '@codemirror/search';
 import { Prec } from '@codemirror/state';
 import { keymap, placeholder } from '@codemirror/view';
 import ArrowLeft from 'lucide-solid/icons/arrow-left';
-import { createEffect, createMemo, lazy, on, onCleanup, Show, type JSX } from 'solid-js';
+import {
+  createEffect,
+  createMemo,
+  createSignal,
+  lazy,
+  on,
+  onCleanup,
+  Show,
+  type JSX,
+} from 'solid-js';
 import { currentVersion, findVersion } from '../../workspace/sessions';
 import { offerActions, perform } from '../kit/actions';
 import { Button } from '../kit/Button';
@@ -26,6 +35,9 @@ import './editor.css';
 const ProbeStrip = lazy(async () => ({
   default: (await import('../probes/ProbeStrip')).ProbeStrip,
 }));
+
+/** For this long after Escape, Tab moves the focus and does not indent. */
+const wayOutMs = 2000;
 
 /** The text that the person works in, over its status line. Children go at that line's end. */
 export function Editor(props: { children?: JSX.Element }) {
@@ -116,6 +128,8 @@ export function Editor(props: { children?: JSX.Element }) {
     { title: 'Vim keys', checked: vim(), run: () => setVim(!vim()) },
   ]);
 
+  const [hasTabbed, setHasTabbed] = createSignal(false);
+
   return (
     <div class="editor">
       <Show when={navigation.standard() ?? (navigation.cameFrom() ?? filename()) !== filename()}>
@@ -131,7 +145,16 @@ export function Editor(props: { children?: JSX.Element }) {
           </span>
         </div>
       </Show>
-      <div class="editor-text" hidden={navigation.standard() !== null}>
+      <div
+        class="editor-text"
+        hidden={navigation.standard() !== null}
+        onKeyUp={({ key }) => {
+          if (key === 'Tab') setHasTabbed(true);
+          // CodeMirror does this itself only if nothing else, such as Vim, has a use for Escape.
+          if (key === 'Escape') view.setTabFocusMode(wayOutMs);
+        }}
+        onFocusOut={() => setHasTabbed(false)}
+      >
         {view.dom}
       </div>
       <div class="editor-text" hidden={navigation.standard() === null}>
@@ -148,6 +171,8 @@ export function Editor(props: { children?: JSX.Element }) {
         commit={commit}
         discard={() => editorDocument.discard()}
         showError={showError}
+        focusCode={() => view.focus()}
+        saysWayOut={hasTabbed()}
       >
         {props.children}
       </StatusLine>

@@ -14,6 +14,9 @@ interface StatusProps {
   commit: () => void;
   discard: () => void;
   showError: () => void;
+  focusCode: () => void;
+  /** Whether to say how the keyboard gets out of the code. */
+  saysWayOut: boolean;
   children?: JSX.Element;
 }
 
@@ -43,6 +46,11 @@ export function StatusLine(props: StatusProps) {
     const counts = props.check.status === 'compiles' && props.check.channels;
     return counts && `${counts.inputs} in, ${counts.outputs} out`;
   };
+  /** These buttons go away with the draft. A finger would not want the keyboard back. */
+  const settle = (event: MouseEvent, action: () => void) => {
+    if ((event as PointerEvent).pointerType !== 'touch') props.focusCode();
+    action();
+  };
 
   return (
     <>
@@ -67,11 +75,11 @@ export function StatusLine(props: StatusProps) {
       </div>
       <div class="editor-status" role="group" aria-label="Editor status">
         <span class={`editor-check ${props.check.status}`}>{words[props.check.status]}</span>
-        <Show when={channels()}>
-          <span>{channels()}</span>
+        <Show when={!props.saysWayOut} fallback={<span>Esc, then Tab leaves the code</span>}>
+          <span class="editor-detail">{channels()}</span>
         </Show>
         <Show when={audio() === 'on'}>
-          <span classList={{ 'editor-overload': load() > heavyLoad }}>
+          <span class={load() > heavyLoad ? 'editor-overload' : 'editor-detail'}>
             DSP load {Math.max(1, Math.round(load() * 100))}%
           </span>
         </Show>
@@ -79,10 +87,18 @@ export function StatusLine(props: StatusProps) {
           <Show when={props.shown.place}>
             <Show when={isDraft()} fallback={<span>Saved</span>}>
               <span class="editor-draft">Draft</span>
-              <button type="button" aria-label="Discard draft" onClick={() => props.discard()}>
+              <button
+                type="button"
+                aria-label="Discard draft"
+                onClick={(event) => settle(event, props.discard)}
+              >
                 Discard
               </button>
-              <button type="button" class="editor-commit" onClick={() => props.commit()}>
+              <button
+                type="button"
+                class="editor-commit"
+                onClick={(event) => settle(event, props.commit)}
+              >
                 Commit <kbd aria-hidden="true">{formatKeys('Mod+S')}</kbd>
               </button>
             </Show>

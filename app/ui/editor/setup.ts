@@ -38,6 +38,7 @@ export const editingExtensions: Extension = [
   indentOnInput(),
   indentUnit.of('    '),
   rectangularSelection(),
+  EditorView.contentAttributes.of({ 'aria-description': 'Tab indents. Escape, then Tab leaves.' }),
   EditorState.allowMultipleSelections.of(true),
   // Ctrl/Cmd-click goes to a definition, so Alt-click adds a cursor.
   EditorView.clickAddsSelectionRange.of((event) => event.altKey),

@@ -17,7 +17,7 @@ import { ResponsePanel } from './ResponsePanel';
 import { ScanPanel } from './ScanPanel';
 import { SoundPanel } from './SoundPanel';
 import { TakePicker } from './TakePicker';
-import { choosePanel, chosenPanel } from './choices';
+import { choosePanel, chosenPanel, recording, setRecording } from './choices';
 import { useReadyPatch } from './latest-result';
 import './listen.css';
 import './plots.css';
@@ -50,9 +50,6 @@ const notReady = {
   rejected: 'The patch does not compile. Mend it, and its report appears here.',
   failed: 'The patch could not be compiled.',
 };
-
-// This outlives the view, so that a look at Run and back loses nothing.
-const [recording, setRecording] = createSignal('');
 
 const isSound = (file: File) =>
   file.type.startsWith('audio/') || /\.(wav|flac|mp3|ogg|opus)$/i.test(file.name);

@@ -1,9 +1,10 @@
-import { createEffect, createSignal, For, Index, Show } from 'solid-js';
+import { createEffect, For, Index, Show } from 'solid-js';
 import type { Input, Take } from '../../../shared/contract/tools/take';
 import { noteName } from '../../../shared/engine/analysis/notes';
 import { isInstrument, listControls } from '../../../shared/engine/player/controls';
 import type { Program } from '../../../shared/engine/player/program';
 import { Button } from '../kit/Button';
+import { preference } from '../kit/preference';
 
 /** Each option's part of the take. The first leaves it to `listen`. */
 type Options = [title: string, part: Take][];
@@ -88,8 +89,8 @@ function InputPicker(props: {
 
 /** Chooses how the patch is played. It offers only what the patch can take. */
 export function TakePicker(props: TakePickerProps) {
-  const [titles, setTitles] = createSignal<Record<string, string>>({});
-  const [eachInput, setEachInput] = createSignal<InputChoice[] | null>(null);
+  const [titles, setTitles] = preference<Record<string, string>>('listen-take', {});
+  const [eachInput, setEachInput] = preference<InputChoice[] | null>('listen-inputs', null);
   const inputCount = () => props.program.process.description.inputs;
   const sources = () =>
     new Map<string, Input>([

@@ -2,7 +2,7 @@ import type { Spacing } from './axes';
 import type { Trace } from './trace';
 import type { TriggerSettings } from './trigger';
 
-/** What the scope shows, as kept in the preferences. */
+/** What one of the scope's screens shows. */
 export interface ScopeSettings {
   display: 'waveform' | 'spectrum' | 'spectrogram';
   spacing: Spacing;

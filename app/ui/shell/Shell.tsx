@@ -1,6 +1,7 @@
 import { onCleanup, Show } from 'solid-js';
 import '../kit/theme';
 import { ComputerKeys } from '../controls/ComputerKeys';
+import { rememberInput } from '../controls/remember-input';
 import { offerActions } from '../kit/actions';
 import { Dialogs } from '../kit/Dialog';
 import { keepFocus } from '../kit/focus';
@@ -36,6 +37,7 @@ function createSize(name: string, usual: number, min: number, max: number) {
 export function Shell() {
   const shownView = useView().shown;
   keepViewAcrossRoles();
+  rememberInput();
   const actions = createShellActions();
   offerActions(actions.all);
   listenForImports(useStudio());

@@ -1,6 +1,6 @@
-import { createMemo, lazy, type Accessor } from 'solid-js';
+import { createMemo, lazy, on, type Accessor } from 'solid-js';
 import { nextStep, type Direction } from '../../workspace/history';
-import { activeSession } from '../../workspace/sessions';
+import { activeSession, listSessions } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
 import { openDialog } from '../kit/Dialog';
 import { setTheme, theme, themes } from '../kit/theme';
@@ -43,9 +43,22 @@ export function createShellActions() {
     };
   };
 
+  // By usage a step changes the order itself, so there the ends are not known beforehand.
+  const byTime = createMemo(
+    on(
+      createMemo(() => workspace().head.order !== 'usage' && workspace().versions),
+      (versions) => (versions ? listSessions(workspace()) : []),
+    ),
+  );
+  const isAt = (end: 0 | -1) => {
+    const active = activeSession(workspace());
+    return active !== undefined && byTime().at(end)?.sha1 === active.sha1;
+  };
+
   const named = createMemo(() => {
     const byUsage = workspace().head.order === 'usage';
     const isEmpty = workspace().versions.size === 0;
+    const hasRail = railShown() && !viewAlone();
     const playing = audio() === 'on';
     return {
       play: {
@@ -58,14 +71,14 @@ export function createShellActions() {
       previous: {
         title: 'Previous version',
         keys: 'Alt+PageDown',
-        disabled: isEmpty,
+        disabled: isEmpty || isAt(-1),
         run: () => run('prev_session', {}),
       },
       next: {
         title: 'Next version',
         keys: 'Alt+PageUp',
-        disabled: isEmpty,
-        run: () => run('next_session', {}),
+        disabled: isEmpty || isAt(0),
+        run: () => run('next_session', { stayAtTop: true }),
       },
       order: {
         title: byUsage ? 'Order by time' : 'Order by usage',
@@ -84,9 +97,10 @@ export function createShellActions() {
         },
       },
       rail: {
-        title: railShown() ? 'Hide the files' : 'Show the files',
+        title: hasRail ? 'Hide the files' : 'Show the files',
         keys: 'Mod+B',
-        run: () => setRailShown(!railShown()),
+        disabled: isNarrow(),
+        run: () => (hasRail ? setRailShown(false) : showPane('files')),
       },
       viewAlone: {
         title: viewAlone() ? 'Show the code beside the view' : 'Give the view the whole window',

@@ -80,7 +80,7 @@ export const sessionTools = {
   next_session: defineTool({
     description:
       'Selects the session above the active one in list_sessions; past the top, none (null).',
-    input: nothing,
+    input: z.strictObject({ stayAtTop: z.boolean().optional() }),
     output: selection,
     example: {},
     access: 'writes',

@@ -1,11 +1,12 @@
-import { createMemo, createSignal, For, onCleanup, onMount, type JSX } from 'solid-js';
+import { createMemo, createSignal, For, onCleanup, onMount, Show, type JSX } from 'solid-js';
 import { noteName } from '../../../../shared/engine/analysis/notes';
+import { FoldButton, type Fold } from '../../kit/FoldButton';
 import { indexAfterKey } from '../panel/gestures';
 import { noteCodes } from './computer-keys';
 import { createNoteTracker, keyboardSettings, type Instrument } from './note-tracker';
 import './keys.css';
 
-const whiteKeyPx = 30;
+const leastWhiteKeyPx = matchMedia('(pointer: coarse)').matches ? 44 : 29;
 const isBlack = (note: number) => [1, 3, 6, 8, 10].includes(note % 12);
 
 /** The notes that fill a width, from a C, with the chosen octave near their middle. */
@@ -32,8 +33,8 @@ function noteAt({ clientX, clientY }: PointerEvent): number | null {
 
 function Shifter(props: { name: string; keys: string; text: string; by: (by: number) => void }) {
   return (
-    <span class="keys-shifter" title={`Keys ${props.keys}`}>
-      <span>{props.name}</span>
+    <span class="keys-shifter" title={`${props.name}: keys ${props.keys}`}>
+      <span class="keys-caption">{props.name}</span>
       <button type="button" aria-label={`${props.name} down`} onClick={() => props.by(-1)}>
         −
       </button>
@@ -49,6 +50,8 @@ interface KeyboardProps {
   instrument: Instrument;
   /** Whether a note is down, whoever plays it. It is reactive. */
   isHeld: (note: number) => boolean;
+  /** Without it, the keys are always shown. */
+  fold?: Fold;
   /** Shown at the end of the bar above the keys. */
   children?: JSX.Element;
 }
@@ -64,7 +67,7 @@ export function Keyboard(props: KeyboardProps) {
   const lift = ({ pointerId }: PointerEvent) => pointers.place(pointerId, null);
 
   const sizing = new ResizeObserver(([entry]) =>
-    setWhites(Math.max(8, Math.round((entry?.contentRect.width ?? 0) / whiteKeyPx))),
+    setWhites(Math.max(7, Math.floor((entry?.contentRect.width ?? 0) / leastWhiteKeyPx))),
   );
   onMount(() => board && sizing.observe(board));
   onCleanup(() => {
@@ -83,6 +86,7 @@ export function Keyboard(props: KeyboardProps) {
   return (
     <div class="keys">
       <div class="keys-bar">
+        <Show when={props.fold}>{(fold) => <FoldButton what="the keys" fold={fold()} />}</Show>
         <Shifter
           name="Octave"
           keys="Z and X"
@@ -102,6 +106,7 @@ export function Keyboard(props: KeyboardProps) {
         class="keys-board"
         role="group"
         aria-label="Keyboard"
+        hidden={props.fold?.[0]() === false}
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);

@@ -1,5 +1,5 @@
-import { createSignal } from 'solid-js';
 import { within } from '../../../../shared/engine/player/scale';
+import { preference } from '../../kit/preference';
 
 /** What plays the notes. A velocity runs from 0 to 1. */
 export interface Instrument {
@@ -8,8 +8,8 @@ export interface Instrument {
   allNotesOff: () => void;
 }
 
-const [octave, setOctave] = createSignal(4);
-const [tenths, setTenths] = createSignal(8);
+const [octave, setOctave] = preference('octave', 4);
+const [tenths, setTenths] = preference('velocity-tenths', 8);
 
 /** The octave and the velocity that the computer's keys and the on-screen keys share. */
 export const keyboardSettings = {
@@ -17,8 +17,8 @@ export const keyboardSettings = {
   /** The note of the A key. */
   firstNote: () => 12 * (octave() + 1),
   velocity: () => tenths() / 10,
-  shiftOctave: (by: number) => setOctave((now) => within(now + by, 0, 8)),
-  shiftVelocity: (by: number) => setTenths((now) => within(now + by, 1, 10)),
+  shiftOctave: (by: number) => setOctave(within(octave() + by, 0, 8)),
+  shiftVelocity: (by: number) => setTenths(within(tenths() + by, 1, 10)),
 };
 
 /** A pointer by its id, or a key by its code. */

@@ -1,3 +1,4 @@
+import { onCleanup } from 'solid-js';
 import type { OrbitPoint } from '../../../../shared/contract/tools/orbit';
 import { isSwitch } from '../../../../shared/engine/player/controls';
 import { createSliderRole, type PointerOn } from '../panel/gestures';
@@ -13,6 +14,10 @@ interface DotProps extends WidgetProps {
   onToggle: () => void;
   onGrab: (down: PointerOn) => void;
 }
+
+/** A finger that rests this long on a dot, and slips no further, does what Shift-click does. */
+const holdMs = 500;
+const holdSlopPx = 8;
 
 /** A button's value is held, not stored. */
 const pressing = (surface: ControlSurface): ControlSurface => ({
@@ -39,6 +44,21 @@ export function Dot(props: DotProps) {
     return props.at[1] > 0.75 || (y < 0 && props.at[1] > -0.75) ? 'above' : 'below';
   };
 
+  let hold: { down: PointerEvent; timer: number } | undefined;
+  const endHold = () => clearTimeout(hold?.timer);
+  onCleanup(endHold);
+  function press(down: PointerOn): void {
+    endHold();
+    if (down.shiftKey) return props.onToggle();
+    if (down.pointerType !== 'mouse')
+      hold = { down, timer: window.setTimeout(props.onToggle, holdMs) };
+    props.onGrab(down);
+  }
+  function slip({ clientX, clientY }: PointerEvent): void {
+    if (hold && Math.hypot(clientX - hold.down.clientX, clientY - hold.down.clientY) > holdSlopPx)
+      endHold();
+  }
+
   return (
     <div
       {...role}
@@ -49,7 +69,10 @@ export function Dot(props: DotProps) {
       data-switch={isSwitch(props.control)}
       data-side={side()}
       style={{ left: `${50 + 50 * props.at[0]}%`, top: `${50 + 50 * props.at[1]}%` }}
-      onPointerDown={(down) => (down.shiftKey ? props.onToggle() : props.onGrab(down))}
+      onPointerDown={press}
+      onPointerMove={slip}
+      onLostPointerCapture={endHold}
+      onContextMenu={(event) => hold && event.preventDefault()}
       onDblClick={(event) => event.shiftKey || setValue(widget(), props.control.init)}
     >
       <span>

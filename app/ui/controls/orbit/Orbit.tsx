@@ -78,11 +78,13 @@ export function Orbit(props: OrbitProps) {
   /** Follows the pointer from a point of the field, with the dots held where they are. */
   function follow(down: PointerOn, from: OrbitPoint, affected: Control[], change: Rearrange) {
     if (down.button !== 0 || !field) return;
-    const [start, unit] = [pinned(), field.clientWidth / 2];
+    const [pins, unit] = [pinned(), field.clientWidth / 2];
     let [x, y] = from;
     drag(down, {
       move(dx, dy, { shiftKey }) {
         const scale = (shiftKey ? fineShare : 1) / unit;
+        // A finger that rests on a dot takes it out in mid-drag.
+        const start = { ...pins, out: orbit().out };
         arrange(change(start, [(x += dx * scale), (y += dy * scale)]), affected);
       },
       end: settle,
@@ -175,8 +177,8 @@ export function Orbit(props: OrbitProps) {
         </Index>
       </div>
       <p class="orbit-hint">
-        Nearer the centre is higher. Drag the centre or the ring to move all; Shift-click takes a
-        dot out.
+        Nearer the centre is higher. Drag the centre or the ring to move all.{' '}
+        {matchMedia('(pointer: coarse)').matches ? 'Hold' : 'Shift-click'} a dot to take it out.
       </p>
     </div>
   );

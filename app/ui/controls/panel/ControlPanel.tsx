@@ -7,6 +7,7 @@ import { indexAfterKey } from './gestures';
 import {
   chooseWidget,
   isGroup,
+  isOffered,
   isPlayedByNotes,
   isUpright,
   labelOf,
@@ -32,6 +33,9 @@ const widgets = {
   number: NumberEntry,
   slider: Slider,
 };
+
+/** With no more than this, the knobs grow where there is room. */
+const fewControls = 12;
 
 interface GroupProps {
   group: Group;
@@ -161,8 +165,10 @@ export function ControlPanel(props: {
     ];
     return sentences.join(' ') || (roots().length === 0 && 'This patch has no controls.');
   });
+  const hasFew = () =>
+    listControls(props.program).filter((one) => isOffered(one, props.voices)).length <= fewControls;
   return (
-    <div class="ctl-panel">
+    <div class="ctl-panel" data-few={hasFew()}>
       <Index each={roots()}>{(root) => <GroupView group={root()} surface={props.surface} />}</Index>
       <Show when={note()}>
         <p class="ctl-note">{note()}</p>

@@ -63,7 +63,8 @@ function handleKey(studio: Studio, event: KeyboardEvent & { currentTarget: HTMLE
     ArrowRight: (path) => isFolder(path) && setFolded(path, false),
     ArrowLeft: (path) => (isUnfolded(path) ? setFolded(path, true) : focusRow(parentOf(path))),
     F2: (path) => askToRename(studio, path),
-    Delete: (path) => askToDelete(studio, path),
+    // The focus moves on to the next row, which a held key must not delete too.
+    Delete: (path) => !event.repeat && askToDelete(studio, path),
   };
   const action = onPath[event.key];
   if (step !== undefined) rows[step]?.focus();

@@ -1,15 +1,17 @@
 // What the rail's rows share: which folders are open, and which row is dragged.
 import { createSignal } from 'solid-js';
+import { preference } from '../../kit/preference';
 import { parentOf } from './tree';
 
-const [unfolded, setUnfolded] = createSignal<ReadonlySet<string>>(new Set());
+const [unfolded, setUnfolded] = preference<readonly string[]>('unfolded', []);
 
 /** Whether a folder shows what it holds. */
-export const isUnfolded = (folder: string): boolean => unfolded().has(folder);
+export const isUnfolded = (folder: string): boolean => unfolded().includes(folder);
 
 /** Opens or closes one folder. */
 export function setFolded(folder: string, folded: boolean): void {
-  setUnfolded((all) => new Set(folded ? [...all].filter((it) => it !== folder) : [...all, folder]));
+  const others = unfolded().filter((it) => it !== folder);
+  if (folded === isUnfolded(folder)) setUnfolded(folded ? others : [...others, folder]);
 }
 
 /** Opens every folder on the way to a path. */
