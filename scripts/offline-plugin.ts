@@ -29,7 +29,7 @@ export async function writeServiceWorker(folder: string): Promise<void> {
     publicDir: false,
     define: {
       'process.env.NODE_ENV': '"production"',
-      APP_FILES: JSON.stringify(listFiles(folder)),
+      appFiles: JSON.stringify(listFiles(folder)),
     },
     build: {
       outDir: folder,
