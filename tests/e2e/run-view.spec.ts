@@ -223,7 +223,7 @@ test('Orbit, presets and Random; text stays text; a reload keeps it all', async 
   await page.getByRole('dialog', { name: 'Replace the preset?' }).getByText('Cancel').click();
   await choose('Presets', 'Manage presets…');
   await page.getByRole('button', { name: 'Make “Other” the defaults' }).click();
-  await expect(page.locator('.cm-content')).toContainText('"[1]a", 7, 0');
+  await expect(page.getByLabel('Faust code')).toContainText('"[1]a", 7, 0');
   await choose('Presets', 'Manage presets…');
   await page.getByRole('button', { name: `Delete “${name}”` }).click();
   await expect.poll(async () => (await call('get_run_params')).presets).toEqual(['Other']);
