@@ -15,6 +15,8 @@ import type { Store } from './store';
 export class OpenProject {
   /** Syncs take turns. */
   readonly syncs = new TaskQueue();
+  /** The sync that waits for its turn. It will see every change so far, so none needs another. */
+  nextSync: Promise<void> | null = null;
   /** By filename, as of the last scan. */
   diskFiles = new Map<string, DiskFile>();
   /** By filename: the files on disk that could not be taken in, so that they are not read again. */

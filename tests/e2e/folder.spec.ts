@@ -128,17 +128,21 @@ test('the bridge or the tab is killed in a two-way edit, and nothing acknowledge
       while (!isKilled) {
         const mark = `m${++marks} `;
         const edits = [{ find: 'END', replace: `${mark}END` }];
-        const reply = await bridge.call('edit_code', { filename, edits }).catch(() => null);
+        const reply = await bridge.call('edit_code', { filename, edits }).catch((error) => {
+          if (!isKilled) throw error;
+        });
         if (reply) acknowledged.set(mark, reply.sha1);
       }
     })();
     const before = acknowledged.size;
-    await expect.poll(() => acknowledged.size, { intervals: [10] }).toBeGreaterThan(before + 1);
-    await sleep(500 * random());
-    const browser = Number([...bridge.log().matchAll(/as process (\d+)/g)].at(-1)[1]);
-    process.kill(round % 2 ? browser : bridge.pid, 'SIGKILL');
-    isKilled = true;
-    await Promise.all([editing, calling]);
+    const killing = (async () => {
+      await expect.poll(() => acknowledged.size, { intervals: [10] }).toBeGreaterThan(before + 1);
+      await sleep(500 * random());
+      const browser = Number([...bridge.log().matchAll(/as process (\d+)/g)].at(-1)[1]);
+      process.kill(round % 2 ? browser : bridge.pid, 'SIGKILL');
+      isKilled = true;
+    })();
+    await Promise.all([editing, calling, killing]).finally(() => (isKilled = true));
     expect(read()).toMatch(isWhole);
 
     if (round % 2 === 0) bridge = await sandbox.mcp(['--project', root]);

@@ -58,7 +58,8 @@ async function syncOnce(app: Context, project: OpenProject): Promise<boolean> {
 /** Brings both sides in step. It never rejects: what goes wrong becomes an alert. */
 export function sync(app: Context, project: OpenProject): Promise<void> {
   const isOpen = () => app.projects.all.includes(project);
-  return project.syncs.run(async () => {
+  return (project.nextSync ??= project.syncs.run(async () => {
+    project.nextSync = null;
     try {
       for (let tried = 0; tried < tries && isOpen(); tried++) {
         if (await syncOnce(app, project)) return;
@@ -68,7 +69,7 @@ export function sync(app: Context, project: OpenProject): Promise<void> {
       if (code === 'webapp_disconnected' || !isOpen()) return;
       app.projects.alert(`${project.folder} is out of step with the disk. ${message} ${hint}`);
     }
-  });
+  }));
 }
 
 /** Whether anything has changed that the disk could have to follow. */

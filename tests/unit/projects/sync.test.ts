@@ -3,7 +3,8 @@ import { chmodSync, existsSync, linkSync, lstatSync, mkdirSync, readFileSync } f
 import { renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { sync } from '../../../app/services/sync/sync';
 import { isMissingOnDisk, latestCommit, versionsOf } from '../../../app/workspace/sessions';
 import { encodeWav } from '../../../shared/engine/audio-files/wav';
 import { saves, setUp } from './support';
@@ -30,6 +31,17 @@ async function opened(files = tree, ...options) {
 }
 
 describe('from the disk', () => {
+  test('changes that come faster than they are synced share a sync, so no backlog grows', async () => {
+    const { app } = (await opened()).tab();
+    const [project] = app.projects.all;
+    await project.syncs.drained();
+    const scan = vi.spyOn(project.disk, 'scan');
+    const first = sync(app, project);
+    await expect.poll(() => scan.mock.calls.length, { interval: 1 }).toBe(1);
+    await Promise.all([first, ...Array.from({ length: 20 }, () => sync(app, project))]);
+    expect(scan).toHaveBeenCalledTimes(2);
+  });
+
   test('opening takes sources and sounds, passes over the rest, and is no undo step', async () => {
     const { reply, call, peakDb, list, open } = await opened({
       ...tree,
