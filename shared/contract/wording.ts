@@ -16,3 +16,7 @@ export function sayClauses(items: readonly string[], most: number): string {
     .map((item, at) => (at === most ? `and ${item}` : item))
     .join('; ');
 }
+
+/** `1 input`, `2 inputs`. */
+export const sayCount = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,7 +1,7 @@
 import { For, Index, Show, type JSX } from 'solid-js';
 import { render } from 'solid-js/web';
 import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
-import type { Primitive } from './primitives';
+import type { Primitive } from '../../../shared/engine/compiler/syntax/primitives';
 
 /** The libraries' comments are Markdown, of which only code spans matter here. */
 function Prose(props: { text: string }) {

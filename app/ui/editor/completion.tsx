@@ -11,7 +11,11 @@ import { keymap } from '@codemirror/view';
 import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
 import { isCommentOrString, type SymbolLookup } from './names';
-import { keywords, primitives, type Primitive } from './primitives';
+import {
+  keywords,
+  primitives,
+  type Primitive,
+} from '../../../shared/engine/compiler/syntax/primitives';
 
 const boostByOrigin = { local: 3, user: 2, standard: 0 };
 

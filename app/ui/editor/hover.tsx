@@ -4,7 +4,7 @@ import type { FaustSymbol } from '../../../shared/engine/compiler/library/servic
 import { attempt, notify } from '../kit/toasts';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
 import { nameAt, type SymbolLookup } from './names';
-import { keywords, primitives } from './primitives';
+import { keywords, primitives } from '../../../shared/engine/compiler/syntax/primitives';
 
 /** Shows a definition, having come from an offset in the view. */
 export type ShowDefinition = (symbol: FaustSymbol, from: number) => void;

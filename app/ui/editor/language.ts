@@ -6,7 +6,7 @@ import {
 } from '@codemirror/language';
 import { tags } from '@lezer/highlight';
 import { lexemeAt } from '../../../shared/engine/compiler/syntax/lexer';
-import { keywords, primitives } from './primitives';
+import { keywords, primitives } from '../../../shared/engine/compiler/syntax/primitives';
 
 interface State {
   /** What opened the comment or string that goes on from the line before, if one does. */

@@ -39,6 +39,8 @@ function diagnosisOf(message, code = 'a = "b";\nprocess = a;') {
     entry: 'process',
     imports: new Imports(source),
     standard: () => undefined,
+    faust: { compile: async () => message },
+    rerun: async () => ({ kind: 'rejected', message }),
     mayRerun: false,
   });
 }

@@ -1,4 +1,5 @@
 import type { FaustError } from '../faust/instance';
+import { plainNumbers } from '../syntax/numbers';
 import { outline, type Block } from '../syntax/outline';
 import { findTokens, type Place, type UserText } from './places';
 
@@ -8,6 +9,10 @@ export interface Cause {
   hint: string;
   /** Where it is, if the message tells. */
   place?: Place | undefined;
+  /** Though it has a place, a call with the wrong count of arguments may be the cause. */
+  ofArguments?: boolean;
+  /** A call that gives something else for an order or a count may be the cause. */
+  ofConstants?: boolean;
 }
 
 interface Rule {
@@ -77,6 +82,7 @@ const rules: Rule[] = [
     explain: (_, texts) => ({
       message: 'the length of a delay may be negative, or has no usable upper bound',
       hint: 'Bound it: de.delay(maxSamples, n) with a constant maxSamples, or @(max(0, min(n, 48000))).',
+      ofArguments: true,
       place: findFirstToken(texts, /^@$/) ?? findFirstToken(texts, /^\w?delay|echo/),
     }),
   },
@@ -86,6 +92,7 @@ const rules: Rule[] = [
     explain: () => ({
       message: 'a value that must be constant depends on a control or a signal',
       hint: "Counts in par, seq and sum, a table's size, a filter's order and a slider's range are fixed when compiling: give numbers there.",
+      ofConstants: true,
     }),
   },
   {
@@ -128,13 +135,17 @@ const rules: Rule[] = [
     explain: () => ({
       message: 'no rule of a function matches its arguments',
       hint: 'Such arguments must be constants of the kind that the rules name: 2 does not match 2.0, and ba.take counts from 1.',
+      ofConstants: true,
     }),
   },
   {
     pattern: /multiple definitions of symbol '(\w+)'/,
     explain: ([name = ''], texts) => ({
       message: `multiple definitions of symbol '${name}'`,
-      hint: 'A name is defined once and never assigned again: rename one of them.',
+      hint:
+        name === 'process'
+          ? 'A patch has one process. Rename each, and mix them in a new one: process = a + b;'
+          : 'A name is defined once and never assigned again: rename one of them.',
       place: findDefinitions(texts, name).find(({ again }) => again),
     }),
   },
@@ -158,6 +169,14 @@ const rules: Rule[] = [
     }),
   },
   {
+    pattern: /no environment to access : .{0,1000}\)\.(\w+)/,
+    explain: ([name = ''], texts) => ({
+      message: `a dot cannot join ${name} to the call before it`,
+      hint: 'One block feeds the next with ":", as in a : b.',
+      place: findTokens(texts, ({ text }, near) => near(-2) + near(-1) + text === `).${name}`)[0],
+    }),
+  },
+  {
     pattern: /out of range soundfile part number/,
     explain: (_, texts) => ({
       message: "a soundfile's part number is not known to lie in 0–255",
@@ -172,6 +191,7 @@ const failures: Record<Exclude<FaustError['kind'], 'rejected'>, Cause> = {
     message:
       'the compiler ran out of stack: a recursion does not end, or the program nests too deeply',
     hint: "Give a recursive function a rule that stops it, such as f(0) = …; write feedback with ~; give a filter's order as a number, never a slider; keep counts in par and seq to some hundreds.",
+    ofConstants: true,
   },
   memory: {
     message: 'the compiler ran out of memory',
@@ -191,9 +211,17 @@ const failures: Record<Exclude<FaustError['kind'], 'rejected'>, Cause> = {
 export function explainCause(error: FaustError, complaint: string, texts: UserText[]): Cause {
   if (error.kind === 'network')
     return { ...failures.network, place: findFirstToken(texts, /^"\w+:\/\//) };
+  const [emptyLetrec] = findTokens(
+    error.kind === 'stack' ? texts : [],
+    ({ text }, near) => text === 'letrec' && /^(?:\}|where)$/.test(near(2)),
+  );
+  if (emptyLetrec) {
+    const hint = "Delete it, or give it an equation, as in x letrec { 'x = x + 1; }.";
+    return { message: 'a letrec has no equations', hint, place: emptyLetrec };
+  }
   if (error.kind !== 'rejected') return failures[error.kind];
   const plain = {
-    message: complaint,
+    message: plainNumbers(complaint),
     hint: 'Check the arguments of the functions in this definition.',
   };
   for (const rule of rules) {

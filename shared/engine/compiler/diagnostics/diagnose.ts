@@ -1,5 +1,4 @@
 import { limits } from '../../../contract/limits';
-import { nearestNames } from '../../../contract/nearest';
 import type { Diagnostic } from '../../../contract/tools/fields';
 import { sayClauses, sayList } from '../../../contract/wording';
 import { programName, type FaustInstance, type FaustError } from '../faust/instance';
@@ -7,11 +6,19 @@ import type { Imports } from '../imports';
 import type { StandardModules } from '../library/scope';
 import type { Rejection, Source } from '../service';
 import { outline } from '../syntax/outline';
-import { explainCause } from './causes';
-import { explainUndefinedName } from './names';
-import { findTokens, importedTexts, userText, type Place, type UserText } from './places';
-import { explainSyntaxError } from './syntax';
-import { findFailingStage, type Stage } from './trace';
+import { blameArguments, blameEmptyCall, findFedUsage } from './arguments';
+import { explainCause, type Cause } from './causes';
+import { explainUndefinedName, noProcess, unknownInLibrary } from './names';
+import {
+  findTokens,
+  importedTexts,
+  userText,
+  type Context,
+  type Place,
+  type UserText,
+} from './places';
+import { explainSyntaxError, findRefusedToken } from './syntax';
+import { traceStages, type Stage } from './trace';
 import { explainWiringError } from './wiring';
 
 /** A run of the compiler that failed. */
@@ -53,34 +60,65 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const { file, line, complaint } = parseMessage(error.message);
   const named = file === programName ? main : textOf(file);
   const reported = named && line > 0 ? { file: named.file, line } : undefined;
-  const entryLine = outline(main.code).definitions.find(({ name }) => name === entry)?.line;
-  const fallback = { file: main.file, line: entryLine ?? 1 };
+  const definition = outline(main.code).definitions.find(({ name }) => name === entry);
+  const fallback = { file: main.file, line: definition?.line ?? 1 };
+  const context = { ...failed, texts };
 
-  if (named && complaint.startsWith('syntax error'))
-    return explainSyntaxError(named, line, complaint);
+  if (named && complaint.startsWith('syntax error')) {
+    const at = await findRefusedToken(failed.faust, named, line);
+    return blameEmptyCall(context, named, at) ?? explainSyntaxError(named, { line, at }, complaint);
+  }
 
   const name = undefinedNameIn(complaint);
-  if (name === entry && entryLine === undefined) return { ...fallback, ...noProcess(main) };
-  const misnamed = name && explainUndefinedName(name, reported, { ...failed, texts });
+  if (name === entry && !definition) return { ...fallback, ...noProcess(main) };
+  const misnamed = name && explainUndefinedName(name, reported, context);
   if (misnamed) return misnamed;
-  if (name) return { ...(reported ?? fallback), ...unknownInLibrary(name, file) };
+  if (name) return { ...(reported ?? fallback), ...unknownInLibrary(name, file, context) };
 
   const missing = /^unable to open file (.*)/.exec(complaint)?.[1];
   if (missing !== undefined) return { ...fallback, ...missingFile(missing, texts, failed) };
 
   const wiring = explainWiringError(complaint);
-  const cause = wiring ?? explainCause(error, complaint, texts);
-  let place = ('place' in cause ? cause.place : undefined) ?? reported;
-  if (!place && failed.mayRerun) {
-    const prepared = (text: UserText) => ({ ...text, code: imports.prepare(text.file, text.code) });
-    const traced = await findFailingStage(failed.faust, prepared(main), entry, (name) => {
-      const text = textOf(name);
-      return text && prepared(text);
-    });
-    if (traced && errorSignature(traced.error) === errorSignature(error))
-      place = locateStage(traced.culprit, wiring?.operator);
+  const cause: Cause = wiring ?? explainCause(error, complaint, texts);
+  const { message, hint, place = reported, ofConstants = false } = cause;
+  if (place && !cause.ofArguments) return { file: place.file, line: place.line, message, hint };
+
+  const traced = failed.mayRerun && !place ? await traceStages(failed, texts) : undefined;
+  const isSame = traced?.error && errorSignature(traced.error) === errorSignature(error);
+  const stage = isSame ? traced.culprit : undefined;
+  const from = stage ?? { file: main.file, tokens: definition?.body ?? [] };
+  const helps = (changed: UserText) => isMendedBy(changed, context, stage);
+  const miscalled = await blameArguments(context, from, { ofConstants, helps });
+  if (miscalled) return miscalled;
+
+  const usage = wiring && stage?.link?.text === wiring.operator && findFedUsage(context, stage);
+  return {
+    ...(place ?? (stage ? locateStage(stage, wiring?.operator) : fallback)),
+    message,
+    hint: usage ? `${hint} Usage: ${usage}` : hint,
+  };
+}
+
+/** Whether the stage that failed now passes, whatever fails later; without one, whether all compiles. */
+async function isMendedBy(
+  changed: UserText,
+  failed: FailedCompile & Context,
+  stage: Stage | undefined,
+): Promise<boolean> {
+  const { source } = failed;
+  if (stage) {
+    const texts = failed.texts.map((text) => (text.file === changed.file ? changed : text));
+    const { error, finished } = await traceStages(failed, texts);
+    return !error || finished.has(stage.key);
   }
-  return { ...(place ?? fallback), message: cause.message, hint: cause.hint };
+  const mended =
+    changed.file === source.filename
+      ? { ...source, code: changed.code }
+      : { ...source, files: { ...source.files, [changed.file]: changed.code } };
+  return failed.rerun(mended).then(
+    (error) => !error,
+    () => false,
+  );
 }
 
 const undefinedNameIn = (complaint: string) =>
@@ -147,26 +185,6 @@ function errorSignature({ kind, message }: FaustError): string {
 
 function locateStage({ file, first, link }: Stage, operator: string | undefined): Place {
   return { file, line: (link && link.text === operator ? link : first).line };
-}
-
-function noProcess({ code }: UserText) {
-  const [similar] = nearestNames(
-    'process',
-    outline(code).definitions.map(({ name }) => name),
-  );
-  return {
-    message: 'undefined symbol : process',
-    hint: similar
-      ? `Rename ${similar} to process, which is what a patch plays.`
-      : 'A patch plays what it defines as process, such as process = os.osc(440) * 0.1;',
-  };
-}
-
-function unknownInLibrary(name: string, file: string) {
-  return {
-    message: `undefined symbol : ${name}${file ? `, in ${file}` : ''}`,
-    hint: 'A library that the patch uses needs this name, and nothing defines it there. Use another function.',
-  };
 }
 
 function missingFile(name: string, texts: UserText[], { imports }: FailedCompile) {

@@ -1,5 +1,6 @@
 import { cleanSource } from '../syntax/clean';
 import type { Imports } from '../imports';
+import type { StandardModules } from '../library/scope';
 import type { Source } from '../service';
 import { tokenize, type Token } from '../syntax/lexer';
 
@@ -14,6 +15,13 @@ export interface UserText {
   file: string;
   code: string;
   tokens: Token[];
+}
+
+/** What a diagnostic can draw on. The first of the texts is the patch. */
+export interface Context {
+  source: Source;
+  standard: StandardModules;
+  texts: UserText[];
 }
 
 /** Where a token is. */

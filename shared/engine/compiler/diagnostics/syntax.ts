@@ -1,5 +1,7 @@
 import type { Diagnostic } from '../../../contract/tools/fields';
-import type { Token } from '../syntax/lexer';
+import type { FaustInstance } from '../faust/instance';
+import { endOf, splice, type Token } from '../syntax/lexer';
+import { adviseOnHabit } from './habits';
 import type { UserText } from './places';
 
 /** The parser's names for tokens, as they are written. */
@@ -29,6 +31,7 @@ const spellings: Record<string, string> = {
   DELAY1: "'",
   POWOP: '^',
   ARROW: '=>',
+  LAPPLY: '->',
   LAMBDA: '\\',
   EQ: '==',
   AND: '&',
@@ -69,22 +72,48 @@ function spell(name: string): string {
   return kinds[name] ?? `"${spellings[name] ?? name.toLowerCase()}"`;
 }
 
+/**
+ * The index of the token that the parser refused on a line. It gives no column, so it is asked
+ * again with that line's tokens on lines of their own. Signs that touch, as in `<<`, stay together.
+ */
+export async function findRefusedToken(
+  faust: FaustInstance,
+  { code, tokens }: UserText,
+  line: number,
+): Promise<number> {
+  const leaders = tokens.filter((token, at) => {
+    const before = tokens[at - 1];
+    const isJoined =
+      before && endOf(before) === token.start && /^(?:<<|>>|->)$/.test(before.text + token.text);
+    return token.line === line && !isJoined;
+  });
+  const breaks = leaders.map(({ start }) => ({ start, end: start, text: '\n' }));
+  const complaint = await faust.compile(splice(code, breaks), '', () => '').then(String, String);
+  const refused = leaders[Number(/:(\d+) (?:: )?ERROR : syntax/.exec(complaint)?.[1]) - line - 1];
+  return refused ? tokens.indexOf(refused) : -1;
+}
+
 /** Puts the parser's complaint in plain words, on the line where the fix belongs. */
 export function explainSyntaxError(
-  text: UserText,
-  reported: number,
+  { file, tokens }: UserText,
+  { line: reported, at }: { line: number; at: number },
   complaint: string,
 ): Diagnostic {
   const [, met = '', expected] = /unexpected (\S+?)(?:, expecting (.*))?$/m.exec(complaint) ?? [];
   const expecting = expected ? `, expecting ${expected.split(' or ').map(spell).join(' or ')}` : '';
-  const message = met ? `syntax error: unexpected ${spell(met)}${expecting}` : 'syntax error';
-  const line = met === '$end' ? (text.tokens.at(-1)?.line ?? 1) : reported;
-  return { file: text.file, line, message, ...advise(text.tokens, line, met) };
+  const shown = /^(?:IDENT|INT|FLOAT)$/.test(met) && tokens[at] ? ` ${quote(tokens[at])}` : '';
+  const message = met
+    ? `syntax error: unexpected ${spell(met)}${shown}${expecting}`
+    : 'syntax error';
+  const line = met === '$end' ? (tokens.at(-1)?.line ?? 1) : reported;
+  return { file, line, message, ...advise(tokens, line, met === '$end' ? -1 : at, met) };
 }
 
 type Advice = { hint: string; line?: number; message?: string };
 
-function advise(tokens: Token[], line: number, met: string): Advice {
+const quote = ({ text }: Token) => (text.startsWith('"') ? 'the string' : `"${text.slice(0, 40)}"`);
+
+function advise(tokens: Token[], line: number, at: number, met: string): Advice {
   const upTo = tokens.filter((token) => token.line <= line);
   const here = upTo.filter((token) => token.line === line);
   const written = here.map(({ text }) => text).join(' ');
@@ -101,20 +130,38 @@ function advise(tokens: Token[], line: number, met: string): Advice {
     };
   }
 
-  const previous = upTo.at(-here.length - 1);
-  const startsStatement = /^(?:import|declare|\}|\w+ (?:\([^=]*\) )?=(?: |$))/.test(written);
-  const unclosed = unclosedBracket(upTo);
-  if (previous && startsStatement && !/^[;{]$/.test(previous.text) && !isHeader(previous)) {
-    return { line: previous.line, hint: `End line ${previous.line} with ";".` };
-  }
-  if (unclosed && (unclosed.text === '(' || met === '$end')) {
-    return { line: unclosed.line, hint: `Close the "${unclosed.text}" on line ${unclosed.line}.` };
-  }
-  if (met === '$end') return { hint: 'End the last definition with ";".' };
-  return { hint: habit(written) ?? generalHint(met) };
+  const [previous, refused] = [tokens[at - 1], tokens[at]];
+  const unclosed = unclosedBracket(refused ? tokens.slice(0, at + 1) : upTo);
+  const close = unclosed && {
+    line: unclosed.line,
+    hint: `Close the "${unclosed.text}" on line ${unclosed.line} with "${unclosed.text === '(' ? ')' : '}'}".`,
+  };
+  if (!refused) return close ?? { hint: 'End the last definition with ";".' };
+
+  // The parser may take the next line's first name for an operand, and refuse only its "=".
+  const lineStart = tokens.findIndex((token) => token.line === line);
+  const unended = [lineStart, at].find((from) => lacksSemicolonBefore(tokens, from));
+  const last = unended !== undefined && tokens[unended - 1];
+  const habit = adviseOnHabit(tokens, at);
+  if (last && last.line < line) return { line: last.line, hint: `End line ${last.line} with ";".` };
+  if (habit) return { hint: habit };
+  if (last) return { hint: `Put ";" after ${quote(last)}.` };
+  if (close && unclosed.text === '(') return close;
+  if (refused.text === ';') return { hint: 'The expression before ";" is not complete.' };
+  if (/^[)}]$/.test(refused.text))
+    return { hint: `There is a ${quote(refused)} too many: delete it.` };
+  const place = previous ? `between ${quote(previous)} and` : 'before';
+  return {
+    hint: `Something is missing ${place} ${quote(refused)}: an operator such as * or :, or a comma.`,
+  };
 }
 
-const isHeader = ({ text }: Token) => /^(?:with|letrec|environment)$/.test(text);
+/** Whether a statement begins, or a block ends, at this token, and the last one has not ended. */
+function lacksSemicolonBefore(tokens: Token[], at: number): boolean {
+  const next = tokens.slice(at, at + 40).map(({ text }) => text);
+  const isStart = /^(?:import|declare|\}|\w+ (?:\([^=]*\) )?=(?: |$))/.test(next.join(' '));
+  return isStart && !/^(?:[;{]|with|letrec|environment)$/.test(tokens[at - 1]?.text ?? ';');
+}
 
 function strayCharacter({ text, line }: Token): Advice {
   const code = (text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
@@ -140,39 +187,4 @@ function unclosedBracket(tokens: Token[]): Token | undefined {
     if (token.text === ')' || token.text === '}') open.pop();
   }
   return open.findLast(({ text }) => text === '{');
-}
-
-/** Habits from other languages, by how they look with a space between tokens. */
-const habits: [RegExp, string][] = [
-  [
-    /(?:^|; )(?:let|var|const|float|int|def|function) \w+ [=(]/,
-    'A definition has no keyword or type: name = expression;',
-  ],
-  [
-    /(?:^|[=;{] )(?:if|for|while|return)\b/,
-    'Faust has no statements. Choose with ba.if or select2, and repeat with par, seq or sum.',
-  ],
-  [
-    /(?:^|[=,(:] )- (?:\(|\w+ [.(])/,
-    'A minus sign goes only before a number or a plain name: write 0 - x or -1 * x.',
-  ],
-  [/& &|\| \|/, 'The logical operators are & and |.'],
-  [/\* \*/, 'A power is x ^ y or pow(x, y).'],
-  [/[=,(] \[/, 'A list is written in parentheses, (1, 2, 3), and read with ba.take.'],
-  [/[(,] ' \w/, 'A string takes double quotes.'],
-  [/\w \( \)/, 'A function of no arguments is written without parentheses.'],
-  [
-    /(?:slider|nentry) \( "[^"]*"(?: , [^,()]*){0,3} \)/,
-    'A slider takes five arguments: hslider("name", default, min, max, step).',
-  ],
-];
-
-function habit(written: string): string | undefined {
-  return habits.find(([pattern]) => pattern.test(written))?.[1];
-}
-
-function generalHint(met: string): string {
-  if (met === 'ENDDEF') return 'The expression before ";" is not complete.';
-  if (met === 'RPAR') return 'There is a ")" too many, or an argument is missing before it.';
-  return `An operator, a comma or a ";" is probably missing before the ${spell(met)}.`;
 }

@@ -1,29 +1,42 @@
 import type { ReadImport } from '../faust/file-system';
 import { FaustError, type FaustInstance } from '../faust/instance';
+import type { Imports } from '../imports';
 import { allDefinitions, outline, type Definition } from '../syntax/outline';
 import { endOf, splice, type Token } from '../syntax/lexer';
 import type { UserText } from './places';
 
 /** A definition's chain from one of its stages on: `a : b : c`, `b : c` or `c`. */
 export interface Stage {
+  /** The same in a text where only a call's arguments differ. */
+  key: string;
   file: string;
   first: Token;
+  /** The whole chain's. */
+  tokens: Token[];
   /** The operator that joins it to the next. */
   link: Token | undefined;
   end: number;
 }
 
+/** How far the compiler got. */
+export interface Trace {
+  /** None if the entry was evaluated to its end. */
+  error: FaustError | undefined;
+  /** The last stage that started and did not finish. */
+  culprit: Stage | undefined;
+  /** The keys of the stages that finished whenever they started. */
+  finished: Set<string>;
+}
+
 /**
  * Finds the stage at which an error with no line arises. The compiler reads a file when it
  * evaluates `library(…)`, so each stage is made to read one as it starts, and another once
- * its wiring has been checked. The culprit is the last that started and did not finish.
+ * its wiring has been checked. The first text is the patch.
  */
-export async function findFailingStage(
-  faust: FaustInstance,
-  main: UserText,
-  entry: string,
-  readText: (name: string) => UserText | undefined,
-): Promise<{ culprit: Stage; error: FaustError } | undefined> {
+export async function traceStages(
+  { faust, imports, entry }: { faust: FaustInstance; imports: Imports; entry: string },
+  [main, ...imported]: UserText[],
+): Promise<Trace> {
   const watched: Stage[] = [];
   const instrument = ({ file, code }: UserText) => {
     const stages = allDefinitions(outline(code)).flatMap((one) => splitStages(file, one));
@@ -38,23 +51,27 @@ export async function findFailingStage(
     return splice(code, insertions);
   };
 
-  const running = new Set<number>();
+  const [running, finished] = [new Set<Stage>(), new Set<string>()];
   const importer: ReadImport = (name) => {
     const [, event, id] = /^famulus-(start|finish)-(\d+)$/.exec(name) ?? [];
-    if (event === 'start') running.add(Number(id));
-    if (event === 'finish') running.delete(Number(id));
-    if (event) return 'one = 1;';
-    const text = readText(name);
-    return text && instrument(text);
+    const stage = watched[Number(id)];
+    if (!stage) {
+      const text = imported.find(({ file }) => file === imports.resolved.get(name));
+      return text ? imports.prepare(text.file, instrument(text)) : imports.read(name);
+    }
+    running[event === 'start' ? 'add' : 'delete'](stage);
+    finished[event === 'start' ? 'delete' : 'add'](stage.key);
+    return 'one = 1;';
   };
 
   // The undefined name stops the compiler as soon as the entry has been evaluated.
-  const code = `${instrument(main)}\nfamulus_entry = ${entry}, famulus_stop;`;
-  const error = await faust
+  const code = `${main && imports.prepare(main.file, instrument(main))}\nfamulus_entry = ${entry}, famulus_stop;`;
+  const thrown = await faust
     .compile(code, '-pn famulus_entry', importer)
-    .catch((thrown: unknown) => thrown);
-  const culprit = watched[[...running].at(-1) ?? -1];
-  return culprit && error instanceof FaustError ? { culprit, error } : undefined;
+    .catch((it: unknown) => it);
+  const error =
+    thrown instanceof FaustError && !thrown.message.includes('famulus_stop') ? thrown : undefined;
+  return { error, culprit: [...running].at(-1), finished };
 }
 
 /** What goes before and after an expression so that it reports, and keeps its value. */
@@ -65,7 +82,7 @@ function reportingWrapper(id: number): [string, string] {
 }
 
 /** The stages of a body up to its `with`, if it wires or applies something and so can be at fault. */
-function splitStages(file: string, { body, blocks }: Definition): Stage[] {
+function splitStages(file: string, { name, line, body, blocks }: Definition): Stage[] {
   const tokens: Token[] = [];
   const links: number[] = [];
   let depth = 0;
@@ -83,6 +100,7 @@ function splitStages(file: string, { body, blocks }: Definition): Stage[] {
   const end = trailing?.end ?? endOf(last);
   return [-1, ...links].flatMap((before, at) => {
     const first = tokens[before + 1];
-    return first ? [{ file, first, link: tokens[links[at] ?? -1], end }] : [];
+    const [key, link] = [[file, line, name, at].join(), tokens[links[at] ?? -1]];
+    return first ? [{ key, file, first, tokens, link, end }] : [];
   });
 }

@@ -1,4 +1,5 @@
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+import { sayCount } from '../../../contract/wording';
+import { plainNumbers } from '../syntax/numbers';
 
 interface Wiring {
   message: string;
@@ -12,13 +13,13 @@ export function explainWiringError(raw: string): Wiring | undefined {
   if (!kind) return undefined;
   const operator = { sequential: ':', split: '<:', merge: ':>' }[kind] ?? '~';
   const [left, right] = [
-    readSide(raw, 'Here', 'the left side'),
-    readSide(raw, 'while', 'the right side'),
+    readSide(raw, 'Here ', 'the left side'),
+    readSide(raw, '\nwhile', 'the right side'),
   ];
 
   if (operator === '~') {
     const shape = ({ label, inputs, outputs }: typeof left) =>
-      `${label} has ${counted(inputs, 'input')} and ${counted(outputs, 'output')}`;
+      `${label} has ${sayCount(inputs, 'input')} and ${sayCount(outputs, 'output')}`;
     return {
       operator,
       message: `recursive composition (~): ${shape(left)}, but ${shape(right)}`,
@@ -29,21 +30,21 @@ export function explainWiringError(raw: string): Wiring | undefined {
   const { inputs } = right;
   return {
     operator,
-    message: `${kind} composition (${operator}): ${left.label} has ${counted(outputs, 'output')}, but ${right.label} has ${counted(inputs, 'input')}`,
+    message: `${kind} composition (${operator}): ${left.label} has ${sayCount(outputs, 'output')}, but ${right.label} has ${sayCount(inputs, 'input')}`,
     hint: fix(operator, outputs, inputs),
   };
 }
 
 function fix(operator: string, outputs: number, inputs: number): string {
   if (inputs === 0) {
-    return 'The right side takes no signal: it is a source, or all its arguments are given. Leave its last argument out, or join the two with * or +.';
+    return 'The right side takes no signal. If it is a gain or an envelope, multiply: write * for the ":". If it should filter the signal, leave its last argument out.';
   }
   if (outputs === 0) return 'The left side gives no signal to pass on.';
   if (inputs > outputs && inputs % outputs === 0 && operator !== '<:') {
-    return `Use "<:" to spread the signal over ${inputs} inputs. If the right side is a function, it may lack an argument: each one left out becomes an input.`;
+    return `Use "<:" in place of "${operator}", to spread the signal over ${inputs} inputs.`;
   }
   if (outputs > inputs && outputs % inputs === 0 && operator !== ':>') {
-    return `Use ":>" to mix down, or give each channel its own copy with par(i, ${outputs / inputs}, …). "," binds tighter than ":", so a : f, b : g needs parentheses.`;
+    return `Use ":>" in place of "${operator}" to mix down, or give each channel its own copy with par(i, ${outputs / inputs}, …). "," binds tighter than ":", so a : f, b : g needs parentheses.`;
   }
   const rule = {
     ':': 'The two counts must be equal.',
@@ -53,11 +54,14 @@ function fix(operator: string, outputs: number, inputs: number): string {
 }
 
 function readSide(raw: string, lead: string, fallback: string) {
-  const [, given = '', rest = ''] = new RegExp(`^${lead} +(\\S.*?) = ([^]*)`, 'm').exec(raw) ?? [];
+  const side = raw.slice(raw.indexOf(lead) + lead.length);
+  const [, given = '', rest = ''] = /^ *(\S.*?) = ([^]*)/.exec(side) ?? [];
   const [, text = '', has = ''] = /^([^]*?);\nhas (.*)/.exec(rest) ?? [];
   const count = (noun: string) => Number(new RegExp(`\\b(\\d+) ${noun}`).exec(has)?.[1] ?? 0);
   const name = /^[AB]$/.test(given) ? undefined : given.replace(/\(.*/, '');
-  const shown = name ?? (text.length <= 40 ? text : undefined);
+  // The compiler prints anything but wires and numbers in a form that nobody wrote.
+  const shown = name ?? (/^[\w.,!+-]{1,40}$/.test(text) ? plainNumbers(text) : undefined);
+
   return {
     label: shown ? `${fallback} (${shown})` : fallback,
     inputs: count('input'),

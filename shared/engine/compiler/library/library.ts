@@ -3,7 +3,7 @@ import { assess } from './assess';
 import { Catalog } from './catalog';
 import { buildExamples } from './examples';
 import type { Module } from './module';
-import { Scope, toSymbol } from './scope';
+import { Scope, splitQualified, toSymbol } from './scope';
 import type { LibraryService, UserFiles } from './service';
 
 /** The standard libraries, as the build reads them. */
@@ -36,11 +36,8 @@ export function openLibrary(index: LibraryIndex): Library {
         .map((entry) => toSymbol(entry, qualifier)),
 
     resolve(source, offset, name) {
-      const dot = name.lastIndexOf('.');
-      const qualifier = name.slice(0, Math.max(0, dot));
-      const entries = new Scope(source, standard).visible(offset, qualifier);
-      const entry = entries.find((one) => one.name === name.slice(dot + 1));
-      return entry ? toSymbol(entry, qualifier) : null;
+      const entry = new Scope(source, standard).find(offset, name);
+      return entry ? toSymbol(entry, splitQualified(name)[0]) : null;
     },
 
     search(files, query, limit, module) {

@@ -48,6 +48,12 @@ export class Scope {
     return found.filter(({ name }) => !seen.has(name) && seen.add(name));
   }
 
+  /** What a name such as `gain` or `os.osc` means at the offset. */
+  find(offset: number, written: string): VisibleEntry | undefined {
+    const [qualifier, name] = splitQualified(written);
+    return this.visible(offset, qualifier).find((entry) => entry.name === name);
+  }
+
   #around(block: Block, offset: number): VisibleEntry[] {
     const within = block.definitions.find(({ start, end }) => start <= offset && offset <= end);
     const inner = (within?.blocks ?? [])
@@ -112,6 +118,12 @@ export class Scope {
       return [...own, ...this.#imported(module.imports, isOwn ? path : '', seen)];
     });
   }
+}
+
+/** `os` and `osc` for `os.osc`. The first is `''` where there is no dot. */
+export function splitQualified(written: string): [qualifier: string, name: string] {
+  const dot = written.lastIndexOf('.');
+  return [written.slice(0, Math.max(0, dot)), written.slice(dot + 1)];
 }
 
 /** The standard libraries that `stdfaust.lib` names, with their prefixes. */
