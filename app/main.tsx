@@ -13,6 +13,8 @@ import { CommandMemory } from './services/command-memory';
 import { asPerson, loadRun } from './commands';
 import { BridgeClient } from './bridge-client/client';
 import type { BridgeState } from './bridge-client/state';
+import { Songs } from './services/songs/songs';
+import { followSongs } from './services/songs/start';
 import { Verdicts } from './services/verdicts';
 import { LiveEngine } from './live/engine';
 import { Offline } from './offline/offline';
@@ -111,6 +113,7 @@ async function write(): Promise<() => Promise<void>> {
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts,
     jobs: new JobSlot(stored.store, lifetime.signal),
+    songs: new Songs(),
     renderFolder: bridge.renderFolder,
     activity: new Activity(stored.store),
     shareBase: () => shareBase() || location.href,
@@ -126,7 +129,8 @@ async function write(): Promise<() => Promise<void>> {
   offline.follow(app, lifetime.signal);
   app.store.setTab({ kind: bridge.get().kind });
   verdicts.follow(app, bridge, lifetime.signal);
-  const isSettled = () => !app.jobs.running && !verdicts.get().due;
+  followSongs(app, bridge, lifetime.signal);
+  const isSettled = () => !app.jobs.running && !verdicts.get().due && app.songs.isSettled;
   bridge.serve({ run, store: app.store, notify, isSettled }, lifetime.signal);
 
   const leaving = new AbortController();

@@ -1,3 +1,4 @@
+import { isSongName } from '../../shared/contract/project-files';
 import type { fileTools } from '../../shared/contract/tools/files';
 import { sayList } from '../../shared/contract/wording';
 import { findDependencies } from '../../shared/engine/compiler/dependencies';
@@ -73,7 +74,7 @@ export const fileHandlers: Handlers<typeof fileTools> = {
         if (!version) return { filename, kind: 'sound', versions: 1, draft: false, compiles: null };
         return {
           filename,
-          kind: isLibrary(filename) ? 'library' : 'patch',
+          kind: isSongName(filename) ? 'song' : isLibrary(filename) ? 'library' : 'patch',
           versions: versionsOf(workspace, filename).length,
           draft: app.drafts.textOf(version) !== undefined,
           compiles: compiles[at] ?? null,

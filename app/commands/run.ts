@@ -10,6 +10,7 @@ import {
 import { libraryTools } from '../../shared/contract/tools/library';
 import { measureTools } from '../../shared/contract/tools/measure';
 import { projectTools } from '../../shared/contract/tools/projects';
+import { songTools } from '../../shared/contract/tools/songs';
 import type { Tool } from '../../shared/contract/tools/tool';
 import { describeInvalid } from '../../shared/contract/invalid';
 import type { Call, RunUnchecked } from '../services/call';
@@ -60,6 +61,7 @@ const handlers: Handlers<typeof tools> = {
   ...renderHandlers,
   ...searchHandlers,
   ...jobHandlers,
+  ...loadOnDemand(songTools, async () => (await import('./songs')).songHandlers),
   ...viewHandlers,
   ...transportHandlers,
   ...controlHandlers,

@@ -2,13 +2,22 @@ import { Failure } from '../../shared/contract/errors';
 import type { viewTools } from '../../shared/contract/tools/views';
 import { buildUiTree } from '../../shared/engine/player/controls';
 import { withHead } from '../workspace/changes';
-import { activeSession, describeSelection, requireSession } from '../workspace/sessions';
+import {
+  activeSession,
+  activeSong,
+  describeSelection,
+  requireSession,
+} from '../workspace/sessions';
 import type { Handlers } from '../services/context';
 import { loadPatch, readPatchSource } from '../services/patch';
 import { liveSpectrum } from './spectra';
 
 export const viewHandlers: Handlers<typeof viewTools> = {
-  get_state(_args, _call, { store, drafts, verdicts, notices }) {
+  async get_state(_args, _call, app) {
+    const { store, drafts, verdicts, notices } = app;
+    const song =
+      activeSong(store.workspace) &&
+      (await (await import('../services/songs/status')).describeSong(app));
     const { version, workspace, tab } = store.get();
     const active = activeSession(workspace);
     return {
@@ -21,6 +30,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       tab: tab.kind,
       verdict: tab.verdict && { ...tab.verdict, stale: verdicts.get().due },
       job: tab.job,
+      ...(song && { song }),
       ...(tab.projects.length > 0 && { projects: [...tab.projects] }),
       ...(notices.get().length > 0 && { notices: [...notices.get()] }),
     };

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
+import { isSongName } from '../../shared/contract/project-files';
 import type { Submission } from '../../shared/contract/tools/editing';
 import type { Call } from './call';
 import { type Committed, type TextCommit, commitText } from './commit-text';
@@ -44,7 +45,9 @@ export async function commitAndListen(
   const submission = describeSubmission(app, committed, commit.persistOnSuccessOnly);
   submission.warnings.push(...(await warnOfLibraries(app, before, [commit.filename], call.signal)));
   if (!listen || !committed.checked.ok) return submission;
-  const { warnings, ...heard } = await listenToEdit(app, call, committed, playing);
+  const { warnings, ...heard } = isSongName(commit.filename)
+    ? await (await import('./songs/listen')).listenToSongText(app, call, committed)
+    : await listenToEdit(app, call, committed, playing);
   return { ...submission, ...heard, warnings: [...submission.warnings, ...warnings] };
 }
 

@@ -11,7 +11,7 @@ import {
   type Workspace,
 } from '../workspace/state';
 import { changedLines } from '../workspace/text';
-import { withKeptTyping, withVersion } from '../workspace/versions';
+import { withKeptTyping, withVersion, withVersions } from '../workspace/versions';
 import { stampNow, type Call } from './call';
 import { planCarry } from './carry-settings';
 import type { Context } from './context';
@@ -106,7 +106,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const { version: previous, text } = file;
     const rewrite = await commit.rewrite(file);
     const { code, base, keep } = rewrite;
-    const checked = await checkText(app, filename, code, call);
+    const checked = await checkText(app, filename, code, { signal: call.signal, isEdit: true });
     if (!checked.ok && commit.persistOnSuccessOnly) {
       const sha1 = await computeSha1(code);
       app.memory.refused.set(sha1, { filename, code });
@@ -123,6 +123,16 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
     const fresh = { ...session, label, compiles: checked.ok };
     const edited = withVersion(app.store.workspace, fresh, stampNow(call));
     const carry = await planCarry(app, edited, [filename], call.signal);
+    const examples = await Promise.all(
+      ((checked.ok && checked.examples) || []).map(async (example) => ({
+        ...{ filename: example.filename, sha1: await app.texts.put(example.code) },
+        ...{ label: 'example', compiles: true },
+      })),
+    );
+    const alongside = (added: Workspace) => {
+      const lacking = examples.filter((example) => !currentVersion(added, example.filename));
+      return carry.apply(withVersions(added, lacking, stampNow(call)));
+    };
     const builtOn = keep !== undefined && keep.text === base;
     const edit = (workspace: Workspace) => {
       call.signal.throwIfAborted();
@@ -144,7 +154,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
         fresh,
         stampNow(call),
         stepLabel(commit, builtOn ? base : text, code),
-        carry.apply,
+        alongside,
       );
     };
 

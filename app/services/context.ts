@@ -16,6 +16,7 @@ import type { Call, RenderFolder } from './call';
 import type { CommandMemory } from './command-memory';
 import type { CurrentPatch } from './current-patch';
 import type { JobSlot } from './jobs';
+import type { Songs } from './songs/songs';
 
 /** A verdict with what the studio shows and plays of it; `listening` is null for an error. */
 export interface Judgement {
@@ -48,6 +49,7 @@ export interface Context extends Pick<
   patch: Watched<CurrentPatch>;
   verdicts: Watched<VerdictState>;
   jobs: JobSlot;
+  songs: Songs;
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   activity: Activity;

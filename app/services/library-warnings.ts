@@ -10,7 +10,7 @@ import {
   importedVersion,
   versionsByFile,
 } from '../workspace/sessions';
-import { isLibrary, type Workspace } from '../workspace/state';
+import { isLibrary, isPatch, type Workspace } from '../workspace/state';
 import type { Context } from './context';
 import { readSource } from './source';
 
@@ -37,7 +37,7 @@ async function findUsers(app: Context, before: Workspace, changed: Set<string>):
   const users: Source[] = [];
   for (const filename of names) {
     const sha1 = currentVersion(workspace, filename)?.sha1;
-    if (isLibrary(filename) || !sha1 || sha1 === tab.heldBack) continue;
+    if (!isPatch(filename) || !sha1 || sha1 === tab.heldBack) continue;
     if (currentVersion(before, filename)?.sha1 !== sha1) continue;
     const code = await app.texts.get(sha1).catch(() => '');
     const source = await readSource({ texts: app.texts, store: { workspace } }, filename, code);

@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace/state';
 import type { Call } from './call';
 import type { Context } from './context';
 
-type Library = Pick<Context, 'store' | 'sounds'>;
+type Library = Pick<Context, 'sounds'> & { store: { workspace: Workspace } };
 
 const mostNamed = 12;
 

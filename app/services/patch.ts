@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
+import { isSongName } from '../../shared/contract/project-files';
 import type { CompileOptions, Source } from '../../shared/engine/compiler/service';
 import { buildPatch, type Patch } from '../../shared/engine/measure/patch';
 import type { Precision } from '../../shared/engine/player/program';
@@ -22,7 +23,7 @@ export function countChannels({ program: { process, effect }, voices }: Patch): 
   return { inputs: process.description.inputs, outputs: last.description.outputs };
 }
 
-/** The patch that a call names; by default the active one, or the last while a library is open. */
+/** The patch that a call names; by default the active one, or the last while a library or a song is open. */
 export async function readPatchSource(
   app: Context,
   query: SessionQuery,
@@ -34,6 +35,10 @@ export async function readPatchSource(
       `${filename} is a library, which has no process of its own.`,
       `Name a patch that has import("${filename}");`,
     );
+  }
+  if (isSongName(filename)) {
+    const hint = 'render_song plays a song and judges it. For this, name one of its patches.';
+    throw new Failure('invalid_args', `${filename} is a song, not a patch.`, hint);
   }
   releaseHeldPatch(app, sha1);
   return { filename, sha1, source: await readSource(app, filename, await app.texts.get(sha1)) };

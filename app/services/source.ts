@@ -16,6 +16,7 @@ import { versionsByFile, importedVersion, isMissingOnDisk } from '../workspace/s
 import { projectsOf } from '../workspace/projects';
 import { isLibrary, type Workspace } from '../workspace/state';
 import type { WorkspaceStorage } from '../storage/open';
+import type { CheckedSong, SongChecker } from './songs/check';
 
 /** The workspace may be one that has not been committed, to try it out. */
 export interface Reader {
@@ -87,17 +88,35 @@ export async function readLibraries(app: Reader): Promise<Record<string, string>
   return files;
 }
 
-/** A patch that compiles has a program; a library has none. */
-export type Checked = { ok: true; program?: Program } | Rejection;
+/** A patch that compiles has a program. */
+export type Checked = ({ ok: true; program?: Program } & Partial<CheckedSong>) | Rejection;
 
-/** Compiles a patch, or checks a library, against the workspace as it is now. */
+/** Checks songs against the workspace as it is now. */
+export const songChecker = (
+  app: Reader & { compiler: CompileService },
+  options: CompileOptions,
+): SongChecker => ({
+  workspace: app.store.workspace,
+  texts: app.texts,
+  compile: async (filename, code) =>
+    app.compiler.compile(await readSource(app, filename, code), options),
+});
+
+/** Compiles a patch, or checks a library or a song, against the workspace as it is now. */
 export async function checkText(
   app: Reader & { compiler: CompileService },
   filename: string,
   code: string,
-  options: CompileOptions,
+  options: CompileOptions & { isEdit?: boolean },
 ): Promise<Checked> {
   checkSourceSize(code);
+  if (isSongName(filename))
+    return (await import('./songs/check')).checkSongText(
+      songChecker(app, options),
+      filename,
+      code,
+      options.isEdit,
+    );
   const source = await readSource(app, filename, code);
   return isLibrary(filename)
     ? app.compiler.checkLibrary(source, options)

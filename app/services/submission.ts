@@ -61,6 +61,7 @@ export function describeSubmission(
     warnings: [
       ...(overlaps ? [overlapWarning] : []),
       ...(patch ? warningsFor(patch) : []),
+      ...((checked.ok && checked.warnings) || []),
       ...settingsNotes,
     ],
     ...(settingsNotes.length > 0 && { settingsNotes }),

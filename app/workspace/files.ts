@@ -11,7 +11,6 @@ import { namesInFolder } from './projects';
 import { select, withoutStalePointers } from './selection';
 import { versionsByFile, versionsOf } from './sessions';
 import {
-  isLibrary,
   versionKey,
   type Change,
   type Draft,
@@ -51,13 +50,15 @@ export function requireTarget(workspace: Workspace, name: string): Target {
 
 const isFolder = (name: string) => name.endsWith('/');
 
+const endingOf = (name: string) => name.slice(name.lastIndexOf('.')).toLowerCase();
+
 function checkNewName(workspace: Workspace, from: string, to: string): void {
   const isSound = !isSourceName(from);
-  if (isSound === isSourceName(to) || isLibrary(from) !== isLibrary(to)) {
+  if (isSound === isSourceName(to) || (!isSound && endingOf(from) !== endingOf(to))) {
     throw new Failure(
       'invalid_args',
       `${to} is another kind of file than ${from}.`,
-      isSound ? 'Keep its ending.' : `Keep the ending ${isLibrary(from) ? '.lib' : '.dsp'}.`,
+      isSound ? 'Keep its ending.' : `Keep the ending ${endingOf(from)}.`,
     );
   }
   if (versionsByFile(workspace).has(to) || workspace.sounds.has(to)) {

@@ -1,6 +1,7 @@
+import { isSongName } from '../../shared/contract/project-files';
 import { withChanges, withHead } from './changes';
 import { activeSession, currentVersion, findVersion } from './sessions';
-import { isLibrary, type Change, type Focus, type Session, type Workspace } from './state';
+import { isPatch, type Change, type Focus, type Session, type Workspace } from './state';
 
 /** Stepping quickly through the list should not make a session look well used. */
 const scoreEveryMs = 700;
@@ -29,7 +30,8 @@ export function select(
   const shown = withChanges(recordUse(workspace, version, now), [['shown', filename, number]]);
   return withHead(shown, {
     selected: filename,
-    ...(!isLibrary(filename) && { lastPatch: filename }),
+    ...(isPatch(filename) && { lastPatch: filename }),
+    ...(isSongName(filename) && { lastSong: filename }),
   });
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
-import { commitId, isLibrary, versionKey, type Version, type Workspace } from './state';
+import { isSongName } from '../../shared/contract/project-files';
+import { commitId, isLibrary, isPatch, versionKey, type Version, type Workspace } from './state';
 
 type Files = ReadonlyMap<string, readonly Version[]>;
 const indexes = new WeakMap<Workspace['versions'], Files>();
@@ -109,11 +110,22 @@ export function describeSelection(workspace: Workspace): {
   return { sha1, filename };
 }
 
-/** What plays and renders: the active session, or the last patch while a library is selected. */
+/** What plays and renders: the active session, or the last patch while a library or a song is selected. */
 export function activePatch(workspace: Workspace): Version | undefined {
   const { selected, lastPatch } = workspace.head;
-  if (selected === null || !isLibrary(selected)) return activeSession(workspace);
+  if (selected === null || isPatch(selected)) return activeSession(workspace);
   return lastPatch === null ? undefined : currentVersion(workspace, lastPatch);
+}
+
+/** The song last used: the selected one, else the last that was, else the one most recently edited. */
+export function activeSong(workspace: Workspace): Version | undefined {
+  const { selected, lastSong } = workspace.head;
+  const songs = [...versionsByFile(workspace).keys()].filter(isSongName);
+  const used = [selected, lastSong].find((name) => name && songs.includes(name));
+  return (used ? [used] : songs)
+    .map((name) => currentVersion(workspace, name))
+    .sort((a, b) => (a?.createdAt ?? 0) - (b?.createdAt ?? 0))
+    .at(-1);
 }
 
 /** A text that several files share means the one in which it was last used. */

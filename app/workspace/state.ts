@@ -144,8 +144,10 @@ export type Change = { [T in TableName]: [table: T, key: string, row: Rows[T] | 
 export interface Head {
   /** The selected file; null is the empty slot. */
   selected: string | null;
-  /** The patch that plays while a library is selected. */
+  /** The patch that plays while a library or a song is selected. */
   lastPatch: string | null;
+  /** The song that was last selected, if any has been. */
+  lastSong?: string | undefined;
   view: View;
   order: SessionOrder;
   /** The number of the last step that is in effect; later ones can be redone. */
@@ -203,6 +205,9 @@ export const keptTypingLabel = 'uncommitted typing';
 export const commitId = ({ createdAt, sha1 }: Version): string => `${createdAt} ${sha1}`;
 
 export const isLibrary = (filename: string): boolean => /\.lib$/i.test(filename);
+
+/** Whether a text is a patch: neither a library nor a song. */
+export const isPatch = (filename: string): boolean => !/\.(lib|song)$/i.test(filename);
 
 /** A patch's settings; empty ones where nothing was set. */
 export function settingsOf(workspace: Workspace, filename: string): Settings {

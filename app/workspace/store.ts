@@ -131,6 +131,11 @@ export class Store implements Watched<State> {
     this.#storeVersionIfDue();
   }
 
+  /** Raises the version for a change that is held elsewhere, such as a song's new render. */
+  announce(): void {
+    this.raiseVersionPast(this.get().version);
+  }
+
   /** Moves past a version that clients have seen from another workspace. */
   raiseVersionPast(seen: number): void {
     if (seen < this.get().version) return;

@@ -132,5 +132,6 @@ export function withMoves(workspace: Workspace, moves: readonly Move[]): Workspa
   return withHead(withRestored(workspace, [...removals, ...additions]), {
     selected: follow(workspace.head.selected),
     lastPatch: follow(workspace.head.lastPatch),
+    ...(workspace.head.lastSong && { lastSong: follow(workspace.head.lastSong) ?? undefined }),
   });
 }

@@ -36,7 +36,7 @@ export const limits = {
   songEffects: 8,
   songNotes: 200_000,
   /** The time for which its tracks and buses play, added up. Their audio is held in memory. */
-  songTrackMs: 7_200_000,
+  songTrackMs: 10_800_000,
   midiBytes: 4 * MiB,
   scriptMs: 1_500,
   scriptBytes: 64 * MiB,

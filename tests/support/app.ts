@@ -9,6 +9,7 @@ import { followPatch } from '../../app/services/current-patch';
 import { followLive } from '../../app/services/follow-live';
 import { JobSlot } from '../../app/services/jobs';
 import { keepDisplacedDrafts } from '../../app/services/keep-drafts';
+import { Songs } from '../../app/services/songs/songs';
 import { Verdicts } from '../../app/services/verdicts';
 import type { Bytes, Folder } from '../../app/storage/disk';
 import { openStorage } from '../../app/storage/open';
@@ -94,6 +95,7 @@ export async function openApp({
     patch: followPatch({ ...stored, compiler }, lifetime.signal),
     verdicts: new Verdicts(),
     jobs: new JobSlot(stored.store, lifetime.signal),
+    songs: new Songs(),
     renderFolder: () => null,
     activity: new Activity(stored.store),
     shareBase: () => 'http://localhost:7777/?token=secret',
@@ -114,6 +116,7 @@ export async function openApp({
     ...app,
     app,
     disk,
+    lifetime: lifetime.signal,
     call,
     person,
     close: () => close().then(() => lifetime.abort()),

@@ -6,7 +6,8 @@ import { Dialog } from '../kit/Dialog';
 import { formatKeys, stepByKey } from '../kit/keys';
 import { isPatchLink } from '../sharing/import-events';
 import { useStudio } from '../studio';
-import { listExamples, openExample } from './examples';
+import { listExamples } from '../../services/examples';
+import { openExample } from './examples';
 import { openFile } from './file-actions';
 import { createMatcher } from './match';
 

@@ -1,6 +1,6 @@
 import type { Context } from '../../services/context';
 import { welcome } from '../../services/welcome';
-import { fetchExample } from './examples';
+import { fetchExample } from '../../services/examples';
 
 /** A workspace that was never written gets a patch to play. Without one the studio still starts. */
 export async function addWelcomePatch(app: Pick<Context, 'store' | 'texts'>): Promise<void> {

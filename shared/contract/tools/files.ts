@@ -8,7 +8,7 @@ const warnings = z.array(z.string());
 /** The workspace's files as wholes. */
 export const fileTools = {
   list_files: defineTool({
-    description: "The workspace's patches, libraries and sounds, by their paths.",
+    description: "The workspace's patches, libraries, songs and sounds, by their paths.",
     input: z.strictObject({
       folder: z.string().optional().describe('Only those under it.'),
       limit: z.int().min(1).default(200),
@@ -17,7 +17,7 @@ export const fileTools = {
       files: z.array(
         z.object({
           filename: z.string(),
-          kind: z.enum(['patch', 'library', 'sound']),
+          kind: z.enum(['patch', 'library', 'song', 'sound']),
           versions: z.int(),
           draft: z.boolean().describe('Whether the person has uncommitted typing in it.'),
           compiles: z

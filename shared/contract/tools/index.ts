@@ -17,6 +17,7 @@ import { remakeTools } from './remake';
 import { renderTools } from './render';
 import { searchTools } from './search';
 import { sessionTools } from './sessions';
+import { songTools } from './songs';
 import { soundTools } from './sounds';
 import { spectrumTools } from './spectra';
 import type { Tool } from './tool';
@@ -33,6 +34,7 @@ export const tools = {
   ...searchTools,
   ...remakeTools,
   ...jobTools,
+  ...songTools,
   ...viewTools,
   ...transportTools,
   ...controlTools,

@@ -16,6 +16,7 @@ const issueKind = z.enum([
   'precision',
   'true_peak',
   'out_of_tune',
+  'masking',
 ]);
 export type IssueKind = z.infer<typeof issueKind>;
 

@@ -3,6 +3,7 @@ import { sessionFields, sha1, view } from './fields';
 import { jobProgress } from './jobs';
 import { listedBriefly } from './metrics';
 import { verdict } from './report';
+import { songStatus } from './songs';
 import { defineTool } from './tool';
 
 export const viewTools = {
@@ -25,6 +26,7 @@ export const viewTools = {
         'The report of listen, made after each edit, with the `version` that it judged; `stale` while a newer one is due.',
       ).nullable(),
       job: listedBriefly(jobProgress, 'The running or last job; get_job has all of it.').nullable(),
+      song: songStatus.optional().describe('The song last used.'),
       projects: z
         .array(z.object({ folder: z.string(), path: z.string() }))
         .optional()

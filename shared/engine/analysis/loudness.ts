@@ -19,7 +19,11 @@ function kWeighting(sampleRate: number): [Biquad, Biquad] {
 }
 
 /** The mean square of the K-weighted samples in each whole step. */
-function weightedPowers(samples: Float32Array, sampleRate: number, step: number): Float64Array {
+export function weightedPowers(
+  samples: Float32Array,
+  sampleRate: number,
+  step: number,
+): Float64Array {
   const [[b0, b1, b2, a1, a2], [c0, c1, c2, d1, d2]] = kWeighting(sampleRate);
   const powers = new Float64Array(Math.floor(samples.length / step));
   let [s1, s2, t1, t2] = [0, 0, 0, 0];
@@ -67,14 +71,18 @@ export function surroundWeights(channels: number, mask = usualMasks[channels] ??
 export function loudnessLufs({ channels, sampleRate }: Audio, weights: number[] = []): number {
   const frames = channels[0]?.length ?? 0;
   const step = Math.max(1, Math.min(Math.round(sampleRate / 10), Math.floor(frames / 4)));
-  const blocks = new Float64Array(Math.max(0, Math.floor(frames / step) - 3));
+  const sums = new Float64Array(Math.floor(frames / step));
   for (const [at, channel] of channels.entries()) {
-    const powers = weightedPowers(channel, sampleRate, step);
     const weight = channels.length === 1 ? 2 : (weights[at] ?? 1);
-    blocks.forEach(
-      (sum, index) => (blocks[index] = sum + weight * meanOf(powers, index, index + 4)),
-    );
+    weightedPowers(channel, sampleRate, step).forEach((power, i) => (sums[i]! += weight * power));
   }
+  return gatedLoudness(sums);
+}
+
+/** The same, from the K-weighted power of all channels together in each step of 100 ms. */
+export function gatedLoudness(steps: ArrayLike<number>): number {
+  const length = Math.max(Math.min(1, steps.length), steps.length - 3);
+  const blocks = Float64Array.from({ length }, (_, index) => meanOf(steps, index, index + 4));
   const audible = blocks.filter((power) => lufsOf(power) > -70);
   if (audible.length === 0) return lufsOf(meanOf(blocks));
   const gate = meanOf(audible) / 10;
@@ -91,29 +99,42 @@ const interpolators = [0.25, 0.5, 0.75].map((fraction) =>
   }),
 );
 
+/** The highest level between the samples of a range. Those between two samples under `floor` are skipped. */
+export function crestBetween(
+  samples: Float32Array,
+  from: number,
+  to: number,
+  floor: number,
+): number {
+  let peak = 0;
+  for (
+    let i = Math.max(from, reach - 1), end = Math.min(to, samples.length - reach);
+    i < end;
+    i++
+  ) {
+    if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= floor) continue;
+    // There is no crest where four samples in a row rise or fall.
+    const rise = samples[i + 1]! - samples[i]!;
+    if (
+      rise * (samples[i]! - samples[i - 1]!) > 0 &&
+      rise * (samples[i + 2]! - samples[i + 1]!) > 0
+    )
+      continue;
+    for (const taps of interpolators) {
+      let value = 0;
+      for (let tap = 0; tap < taps.length; tap++)
+        value += taps[tap]! * samples[i - reach + 1 + tap]!;
+      peak = Math.max(peak, Math.abs(value));
+    }
+  }
+  return peak;
+}
+
 /** The highest level between the samples too, by four-times oversampling as in BS.1770-4. */
 export function truePeakDb(audio: Audio): number {
   const channels = distinctChannels(audio);
   const samplePeak = peakOf(channels.map((channel) => peakOf(channel)));
-  let peak = samplePeak;
-  for (const samples of channels) {
-    for (let i = reach - 1; i < samples.length - reach; i++) {
-      // Nothing in the audio band rises to the peak from between two samples under half of it.
-      if (Math.max(Math.abs(samples[i]!), Math.abs(samples[i + 1]!)) <= samplePeak / 2) continue;
-      // Nor is there a crest where four samples in a row rise or fall.
-      const rise = samples[i + 1]! - samples[i]!;
-      if (
-        rise * (samples[i]! - samples[i - 1]!) > 0 &&
-        rise * (samples[i + 2]! - samples[i + 1]!) > 0
-      )
-        continue;
-      for (const taps of interpolators) {
-        let value = 0;
-        for (let tap = 0; tap < taps.length; tap++)
-          value += taps[tap]! * samples[i - reach + 1 + tap]!;
-        peak = Math.max(peak, Math.abs(value));
-      }
-    }
-  }
-  return toDb(peak);
+  // Nothing in the audio band rises to the peak from between two samples under half of it.
+  const crests = channels.map((samples) => crestBetween(samples, 0, Infinity, samplePeak / 2));
+  return toDb(Math.max(samplePeak, peakOf(crests)));
 }

@@ -24,6 +24,7 @@ export const issueNames: Record<IssueKind, string> = {
   precision: 'lack of precision',
   true_peak: 'true peak over 0 dB',
   out_of_tune: 'tuning',
+  masking: 'masking',
 };
 
 const breaking: IssueKind[] = ['silence', 'non_finite', 'runaway', 'precision'];

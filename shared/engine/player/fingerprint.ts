@@ -2,7 +2,7 @@ import { computeSha1 } from '../sha1';
 import type { RenderJob } from './render';
 
 /** Raise this when a change to the player, a decoder or the resampler changes any byte of a WAV. */
-const engineVersion = 2;
+export const engineVersion = 2;
 
 /** Identifies a render's WAV of this many channels: equal fingerprints mean equal bytes. */
 export async function computeFingerprint(

@@ -4,10 +4,7 @@ import { chordsInBar, nearestChord, nearestKey, parseChord, parseKey, type Key }
 import { quote, suggest, type Place, type Problem } from './problem';
 import { listBuses, type Part, type Song, type Track } from './song';
 import { findBadStep, stepsOf } from './steps';
-import { songSeconds } from './timing';
-
-/** A problem that is one of size, which a command reports as `too_large`. */
-export const isPastLimit = ({ message }: Problem): boolean => message.includes('the limit is');
+import { createClock, sectionSpans, songSeconds } from './timing';
 
 type Problems = Generator<Problem>;
 
@@ -91,8 +88,9 @@ function* checkRising(times: number[], place: Place): Problems {
 }
 
 /** The problem of a name that is no track's. */
-export const unknownTrack = (song: Song, name: string, place: Place): Problem => ({
+const unknownTrack = (song: Song, name: string, place: Place): Problem => ({
   place,
+  code: 'not_found',
   message: `There is no track ${quote(name)}.`,
   hint: suggest(name, Object.keys(song.tracks), 'tracks'),
 });
@@ -125,6 +123,7 @@ function* checkSections(song: Song, key: Key | null): Problems {
 }
 
 function* checkLimits(song: Song, buses: string[]): Problems {
+  const code = 'too_large';
   const counts = [
     ['tracks', Object.keys(song.tracks).length, limits.songTracks],
     ['buses', buses.length, limits.songBuses],
@@ -132,14 +131,29 @@ function* checkLimits(song: Song, buses: string[]): Problems {
   ] as const;
   for (const [what, count, limit] of counts) {
     const message = `The song has ${count} ${what}; the limit is ${limit}.`;
-    if (count > limit) yield { place: [what], message, hint: 'Remove or join some.' };
+    if (count > limit) yield { place: [what], code, message, hint: 'Remove or join some.' };
   }
   const seconds = songSeconds(song);
   if (seconds * 1000 > limits.songMs + 1e-6) {
     yield {
       place: ['sections'],
+      code,
       message: `The song lasts ${Math.ceil(seconds)} s; the limit is ${limits.songMs / 60_000} minutes.`,
       hint: 'Give its sections fewer bars, or raise the tempo.',
+    };
+    return;
+  }
+  const [clock, tracks] = [createClock(song), Object.keys(song.tracks).length];
+  const played = sectionSpans(song).reduce((sum, { section, beat, beats }) => {
+    const strips = Math.min(tracks, section.layers?.length ?? tracks) + buses.length;
+    return sum + strips * (clock.secondsAt(beat + beats) - clock.secondsAt(beat));
+  }, 0);
+  if (played * 1000 > limits.songTrackMs + 1e-3) {
+    yield {
+      place: ['tracks'],
+      code,
+      message: `Its tracks and buses play for ${Math.ceil(played / 60)} minutes in all; the limit is ${limits.songTrackMs / 60_000}.`,
+      hint: 'Shorten the song, or give its sections fewer layers.',
     };
   }
 }

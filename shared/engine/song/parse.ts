@@ -6,7 +6,7 @@ import { Failure } from '../../contract/errors';
 import { formatBytes, limits } from '../../contract/limits';
 import type { Diagnostic } from '../../contract/tools/fields';
 import type { Rejection } from '../compiler/service';
-import { checkSong, isPastLimit } from './check';
+import { checkSong } from './check';
 import { quote, sayProblem, type Place, type Problem } from './problem';
 import { shapeSong } from './schema';
 import { songFormat, type Song } from './song';
@@ -87,11 +87,7 @@ function judge(data: unknown): Song | Problem[] {
 
 /** A problem as the failure of a command. */
 export const problemFailure = (problem: Problem): Failure =>
-  new Failure(
-    isPastLimit(problem) ? 'too_large' : 'invalid_args',
-    sayProblem(problem),
-    problem.hint,
-  );
+  new Failure(problem.code ?? 'invalid_args', sayProblem(problem), problem.hint);
 
 /** Plain data as a song with its defaults. It throws a `Failure` for the first mistake. */
 export function toSong(data: unknown): Song {

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../contract/errors';
 import { nearestNames } from '../../contract/nearest';
 import { sayList } from '../../contract/wording';
 
@@ -9,6 +10,8 @@ export interface Problem {
   place: Place;
   message: string;
   hint: string;
+  /** What a command fails with. By default, `invalid_args`. */
+  code?: ErrorCode;
 }
 
 /** `tracks.bass.notes[2]` */

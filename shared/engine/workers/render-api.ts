@@ -10,6 +10,7 @@ import { traceJobs } from '../measure/trace-jobs';
 import { buildModel, refitModel } from '../remake/build-model';
 import { findExcerpt } from '../remake/excerpt';
 import { searchJobs } from '../search/search-jobs';
+import { songJobs } from '../song/render/jobs';
 import { liveJobs } from './live-jobs';
 
 /** All that a render worker can be asked, a module for each kind of job. */
@@ -22,6 +23,7 @@ export const renderApi = {
   ...measureJobs,
   ...compareJobs,
   ...drawingJobs,
+  ...songJobs,
   drawPair,
   findExcerpt,
   buildModel,

@@ -2,7 +2,8 @@ import ChevronRight from 'lucide-solid/icons/chevron-right';
 import { createResource, createSignal, For, Show } from 'solid-js';
 import { attempt } from '../../kit/toasts';
 import { useStudio } from '../../studio';
-import { listExamples, openExample, type Example } from '../examples';
+import { listExamples, type Example } from '../../../services/examples';
+import { openExample } from '../examples';
 import { showPane } from '../layout';
 
 const kinds = [

@@ -25,7 +25,11 @@ export function drawSound(
     marks = [],
     issues = [],
     lanes = [],
-  }: { marks?: Marker[] | undefined; issues?: Issue[]; lanes?: Lane[] } = {},
+  }: {
+    marks?: Pick<Marker, 'atMs' | 'label'>[] | undefined;
+    issues?: Issue[];
+    lanes?: Lane[];
+  } = {},
 ): Uint8Array<ArrayBuffer> {
   const audio = withoutNonFinite(raw);
   const durationMs = (1000 * framesOf(audio)) / audio.sampleRate;
