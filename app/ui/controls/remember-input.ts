@@ -21,7 +21,8 @@ export function rememberInput(): void {
   const [input, setInput] = preference('input', silence);
   const [device, setDevice] = preference('midi-device', '');
   const [state, midi] = [watch(store), watch(live.midi)];
-  const [fed, heard] = [createMemo(() => state().tab.input), createMemo(() => midi().selected)];
+  const fed = createMemo(() => state().tab.input);
+  const heard = createMemo(() => midi().selected);
 
   const resumeMidi = async (device: string) =>
     (await isMidiAllowed()) && run('set_midi_input', { device });

@@ -44,11 +44,11 @@ export function createShellActions() {
   };
 
   // By usage a step changes the order itself, so there the ends are not known beforehand.
+  const versionsByTime = createMemo(
+    () => workspace().head.order !== 'usage' && workspace().versions,
+  );
   const byTime = createMemo(
-    on(
-      createMemo(() => workspace().head.order !== 'usage' && workspace().versions),
-      (versions) => (versions ? listSessions(workspace()) : []),
-    ),
+    on(versionsByTime, (versions) => (versions ? listSessions(workspace()) : [])),
   );
   const isAt = (end: 0 | -1) => {
     const active = activeSession(workspace());

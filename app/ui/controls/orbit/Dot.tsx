@@ -49,7 +49,10 @@ export function Dot(props: DotProps) {
   onCleanup(endHold);
   function press(down: PointerOn): void {
     endHold();
-    if (down.shiftKey) return props.onToggle();
+    if (down.shiftKey) {
+      props.onToggle();
+      return;
+    }
     if (down.pointerType !== 'mouse')
       hold = { down, timer: window.setTimeout(props.onToggle, holdMs) };
     props.onGrab(down);
