@@ -15,9 +15,10 @@ const commands = new Map<string, () => Promise<CliCommand>>([
   ['render', async () => (await import('./cli/render')).render],
   ['check', async () => (await import('./cli/check')).check],
   ['remake', async () => (await import('./cli/remake')).remake],
+  ['export', async () => (await import('./cli/export')).exportPlugin],
   ['doctor', async () => (await import('./cli/doctor')).doctor],
 ]);
-const takesFiles = ['render', 'check', 'remake'];
+const takesFiles = ['render', 'check', 'remake', 'export'];
 const exitCodes = { failed: 1, usage: 2, interrupted: 130 };
 
 async function main(stop: AbortSignal): Promise<number> {

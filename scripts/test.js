@@ -17,6 +17,7 @@ const steps = new Map(
     e2e: [playwright, 'test'],
     thorough: [playwright, 'test', '-c', 'tests/trust'],
     install: [playwright, 'test', '-c', 'tests/install'],
+    plugins: [toolPath('vitest'), 'run', '-c', 'tests/plugins/vitest.config.ts'],
     bench: [playwright, 'test', '-c', 'tests/bench'],
   }),
 );

@@ -11,10 +11,14 @@ import {
   type ProjectAction,
   type ToTab,
 } from '../../shared/contract/protocol';
-import type { Files, RenderFolder, RunUnchecked } from '../services/call';
+import type { BuiltPlugin } from '../../shared/contract/tools/plugin';
+import type { BuildOptions, Files, RenderFolder, RunUnchecked } from '../services/call';
 
 /** What the bridge says that is no part of a call. */
-export type Announcement = Exclude<ToTab, { type: 'req' | 'cancel' | 'resp' | 'ping' }>;
+export type Announcement = Exclude<
+  ToTab,
+  { type: 'req' | 'cancel' | 'resp' | 'ping' | 'build-progress' }
+>;
 
 type WithoutId<Message> = Message extends unknown ? Omit<Message, 'id'> : never;
 
@@ -37,6 +41,8 @@ export class Connection implements RenderFolder {
   readonly #run: RunUnchecked;
   readonly #serving = new Map<number, AbortController>();
   readonly #requests = new Map<number, (answer: Answer | Failure) => void>();
+  /** By request. */
+  readonly #builds = new Map<number, BuildOptions>();
   readonly #lifetime = new AbortController();
   #lastId = 0;
 
@@ -50,6 +56,8 @@ export class Connection implements RenderFolder {
       if (message.type === 'req') void this.#serve(message);
       else if (message.type === 'cancel') this.#serving.get(message.id)?.abort();
       else if (message.type === 'ping') this.send({ type: 'pong' });
+      else if (message.type === 'build-progress')
+        this.#builds.get(message.id)?.onProgress(message.progress);
       else if (message.type === 'resp') {
         const { id, error, result } = message;
         this.#requests.get(id)?.(error ? Failure.fromData(error) : { result, bytes });
@@ -122,6 +130,7 @@ export class Connection implements RenderFolder {
       remove: async (path) => {
         await this.#ask({ type: 'remove', call, path });
       },
+      buildPlugin: (path, spec, options) => this.#build(call, path, spec, options),
       hold: () => {
         let held = true;
         this.send({ type: 'hold', call });
@@ -131,6 +140,24 @@ export class Connection implements RenderFolder {
         };
       },
     };
+  }
+
+  async #build(call: number, path: string, spec: string, options: BuildOptions) {
+    const { formats, signal } = options;
+    const answer = this.#ask(
+      { type: 'build', call, path, formats },
+      new TextEncoder().encode(spec),
+    );
+    const id = this.#lastId;
+    const stop = () => this.send({ type: 'stop-build', id });
+    this.#builds.set(id, options);
+    signal.addEventListener('abort', stop);
+    try {
+      return (await answer).result as BuiltPlugin[];
+    } finally {
+      this.#builds.delete(id);
+      signal.removeEventListener('abort', stop);
+    }
   }
 
   #projectAt(path: string): ProjectFolder {

@@ -4,6 +4,7 @@ import { isLoopback } from '../../shared/contract/loopback';
 import { computeSha1 } from '../../shared/engine/sha1';
 import type { Args } from '../../shared/contract/tools';
 import type { exchangeTools } from '../../shared/contract/tools/exchange';
+import type { pluginTools } from '../../shared/contract/tools/plugin';
 import { stampNow, type Call } from '../services/call';
 import type { Context, Handlers } from '../services/context';
 import { buildPatch, loadPatch, readPatchSource } from '../services/patch';
@@ -15,6 +16,7 @@ import { storeGestures } from '../services/live-values';
 import { recordStep } from '../workspace/history';
 import { withProject } from '../workspace/projects';
 import { settingsOf } from '../workspace/state';
+import { asJob } from './jobs';
 
 /** Loaded when first needed, so that it does not slow the start. */
 const exchange = () => import('../exchange');
@@ -34,7 +36,7 @@ async function readIncoming({ path, link, includePaths }: Args<'load'>, call: Ca
   );
 }
 
-export const exchangeHandlers: Handlers<typeof exchangeTools> = {
+export const exchangeHandlers: Handlers<typeof exchangeTools & typeof pluginTools> = {
   save: async (args, call, app) => (await exchange()).save(args, call, app),
 
   async load(args, call, app) {
@@ -141,6 +143,11 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
     return { path, sha1: patch.sha1, files: [...contents.keys()], warnings };
   },
 
+  export_plugin: (args, call, app) =>
+    asJob(app, call, args.waitMs, async () =>
+      (await exchange()).startPluginExport(app, args, call),
+    ),
+
   async export_wasm({ path, precision, ...query }, call, app) {
     const [disk, { packWasm, packZip }] = [requireFiles(call), await exchange()];
     await requireFree(disk, path);
@@ -155,6 +162,9 @@ export const exchangeHandlers: Handlers<typeof exchangeTools> = {
 export const sharingHandlers = {
   export_wav: async ({ format, ...take }: Take & { format: WavFormat }, call: Call, app: Context) =>
     (await exchange()).exportWav(app, take, format, call),
+
+  export_plugin_zip: async (_args: object, call: Call, app: Context) =>
+    (await exchange()).zipPluginSource(app, call),
 
   /** The active patch as a link to the Faust IDE, and the files that the link leaves out. */
   async get_ide_link(_args: object, call: Call, app: Context) {

@@ -12,12 +12,6 @@ import type { ZipContents } from './formats/zip';
 
 const patchStem = ({ filename }: Patch) => splitExtension(baseName(filename))[0];
 
-/** The name that a patch declares, or else its file's. One that declares none is compiled as `dsp`. */
-export function defaultTitle(patch: Patch): string {
-  const { name } = patch.program.process.description;
-  return (name !== 'dsp' && name.trim()) || patchStem(patch).trim() || 'Patch';
-}
-
 /** A patch's WebAssembly with its JSON, and those of its effect. */
 export function packWasm(patch: Patch): { contents: ZipContents; warnings: string[] } {
   const { process, effect } = patch.program;

@@ -1,5 +1,6 @@
 // What the commands need for imports and exports, as one module that is loaded when first needed.
-export { defaultTitle, exportWav, packWasm } from './exports';
+export { defaultTitle } from '../../shared/engine/plugin/export';
+export { exportWav, packWasm } from './exports';
 export { writeArchive } from './formats/archive';
 export { ideLink } from './formats/links';
 export { writeFragment } from './formats/share-link';
@@ -7,5 +8,6 @@ export { packZip } from './formats/zip';
 export { importBundle } from './import-bundle';
 export { readChanges, readFromLink, readFromPath } from './incoming';
 export { leaveProjects, packPatch, packWorkspace } from './pack';
+export { startPluginExport, zipPluginSource } from './plugin';
 export { save } from './save';
 export { packWebApp } from './web-app/pack';

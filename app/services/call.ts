@@ -1,6 +1,7 @@
 import type { FolderEntry } from '../../shared/contract/project-files';
 import type { ProjectFolder } from '../../shared/contract/project-folder';
 import type { Actor } from '../../shared/contract/tools/fields';
+import type { BuiltPlugin, PluginFormat } from '../../shared/contract/tools/plugin';
 import type { Stamp } from '../workspace/state';
 
 /** The bridge's disk, as far as one call may reach it: under the paths that it was given. */
@@ -13,6 +14,15 @@ export interface Files {
   remove(path: string): Promise<void>;
   /** Keeps those paths open after the call has answered, for its job, until the result is called. */
   hold(): () => void;
+  /** Has the bridge build a `PluginSpec`, given as JSON, into the folder of its export. */
+  buildPlugin?(path: string, spec: string, options: BuildOptions): Promise<BuiltPlugin[]>;
+}
+
+/** How a plugin is built. */
+export interface BuildOptions {
+  formats: PluginFormat[] | undefined;
+  signal: AbortSignal;
+  onProgress: Call['reportProgress'];
 }
 
 /** The bridge's render folder. The bridge picks the place; a name is never a path. */

@@ -60,6 +60,7 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   close_project: (_args, { path }) => `closed the project ${path}`,
   restore_file: ({ filename }) => `brought back ${filename}`,
   get_share_link: () => 'made a share link',
+  export_plugin: (_args, { name, path }) => `exported the plugin ${name} to ${path}`,
   export_workspace: () => 'exported the workspace',
   merge_workspace: () => 'had no new work to bring over',
   get_job: () => 'checked on the search',

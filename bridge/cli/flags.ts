@@ -44,6 +44,10 @@ const flagTypes = {
   velocity: texts,
   model: text,
   seed: text,
+  format: texts,
+  name: text,
+  install: flag,
+  'source-only': flag,
   'compile-timeout': text,
 };
 

@@ -9,6 +9,7 @@ Usage
   famulus render FILE.dsp -o OUT.wav    Render a patch to a WAV file
   famulus check FILE.dsp|DIR...         Compile and listen; exit 1 on an error or a severe issue
   famulus remake SOUND... -o OUT.dsp    Make an instrument that sounds like a recording
+  famulus export FILE.dsp -o DIR        Make a VST3, CLAP, LV2 or AU plugin of a patch
   famulus doctor                        Check this machine, and print MCP settings to paste
 
 Options
@@ -53,5 +54,12 @@ Options of remake, beside -o and --json
   --velocity V           How hard it was played, from 0.01 to 1; once for each
   --model M              auto, partials or classic
   --seed N               Another search of the classic synths (1)
+
+Options of export, beside --set, --saved, --preset, -I, --double and --json
+  -o, --output DIR       The source folder to write; FILE-plugin here by default
+  --format LIST          Of vst3, clap, lv2 and au; by default all that this system builds
+  --name NAME            The plugin's name, by which songs find it; by default the patch's
+  --source-only          Write the folder, and build nothing
+  --install              Copy what was built to your plugin folders
 
 FAMULUS_CHROME names the browser for headless tabs, and BROWSER the one to open.`;

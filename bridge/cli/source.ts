@@ -24,7 +24,13 @@ export interface CompiledFile {
   diagnostics: Diagnostic[];
   warnings: string[];
   /** Null for a library, and for code with errors. */
-  playable: { patch: Patch; sounds: SoundSource; compileDouble: () => Promise<Program> } | null;
+  playable: {
+    patch: Patch;
+    source: Source;
+    sounds: SoundSource;
+    readSoundFile: (name: string) => Promise<Uint8Array>;
+    compileDouble: () => Promise<Program>;
+  } | null;
 }
 
 const noSettings: Settings = { values: {}, voices: null, presets: [] };
@@ -157,12 +163,17 @@ export async function compileFile(
     file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
   };
   warnings.push(...describePatchProblems(patch), ...(patch.program.notes ?? []));
+  const readSoundFile = (name: string) => engine.read(resolve(dirname(path), name));
   const compileDouble = async () => {
     const again = await engine.compiler.compile(source, { signal, precision: 'double' });
     if (again.ok) return again.program;
     throw new Failure('compile_error', again.errors, 'Keep it in single precision.');
   };
-  return { diagnostics: [], warnings, playable: { patch, sounds, compileDouble } };
+  return {
+    diagnostics: [],
+    warnings,
+    playable: { patch, source, sounds, readSoundFile, compileDouble },
+  };
 }
 
 /** An error as compilers print it, with its hint on the next line. */

@@ -52,6 +52,8 @@ export class TabRelay implements Relay {
       onHello: (from, hello) => this.tabs.register(from, hello),
       audioUrl: (name) => `${this.#audioOrigin()}/api/audio/${name}`,
       projectFolder: (path) => this.projects.require(path),
+      buildPlugin: async (request) =>
+        (await import('../plugins/for-tab')).buildForTab(this.#options, request),
       // Soon enough for the call that waits to be told, but not for a moment of heavy work.
       stallMs: Math.min(Math.max(this.#options.callMs / 2, 2_000), 20_000),
     });

@@ -6,6 +6,7 @@ import {
   fromTab,
   type FileRequest,
   type FromTab,
+  type Progress,
   type ProjectAction,
   type TabStatus,
   type TabKind,
@@ -17,6 +18,7 @@ import type { Access } from '../files/access';
 import { diskFailure, listFolder, readLimited, writeAtomically } from '../files/disk';
 import { putRender } from '../files/renders';
 import { log } from '../log';
+import type { TabBuild } from '../plugins/for-tab';
 import { PendingCalls, type Command, type Reply } from '../relay';
 
 /** A tab's first message. */
@@ -27,6 +29,7 @@ interface TabHooks {
   audioUrl(name: string): string;
   /** The folder of an open project, or a `forbidden`. */
   projectFolder(path: string): ProjectFolder;
+  buildPlugin(request: TabBuild): Promise<unknown>;
   /** How long a headless tab may stay silent during a call before it is given up. */
   stallMs: number;
 }
@@ -56,6 +59,8 @@ export class Tab {
   readonly #calls = new PendingCalls((message) => this.channel.send(message));
   /** By call. The call itself is one holder; each hold for a job is another. */
   readonly #grants = new Map<number, { access: Access; holders: number }>();
+  /** By request. */
+  readonly #builds = new Map<number, AbortController>();
   readonly #hooks: TabHooks;
   #isPingDue = false;
   /** Counted in pings, so that a computer's sleep is no silence. */
@@ -64,7 +69,10 @@ export class Tab {
   constructor(socket: WebSocket, hooks: TabHooks) {
     this.#hooks = hooks;
     this.channel = new Channel(socket, fromTab, (message, bytes) => this.#receive(message, bytes));
-    void this.channel.closed.then(() => this.#calls.end(disconnected()));
+    void this.channel.closed.then(() => {
+      this.#calls.end(disconnected());
+      for (const build of this.#builds.values()) build.abort();
+    });
   }
 
   async call(command: Command, access: Access): Promise<Reply> {
@@ -129,6 +137,10 @@ export class Tab {
         this.#addHolders(message.call, -1);
         return;
       }
+      case 'stop-build': {
+        this.#builds.get(message.id)?.abort();
+        return;
+      }
       case 'resp':
       case 'progress':
       case 'picture': {
@@ -172,11 +184,26 @@ export class Tab {
     if (!access) {
       throw new Failure('forbidden', 'The call that opened this path has ended.', 'Call again.');
     }
+    if (request.type === 'build') return this.#build(request, access, bytes);
     const { type, path } = request;
     const place = await access.locate(path, type === 'list' || type === 'read' ? 'read' : 'write');
     if (type === 'write') return writeAtomically(place, bytes);
     if (type === 'remove') return rm(place, { force: true });
     return type === 'list' ? listFolder(place) : readLimited(place);
+  }
+
+  #build(
+    { id, path, formats }: Extract<FileRequest, { type: 'build' }>,
+    access: Access,
+    spec: Uint8Array,
+  ) {
+    const stop = new AbortController();
+    this.#builds.set(id, stop);
+    const onProgress = (progress: Progress) =>
+      this.channel.send({ type: 'build-progress', id, progress });
+    return this.#hooks
+      .buildPlugin({ path, formats, access, spec, signal: stop.signal, onProgress })
+      .finally(() => this.#builds.delete(id));
   }
 }
 

@@ -16,6 +16,8 @@ export const limits = {
   scannedNotes: 512,
   voices: 64,
   soundBytes: 256 * MiB,
+  /** As 32-bit samples, which a C compiler must get through. */
+  pluginSoundBytes: 64 * MiB,
   archiveBytes: 512 * MiB,
   /** The sources and sounds of one folder, and all its files and folders. */
   projectFiles: 5_000,

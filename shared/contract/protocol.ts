@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { errorCodes, Failure } from './errors';
+import { fnv1a } from './hash';
 import { tools } from './tools';
+import { pluginFormats } from './tools/plugin';
 import type { Tool } from './tools/tool';
 
 /** Rises when a message below changes its meaning. */
@@ -29,12 +31,6 @@ export const contractVersion = `${protocolVersion}.${fnv1a(
     ])
     .join(),
 )}`;
-
-function fnv1a(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const char of text) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, '0');
-}
 
 /** Why the bridge closed a tab's socket. */
 export const closeCodes = {
@@ -109,6 +105,13 @@ const fileRequest = z.discriminatedUnion('type', [
   message('read', { id, call: id, path: z.string() }),
   message('write', { id, call: id, path: z.string() }),
   message('remove', { id, call: id, path: z.string() }),
+  /** Its bytes are a `PluginSpec` as JSON. It lasts until its `resp`, or a `stop-build`. */
+  message('build', {
+    id,
+    call: id,
+    path: z.string(),
+    formats: z.array(z.enum(pluginFormats)).min(1).optional(),
+  }),
   /** `path` must be an open project's; it needs no call. */
   message('project', { id, path: z.string(), action: projectAction }),
   /** A render comes in pieces, which share their `upload`. */
@@ -124,6 +127,7 @@ export const fromTab = z.discriminatedUnion('type', [
   message('pong', {}),
   message('hold', { call: id }),
   message('release', { call: id }),
+  message('stop-build', { id }),
   callEvent,
   fileRequest,
 ]);
@@ -138,6 +142,7 @@ export const toTab = z.discriminatedUnion('type', [
   message('clients', { names: z.array(z.string()) }),
   /** Something that the person should know. */
   message('notice', { text: z.string() }),
+  message('build-progress', { id, progress }),
   request,
   cancel,
   response,

@@ -7,7 +7,7 @@ export const hasNativeFaust = ['faust', 'g++'].every(
 );
 
 /** Renders 10 s in blocks of 128 with every button held, and prints the milliseconds it took. */
-const architecture = (voices: number) => `
+const architecture = (voices: number, withSetUp: boolean) => `
 #include <chrono>
 #include <cstdio>
 #include <vector>
@@ -27,6 +27,7 @@ int main() {
   float left[128], right[128], *block[] = {left, right};
   Press press;
   for (auto& voice : voices) { voice.init(48000); voice.buildUserInterface(&press); }
+  if (!${withSetUp}) started = std::chrono::steady_clock::now();
   for (int at = 0; at < frames; at += 128)
     for (auto& voice : voices) {
       voice.compute(128, nullptr, block);
@@ -38,12 +39,17 @@ int main() {
 }`;
 
 /** Builds a patch with the system's `faust` and `g++ -O3`. The result runs it, and gives its time. */
-export function buildNative(folder: string, code: string, voices: number): () => number {
+export function buildNative(
+  folder: string,
+  code: string,
+  voices: number,
+  { withSetUp = true } = {},
+): () => number {
   const [source, wrapper, cpp, program] = ['a.dsp', 'main.cpp', 'a.cpp', 'a.out'].map((name) =>
     join(folder, name),
   );
   writeFileSync(source, code);
-  writeFileSync(wrapper, architecture(voices));
+  writeFileSync(wrapper, architecture(voices, withSetUp));
   execFileSync('faust', ['-ftz', '2', '-a', wrapper, '-o', cpp, source]);
   execFileSync('g++', ['-O3', '-o', program, cpp]);
   return () => Number(execFileSync(program));

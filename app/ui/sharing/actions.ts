@@ -43,6 +43,7 @@ export function createSharingActions() {
     action('Tasks graph (DOT)', 'exportTasks', hasPatch()),
     action('WebAssembly with its JSON (ZIP)', 'exportWasm', hasPatch()),
     action('Web app (ZIP)', 'exportWebApp', hasPatch()),
+    action('Plugin for a DAW, as source (ZIP)', 'exportPlugin', hasPatch()),
     action('Patch with its files and audio (ZIP)', 'exportFolder', hasPatch()),
     action('Whole workspace (ZIP)', 'exportWorkspace'),
   ];

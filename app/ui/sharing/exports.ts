@@ -57,6 +57,15 @@ export const exportWebApp = askingOfDrafts((studio) =>
   downloadZip(studio, 'export_web_app', `${patchStem(studio)}-app.zip`),
 );
 
+export const exportPlugin = askingOfDrafts(async ({ run }) => {
+  const { name, zip, warnings } = await run('export_plugin_zip', {});
+  download(`${name}.zip`, zip, zipType);
+  notify(
+    `${name}.zip is the source of a VST3, CLAP, LV2 or AU plugin. Its README says how to build it, on this computer or on GitHub.`,
+  );
+  warn(warnings);
+});
+
 /** The folder that `save` writes, zipped. */
 export const exportFolder = askingOfDrafts(async (studio) => {
   // During a job, `save` would answer before it has written the audio.

@@ -4,6 +4,7 @@ import './sharing.css';
 export {
   exportDiagram,
   exportFolder,
+  exportPlugin,
   exportSignals,
   exportSource,
   exportTasks,

@@ -12,6 +12,7 @@ import { noteTools } from './notes';
 import { presetTools } from './presets';
 import { orbitTools } from './orbit';
 import { measureTools } from './measure';
+import { pluginTools } from './plugin';
 import { projectTools } from './projects';
 import { remakeTools } from './remake';
 import { renderTools } from './render';
@@ -46,6 +47,7 @@ export const tools = {
   ...sessionTools,
   ...historyTools,
   ...exchangeTools,
+  ...pluginTools,
   ...fileTools,
   ...projectTools,
   ...orbitTools,

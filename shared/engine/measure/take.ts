@@ -90,7 +90,8 @@ export async function loadRecording(
   );
 }
 
-function startingValues({ filename, values, presets }: Patch, preset: string): Params {
+/** The values of `default`, `live` or a preset. */
+export function startingValues({ filename, values, presets }: Patch, preset: string): Params {
   if (preset === 'default') return {};
   if (preset === 'live') return values;
   const found = presets.find(({ name }) => name === preset);

@@ -14,12 +14,15 @@ export type Style =
 const numberedMessages = ['ctrl', 'key', 'keyon', 'keyoff', 'keypress'] as const;
 const plainMessages = ['pgm', 'chanpress', 'pitchwheel', 'start', 'stop', 'clock'] as const;
 
+/** The messages that a control can be bound to. */
+export const midiMessages = [...numberedMessages, ...plainMessages] as const;
+
 /** The number of the sustain pedal's controller. */
 export const sustainPedal = 64;
 
 /** A control's `[midi:…]`. */
 export interface MidiBinding {
-  type: (typeof numberedMessages)[number] | (typeof plainMessages)[number];
+  type: (typeof midiMessages)[number];
   /** The controller or the key; null for messages that have neither. */
   number: number | null;
   /** From 1 to 16, or 0 for every channel. */

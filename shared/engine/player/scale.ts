@@ -34,7 +34,7 @@ export function snap(control: Control, value: number): number {
  * How far the travel is bent, as the log of the ratio between its coarse end and its fine end.
  * `log` is fine at the bottom, and geometric over a positive range; `exp` is its mirror image.
  */
-function curvature({ min, max, scale }: Range): number {
+export function curvature({ min, max, scale }: Range): number {
   if (scale === 'linear') return 0;
   const ratio = min > 0 && Number.isFinite(max / min) ? max / min : defaultRatio;
   return scale === 'log' ? Math.log(ratio) : -Math.log(Math.min(ratio, defaultRatio));

@@ -81,7 +81,8 @@ export class NoteControls {
   }
 }
 
-const isPedal = ({ part, role, midi }: Control) =>
+/** Whether the sustain pedal moves it, and no note does. */
+export const isPedal = ({ part, role, midi }: Control) =>
   part === 'process' &&
   role === null &&
   midi.some(({ type, number }) => type === 'ctrl' && number === sustainPedal);

@@ -1,4 +1,4 @@
-// As much of WebAssembly's binary format as it takes to rewrite a function or add an import.
+// As much of WebAssembly's binary format as it takes to read or rewrite a function, or add an import.
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -23,14 +23,24 @@ export const op = {
   i32LessUnsigned: 0x49,
 } as const;
 
-const section = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
+/** The id of each section. */
+export const section = {
+  types: 1,
+  imports: 2,
+  functions: 3,
+  globals: 6,
+  exports: 7,
+  code: 10,
+  data: 11,
+};
 const headerBytes = 8;
 
 /** LEB128 at its full width, which reads the same signed and unsigned below 2³¹. */
 export const leb128 = (value: number): number[] =>
   [0, 7, 14, 21, 28].map((shift) => ((value >>> shift) & 127) | (shift < 28 ? 128 : 0));
 
-class Reader {
+/** Reads the binary format's numbers, names and lists. */
+export class Reader {
   constructor(
     readonly bytes: Bytes,
     public at = 0,
@@ -99,7 +109,7 @@ export class WasmBinary {
   constructor(private readonly wasm: Bytes) {
     const file = new Reader(wasm, headerBytes);
     while (!file.isDone) this.#sections.set(file.byte(), file.sized());
-    this.#list(section.imports, (entry) => {
+    this.readSection(section.imports, (entry) => {
       const [, name, kind, typeOrFlags] = [
         entry.name(),
         entry.name(),
@@ -110,7 +120,7 @@ export class WasmBinary {
       // A memory has a least size, and may have a greatest.
       else for (let sizes = 1 + (typeOrFlags & 1); sizes > 0; sizes--) entry.number();
     });
-    this.#list(section.exports, (entry) => {
+    this.readSection(section.exports, (entry) => {
       const [name, kind, index] = [entry.name(), entry.byte(), entry.number()];
       if (kind === 0) this.exports.set(name, index);
     });
@@ -118,7 +128,7 @@ export class WasmBinary {
 
   /** The signature of a function that is not imported, by its exported name or its index. */
   readSignature(which: string | number): WasmSignature {
-    const types = this.#list(section.types, (entry) => {
+    const types = this.readSection(section.types, (entry) => {
       entry.byte();
       return { parameters: entry.list(entry.byte), results: entry.list(entry.byte) };
     });
@@ -130,6 +140,12 @@ export class WasmBinary {
     const body = new Reader(this.#bodies()[this.#placeOf(which)]!);
     const locals = body.list(() => Array<number>(body.number()).fill(body.byte())).flat();
     return { ...this.readSignature(which), locals, code: body.bytes.subarray(body.at) };
+  }
+
+  /** The entries of a section, each read by `item`. */
+  readSection<T>(id: number, item: (entry: Reader) => T): T[] {
+    const reader = new Reader(this.#sections.get(id) ?? new Uint8Array());
+    return reader.list(() => item(reader));
   }
 
   rewrite(which: string | number, locals: number[], code: ArrayLike<number>[]): this {
@@ -173,16 +189,11 @@ export class WasmBinary {
   }
 
   #typeIndexes(): number[] {
-    return this.#list(section.functions, (entry) => entry.number());
+    return this.readSection(section.functions, (entry) => entry.number());
   }
 
   #bodies(): Bytes[] {
-    return this.#list(section.code, (entry) => entry.sized());
-  }
-
-  #list<T>(id: number, item: (entry: Reader) => T): T[] {
-    const reader = new Reader(this.#sections.get(id) ?? new Uint8Array());
-    return reader.list(() => item(reader));
+    return this.readSection(section.code, (entry) => entry.sized());
   }
 }
 

@@ -7,6 +7,7 @@ import { listenJobs } from '../measure/listen-jobs';
 import { measureJobs } from '../measure/measure-jobs';
 import { renderJobs } from '../measure/render-jobs';
 import { traceJobs } from '../measure/trace-jobs';
+import type { PluginParts } from '../plugin/describe';
 import { buildModel, refitModel } from '../remake/build-model';
 import { findExcerpt } from '../remake/excerpt';
 import { searchJobs } from '../search/search-jobs';
@@ -28,6 +29,7 @@ export const renderApi = {
   findExcerpt,
   buildModel,
   refitModel,
+  packPlugin: async (parts: PluginParts) => (await import('../plugin/pack')).packPlugin(parts),
   async decodeSound(name: string, bytes: Uint8Array, sampleRate?: number) {
     const sound = await decodeSound(name, bytes, sampleRate);
     return (
