@@ -7,7 +7,7 @@ import { offline } from './scripts/offline-plugin.ts';
 import { webAppRuntime } from './scripts/web-app-plugin.ts';
 
 const quickJs = '@jitl/quickjs-wasmfile-release-sync';
-const licences = notices();
+const licences = notices('studio');
 // The resampler imports `module`, but only where it finds itself in Node.
 const rolldownOptions = { checks: { bundlerTimings: false }, external: ['module'] };
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'vite';
 import { assemblyScript } from '../scripts/assemblyscript.ts';
+import { notices } from '../scripts/notices.ts';
 
 const speexFolder = '../node_modules/@echogarden/speex-resampler-wasm/wasm';
 
@@ -22,7 +23,7 @@ const resamplerWasm = {
 export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
-  plugins: [assemblyScript(), resamplerWasm],
+  plugins: [assemblyScript(), resamplerWasm, notices('bridge').write],
   ssr: { noExternal: true },
   resolve: {
     alias: { '@modelcontextprotocol/server/_shims': join(import.meta.dirname, 'mcp/sdk-shims.ts') },
@@ -35,7 +36,6 @@ export default defineConfig({
     outDir: join(import.meta.dirname, '../dist/bridge'),
     emptyOutDir: true,
     target: 'node20',
-    license: { fileName: 'LICENSES.md' },
     rolldownOptions: {
       input: ['famulus.ts', 'cli/compile.worker.ts', 'cli/render.worker.ts'].map((entry) =>
         join(import.meta.dirname, entry),

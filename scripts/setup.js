@@ -68,7 +68,7 @@ const builds = {
   app: { config: 'vite.config.ts', sources: ['app', 'public', 'shared', 'scripts'] },
   bridge: {
     config: 'bridge/vite.config.js',
-    sources: ['bridge', 'shared', 'scripts/assemblyscript.ts', 'package.json'],
+    sources: ['bridge', 'shared', 'scripts', 'package.json'],
   },
 };
 

@@ -47,6 +47,7 @@ async function buildRuntime(): Promise<Uint8Array> {
       [file.fileName, Buffer.from(file.type === 'chunk' ? file.code : file.source)] as const,
   );
   const notices = collectNotices(
+    'webApp',
     output.flatMap((file) => ('moduleIds' in file ? file.moduleIds : [])),
   );
   // A fixed date keeps the zip, and so its name, the same from build to build.

@@ -12,7 +12,7 @@ import type { ZipContents } from './formats/zip';
 
 const patchStem = ({ filename }: Patch) => splitExtension(baseName(filename))[0];
 
-/** A patch's WebAssembly with its JSON, and those of its effect. */
+/** A patch's WebAssembly with its JSON, those of its effect, and the credits. */
 export function packWasm(patch: Patch): { contents: ZipContents; warnings: string[] } {
   const { process, effect } = patch.program;
   const wanted = `${patchStem(patch)}.wasm`;
@@ -26,7 +26,9 @@ export function packWasm(patch: Patch): { contents: ZipContents; warnings: strin
     contents.set(`${name}.wasm`, code.wasm);
     contents.set(`${name}.json`, `${JSON.stringify(readDescription(code.wasm), null, 2)}\n`);
   }
-  return { contents, warnings: collectCredits(patch.program).warnings };
+  const { text, warnings } = collectCredits(patch.program);
+  contents.set('licenses.txt', text);
+  return { contents, warnings };
 }
 
 /** Plays a take as `listen` would, into a WAV. An effect gets the sound that the studio loops. */

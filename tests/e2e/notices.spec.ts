@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { root } from '../../scripts/setup.js';
 import { computeSha1 } from '../../shared/engine/sha1';
 import { expect, test } from '../support/fixtures';
 import { button } from '../support/studio';
@@ -59,4 +62,12 @@ test('a bridge on another machine is reached only if the person agrees', async (
   await page.goto(`${sandbox.url}/?mcp=${address}`);
   await button(page, 'Connect').click();
   await expect.poll(() => sockets).toContain(address);
+});
+
+test('each build carries the licences of what is compiled into its packages', () => {
+  const read = (build) => readFileSync(join(root, 'dist', build, 'licenses.txt'), 'utf8');
+  const inBoth = [/mpg123\n.*\n.*LGPL-2.1/, /libFLAC/, /LESSER GENERAL PUBLIC LICENSE\s+Version 2.1/];
+  const inApp = [/GRAME/, /Eclipse Public License - v 2.0/, /STK-4.3 =+\s+Permission/, /workbox-prec/];
+  for (const notice of [...inBoth, ...inApp]) expect(read('app')).toMatch(notice);
+  for (const notice of [...inBoth, /modelcontextprotocol.server/]) expect(read('bridge')).toMatch(notice);
 });

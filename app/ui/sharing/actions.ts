@@ -53,6 +53,7 @@ export function createSharingActions() {
     ...exports().map((entry) => ({ ...entry, title: `Export: ${entry.title}` })),
     action('Offline use and backups…', 'showStorage'),
     { title: 'Install Famulus', disabled: !offline().install, run: () => offline().install?.() },
+    { title: 'Licences', run: () => void window.open('licenses.txt', '_blank', 'noopener') },
   ];
   return { share, imports, exports, all };
 }

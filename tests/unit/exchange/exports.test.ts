@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { standardLibraries } from '../../../scripts/faust-files';
 import { unzip, zip } from '../../support/zip';
 import { openWithDisk } from './support';
 
@@ -28,7 +29,7 @@ test.each([
 ])('the wasm runs by its JSON alone, in %s precision', async (precision, Samples) => {
   const { exported } = await open(`process = 3 * hslider("it's", 0, 0, 1, 0.01); effect = _;`);
   const { files, zip, json } = await exported('export_wasm', { precision });
-  expect(files).toEqual(['a.wasm', 'a.json', 'a.effect.wasm', 'a.effect.json']);
+  expect(files).toEqual(['a.wasm', 'a.json', 'a.effect.wasm', 'a.effect.json', 'licenses.txt']);
   const { compile_options, ui } = json('a.json');
   const [slider] = ui[0].items;
   expect([compile_options, slider.label]).toEqual([expect.stringContaining(precision), "it's"]);
@@ -45,7 +46,7 @@ test.each([
 
 test("a user's names stay text, and never become paths", async () => {
   const { exported } = await open('declare name "<script>&"; process = 0.5;', '../<a>:b.dsp');
-  expect((await exported('export_wasm')).files).toEqual(['_a__b.wasm', '_a__b.json']);
+  expect((await exported('export_wasm')).files).toEqual(['_a__b.wasm', '_a__b.json', 'licenses.txt']);
   const { text, json } = await exported('export_web_app');
   expect(text('index.html')).toContain('<title>&#60;script&#62;&#38;</title>');
   expect([json('manifest.json').name, json('patch.json').title]).toEqual([
@@ -79,6 +80,16 @@ test('it warns of an effect that is left out, and of the GPL but not the LGPL', 
   expect((await general.exported('export_wasm')).warnings).toEqual([
     expect.stringContaining('the patch (GPL-3.0)'),
   ]);
+});
+
+test.each(['export_wasm', 'export_web_app'])('%s carries the terms of its library code', async (name) => {
+  const filtered = await open('import("stdfaust.lib"); process = fi.lowpass(2, 800);');
+  const notices = (await filtered.exported(name)).text('licenses.txt');
+  expect(notices).toMatch(/filters.lib.*copyright: .*Julius O. Smith/);
+  const printed = /## STK 4.3 License\s+([^]*?)\s+-----/.exec(standardLibraries()['filters.lib']);
+  expect(notices).toContain(printed[1]);
+  const bare = await open('process = _;');
+  expect((await bare.exported(name)).text('licenses.txt')).not.toContain('STK');
 });
 
 test('a taken path, a missing sound or a missing runtime writes nothing', async () => {
