@@ -22,22 +22,38 @@ const section = (title: string, text: string) => `==== ${title} ====\n\n${text.t
 const describePart = ({ what, holder, licences, source }: Part) =>
   `${what}\n  Copyright (c) ${holder}\n  Under ${licences.join(', ')}, printed below\n  Source: ${source}`;
 
-function readNotice(folder: string): string {
-  const read = (file: string) => readFileSync(join(folder, file), 'utf8').trim();
-  const { name = '', version, license } = JSON.parse(read('package.json')) as Record<string, string>;
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice$)/i.test(file));
-  const text =
-    files.sort().map(read).join('\n\n') ||
-    (/^#+ licen[cs]e\s+([^]+)/im.exec(read('README.md'))?.[1] ?? license);
-  if (!version || !text) throw new Error(`${folder} is bundled, but has no licence.`);
-  const parts = (partsOf[name] ?? []).map(describePart);
-  return section(`${name} ${version}`, [...parts, text].join('\n\n'));
+interface Manifest {
+  name: string;
+  version: string;
+  license?: string;
+  author?: string | { name: string };
 }
 
 function readLicence(id: string): string {
-  if (id === 'STK-4.3') return section(id, stkLicence);
-  const path = join(spdx, 'licenses', `${id}.json`);
-  return section(id, (JSON.parse(readFileSync(path, 'utf8')) as { licenseText: string }).licenseText);
+  if (id === 'STK-4.3') return stkLicence;
+  const json = readFileSync(join(spdx, 'licenses', `${id}.json`), 'utf8');
+  return (JSON.parse(json) as { licenseText: string }).licenseText;
+}
+
+/** For a package that names its licence and ships no text of it. */
+function writeLicence({ name, license, author = '' }: Manifest): string {
+  if (!license) throw new Error(`${name} is bundled, but has no licence.`);
+  const holder = (typeof author === 'string' ? author : author.name) || `the authors of ${name}`;
+  return readLicence(license).replace('<year> <copyright holders>', holder);
+}
+
+function readNotice(folder: string): string {
+  const read = (file: string) => readFileSync(join(folder, file), 'utf8').trim();
+  const manifest = JSON.parse(read('package.json')) as Manifest;
+  const files = readdirSync(folder).sort();
+  const readAll = (pattern: RegExp) =>
+    files.flatMap((file) => (pattern.test(file) ? read(file) : [])).join('\n\n');
+  const text =
+    readAll(/^(licen[cs]e|copying|notice$)/i) ||
+    /^#+ licen[cs]e\s+([^]+permission[^]+)/im.exec(readAll(/^readme\.md$/i))?.[1] ||
+    writeLicence(manifest);
+  const parts = (partsOf[manifest.name] ?? []).map(describePart);
+  return section(`${manifest.name} ${manifest.version}`, [...parts, text].join('\n\n'));
 }
 
 /** The licences of Famulus, of each package that a build holds, and of what those hold in turn. */
@@ -49,7 +65,7 @@ export function collectNotices(build: Build, moduleIds: string[]): string {
   const ids = packages.flatMap((name) => partsOf[name] ?? []).flatMap((part) => part.licences);
   return [
     ...[root, ...packages.map((name) => join(root, 'node_modules', name))].map(readNotice),
-    ...[...new Set(ids)].sort().map(readLicence),
+    ...[...new Set(ids)].sort().map((id) => section(id, readLicence(id))),
   ].join('\n');
 }
 

@@ -66,8 +66,18 @@ test('a bridge on another machine is reached only if the person agrees', async (
 
 test('each build carries the licences of what is compiled into its packages', () => {
   const read = (build) => readFileSync(join(root, 'dist', build, 'licenses.txt'), 'utf8');
-  const inBoth = [/mpg123\n.*\n.*LGPL-2.1/, /libFLAC/, /LESSER GENERAL PUBLIC LICENSE\s+Version 2.1/];
-  const inApp = [/GRAME/, /Eclipse Public License - v 2.0/, /STK-4.3 =+\s+Permission/, /workbox-prec/];
+  const inBoth = [
+    /mpg123\n.*\n.*LGPL-2.1/,
+    /libFLAC/,
+    /LESSER GENERAL PUBLIC LICENSE\s+Version 2.1/,
+  ];
+  const inApp = [
+    /GRAME/,
+    /Eclipse Public License - v 2.0/,
+    /STK-4.3 =+\s+Permission/,
+    /workbox-prec/,
+  ];
   for (const notice of [...inBoth, ...inApp]) expect(read('app')).toMatch(notice);
-  for (const notice of [...inBoth, /modelcontextprotocol.server/]) expect(read('bridge')).toMatch(notice);
+  for (const notice of [...inBoth, /modelcontextprotocol.server/])
+    expect(read('bridge')).toMatch(notice);
 });

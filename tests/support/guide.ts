@@ -73,7 +73,9 @@ function famulusLines(script: string, folder: string) {
     const names = readdirSync(join(folder, dirname(word))).filter((name) => pattern.test(name));
     return names.map((name) => join(dirname(word), name));
   };
-  const lines = script.replaceAll('\\\n', '').matchAll(/(?:^|-- )famulus\b(.*?) *&?(?: +# (.*))?$/gm);
+  const lines = script
+    .replaceAll('\\\n', '')
+    .matchAll(/(?:^|-- )famulus\b(.*?) *&?(?: +# (.*))?$/gm);
   return [...lines].map(([, line, comment = '']) => {
     const words = [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)];
     return { args: words.flatMap(([, a, b, bare]) => a ?? b ?? expand(bare)), comment };

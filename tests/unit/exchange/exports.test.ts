@@ -46,7 +46,11 @@ test.each([
 
 test("a user's names stay text, and never become paths", async () => {
   const { exported } = await open('declare name "<script>&"; process = 0.5;', '../<a>:b.dsp');
-  expect((await exported('export_wasm')).files).toEqual(['_a__b.wasm', '_a__b.json', 'licenses.txt']);
+  expect((await exported('export_wasm')).files).toEqual([
+    '_a__b.wasm',
+    '_a__b.json',
+    'licenses.txt',
+  ]);
   const { text, json } = await exported('export_web_app');
   expect(text('index.html')).toContain('<title>&#60;script&#62;&#38;</title>');
   expect([json('manifest.json').name, json('patch.json').title]).toEqual([
@@ -82,15 +86,18 @@ test('it warns of an effect that is left out, and of the GPL but not the LGPL', 
   ]);
 });
 
-test.each(['export_wasm', 'export_web_app'])('%s carries the terms of its library code', async (name) => {
-  const filtered = await open('import("stdfaust.lib"); process = fi.lowpass(2, 800);');
-  const notices = (await filtered.exported(name)).text('licenses.txt');
-  expect(notices).toMatch(/filters.lib.*copyright: .*Julius O. Smith/);
-  const printed = /## STK 4.3 License\s+([^]*?)\s+-----/.exec(standardLibraries()['filters.lib']);
-  expect(notices).toContain(printed[1]);
-  const bare = await open('process = _;');
-  expect((await bare.exported(name)).text('licenses.txt')).not.toContain('STK');
-});
+test.each(['export_wasm', 'export_web_app'])(
+  '%s carries the terms of its library code',
+  async (name) => {
+    const filtered = await open('import("stdfaust.lib"); process = fi.lowpass(2, 800);');
+    const notices = (await filtered.exported(name)).text('licenses.txt');
+    expect(notices).toMatch(/filters.lib.*copyright: .*Julius O. Smith/);
+    const printed = /## STK 4.3 License\s+([^]*?)\s+-----/.exec(standardLibraries()['filters.lib']);
+    expect(notices).toContain(printed[1]);
+    const bare = await open('process = _;');
+    expect((await bare.exported(name)).text('licenses.txt')).not.toContain('STK');
+  },
+);
 
 test('a taken path, a missing sound or a missing runtime writes nothing', async () => {
   const { call, paths } = await open(`process = 0, 0 : soundfile("s[url:{'gone.wav'}]", 1);`);
