@@ -59,11 +59,13 @@ export function App(props: { opened: OpenedPatch; isKept: Watched<boolean> }) {
             </p>
           )}
         </Show>
+        <div class="run-main">
         <Show when={patch.inputs > 0}>
           <Input opened={opened} />
         </Show>
         <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
           <ControlPanel program={patch.program} voices={patch.voices} surface={surface} />
+        </div>
         </div>
         <Scope live={engine} outputs={patch.outputs} />
         <Show when={hasKeys}>

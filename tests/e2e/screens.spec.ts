@@ -110,6 +110,11 @@ test('the keyboard never loses the focus', async ({ studio: { page } }) => {
     await expect(editor(page)).toBeFocused();
   });
 
+  await test.step('F1 shows what hovering does', async () => {
+    for (const key of ['ControlOrMeta+Home', 'ArrowRight', 'F1']) await keyboard.press(key);
+    await expect(page.locator('.cm-tooltip-hover')).toContainText('import');
+  });
+
   await test.step('Next version stops at the newest, and keeps the focus', async () => {
     await button(page, 'Previous version').press('Enter');
     await expect(page).toHaveTitle(/^welcome/);

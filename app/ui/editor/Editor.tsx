@@ -21,7 +21,7 @@ import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
-import { docsAndDefinitions, goToDefinition, probeAtCursor, type AddProbe } from './hover';
+import { docsAndDefinitions, goToDefinition, probeAtCursor, showDocsAtCursor, type AddProbe } from './hover';
 import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';
@@ -109,6 +109,7 @@ export function Editor(props: { children?: JSX.Element }) {
     { title: 'Discard the draft', disabled: !isDraft(), run: () => editorDocument.discard() },
     { title: 'Follow to the selected file', disabled: !elsewhere(), run: () => following.follow() },
     { title: 'Go to the error', keys: 'F8', disabled: !isWrong(), run: showError },
+    { title: 'Explain the name at the cursor', keys: 'F1', run: () => showDocsAtCursor(inFront()) },
     {
       title: 'Go to definition',
       run: () => goToDefinition(navigation.lookup, navigation.visit, inFront()),

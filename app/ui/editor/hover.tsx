@@ -1,5 +1,5 @@
 import type { Extension } from '@codemirror/state';
-import { EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
+import { activateHover, EditorView, hoverTooltip, keymap, type Tooltip } from '@codemirror/view';
 import type { FaustSymbol } from '../../../shared/engine/compiler/library/service';
 import { attempt, notify } from '../kit/toasts';
 import { asTooltip, PrimitiveDocs, SymbolDocs } from './Docs';
@@ -63,6 +63,14 @@ export async function probeAtCursor(
   const symbol = name && (await lookup.resolve(state, offset, name.text));
   if (symbol && canProbe(symbol)) addProbe(symbol);
   else notify('Put the cursor on a name that your own code defines.');
+}
+
+/** Shows what hovering would, for the keyboard and for fingers, until the cursor moves. */
+export function showDocsAtCursor(view: EditorView): void {
+  const offset = view.state.selection.main.head;
+  view.focus();
+  if (!nameAt(view.state, offset)) notify('Put the cursor on a name first.');
+  else activateHover(view, offset, 1, { until: (change) => change.docChanged || !!change.selection });
 }
 
 /** Docs on hover, and F12 or Ctrl/Cmd-click to go to a definition. */
