@@ -18,6 +18,7 @@ const steps = new Map(
     thorough: [playwright, 'test', '-c', 'tests/trust'],
     install: [playwright, 'test', '-c', 'tests/install'],
     plugins: [toolPath('vitest'), 'run', '-c', 'tests/plugins/vitest.config.ts'],
+    screenshots: [playwright, 'test', '-c', 'tests/screenshots'],
     bench: [playwright, 'test', '-c', 'tests/bench'],
   }),
 );

@@ -60,12 +60,12 @@ export function App(props: { opened: OpenedPatch; isKept: Watched<boolean> }) {
           )}
         </Show>
         <div class="run-main">
-        <Show when={patch.inputs > 0}>
-          <Input opened={opened} />
-        </Show>
-        <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
-          <ControlPanel program={patch.program} voices={patch.voices} surface={surface} />
-        </div>
+          <Show when={patch.inputs > 0}>
+            <Input opened={opened} />
+          </Show>
+          <div class="run-controls" role="region" aria-label="Controls" tabindex="0">
+            <ControlPanel program={patch.program} voices={patch.voices} surface={surface} />
+          </div>
         </div>
         <Scope live={engine} outputs={patch.outputs} />
         <Show when={hasKeys}>

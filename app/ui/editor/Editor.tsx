@@ -21,7 +21,13 @@ import { useWorkspace } from '../shell/workspace';
 import { useStudio, watch } from '../studio';
 import { createCheck } from './check';
 import { completion } from './completion';
-import { docsAndDefinitions, goToDefinition, probeAtCursor, showDocsAtCursor, type AddProbe } from './hover';
+import {
+  docsAndDefinitions,
+  goToDefinition,
+  probeAtCursor,
+  showDocsAtCursor,
+  type AddProbe,
+} from './hover';
 import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';

@@ -70,7 +70,8 @@ export function showDocsAtCursor(view: EditorView): void {
   const offset = view.state.selection.main.head;
   view.focus();
   if (!nameAt(view.state, offset)) notify('Put the cursor on a name first.');
-  else activateHover(view, offset, 1, { until: (change) => change.docChanged || !!change.selection });
+  else
+    activateHover(view, offset, 1, { until: (change) => change.docChanged || !!change.selection });
 }
 
 /** Docs on hover, and F12 or Ctrl/Cmd-click to go to a definition. */

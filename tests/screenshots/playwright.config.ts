@@ -1,0 +1,17 @@
+import { defineConfig } from '@playwright/test';
+import e2e from '../../playwright.config';
+
+export default defineConfig({
+  ...e2e,
+  testDir: '.',
+  globalSetup: '../support/global-setup.ts',
+  outputDir: '../../test-results',
+  // A scene that plays needs the processor to itself.
+  workers: 1,
+  use: {
+    ...e2e.use,
+    viewport: { width: 1280, height: 800 },
+    colorScheme: 'dark',
+    actionTimeout: 60_000,
+  },
+});
