@@ -2,6 +2,7 @@ import type { Failure } from '../../shared/contract/errors';
 import { baseName } from '../../shared/contract/filenames';
 import { type Args, type Reply, type ToolName, tools } from '../../shared/contract/tools';
 import type { Actor } from '../../shared/contract/tools/fields';
+import { songTools } from '../../shared/contract/tools/songs';
 import { noteName } from '../../shared/engine/analysis/notes';
 
 const viewWords = {
@@ -65,6 +66,11 @@ const phrases: { [Name in ToolName]?: (args: Args<Name>, reply: Reply<Name>) => 
   merge_workspace: () => 'had no new work to bring over',
   get_job: () => 'checked on the search',
   cancel_job: () => 'stopped the search',
+  get_song: (_args, { filename }) => `read ${filename}`,
+  render_song: (_args, { filename, report }) =>
+    report
+      ? `rendered ${filename}: verdict ${report.score}, ${sayIssues(report.issues)}`
+      : `waited for the render of ${filename}`,
   render_audio: () => 'rendered the patch',
   run_audio: (_args, { state }) => `turned the sound ${state}`,
   run_transport: ({ action }) =>
@@ -114,6 +120,8 @@ export function describeCall(
     return null;
   const phrase = phrases[name] as ((args: unknown, reply: object) => string) | undefined;
   if (phrase) return phrase(args, reply);
+  if (Object.hasOwn(songTools, name) && 'changed' in reply)
+    return `${byName(name)}, which changed nothing`;
   const hasSummary = 'summary' in reply && typeof reply.summary === 'string';
   return hasSummary ? `${byName(name)}: ${String(reply.summary)}` : byName(name);
 }

@@ -5,6 +5,7 @@ import type { Diagnostic } from '../../shared/contract/tools/fields';
 import type { Report } from '../../shared/contract/tools/report';
 import type { Take } from '../../shared/contract/tools/take';
 import { sayList } from '../../shared/contract/wording';
+import type { Audio } from '../../shared/engine/analysis/audio';
 import { listenToTake } from '../../shared/engine/measure/listen';
 import { resolveListenTake } from '../../shared/engine/measure/take';
 import { checkTake, parseTake } from '../../shared/engine/measure/take-flags';
@@ -51,7 +52,7 @@ export const check: CliCommand = async (invocation) => {
     }
   });
   if (outcomes.length === 0) {
-    const message = `There is no .dsp file with a process in ${sayList(files)}.`;
+    const message = `There is no .dsp file with a process, and no song, in ${sayList(files)}.`;
     throw new Failure('not_found', message, 'Check the path; hidden folders are passed over.');
   }
   if (flags.json) print(JSON.stringify(outcomes, null, 2));
@@ -88,6 +89,14 @@ async function checkFile(
     if (!compiled) return null;
     const { diagnostics, playable } = compiled;
     warnings.push(...compiled.warnings);
+    if (compiled.song) {
+      const { checkSongFile } = await import('./song');
+      const heard = await checkSongFile(engine, file, compiled.song, baselines !== null, signal);
+      warnings.push(...heard.warnings);
+      return heard.report
+        ? conclude(heard.report, heard.audio, signal)
+        : { file, ok: false, diagnostics: heard.diagnostics };
+    }
     if (!playable) return { file, ok: diagnostics.length === 0, diagnostics };
     const prepared = await resolveListenTake(playable.sounds, playable.patch, checkTake(take));
     const outputs = { samples: baselines !== null };
@@ -98,12 +107,19 @@ async function checkFile(
       { signal },
       playable.compileDouble,
     );
+    return conclude(report, audio, signal);
+  };
+  const conclude = async (
+    report: Report,
+    audio: Audio | null | undefined,
+    signal: AbortSignal,
+  ): Promise<Outcome> => {
     const baseline = audio && (await baselines?.check(target, report, audio, signal));
     const ok =
       report.issues.every(({ severity }) => severity !== 'severe') &&
       baseline?.status !== 'changed' &&
       baseline?.status !== 'missing';
-    return { file, ok, diagnostics, report, ...(baseline && { baseline }) };
+    return { file, ok, diagnostics: [], report, ...(baseline && { baseline }) };
   };
   const outcome = await engine.withTimeout(file, judge).catch((thrown: unknown): Outcome => {
     return { file, ok: false, diagnostics: [], error: Failure.from(thrown).toJSON() };

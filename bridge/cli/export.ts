@@ -54,6 +54,7 @@ async function writeSource(engine: LocalEngine, file: string, path: string, sign
   const { flags } = engine.invocation;
   const { name, params } = parseExportFlags(flags);
   const compiled = await withProgress(`Compiling ${file}`, compileFile(engine, { file }, signal));
+  if (compiled?.song) throw new UsageError(`${file} is a song: export one of its patches.`);
   if (!compiled?.playable) {
     process.stderr.write(`${(compiled?.diagnostics ?? []).map(describeDiagnostic).join('\n')}\n`);
     return null;

@@ -42,7 +42,7 @@ async function listProject(root: string): Promise<string[]> {
   return files.sort();
 }
 
-/** Each `.dsp` in a folder. Any other argument, a saved folder included, stands for itself. */
+/** Each `.dsp` and `.song` in a folder. Any other argument, a saved folder included, stands for itself. */
 export async function findTargets(given: string): Promise<Target[]> {
   const folder = absolutePath(given);
   const find = (path: string) => stat(path).catch(() => null);
@@ -53,6 +53,6 @@ export async function findTargets(given: string): Promise<Target[]> {
     throw diskFailure(error, (error as NodeJS.ErrnoException).path ?? folder);
   });
   return files
-    .filter((path) => /\.dsp$/i.test(path))
+    .filter((path) => /\.(dsp|song)$/i.test(path))
     .map((path) => ({ file: join(given, relative(folder, path)), project: { folder, files } }));
 }

@@ -35,6 +35,7 @@ const flagTypes = {
   preset: text,
   json: flag,
   include: { ...texts, short: 'I' },
+  stems: text,
   baseline: text,
   update: flag,
   tolerance: text,

@@ -7,6 +7,7 @@ Usage
   famulus serve                         Serve the app, the HTTP API and MCP; open nothing
   famulus mcp                           Speak MCP on stdio; join the Famulus on the port, or host
   famulus render FILE.dsp -o OUT.wav    Render a patch to a WAV file
+  famulus render FILE.song -o OUT.wav   Render a song, and with --stems DIR its tracks too
   famulus check FILE.dsp|DIR...         Compile and listen; exit 1 on an error or a severe issue
   famulus remake SOUND... -o OUT.dsp    Make an instrument that sounds like a recording
   famulus export FILE.dsp -o DIR        Make a VST3, CLAP, LV2 or AU plugin of a patch
@@ -32,6 +33,7 @@ Options
 
 Options of render and check
   -o, --output FILE      render: the WAV to write; FILE.wav here by default
+  --stems DIR            render: a song's tracks and buses, as 24-bit WAVs in DIR
   --json                 Print the result as JSON
   --duration T           Seconds, or a time such as 500ms
   --rate HZ              The sample rate (48000)

@@ -19,7 +19,7 @@ const tailMs = 2_000;
 const durationFor = (notes: Note[] = []) =>
   Math.max(defaultMs, ...notes.map(({ atMs = 0, holdMs = 0 }) => atMs + holdMs + tailMs));
 
-/** `famulus render`: writes one take of a patch as a WAV. */
+/** `famulus render`: writes a song, or one take of a patch, as a WAV. */
 export const render: CliCommand = async (invocation) => {
   const { files, flags } = invocation;
   const [file] = files;
@@ -34,6 +34,11 @@ export const render: CliCommand = async (invocation) => {
   const renderFile = async (engine: LocalEngine, signal: AbortSignal) => {
     const compiled = await withProgress(`Compiling ${file}`, compileFile(engine, { file }, signal));
     for (const warning of compiled?.warnings ?? []) log.info(`${file}: warning: ${warning}`);
+    if (compiled?.song) {
+      const { writeSong } = await import('./render-song');
+      return writeSong(engine, { file, output }, compiled.song, signal);
+    }
+    if (flags.stems !== undefined) throw new UsageError('--stems is for a song.');
     if (!compiled?.playable) {
       process.stderr.write(`${(compiled?.diagnostics ?? []).map(describeDiagnostic).join('\n')}\n`);
       return 1;

@@ -4,7 +4,7 @@ import { Failure } from '../../shared/contract/errors';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
 import { checkSourceSize } from '../../shared/contract/limits';
 import type { Settings } from '../../shared/contract/manifest';
-import { isSourceName } from '../../shared/contract/project-files';
+import { isSongName, isSourceName } from '../../shared/contract/project-files';
 import type { Diagnostic } from '../../shared/contract/tools/fields';
 import { type SourceDisk, gatherFiles } from '../../shared/engine/compiler/gather';
 import type { Source } from '../../shared/engine/compiler/service';
@@ -31,6 +31,14 @@ export interface CompiledFile {
     readSoundFile: (name: string) => Promise<Uint8Array>;
     compileDouble: () => Promise<Program>;
   } | null;
+  /** For a song, which is read and not compiled. */
+  song?: SongSource;
+}
+
+/** A song with all that it names, and the settings of a patch by its path. */
+export interface SongSource {
+  source: Source;
+  settingsOf: (path: string) => Settings;
 }
 
 const noSettings: Settings = { values: {}, voices: null, presets: [] };
@@ -60,6 +68,28 @@ async function findSavedSettings(engine: LocalEngine, path: string): Promise<Set
   );
 }
 
+/** The settings that `save` wrote beside a song for its patches. A song sounds as it did only with them. */
+async function readSongSettings(
+  engine: LocalEngine,
+  song: string,
+): Promise<SongSource['settingsOf']> {
+  const path = join(dirname(song), folderManifestName);
+  const saved =
+    (await isThere(path)) && readFolderManifest(path, decodeTextFile(await engine.read(path)));
+  const patches = new Map(Object.entries((saved && saved.patches) || {}));
+  return (patch) => patches.get(withSlashes(relative(dirname(song), patch))) ?? noSettings;
+}
+
+/** Sounds by their paths from a file's folder, and inputs by theirs from the current one. */
+export const soundsOnDisk = (
+  engine: LocalEngine,
+  path: string,
+  signal: AbortSignal,
+): SoundSource => ({
+  named: (name, rate) => engine.loadSound(resolve(dirname(path), name), rate, signal),
+  file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
+});
+
 /** The source that an argument stands for. A saved folder or an archive brings its settings. */
 async function locateSource(engine: LocalEngine, file: string) {
   const path = absolutePath(file);
@@ -68,7 +98,11 @@ async function locateSource(engine: LocalEngine, file: string) {
   if (isSourceName(path)) return { path, settings: undefined };
   await engine.read(path);
   if (!/\.(zip|json)$/i.test(path)) {
-    throw new Failure('invalid_args', `${file} holds no Faust code.`, 'Give a .dsp file.');
+    throw new Failure(
+      'invalid_args',
+      `${file} holds no Faust code.`,
+      'Give a .dsp or a .song file.',
+    );
   }
   const tab = await engine.tab();
   const { filename: loaded } = await tab.call('load', { path });
@@ -133,6 +167,10 @@ export async function compileFile(
     sourceDisk(engine, withSlashes(path), warnings),
     project?.files.map(withSlashes),
   );
+  if (isSongName(path)) {
+    const settingsOf = await readSongSettings(engine, path);
+    return { diagnostics: [], warnings, playable: null, song: { source, settingsOf } };
+  }
   if (project && !hasProcess(source)) return null;
   checkSourceSize(source.code);
   const precision = engine.invocation.flags.double ? 'double' : undefined;
@@ -154,13 +192,14 @@ export async function compileFile(
   const wantsSaved = saved === true || preset !== 'default';
   const stored = settings ?? (wantsSaved ? await findSavedSettings(engine, path) : noSettings);
   const patch = buildPatch(version, compiled.program, stored);
+  const onDisk = soundsOnDisk(engine, path, signal);
   const sounds: SoundSource = {
+    ...onDisk,
     named(name, rate) {
       const missing = patch.program.missingSounds?.get(name);
       if (missing) throw new Failure('not_found', missing.message, missing.hint);
-      return engine.loadSound(resolve(dirname(path), name), rate, signal);
+      return onDisk.named(name, rate);
     },
-    file: (input, rate) => engine.loadSound(absolutePath(input), rate, signal),
   };
   warnings.push(...describePatchProblems(patch), ...(patch.program.notes ?? []));
   const readSoundFile = (name: string) => engine.read(resolve(dirname(path), name));

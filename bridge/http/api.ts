@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Failure } from '../../shared/contract/errors';
 import { contractVersion, type TabStatus } from '../../shared/contract/protocol';
+import type { Reply } from '../../shared/contract/tools';
 import { version } from '../about';
 import { withDeadline } from '../relay';
 import type { TabRelay } from '../tab/relay';
@@ -43,6 +44,38 @@ export async function serveState(
   const client = clientName(response.req);
   const { result } = await relay.call({ name: 'get_state', args: {}, client, signal });
   sendJson(response, 200, { ...result, timedOut });
+}
+
+/** Answers /api/script with the text of the song last used, or of the one that `filename` names. */
+export async function serveScript(
+  relay: TabRelay,
+  response: ServerResponse,
+  { searchParams }: URL,
+): Promise<void> {
+  requireMethod(response, 'GET');
+  const call = async (name: string, args: object) => {
+    const [client, signal] = [clientName(response.req), whileConnected(response)];
+    return (await relay.call({ name, args, client, signal })).result;
+  };
+  // Its text is read as any file's is, so that it can be had while it has a mistake.
+  const { song } = (await call('get_state', {})) as Reply<'get_state'>;
+  const filename = searchParams.get('filename') ?? song?.filename;
+  if (filename === undefined)
+    throw new Failure('not_found', 'There is no song yet.', 'new_song starts one.');
+  const { content } = (await call('get_view_content', { view: 'dsp', filename })) as {
+    content: string;
+  };
+  response
+    .writeHead(200, { 'Content-Type': 'text/plain; charset=utf-8', 'Cache-Control': 'no-store' })
+    .end(content);
+}
+
+/** Answers /api/sounds with all that a song's track could play. */
+export async function serveSounds(relay: TabRelay, response: ServerResponse): Promise<void> {
+  requireMethod(response, 'GET');
+  const [client, signal] = [clientName(response.req), whileConnected(response)];
+  const { result } = await relay.call({ name: 'list_instruments', args: {}, client, signal });
+  sendJson(response, 200, result);
 }
 
 /** Answers /api/command: one call, whose pictures come in base64. */

@@ -9,7 +9,7 @@ import { serveGuest } from '../join/remote';
 import type { McpEndpoint } from '../mcp/http';
 import type { Options } from '../options';
 import type { TabRelay } from '../tab/relay';
-import { serveCommand, serveHello, serveState } from './api';
+import { serveCommand, serveHello, serveScript, serveSounds, serveState } from './api';
 import { serveAudio } from './audio';
 import { guard, guardTabSocket, guardState } from './guard';
 import { requireMethod, sendFailure } from './respond';
@@ -18,7 +18,7 @@ const noRoute = () =>
   new Failure(
     'not_found',
     'There is no such route.',
-    'The routes are /api/hello, /api/state, /api/command, /api/audio/NAME.wav and /mcp.',
+    'The routes are /api/hello, /api/state, /api/command, /api/script, /api/sounds, /api/audio/NAME.wav and /mcp.',
   );
 
 /** Everything that the port answers. Nothing is reached but through the guard. */
@@ -87,6 +87,10 @@ export class Routes {
     if (path === '/api/state') {
       guardState(response.req);
       return serveState(this.#relay, response, url);
+    }
+    if (path === '/api/script' || path === '/api/sounds') {
+      guardState(response.req);
+      return (path === '/api/script' ? serveScript : serveSounds)(this.#relay, response, url);
     }
     if (path === '/api/command') return serveCommand(this.#relay, response);
     if (path.startsWith('/api/audio/'))

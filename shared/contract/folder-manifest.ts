@@ -12,6 +12,8 @@ const format = {
     /** The patch's file in the folder. Its libraries and sounds lie where it names them. */
     patch: filename,
     settings: settingsSchema,
+    /** For a song, the settings of its patches, by their files. */
+    patches: z.record(z.string(), settingsSchema).optional(),
     /** The files that were made from this source. Empty while its audio is still to come. */
     rendered: z.array(z.string()),
   }),

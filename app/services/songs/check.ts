@@ -79,7 +79,7 @@ export async function checkSongFiles(checker: SongChecker, filename: string, son
       },
       async patch(name) {
         const example = examples.find((it) => it.name === name);
-        const path = example?.filename ?? find('source', name)!;
+        const path = example?.filename ?? find('source', name) ?? name;
         const { sha1 = '' } = currentVersion(workspace, path) ?? {};
         const compiled = await checker.compile(path, example?.code ?? (await texts.get(sha1)));
         return compiled.ok

@@ -2,7 +2,7 @@
 import { baseName } from '../../../shared/contract/filenames';
 import type { Reply } from '../../../shared/contract/tools';
 import { isInstrument, listControls } from '../../../shared/engine/player/controls';
-import { currentVersion, isMissingOnDisk, versionsByFile } from '../../workspace/sessions';
+import { isMissingOnDisk, requireSession, versionsByFile } from '../../workspace/sessions';
 import { isPatch, settingsOf } from '../../workspace/state';
 import type { Context } from '../context';
 import { listExamplePatches } from './check';
@@ -28,7 +28,7 @@ export async function listInstruments(
   const signal = AbortSignal.any([callSignal, AbortSignal.timeout(compileMs)]);
 
   async function findRole(filename: string): Promise<string> {
-    const version = currentVersion(workspace, filename)!;
+    const version = requireSession(workspace, { filename });
     const isCompiled = version.compiles !== false && version.sha1 !== tab.heldBack;
     const compiling = isCompiled && compilePatch(app, version, { signal, background: true });
     const program = compiling && (await compiling.catch(() => null))?.program;

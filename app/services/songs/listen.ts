@@ -1,11 +1,9 @@
 // A song's verdict, for calls that must answer in time however long the render takes.
 import { Failure } from '../../../shared/contract/errors';
 import { longestWaitMs } from '../../../shared/contract/tools/jobs';
-import type { Report } from '../../../shared/contract/tools/report';
 import type { SongReport } from '../../../shared/contract/tools/songs';
 import { round } from '../../../shared/engine/analysis/audio';
-import { centroidHz } from '../../../shared/engine/song/render/profile';
-import type { SongRender } from '../../../shared/engine/song/render/renderer';
+import { asPatchReport } from '../../../shared/engine/song/render/export';
 import type { Call } from '../call';
 import type { Context } from '../context';
 import { renderSong, writeMaster } from './render';
@@ -71,12 +69,6 @@ export async function listenToSong(
   return { ...(report && { report }), warnings };
 }
 
-const asPatchReport = (report: SongReport, { measured }: SongRender, sha1: string): Report => ({
-  ...{ ...report, sha1, take: {}, f0Hz: null, centroidHz: round(centroidHz(measured.profile)) },
-  pitch: { kind: 'none', notes: [] },
-  envelope: { attackMs: null, decayMs: null, sustainDb: null, releaseMs: null },
-});
-
 /** The same for `submit` and `edit_code`, whose report has a patch's fields too. */
 export async function listenToSongText(
   app: Context,
@@ -84,5 +76,5 @@ export async function listenToSongText(
   text: { filename: string; sha1: string },
 ) {
   const { render, report, warnings } = await listen(app, call, text.filename);
-  return { ...(render && { report: asPatchReport(report, render, text.sha1) }), warnings };
+  return { ...(render && { report: asPatchReport({ ...render, report }, text.sha1) }), warnings };
 }

@@ -10,7 +10,11 @@ import { defineTool } from './tool';
 
 const searchFields = {
   ...takeFields,
-  paths: z.array(z.string()).min(1).optional().describe('The controls to move. Default: all.'),
+  paths: z
+    .array(z.string())
+    .min(1)
+    .optional()
+    .describe('The controls, or tracks, to move. Default: all.'),
   seed: z.int().optional(),
   apply: z.boolean().default(true).describe('False only reports.'),
   waitMs: waitMs.optional().describe('Answer "running" after this long.'),
@@ -39,7 +43,12 @@ const goals = z.strictObject({
 });
 export type Goals = z.infer<typeof goals>;
 
-const candidate = z.object({ params, score: z.number(), summary: z.string() });
+const candidate = z.object({
+  params,
+  score: z.number(),
+  summary: z.string(),
+  script: z.string().optional().describe('For a song: the code for run_script that sets it.'),
+});
 export type Candidate = z.infer<typeof candidate>;
 
 const limit = z.object({ path: z.string(), end: z.enum(['min', 'max']), value: z.number() });
@@ -50,7 +59,8 @@ export const searchTools = {
     description:
       'Makes random variations of the live values, listens to each, drops the faulty, and says ' +
       'how each sounds different. The cleanest is set as one undo step, unless it is more faulty ' +
-      "than the patch; set_run_params with a candidate's params tries another. A job: see get_job.",
+      "than the patch; set_run_params with a candidate's params tries another. A job: see get_job. " +
+      'Given a .song, it varies the patterns.',
     input: z.strictObject({
       ...searchFields,
       amount: z.number().gt(0).max(1).default(0.25).describe("The most of a control's travel."),
@@ -70,7 +80,8 @@ export const searchTools = {
       "instrument is played at the recording's note and length; for an effect, give the dry " +
       'sound as input. A better result is set as one undo step. atLimit and differences say what ' +
       'to change in the code before you evolve again. A job: if status is "running", call ' +
-      'get_job. The same seed and maxEvaluations give the same result.',
+      'get_job. The same seed and maxEvaluations give the same result. ' +
+      'Given a .song, it moves the levels toward a clean verdict.',
     input: z.strictObject({
       ...searchFields,
       targetPath: z.string().optional().describe('A sound file: best one note, under 2 s.'),

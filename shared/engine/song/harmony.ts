@@ -84,8 +84,12 @@ export function parseChord(symbol: string, key: Key): Harmony | null {
 export function nearestChord(symbol: string, key: Key): string | undefined {
   const [, root = '', type = ''] = /^([b#]?[IViv]+|[A-Ga-g][#b]?)(.*)$/s.exec(plain(symbol)) ?? [];
   const common = ['m', '7', 'm7', 'maj7', 'dim', 'aug', 'sus2', 'sus4', 'add9', 'min', 'maj'];
-  const choices = [...common, ...chordTypes.keys()].map((it) => root + it);
-  const near = root ? nearestNames(root + type, choices) : [];
+  const nearestOf = (types: string[]) =>
+    nearestNames(
+      root + type,
+      types.map((it) => root + it),
+    );
+  const near = root ? [common, [...chordTypes.keys()]].flatMap(nearestOf) : [];
   return [...near, root, root.slice(0, -1)].find((it) => parseChord(it, key));
 }
 

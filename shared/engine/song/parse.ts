@@ -49,7 +49,7 @@ function explainSyntax({ code, message, pos: [offset] }: YAMLError, text: string
   const hint =
     hints.find(([applies]) => applies)?.[1] ??
     'Write name: value, with a space after the colon, and indent the fields of one map alike.';
-  return { place: [], offset, message: `${message.slice(0, 200).replace(/\.?$/, '.')}`, hint };
+  return { place: [], offset, message: message.slice(0, 200).replace(/\.?$/, '.'), hint };
 }
 
 /** Keys that would be lost on the way to plain data. */

@@ -120,12 +120,13 @@ const kinds: Record<string, [wanted: string, hint: string]> = {
 };
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
-  const given = typeof issue.input === 'object' ? 'This' : JSON.stringify(issue.input);
-  const said = given?.slice(0, 60);
+  const { input } = issue;
+  const shown = typeof input === 'number' || typeof input === 'boolean' ? String(input) : 'This';
+  const said = typeof input === 'string' ? quote(input) : shown;
   switch (issue.code) {
     case 'invalid_type': {
       const [wanted, hint] = kinds[issue.expected] ?? kinds.object!;
-      if (said === undefined) return withHint('This is missing.', `Give ${wanted}.`);
+      if (input === undefined) return withHint('This is missing.', `Give ${wanted}.`);
       return withHint(`${said} is not ${wanted}.`, hint);
     }
     case 'too_small':
@@ -139,7 +140,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
         return withHint('This list is too long.', `The limit is ${issue.maximum}.`);
       return withHint(`${said} is too high.`, `It must be at most ${issue.maximum}.`);
     case 'invalid_value': {
-      const hint = suggest(String(said).replaceAll('"', ''), issue.values.map(String), 'choices');
+      const hint = suggest(said.replaceAll('"', ''), issue.values.map(String), 'choices');
       return withHint(`${said} is not one of the choices.`, hint);
     }
     default:

@@ -19,7 +19,7 @@ const [maskingOverlap, maskingDb] = [0.6, 5];
 const meanSquare = ({ gains }: MixedStrip) => (gains[0] ** 2 + gains[1] ** 2) / 2;
 
 /** The call that sets a track's level this much higher. */
-export function sayLevelCall(song: Song, track: string, byDb: number): string {
+function sayLevelCall(song: Song, track: string, byDb: number): string {
   const level = Math.min(24, round((song.tracks[track]?.mix.level ?? 0) + byDb));
   return `set_mix ${JSON.stringify({ track, level })}`;
 }
@@ -50,14 +50,24 @@ function measureDepth(track: MixedStrip, strips: MixedStrip[], { from, to }: Ste
   return { underLu: depths[bandCount]!, isExposed: inOwnBands.some((depth) => depth < 3) };
 }
 
-function findBuried(song: Song, track: MixedStrip, strips: MixedStrip[], sections: SectionSteps[]) {
+function findBuried(
+  song: Song,
+  track: MixedStrip,
+  strips: MixedStrip[],
+  sections: SectionSteps[],
+  marginDb: number,
+) {
   const total = sumIn(track.power, { from: 0, to: Infinity });
   const judged = sections
     // A tail that rings into a section is no part of it.
     .filter((section) => sumIn(track.power, section) > total / (10 * sections.length))
     .map((section) => {
       const { underLu, isExposed } = measureDepth(track, strips, section);
-      return { section, underLu, excessDb: underLu - (isExposed ? exposedLu : buriedLu) };
+      return {
+        section,
+        underLu,
+        excessDb: underLu + 3 * marginDb - (isExposed ? exposedLu : buriedLu),
+      };
     });
   const buried = judged
     .filter(({ excessDb }) => excessDb > 0)
@@ -93,20 +103,30 @@ function measureOverlap(a: MixedStrip, b: MixedStrip, { from, to }: Steps) {
   return { overlap, band: shared.indexOf(Math.max(...shared)) };
 }
 
-function findMasking(song: Song, a: MixedStrip, b: MixedStrip, sections: SectionSteps[]) {
+function findMasking(
+  song: Song,
+  a: MixedStrip,
+  b: MixedStrip,
+  sections: SectionSteps[],
+  marginDb: number,
+) {
   const found = sections.flatMap((section) => {
     const [first, second] = [sumIn(a.power, section), sumIn(b.power, section)];
     const apartDb = powerToDb(first) - powerToDb(second);
     const isHeard = (strip: MixedStrip, sum: number) =>
       sum > sumIn(strip.power, { from: 0, to: Infinity }) / (10 * sections.length);
-    if (Math.abs(apartDb) >= maskingDb || !isHeard(a, first) || !isHeard(b, second)) return [];
+    if (Math.abs(apartDb) >= maskingDb + marginDb || !isHeard(a, first) || !isHeard(b, second))
+      return [];
     const measured = measureOverlap(a, b, section);
     return measured.overlap >= maskingOverlap ? { section, apartDb, ...measured } : [];
   });
   const [worst] = found.sort((x, y) => y.overlap - x.overlap);
   if (!worst) return [];
   const { section, apartDb, overlap, band } = worst;
-  const [excessDb, lower] = [maskingDb - Math.abs(apartDb), apartDb < 0 ? a.name : b.name];
+  const [excessDb, lower] = [
+    maskingDb + marginDb - Math.abs(apartDb),
+    apartDb < 0 ? a.name : b.name,
+  ];
   const hz = bandEdgeHz(band + 0.5);
   const issue: SongIssue = {
     kind: 'masking',
@@ -118,20 +138,24 @@ function findMasking(song: Song, a: MixedStrip, b: MixedStrip, sections: Section
   return { issue, excessDb };
 }
 
-/** The buried tracks and the masking pairs of a mix, each once, in the section where it is worst. */
+/**
+ * The buried tracks and the masking pairs of a mix, each once, in the section where it is worst.
+ * A search gives a margin, so that it ends clear of the thresholds; a buried track gets three times that.
+ */
 export function judgeBalance(
   song: Song,
   strips: MixedStrip[],
   sections: SectionSteps[],
+  marginDb = 0,
 ): Imbalance[] {
   const heard = strips.filter(({ muted }) => !muted);
   const tracks = heard.filter(
     ({ kind, power }) => kind === 'track' && power.some((it) => it > 1e-20),
   );
   return [
-    ...tracks.flatMap((track) => findBuried(song, track, heard, sections)),
+    ...tracks.flatMap((track) => findBuried(song, track, heard, sections, marginDb)),
     ...tracks.flatMap((a, at) =>
-      tracks.slice(at + 1).flatMap((b) => findMasking(song, a, b, sections)),
+      tracks.slice(at + 1).flatMap((b) => findMasking(song, a, b, sections, marginDb)),
     ),
   ];
 }

@@ -1,5 +1,6 @@
 // What leaves a render: the master and the stems as WAV files, and its picture.
 import { transfer } from 'comlink';
+import type { Report } from '../../../contract/tools/report';
 import type { SongReport } from '../../../contract/tools/songs';
 import { peakOf, round, toDb } from '../../analysis/audio';
 import { wavHeader, type WavFormat } from '../../audio-files/wav';
@@ -8,6 +9,7 @@ import { findSection } from '../edits';
 import { stripGains } from '../mix';
 import { chunkFrames, readMix, songSampleRate, type Mix } from './audio';
 import { listSections } from './levels';
+import { centroidHz } from './profile';
 import { toMix, withoutAudio, type SongRender } from './renderer';
 import { withMix, type Frames } from './upload';
 
@@ -123,3 +125,13 @@ export async function examineRender(
     { signal },
   );
 }
+
+/** A song's report with the fields of a patch's too, for replies that may hold either. */
+export const asPatchReport = (
+  { report, measured }: SongRender,
+  sha1: string,
+): Report & SongReport => ({
+  ...{ ...report, sha1, take: {}, f0Hz: null, centroidHz: round(centroidHz(measured.profile)) },
+  pitch: { kind: 'none', notes: [] },
+  envelope: { attackMs: null, decayMs: null, sustainDb: null, releaseMs: null },
+});

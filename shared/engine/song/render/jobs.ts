@@ -1,13 +1,17 @@
 // What a render worker does for a song. Long audio is sent to it in pieces first, under an id.
 import { transfer } from 'comlink';
+import type { Params } from '../../../contract/tools/fields';
 import { fromDb, peakOf } from '../../analysis/audio';
 import { loudnessLufs, truePeakDb } from '../../analysis/loudness';
 import { drawSound } from '../../analysis/picture/picture';
 import { encodeWav, wavHeader, type WavFormat } from '../../audio-files/wav';
+import { withLevels } from '../level-search';
+import type { Song } from '../song';
 import { createStereo, freeAudio, listBuffers, readAudio, songSampleRate } from './audio';
 import { viewAsChunks, type Chunk, type SongAudio, type Stereo } from './audio';
 import { playChain, type Chain, type ChainFault } from './chain';
-import { loudnessIn, powerOf } from './levels';
+import { judgeBalance } from './balance';
+import { listSections, loudnessIn, mixStrips, powerOf, type MeasuredStrip } from './levels';
 import { ceilingDb, levelAndLimit } from './limiter';
 import { measureProfile, type Profile } from './profile';
 import { judgeSong, type Evidence, type MeasuredMaster } from './verdict';
@@ -43,11 +47,7 @@ function scale(channels: Stereo, gain: number): void {
 }
 
 /** The sum through the master's effects, its level, and its limiter. */
-function master(
-  sum: SongAudio,
-  chain: Chain | null,
-  { level, loudness }: Evidence['song']['master'],
-) {
+function master(sum: SongAudio, chain: Chain | null, { level, loudness }: Song['master']) {
   const isPlain = !chain && loudness === undefined;
   const effected = chain && playChain(chain, sum);
   const plain = join(sum);
@@ -125,6 +125,14 @@ export const songJobs = {
     freeAudio(viewAsChunks(audio.channels));
     return { report, picture };
   },
+
+  /** For each set of levels, by how many dB its tracks are buried or masked in all. */
+  measureImbalances: (song: Song, strips: MeasuredStrip[], candidates: Params[]): number[] =>
+    candidates.map((levels) => {
+      const mixed = withLevels(song, levels);
+      const found = judgeBalance(mixed, mixStrips(mixed, strips), listSections(song), 1.5);
+      return found.reduce((sum, { excessDb }) => sum + excessDb, 0);
+    }),
 
   /** Some frames as they lie in a WAV file. */
   encodeFrames(channels: Stereo, format: WavFormat): Uint8Array<ArrayBuffer> {

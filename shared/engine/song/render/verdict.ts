@@ -51,9 +51,9 @@ function explainSilence(song: Song, { name, hasNotes }: MeasuredStrip): [string,
   if (!song.sections.some((section) => playsIn(section, name)))
     return ['no section has it as a layer', 'Add it to the layers of a section, or remove it.'];
   if (!hasNotes) return ['it has no notes', 'Give it a part with set_part or set_drum_pattern.'];
-  const { patch, sound } = song.tracks[name]!;
+  const { patch = '', sound = '' } = song.tracks[name]!;
   const hint = `listen to ${patch} with the notes of this part: it may not answer to them.`;
-  return [`${patch ?? sound} gives nothing for its notes`, patch ? hint : 'Choose another sound.'];
+  return [`${patch || sound} gives nothing for its notes`, patch ? hint : 'Choose another sound.'];
 }
 
 function* findSilences({ song, strips, master, sections, steps }: Scope): Issues {
@@ -106,7 +106,7 @@ function* findOverloads({ song, strips, master, sections, steps, loudnessLufs }:
   for (let at = step; at < Math.min(steps.to, profile.steps); at++)
     if (peakAt(profile, at) > peakAt(profile, step)) step = at;
   const loudest = (strip: MixedStrip) => peakAt(strip.profile, step, strip.gains);
-  const track = strips.toSorted((a, b) => loudest(b) - loudest(a))[0]?.name;
+  const track = strips.toSorted((a, b) => loudest(b) - loudest(a))[0]?.name ?? 'master';
   const section = (sections.find(({ to }) => step < to) ?? sections.at(-1)!).name;
   const place = { track, section, atMs: 100 * step };
   const where = `in ${section} (${sayClock(Math.floor(step / 10))}), where ${track} peaks highest`;
@@ -129,7 +129,7 @@ function* findOverloads({ song, strips, master, sections, steps, loudnessLufs }:
         ? 'Ask for less loudness, or tame the peaks with a compressor, or fill the gaps.'
         : 'Raise the tracks, or level it: set_mix {"track":"master","loudness":-14}.',
     };
-  } else if (limitingDb > 6) {
+  } else if (loudness !== undefined && limitingDb > 6) {
     yield {
       ...{ kind: 'true_peak', severity: limitingDb > 10 ? 'warning' : 'info', track: 'master' },
       message: `The limiter takes up to ${round(limitingDb)} dB to reach ${loudness} LUFS, which flattens the attacks.`,
