@@ -16,6 +16,15 @@ feedback = hslider("feedback", 0.4, 0, 0.9, 0.01) : si.smoo;
 process = par(i, 2, ef.echo(1, time, feedback));
 `;
 
+const song = `set_progression({chords: ["i", "VI", "III", "VII"]});
+set_drum_pattern({track: "drums", patch: "kit.dsp", note: 36, steps: "X...x..."});
+set_drum_pattern({track: "drums", note: 38, steps: "....x..."});
+set_part({track: "bass", patch: "bass.dsp", play: "roots", rhythm: "x..x..x-"});
+set_part({track: "keys", patch: "epiano.dsp", play: "chords"});
+set_mix({track: "keys", sends: {"hall.dsp": -12}});
+set_mix({track: "master", loudness: -14});
+`;
+
 /** What models get wrong in Faust. Each text is a whole patch once stdfaust.lib is imported. */
 const mistakes = [
   {
@@ -110,7 +119,7 @@ export const guide: Reply<'get_onboarding_guide'> = {
     'Edit: submit a whole patch under a filename, or edit_code for a small change. One idea at a time, with a label.',
     'Listen: pass listen: true with the edit. Read summary and issues, and what changed since the last version.',
     'Undo what got worse, rather than patching over it. With mine: true, undo never takes the step of another.',
-    'Save: save_preset for values worth keeping, save for files on disk, get_share_link for a link.',
+    'Keep: save_preset for values, save for files on disk, get_share_link for a link, export_plugin for a DAW.',
   ],
   toolHints: {
     listen:
@@ -118,20 +127,28 @@ export const guide: Reply<'get_onboarding_guide'> = {
     measure_response: "An effect's gain by frequency, latency, RT60, distortion and aliasing.",
     measure_dynamics: "A compressor's, limiter's or gate's curve, threshold, ratio and times.",
     scan_params: 'What each control does, and the settings at which the patch breaks.',
+    scan_notes: 'Whether an instrument is in tune, even and stable on every key.',
+    compare: 'Whether two versions sound the same, and which costs more. It proves a refactoring.',
     analyze_audio: 'The same report on a recording; with compare, how the patch differs from it.',
     evolve:
       'Do not guess numbers: make them sliders and let it fit them to a recording, to goals, or to a clean verdict. Then mend the code by its atLimit and differences, and evolve again.',
+    bake_values:
+      'Writes the live values into the code as its defaults, so that a fit travels with it.',
     remake:
       'Start from a recording: it writes a playable instrument that sounds like it, for you to read and change.',
     mutate: 'Random variations of the live values, each described, with the faulty ones dropped.',
-    get_job: 'Waits for a search that answered "running"; cancel_job stops it.',
+    get_job: 'With waitMs, waits for a job that answered "running"; cancel_job stops it.',
     render_audio: 'Raw metrics or a WAV, from default values, the same bytes each time.',
-    get_run_params: 'The paths, ranges and live values of the controls.',
+    get_run_params: 'The paths and live values of the controls.',
     set_run_params: 'Moves controls, as one undo step. The person hears it.',
     midi_note_pulse: "Plays a note on the person's speakers.",
     open_project:
       'For Faust files in a folder, such as a git clone. Then edit them with your own tools and listen with filename FOLDER/path: nothing needs submitting. submit, edit_code, rename_file, delete_file and undo change the real files. If a warning tells of a conflict, the disk has won: read the file again.',
-    load: 'Opens a .dsp, a .lib, a sound or a link.',
+    load: 'Copies in a .dsp, a .lib, a sound, a MIDI file, a folder or a link.',
+    run_script:
+      "After new_song, builds the song in one step: starters.song is its code. Naming a bundled patch adds it. In kit.dsp, 36 is the kick, 38 the snare and 42 the hat. A track plays its patch's live values, so edit the patch and the song follows.",
+    render_song: "A song's verdict: each track's loudness, and what masks or clips.",
+    export_plugin: 'A VST3, CLAP, LV2 or AU for a DAW. The live values become its defaults.',
   },
   qualityThresholds: {
     issues:
@@ -149,10 +166,10 @@ export const guide: Reply<'get_onboarding_guide'> = {
   ],
   libraryDiscovery: [
     'search_faust_lib takes names or plain words; get_faust_symbol gives the order of the arguments.',
-    'get_faust_examples gives whole programs that compile.',
+    'get_faust_examples, where it is listed, gives whole programs that compile.',
     'Prefixes: os oscillators, no noises, en envelopes, fi filters, ve analog filters, de delays, re reverbs, ef effects, co compressors, pm physical models, sy synths, ba basics, si signals, ma maths, ro routing, an analyzers.',
     'Submit a .lib to share code between patches; import it by its filename.',
   ],
-  starters: { instrument, effect },
+  starters: { instrument, effect, song },
   mistakes,
 };

@@ -1,34 +1,32 @@
 /** What an MCP client tells its model about this server. Clients cut it at 2 KB. */
 export const instructions = `\
 Famulus is a Faust workbench that you share with a person, and maybe other assistants. The person \
-sees your edits at once and is listening, so start quiet. You cannot hear: Famulus measures for you.
+sees and hears your edits at once, so start quiet. You cannot hear: Famulus measures for you. Read \
+get_onboarding_guide before your first patch or song.
 
 The loop:
-1. Look: get_state, list_files, and get_view_content with view "dsp" for the text, which others may \
-have changed.
+1. Look: list_files, and get_view_content with view "dsp" for a text, which others may have changed.
 2. Edit: submit a whole program, or edit_code for a small change. Code that does not compile is no \
 tool error: "diagnostics" gives the line and a hint.
-3. Listen: pass listen: true with the edit, or call listen. It plays the patch offline and gives a \
-summary and issues with their fixes. For an effect, use measure_response. To match a recording or a \
-figure, make the numbers sliders and let evolve find them.
+3. Listen: pass listen: true with the edit, or call listen. It plays offline, and gives a summary \
+and issues with their fixes. Its probe traces inner signals.
 4. undo what got worse, with mine: true, since the history is shared.
-5. Keep what is good: save_preset, save, get_share_link.
+Always give filename: anyone can change which patch is active.
 
-Give your filename in every call about a patch. Without it the call acts on the active patch, which \
-anyone can change.
+Other jobs:
+- Faust files on disk: open_project, then edit with your tools or these. Both sides stay in step.
+- An instrument from a recording: remake. To match figures, make sliders and let evolve set them.
+- An effect: measure_response. Before you finish: scan_params, and scan_notes for an instrument.
+- A song: new_song, one run_script for its parts and mix, then render_song to hear it.
+- To hand over: save, get_share_link, or export_plugin for a DAW.
 
-For Faust files in a folder on disk, call open_project. Then edit with your own tools or with these: \
-both sides stay in step.
+A "take" is what a tool plays: notes, paramSetup, script, input, durationMs. It changes nothing; \
+set_run_params changes what the person hears. Name a control by the end of its path ("cutoff").
 
-Every rendering tool takes the same "take": notes, paramSetup, script, input, durationMs. A take \
-changes nothing; set_run_params changes what the person hears. Name a control by its path or a \
-unique end of it ("cutoff").
+In Faust: import("stdfaust.lib"); look names up with search_faust_lib and get_faust_symbol, never \
+guess. ":" needs equal channel counts, "<:" spreads, ":>" mixes, and "," binds tighter than all \
+three. Each _ is a new input. Feedback is ~. Notes play the controls freq, gain and gate; put the \
+gate through an envelope.
 
-In Faust: start with import("stdfaust.lib"); look names up with search_faust_lib and \
-get_faust_symbol instead of guessing. ":" needs equal channel counts, "<:" spreads, ":>" mixes, and \
-"," binds tighter than all three. Each _ is a new input. Feedback is ~. Filter orders and par \
-counts are constants. Controls named freq, gain and gate are played by notes; put the gate through \
-an envelope.
-
-A failure is {code, message, hint}, and the hint names the fix. Audio comes back as a path. \
-Read get_onboarding_guide before your first patch: it has starters and the usual mistakes.`;
+A failure is {code, message, hint}; the hint names the fix. While a status is "running", call \
+get_job with waitMs. Give absolute paths.`;

@@ -73,7 +73,7 @@ Find and mend a fault in Famulus.
 ${given('The patch', filename, 'the active one, which get_state names.')}
 ${given('The symptom', symptom, 'as I have said in this conversation, or else whatever listen finds.')}
 
-1. Read the code with get_view_content (view "dsp"). If it does not compile, get_errors has the line.
+1. Read the code with get_view_content (view "dsp"). If it does not compile, listen gives the line.
 2. Make the fault show in listen, with the notes, paramSetup or input that bring it on. If it will \
 not, scan_params and scan_notes look for the settings and notes at which the patch breaks.
 3. Find where it begins: give listen the names of inner signals as probe. The earliest NaN, or the \
@@ -92,11 +92,12 @@ Tell me the cause, the line, and what you measured before and after.`,
 Make a demo song of 8 to 16 bars in Famulus.
 ${given('The idea', idea, 'as I have said in this conversation, or else one that suits the active patch.')}
 
-1. list_files shows my patches. listen to those that you mean to use, and submit any that are missing.
-2. Call new_song with a tempo and a key. Write the parts with set_part and set_drum_pattern; \
-run_script does many such steps in one call, and also sets chords and sections.
-3. Call render_song. Read each track's loudness and the issues, then balance with set_mix, until the \
-featured patch leads and nothing masks it.
+1. list_files shows my patches. listen to those that you mean to feature. Drums, a bass and more are \
+bundled, and get_song lists them.
+2. Call new_song with a tempo and a key. Then one run_script sets the chords, the sections and the \
+parts; get_onboarding_guide has one to start from.
+3. Call render_song. Read each track's loudness and the issues, then mend the mix with run_script, until \
+the featured patch leads and nothing masks it.
 4. Give me the path of the WAV. save writes the song with its stems and MIDI, if I ask for them.
 
 ${report}`,

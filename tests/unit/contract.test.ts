@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { listTools } from '../../bridge/mcp/listing';
 import { instructions } from '../../shared/contract/instructions';
+import { prompts } from '../../shared/contract/prompts';
 import { tools } from '../../shared/contract/tools';
 import { faustcode } from '../support/schemas';
 
@@ -52,16 +54,31 @@ test.each(faustcode.tools)(
   },
 );
 
+const briefs = Object.values(prompts).map(({ write }) => write({}));
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
 test('the tools that an assistant is told of exist', () => {
   const descriptions = Object.values(tools).map(({ description }) => description);
-  const told = [instructions, read('shared/contract/guide.ts'), ...descriptions].join(' ');
+  const told = [instructions, ...briefs, read('shared/contract/guide.ts'), ...descriptions].join(
+    ' ',
+  );
   const named = told.match(
-    /(?<![.\w])(get|set|list|edit|save|measure|scan|cancel|midi)_[a-z_]*[a-z]\b/g,
+    /(?<![.\w])(get|set|list|edit|save|measure|scan|cancel|midi|new|run|render|export|open|bake)_[a-z_]*[a-z]\b/g,
   );
   expect(named.length).toBeGreaterThan(20);
   expect(named.filter((name) => !(name in tools))).toEqual([]);
+});
+
+test('what a lean client is told names only tools that it has', () => {
+  const lean = listTools('lean');
+  expect(lean).toHaveLength(40);
+  // A song's commands are functions of run_script, which describes them.
+  const told = lean
+    .filter(({ name }) => name !== 'run_script')
+    .map((tool) => [tool.description, tool.inputSchema]);
+  const words = JSON.stringify([instructions, briefs, told]).match(/\b[a-z]+(_[a-z]+)+\b/g);
+  expect(words.length).toBeGreaterThan(50);
+  expect(words.filter((word) => tools[word]?.listed)).toEqual([]);
 });
 
 test('the table of studio actions names every command that changes something', () => {

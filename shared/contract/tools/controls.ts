@@ -14,7 +14,7 @@ export const controlTools = {
   get_run_params: defineTool({
     description:
       "The live value of every control, as the person sees it, with the patch's presets and " +
-      'its bargraphs. get_run_ui gives the ranges.',
+      'its bargraphs.',
     input: z.strictObject({ ...patchFields }),
     output: applied.extend({
       presets: z.array(z.string()),

@@ -98,7 +98,6 @@ export const editingTools = {
     output: submission,
     example: { preset: 'Bright' },
     access: 'writes',
-    listed: 'full',
   }),
 
   set_precision: defineTool({

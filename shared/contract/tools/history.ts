@@ -34,6 +34,7 @@ export const historyTools = {
     output: undoReply,
     example: {},
     access: 'writes',
+    listed: 'full',
   }),
 
   get_history: defineTool({
@@ -54,5 +55,6 @@ export const historyTools = {
     }),
     example: { limit: 5 },
     access: 'reads',
+    listed: 'full',
   }),
 };

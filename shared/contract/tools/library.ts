@@ -27,7 +27,7 @@ const lines = z.array(z.string());
 export const libraryTools = {
   get_onboarding_guide: defineTool({
     description:
-      'How to work here: the loop, the tool for each job, a patch to start from, and the ' +
+      'How to work here: the loop, the tool for each job, code to start from, and the ' +
       'mistakes that models make in Faust, each with its fix. Read it before your first patch.',
     input: z.strictObject({}),
     output: z.object({
@@ -38,7 +38,7 @@ export const libraryTools = {
       qualityThresholds: z.record(z.string(), z.string()),
       policy: lines,
       libraryDiscovery: lines,
-      starters: z.object({ instrument: z.string(), effect: z.string() }),
+      starters: z.object({ instrument: z.string(), effect: z.string(), song: z.string() }),
       mistakes: z.array(z.object({ why: z.string(), wrong: z.string(), right: z.string() })),
     }),
     example: {},
@@ -107,6 +107,7 @@ export const libraryTools = {
     }),
     example: { symbolOrModule: 'pm.ks' },
     access: 'reads',
+    listed: 'full',
   }),
 
   explain_faust_symbol_for_goal: defineTool({

@@ -203,7 +203,7 @@ export const measureTools = {
       'gives their distance and their differences, each with what to change in the patch.',
     input: z.strictObject({
       path: z.string().optional().describe('A file on disk.'),
-      sound: z.string().optional().describe('Or a name from list_sounds.'),
+      sound: z.string().optional().describe('Or a sound from list_files.'),
       fromMs: z.number().min(0).optional().describe('Where in the recording to start.'),
       toMs: z.number().positive().optional(),
       compare: z.boolean().default(false),

@@ -41,7 +41,6 @@ export const pluginTools = {
     }),
     example: { path: '~/plugins/horn', formats: ['vst3'] },
     access: 'writes',
-    listed: 'full',
     paths: { path: 'write' },
   }),
 };

@@ -19,7 +19,7 @@ export const projectTools = {
     description:
       'Keeps a folder on disk and the workspace in step, both ways. A file that you or the person ' +
       'save with any editor becomes a version at once: edit with your own tools, then listen with ' +
-      'its filename. submit, edit_code, rename_file, delete_file and undo are written to the disk.',
+      'its filename. Edits, renames, deletions and undo here are written to the disk.',
     input: opening,
     output: project.extend({ filename: z.string().nullable().describe('The selected file.') }),
     example: { path: '~/code/synths' },

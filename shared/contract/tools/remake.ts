@@ -12,7 +12,7 @@ export type RemakeModel = (typeof remakeModels)[number];
 
 const recording = {
   path: z.string().optional().describe('A sound file of one note or hit.'),
-  sound: z.string().optional().describe('Or a name from list_sounds.'),
+  sound: z.string().optional().describe('Or a sound from list_files.'),
   note: z.number().min(0).max(127).optional().describe('Its MIDI note. Default: as heard.'),
 };
 

@@ -85,7 +85,7 @@ export const searchTools = {
     input: z.strictObject({
       ...searchFields,
       targetPath: z.string().optional().describe('A sound file: best one note, under 2 s.'),
-      targetSound: z.string().optional().describe('Or a name from list_sounds.'),
+      targetSound: z.string().optional().describe('Or a sound from list_files.'),
       targets: playedRecordings.optional().describe('Or several, fitted with one set of values.'),
       goals: goals.optional(),
       maxEvaluations: z.int().min(1).max(1_000_000).optional().describe('Default 10000.'),

@@ -30,7 +30,7 @@ export const playStyle = z.enum(['chords', 'roots', 'arpeggio']);
 const instrument = {
   track: name,
   patch: name.optional().describe('For a new track: yours, or a bundled example.'),
-  sound: name.optional().describe('Or a name from list_sounds.'),
+  sound: name.optional().describe('Or a sound from list_files.'),
 };
 
 export const songEdits = {

@@ -124,8 +124,13 @@ export const songTools = {
   run_script: defineTool({
     description:
       'Edits a song with JavaScript, as one undo step; if it throws, nothing changes. `song` is ' +
-      'the data, to read. Each function takes one object: set_part, set_drum_pattern and set_mix ' +
-      'as those tools do; set_tempo({bpm}), set_key({key}), set_swing({amount}), ' +
+      'the data, to read. A patch is one of yours, or a bundled one that get_song lists. Each ' +
+      'function takes one object: set_part({track, patch, preset, params, effects, section, and ' +
+      'notes: [{beat (from 0), note, beats, velocity}] or play: "chords"|"roots"|"arpeggio" with ' +
+      'octave, rhythm}), set_drum_pattern({track, patch, note, steps, section}), where steps and ' +
+      'rhythm are sixteenths (X accent, x hit, o ghost, - hold, . rest); set_mix({track, level ' +
+      '(dB), pan, duck, sends: {"hall.dsp": -12}}), set_mix({track: "master", loudness}), ' +
+      'set_tempo({bpm}), set_key({key}), set_swing({amount}), ' +
       'set_progression({chords: ["i","VI"] or ["Am","G/B"], section}), ' +
       'set_drum_step({track, note, step, velocity}), ' +
       'set_automation({track, control, points: [{bar, value}]}), remove_track({track}), ' +

@@ -65,6 +65,7 @@ export const transportTools = {
     output: z.object({ input: liveInput }),
     example: { input: { type: 'sine', hz: 220 } },
     access: 'writes',
+    listed: 'full',
     paths: { 'input.path': 'read', path: 'read' },
   }),
 

@@ -48,6 +48,7 @@ export const viewTools = {
     output: z.object({ view }),
     example: { view: 'svg' },
     access: 'writes',
+    listed: 'full',
   }),
 
   get_view_content: defineTool({
@@ -81,5 +82,6 @@ export const viewTools = {
     output: z.object({ sha1, ui: z.array(z.looseObject({})) }),
     example: {},
     access: 'reads',
+    listed: 'full',
   }),
 };
