@@ -114,6 +114,7 @@ async function write(): Promise<() => Promise<void>> {
     verdicts,
     jobs: new JobSlot(stored.store, lifetime.signal),
     songs: new Songs(),
+    runScript: async (...script) => (await import('./workers/script-service')).runScript(...script),
     renderFolder: bridge.renderFolder,
     activity: new Activity(stored.store),
     shareBase: () => shareBase() || location.href,

@@ -1,6 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import { normalizeName } from '../../shared/contract/filenames';
 import { isLoopback } from '../../shared/contract/loopback';
+import { isSongName } from '../../shared/contract/project-files';
 import { computeSha1 } from '../../shared/engine/sha1';
 import type { Args } from '../../shared/contract/tools';
 import type { exchangeTools } from '../../shared/contract/tools/exchange';
@@ -15,6 +16,7 @@ import { requireFiles, requireFree } from '../exchange/disk';
 import { storeGestures } from '../services/live-values';
 import { recordStep } from '../workspace/history';
 import { withProject } from '../workspace/projects';
+import { activeWork, requireSession, type SessionQuery } from '../workspace/sessions';
 import { settingsOf } from '../workspace/state';
 import { asJob } from './jobs';
 
@@ -36,12 +38,26 @@ async function readIncoming({ path, link, includePaths }: Args<'load'>, call: Ca
   );
 }
 
+/** The patch or the song that a call names, with all that it plays. */
+async function packWork(app: Context, query: SessionQuery, call: Call) {
+  const { packPatch, packSong } = await exchange();
+  const work = requireSession(app.store.workspace, query, activeWork);
+  if (isSongName(work.filename))
+    return { ...work, ...(await packSong(app, work, call)), isBroken: false };
+  const { source, sha1 } = await readPatchSource(app, query);
+  const compiled = await app.compiler.compile(source, call);
+  const packed = packPatch(app.store.workspace, source, compiled.ok ? compiled.program : null);
+  return { sha1, ...packed, isBroken: !compiled.ok };
+}
+
 export const exchangeHandlers: Handlers<typeof exchangeTools & typeof pluginTools> = {
   save: async (args, call, app) => (await exchange()).save(args, call, app),
 
   async load(args, call, app) {
-    const incoming = { ...(await readIncoming(args, call)), keepsNamesake: args.replace === false };
-    const { importBundle } = await exchange();
+    const read = await readIncoming(args, call);
+    const { addExamples, importBundle } = await exchange();
+    const bundle = await addExamples(read.bundle, app.store.workspace);
+    const incoming = { ...read, bundle, keepsNamesake: args.replace === false };
     const strict = args.persistOnSuccessOnly ?? incoming.mode === 'update';
     const { session, names, warnings, ...outcome } = await app.memory.loads.run(() =>
       importBundle(app, call, incoming, strict),
@@ -102,14 +118,8 @@ export const exchangeHandlers: Handlers<typeof exchangeTools & typeof pluginTool
   },
 
   async get_share_link({ base, ...query }, call, app) {
-    const { leaveProjects, packPatch, writeFragment } = await exchange();
-    const { source, sha1 } = await readPatchSource(app, query);
-    const compiled = await app.compiler.compile(source, call);
-    const { bundle, soundNames } = packPatch(
-      app.store.workspace,
-      source,
-      compiled.ok ? compiled.program : null,
-    );
+    const { leaveProjects, writeFragment } = await exchange();
+    const { sha1, bundle, soundNames, isBroken } = await packWork(app, query, call);
     const url = new URL(base ?? app.shareBase());
     // The page's own query may hold the bridge's token.
     url.search = url.username = url.password = '';
@@ -118,7 +128,7 @@ export const exchangeHandlers: Handlers<typeof exchangeTools & typeof pluginTool
       isLoopback(url.hostname) &&
         `A link to ${url.host} opens only for someone who runs Famulus on that port. Anyone else can paste it into their Famulus.`,
       soundNames.length > 0 && `Sounds are left out: ${soundNames.join(', ')}. Send them too.`,
-      !compiled.ok && 'The patch does not compile.',
+      isBroken && 'The patch does not compile.',
       url.href.length > safeLinkChars &&
         `The link has ${url.href.length} characters; some chat and mail programs cut such links.`,
     ];
@@ -165,6 +175,9 @@ export const sharingHandlers = {
 
   export_plugin_zip: async (_args: object, call: Call, app: Context) =>
     (await exchange()).zipPluginSource(app, call),
+
+  export_song: async (asked: { filename: string; kind: 'wav' | 'mid' }, call: Call, app: Context) =>
+    (await import('../exchange/save-song')).exportSong(asked, call, app),
 
   /** The active patch as a link to the Faust IDE, and the files that the link leaves out. */
   async get_ide_link(_args: object, call: Call, app: Context) {

@@ -1,5 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { freeName } from '../../shared/contract/filenames';
+import { checkSourceSize } from '../../shared/contract/limits';
 import type { SongEditName } from '../../shared/contract/tools/song-edits';
 import type { songTools } from '../../shared/contract/tools/songs';
 import { round } from '../../shared/engine/analysis/audio';
@@ -76,8 +77,15 @@ export const songHandlers: Handlers<typeof songTools> = {
     };
   },
 
-  run_script() {
-    throw new Failure('op_unknown', 'Scripts cannot be run yet.', 'Use the single commands.');
+  async run_script({ code, label = 'script', ...args }, call, app) {
+    checkSourceSize(code);
+    let log: string[] = [];
+    const reply = await changeSong(app, call, { ...args, label }, async (before) => {
+      const result = await app.runScript(before, code, call.signal);
+      log = result.log;
+      return result.song;
+    });
+    return { ...reply, log };
   },
 
   async render_song({ stems, section, image, ...args }, call, app) {

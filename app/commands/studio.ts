@@ -20,6 +20,7 @@ import { type Session, settingsOf } from '../workspace/state';
 import { compareWithAudio } from './compare';
 import { sharingHandlers } from './exchange';
 import { probeHandlers } from './probes';
+import { songViewHandlers } from './song-view';
 import { draftHandlers } from './typing';
 
 /** A candidate of a search. `frames` cuts it from its onset, as it is compared with a recording. */
@@ -39,6 +40,7 @@ const inBackground = ({ signal }: Call) => ({ signal, background: true });
 export const studioHandlers = {
   ...sharingHandlers,
   ...probeHandlers,
+  ...songViewHandlers,
   ...draftHandlers,
 
   /** Commits the draft as it is when its turn comes, so with every edit that came before it. */

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
+import { isSongName } from '../../shared/contract/project-files';
 import type { transportTools } from '../../shared/contract/tools/transport';
 import { renderName } from '../../shared/engine/player/fingerprint';
 import { computeSha1 } from '../../shared/engine/sha1';
@@ -14,13 +15,23 @@ import {
 } from '../services/live-patch';
 import { changeSettings } from '../workspace/edits';
 import { requireRenderFolder } from './render';
+import { moveSongTransport } from './song-view';
 
 const actions = { on: 'start', off: 'stop', toggle: 'toggle' } as const;
 
+const isSounding = ({ live }: Context) =>
+  live.audio.get() === 'on' || live.songTransport.get().playing;
+
+/** While a song is selected, and no patch is named, it is the song that starts. Both stop. */
 async function runAudio(app: Context, action: 'start' | 'stop' | 'toggle', call: Call) {
   const { live } = app;
-  const on = action === 'toggle' ? live.audio.get() !== 'on' : action === 'start';
-  await (on ? startLivePatch(app, call) : live.stop());
+  const on = action === 'toggle' ? !isSounding(app) : action === 'start';
+  const meansSong =
+    call.filename === undefined && isSongName(app.store.workspace.head.selected ?? '');
+  if (on ? meansSong : live.songTransport.get().playing)
+    await moveSongTransport({ playing: on }, app);
+  if (!on) await live.stop();
+  else if (!meansSong) await startLivePatch(app, call);
   return { sha1: live.patch.get()?.sha1, runTransport: { action, nonce: Date.now() } };
 }
 
@@ -29,7 +40,7 @@ export const transportHandlers: Handlers<typeof transportTools> = {
   async run_audio({ state }, call, app) {
     const reply = await runAudio(app, actions[state], call);
     const on = app.live.audio.get() === 'on';
-    return { ...reply, state: on ? 'on' : 'off', ...(on && liveWarningsField(app)) };
+    return { ...reply, state: isSounding(app) ? 'on' : 'off', ...(on && liveWarningsField(app)) };
   },
 
   run_transport: ({ action }, call, app) => runAudio(app, action, call),

@@ -1,6 +1,7 @@
 // Decides where an import goes, so that it sounds as it did and changes no other patch: under its
 // plain names if it can, and otherwise into a project of its own.
 import { baseName, folderOf, splitExtension } from '../../shared/contract/filenames';
+import { isSongName } from '../../shared/contract/project-files';
 import { sayList } from '../../shared/contract/wording';
 import { findDependencies } from '../../shared/engine/compiler/dependencies';
 import { isAbsolute, isStandardLibrary } from '../../shared/engine/compiler/resolve';
@@ -183,7 +184,13 @@ async function placeAsUpdate(app: Reader, incoming: Incoming): Promise<Placed> {
     const { files = [], sounds = [] } = source ? findDependencies(source) : {};
     return [...files, ...sounds].includes(entry);
   };
-  const harmed = [];
+  // A song brings its patches along, and they must not become versions of other work.
+  const isForeign = (name: string) =>
+    name !== entry && versionsOf(workspace, name).every((it) => it.origin !== origin);
+  const isTaken = (name: string) => versionsByFile(workspace).has(name) && !isLibrary(name);
+  const harmed = isSongName(entry)
+    ? after.changed.filter((it) => isTaken(it) && isForeign(it))
+    : [];
   for (const patch of affected) if (!(await mayChange(patch))) harmed.push(patch);
 
   const fits =
@@ -214,7 +221,7 @@ export async function placeIncoming(app: Reader, incoming: Incoming): Promise<Pl
   if (
     mode === 'update' &&
     incoming.keepsNamesake &&
-    (bundle.selected === null || isLibrary(incoming.name))
+    (bundle.selected === null || isLibrary(incoming.name) || isSongName(incoming.name))
   ) {
     const plain = await withPlainNames(await alone(app, bundle), bundle);
     return placeBeside(app, { ...incoming, bundle: plain }, 'same');

@@ -17,6 +17,7 @@ import { MemoryFiles } from './memory-files';
 import type { NameSharing } from './placement';
 import { readFolder } from './read-folder';
 import { readPatch, readSavedFolder } from './read-patch';
+import { readMidiFile } from './songs';
 
 /** A bundle that has been read, with the rule for names that are already taken. */
 export interface Incoming {
@@ -33,7 +34,7 @@ export interface Incoming {
   origin?: string | undefined;
   /** The names of the files that were dropped together with it. */
   droppedWith?: string[] | undefined;
-  /** A library or a sound is to get another name, rather than replace its namesake. */
+  /** A library, a sound or a song is to get another name, rather than replace its namesake. */
   keepsNamesake?: boolean | undefined;
 }
 
@@ -129,10 +130,18 @@ export async function readFromPath(
 
   const bytes = await disk.read(path);
   if (/\.zip$/i.test(name)) return readZip(path, bytes, options);
+  if (/\.(midi?|kar|rmi)$/i.test(name))
+    return { ...(await readMidiFile(name, bytes)), mode: 'same', name };
   if (/\.json$/i.test(name)) {
     const bundle = readFaustcodeSession(name, decodeTextFile(bytes));
     return { bundle, mode: 'kin', name, warnings: [] };
   }
+  if (/\.(song\.\w+|ya?ml)$/i.test(name))
+    throw new Failure(
+      'invalid_args',
+      `${name} is not a .song.`,
+      'If it is a song, rename it to end in .song.',
+    );
   if (/\.(dsp|lib)\.\w+$|\.(txt|faust)$/i.test(name)) {
     throw new Failure(
       'invalid_args',

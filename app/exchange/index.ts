@@ -9,5 +9,6 @@ export { importBundle } from './import-bundle';
 export { readChanges, readFromLink, readFromPath } from './incoming';
 export { leaveProjects, packPatch, packWorkspace } from './pack';
 export { startPluginExport, zipPluginSource } from './plugin';
+export { addExamples, packSong } from './songs';
 export { save } from './save';
 export { packWebApp } from './web-app/pack';

@@ -1,6 +1,6 @@
 import { baseName, folderOf, splitExtension } from '../../shared/contract/filenames';
 import { folderManifestName, readFolderManifest } from '../../shared/contract/folder-manifest';
-import { isSourceName } from '../../shared/contract/project-files';
+import { isSongName, isSourceName } from '../../shared/contract/project-files';
 import { sayList } from '../../shared/contract/wording';
 import { gatherFiles } from '../../shared/engine/compiler/gather';
 import { isStandardLibrary, searchOrder } from '../../shared/engine/compiler/resolve';
@@ -49,7 +49,7 @@ export async function readPatch(disk: Files, path: string, includePaths: string[
 export async function readSavedFolder(disk: Files, folder: string) {
   const manifestPath = folder + folderManifestName;
   const json = decodeTextFile(await disk.read(manifestPath));
-  const { patch, settings } = readFolderManifest(manifestPath, json);
+  const { patch, settings, patches } = readFolderManifest(manifestPath, json);
   const reader = await startReading(disk, folder + patch);
   for (const near of [folder, folder + folderOf(patch)]) {
     for (const name of (await reader.list(near)).filter(isStandardLibrary)) {
@@ -61,8 +61,10 @@ export async function readSavedFolder(disk: Files, folder: string) {
   for (const [path, text] of reader.texts) {
     for (const { kind, name } of locateNames(text, path)) {
       const read = [...reader.texts.keys()].map(inFolder);
+      // What a song's patch names is looked for beside that patch.
+      const reading = /\.dsp$/i.test(path) && isSongName(patch) ? inFolder(path) : patch;
       for (const place of searchOrder(
-        { kind, name, from: inFolder(path), patch, read },
+        { kind, name, from: inFolder(path), patch: reading, read },
         undefined,
       )) {
         if (!('path' in place)) continue;
@@ -75,7 +77,11 @@ export async function readSavedFolder(disk: Files, folder: string) {
   requireReadable(reader);
 
   const read = reader.toBundle(folder + patch, inFolder);
-  const files = read.files.map((file) => (file.filename === patch ? { ...file, settings } : file));
+  const settingsByFile = new Map(Object.entries({ ...patches, [patch]: settings }));
+  const files = read.files.map((file) => {
+    const own = settingsByFile.get(file.filename);
+    return own ? { ...file, settings: own } : file;
+  });
   const odd = files.map(({ filename }) => filename).filter((name) => !isSourceName(name));
   const bundle = moveInBundle(
     { ...read, files },

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
+import { isSongName } from '../../shared/contract/project-files';
 import type { Args, Reply } from '../../shared/contract/tools';
 import type { Source } from '../../shared/engine/compiler/service';
 import { asListened, listenToTake } from '../../shared/engine/measure/listen';
@@ -7,6 +8,7 @@ import type { Context } from '../services/context';
 import { prepareListen } from '../services/listening';
 import { type Patch, buildPatch, readPatchSource } from '../services/patch';
 import { toBytes } from '../storage/disk';
+import { activeWork, requireSession } from '../workspace/sessions';
 import { settingsOf } from '../workspace/state';
 import { asFolder, nullOn, requireFiles } from './disk';
 import { leaveProjects, packPatch, packSounds } from './pack';
@@ -124,6 +126,9 @@ async function finishAfterJob(
 export function save(request: Request, call: Call, app: Context): Promise<Reply<'save'>> {
   const inTurn = <T>(task: () => Promise<T>) => app.memory.saves.run(task, asFolder(request.path));
   return inTurn(async () => {
+    const work = requireSession(app.store.workspace, request, activeWork);
+    if (isSongName(work.filename))
+      return (await import('./save-song')).saveSong(work, request, call, app);
     const saved = await saveSource(request, call, app);
     if (!app.jobs.running) return saved.addAudio(call);
 

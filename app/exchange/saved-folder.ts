@@ -10,17 +10,21 @@ import {
   folderManifestName,
   readFolderManifest,
   writeFolderManifest,
+  type FolderManifest,
 } from '../../shared/contract/folder-manifest';
 import { asFolder } from './disk';
 
 /** What a file manager or git leaves in a folder that a person would call empty. */
 const ignorableNames = /^(\.git.*|\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
+type Content = Uint8Array | (() => Promise<Uint8Array>);
+
 /** One save into a folder: first the source, then what was made from it. */
 export class SavedFolder {
   readonly #folder: string;
   readonly #patch: string;
   readonly #sources: Map<string, Uint8Array>;
+  readonly #patches: FolderManifest['patches'];
   #rendered: string[] = [];
 
   constructor(
@@ -33,6 +37,10 @@ export class SavedFolder {
     const { files, sounds, selected } = moveInBundle(bundle, renames);
     this.#folder = asFolder(path);
     this.#patch = selected ?? '';
+    const played = files
+      .slice(1)
+      .flatMap((file) => (file.settings ? [[file.filename, file.settings] as const] : []));
+    this.#patches = played.length > 0 ? Object.fromEntries(played) : undefined;
     this.#sources = new Map([
       ...files.map((file) => [file.filename, toBytes(currentText(file))] as const),
       ...sounds.map(({ name, bytes }) => [name, bytes] as const),
@@ -50,12 +58,18 @@ export class SavedFolder {
     await this.#write(this.#sources);
   }
 
-  /** Adds files that are named after the patch, by their endings. */
-  async writeRendered(byEnding: Record<string, Uint8Array | null>): Promise<void> {
+  /** Adds files that are named after the patch, by their endings; and others, each made as it is written. */
+  async writeRendered(
+    byEnding: Record<string, Uint8Array | null>,
+    others = new Map<string, Content>(),
+  ): Promise<void> {
     const [stem] = splitExtension(baseName(this.#patch));
-    const wanted = Object.entries(byEnding).flatMap(([ending, bytes]) =>
-      bytes ? [{ name: stem + ending, bytes }] : [],
-    );
+    const wanted = [
+      ...Object.entries(byEnding).flatMap(([ending, bytes]) =>
+        bytes ? [{ name: stem + ending, bytes }] : [],
+      ),
+      ...[...others].map(([name, bytes]) => ({ name, bytes })),
+    ];
     const free = namesForDisk(
       wanted.map(({ name }) => name),
       [...this.#sources.keys()],
@@ -66,13 +80,22 @@ export class SavedFolder {
   }
 
   /** The manifest goes first, so that a save which is cut short leaves a folder that is ours. */
-  async #write(contents: Map<string, Uint8Array>): Promise<void> {
-    const manifest = { patch: this.#patch, settings: this.settings, rendered: this.#rendered };
+  async #write(contents: Map<string, Content>): Promise<void> {
+    const manifest = {
+      patch: this.#patch,
+      settings: this.settings,
+      patches: this.#patches,
+      rendered: this.#rendered,
+    };
     await this.disk.write(
       this.#folder + folderManifestName,
       toBytes(writeFolderManifest(manifest)),
     );
-    for (const [name, bytes] of contents) await this.disk.write(this.#folder + name, bytes);
+    for (const [name, bytes] of contents)
+      await this.disk.write(
+        this.#folder + name,
+        typeof bytes === 'function' ? await bytes() : bytes,
+      );
   }
 
   /** What an earlier save rendered here. Refuses a folder that is neither ours, new nor empty. */

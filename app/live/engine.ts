@@ -174,6 +174,7 @@ export class LiveEngine implements Live {
 
   /** Lets go of the speakers, the microphone and MIDI, for good. */
   close(): void {
+    this.songTransport.set({ ...this.songTransport.get(), playing: false });
     void this.stop();
     void this.midi.select(null);
     this.input.disconnect();

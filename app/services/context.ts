@@ -11,6 +11,7 @@ import type { LiveEngine } from '../live/engine';
 import type { WorkspaceStorage } from '../storage/open';
 import type { SoundStore } from '../storage/sounds';
 import type { Layout } from '../workers/layout-service';
+import type { RunScript } from '../workers/script-service';
 import type { Activity } from './activity';
 import type { Call, RenderFolder } from './call';
 import type { CommandMemory } from './command-memory';
@@ -50,6 +51,7 @@ export interface Context extends Pick<
   verdicts: Watched<VerdictState>;
   jobs: JobSlot;
   songs: Songs;
+  runScript: RunScript;
   /** Null while no bridge is connected. */
   renderFolder: () => RenderFolder | null;
   activity: Activity;

@@ -5,7 +5,7 @@ import { Failure } from '../../shared/contract/errors';
 export interface Example {
   filename: string;
   title: string;
-  kind: 'instrument' | 'effect';
+  kind: 'instrument' | 'effect' | 'song';
   /** What a song would use it for. */
   role?: string;
   description: string;

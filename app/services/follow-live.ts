@@ -75,6 +75,10 @@ function countUse({ live, store }: Context): (clock: number) => void {
 /** Ties the live engine to the workspace, both ways, and silences it when `lifetime` ends. */
 export function followLive(app: Context, lifetime: AbortSignal): void {
   const { live, store } = app;
+  const showAudio = () =>
+    store.setTab({
+      audio: live.audio.get() === 'on' || live.songTransport.get().playing ? 'on' : 'off',
+    });
   const stops = [
     app.patch.subscribe(() => syncLivePatch(app)),
     store.subscribe(() => syncLivePatch(app)),
@@ -82,7 +86,8 @@ export function followLive(app: Context, lifetime: AbortSignal): void {
     followProbes(app),
     live.probes.compiled.subscribe(() => syncLivePatch(app)),
     keepRecordings(app),
-    live.audio.subscribe((audio) => store.setTab({ audio: audio === 'on' ? 'on' : 'off' })),
+    live.audio.subscribe(showAudio),
+    live.songTransport.subscribe(showAudio),
     live.values.rests.subscribe(() => ignoreFailure(storeGestures(app, { drags: false }))),
     live.clock.subscribe(countUse(app)),
   ];

@@ -63,7 +63,8 @@ export class CurrentWriter {
       this.get().state,
       (name) => this.#watch(name) as WatchedState[typeof name],
     );
-    const { store, drafts, patch, verdicts, jobs, activity, notices, bridge, ...sound } = state;
+    const { store, drafts, patch, verdicts, jobs, songs, activity, notices, bridge, ...sound } =
+      state;
     const live: Live = {
       ...sound,
       patch: sound.livePatch,
@@ -79,6 +80,7 @@ export class CurrentWriter {
     return {
       patch,
       verdicts,
+      songs,
       jobs: { ...jobs, idle: () => until(jobs, (job) => job?.reply.status !== 'running') },
       activity,
       notices,

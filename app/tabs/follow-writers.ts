@@ -1,5 +1,6 @@
 import type { BridgeState } from '../bridge-client/state';
 import type { Run } from '../commands/run';
+import { namePatch } from '../workspace/sessions';
 import type { Writer } from './writer';
 
 /** A writer that is silent for this long runs another build, or has hung. */
@@ -44,6 +45,11 @@ export async function resumeSound({ state }: Writer, run: Run): Promise<void> {
     run('set_input', { input: state.store.get().tab.input }),
     device !== null && run('set_midi_input', { device }),
   ]);
-  if (state.audio.get() !== 'on' || document.hidden) return;
-  await run('run_audio', { state: 'on' }).catch(() => undefined);
+  if (document.hidden) return;
+  const song = state.songTransport.get();
+  await Promise.allSettled([
+    song.playing && run('move_song_transport', song),
+    state.audio.get() === 'on' &&
+      run('run_audio', { state: 'on', ...namePatch(state.store.get().workspace) }),
+  ]);
 }

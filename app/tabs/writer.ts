@@ -14,6 +14,7 @@ function listWatched({ live, ...app }: Context, bridge: Bridge) {
     patch: app.patch,
     verdicts: app.verdicts,
     jobs: app.jobs,
+    songs: app.songs.state,
     activity: app.activity,
     notices: app.notices,
     bridge,

@@ -117,6 +117,17 @@ export function activePatch(workspace: Workspace): Version | undefined {
   return lastPatch === null ? undefined : currentVersion(workspace, lastPatch);
 }
 
+/** For a command that would otherwise act on a selected song: the arguments that mean the patch. */
+export function namePatch(workspace: Workspace): { filename?: string | undefined } {
+  return isSongName(workspace.head.selected ?? '')
+    ? { filename: activePatch(workspace)?.filename }
+    : {};
+}
+
+/** The selected song, or else the active patch: what is shared or saved unless another is named. */
+export const activeWork = (workspace: Workspace): Version | undefined =>
+  isSongName(workspace.head.selected ?? '') ? activeSession(workspace) : activePatch(workspace);
+
 /** The song last used: the selected one, else the last that was, else the one most recently edited. */
 export function activeSong(workspace: Workspace): Version | undefined {
   const { selected, lastSong } = workspace.head;

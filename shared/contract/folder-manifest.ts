@@ -9,7 +9,7 @@ const format = {
   type: 'famulus.patch',
   version: 1,
   schema: z.object({
-    /** The patch's file in the folder. Its libraries and sounds lie where it names them. */
+    /** The patch's or the song's file in the folder. Its libraries and sounds lie where it names them. */
     patch: filename,
     settings: settingsSchema,
     /** For a song, the settings of its patches, by their files. */

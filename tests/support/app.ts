@@ -96,6 +96,8 @@ export async function openApp({
     verdicts: new Verdicts(),
     jobs: new JobSlot(stored.store, lifetime.signal),
     songs: new Songs(),
+    runScript: async (song, code) =>
+      (await import('../../shared/engine/song/script')).runScript(song, code),
     renderFolder: () => null,
     activity: new Activity(stored.store),
     shareBase: () => 'http://localhost:7777/?token=secret',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../../../shared/contract/errors';
 import { formatBytes, limits } from '../../../shared/contract/limits';
+import { isSongName } from '../../../shared/contract/project-files';
 import { filename } from '../../../shared/contract/tools/fields';
 import { currentText, singleVersionFile, type Bundle } from '../bundle';
 import { toBytes, toText, type Bytes } from '../../storage/disk';
@@ -14,13 +15,14 @@ import {
   settingsSchema,
 } from '../../../shared/contract/manifest';
 
-const linkFormat = 1;
+/** Format 2 adds songs. A patch's link stays at 1, which earlier releases open. */
+const linkFormat = 2;
 const what = 'The link';
 
 const payload = z.object({
-  /** The patch comes first. */
+  /** The patch or the song comes first. A song's patches have their settings. */
   files: z
-    .array(z.object({ filename, text: z.string() }))
+    .array(z.object({ filename, text: z.string(), settings: settingsSchema.optional() }))
     .min(1)
     .max(limits.linkFiles)
     .refine((files) => distinct(files.map((file) => file.filename)), 'a filename stands twice'),
@@ -72,13 +74,18 @@ export async function writeFragment({ files }: Bundle): Promise<string> {
     );
   }
   const { values = {}, voices = null } = files[0]?.settings ?? {};
+  const isSong = isSongName(files[0]?.filename ?? '');
   const content: z.input<typeof payload> = {
-    files: files.map((file) => ({ filename: file.filename, text: currentText(file) })),
+    files: files.map((file) => ({
+      filename: file.filename,
+      text: currentText(file),
+      settings: isSong ? file.settings : undefined,
+    })),
     settings: { values, voices },
   };
   const json = toBytes(JSON.stringify(content));
   checkUnpackedSize(json.length);
-  return `patch=${linkFormat}.${toBase64Url(await pipeBytes(new CompressionStream('deflate'), json))}`;
+  return `patch=${isSong ? linkFormat : 1}.${toBase64Url(await pipeBytes(new CompressionStream('deflate'), json))}`;
 }
 
 /** Reads the value of `patch=` in a link's fragment. */
@@ -99,7 +106,7 @@ export async function readFragment(value: string): Promise<Bundle> {
   return {
     files: files.map((file, index) => ({
       ...singleVersionFile(file.filename, file.text, 'from a link'),
-      settings: index === 0 ? { ...settings, presets: [] } : undefined,
+      settings: index === 0 ? { ...settings, presets: [] } : file.settings,
     })),
     sounds: [],
     selected: files[0]?.filename ?? null,

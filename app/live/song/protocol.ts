@@ -1,5 +1,7 @@
 // What the page and the song's worklet say to each other. Frames are the AudioContext's own.
 
+import type { Stereo } from '../../../shared/engine/song/render/audio';
+
 export const songProcessorName = 'famulus-song';
 
 /** The left and right gain of each track and bus. */
@@ -13,7 +15,7 @@ export interface Faders {
   feeds: ReadonlyMap<string, number>;
 }
 
-export type Stereo = [Float32Array, Float32Array];
+export type { Stereo };
 
 /** A short stretch of a render, to be played from frame `at`. Clips that overlap are added. */
 export interface Clip {

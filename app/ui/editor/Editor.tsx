@@ -1,6 +1,6 @@
 import { nextDiagnostic, setDiagnostics } from '@codemirror/lint';
 import { openSearchPanel } from '@codemirror/search';
-import { Prec } from '@codemirror/state';
+import { Compartment, Prec } from '@codemirror/state';
 import { keymap, placeholder } from '@codemirror/view';
 import ArrowLeft from 'lucide-solid/icons/arrow-left';
 import {
@@ -13,6 +13,7 @@ import {
   Show,
   type JSX,
 } from 'solid-js';
+import { isSongName } from '../../../shared/contract/project-files';
 import { currentVersion, findVersion } from '../../workspace/sessions';
 import { offerActions, perform } from '../kit/actions';
 import { Button } from '../kit/Button';
@@ -31,6 +32,7 @@ import {
 import { assistantMarks, findAssistantLines, markLines } from './assistant-marks';
 import { underlineDiagnostic } from './problems';
 import { viewingExtensions, editingExtensions } from './setup';
+import { songLanguage } from './song-language';
 import { EditorDocument } from './document';
 import { EditorNotices } from './EditorNotices';
 import { StatusLine } from './StatusLine';
@@ -57,9 +59,7 @@ export function Editor(props: { children?: JSX.Element }) {
     vimCompartment(),
     Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (commit(), true) }])),
     editingExtensions,
-    viewingExtensions('Faust code'),
-    completion(navigation.lookup),
-    docsAndDefinitions(navigation.lookup, navigation.visit, addProbe),
+    languageSlot.of(languageOf(filename())),
     assistantMarks,
     placeholder('Type or paste Faust here to start a new patch.'),
   ]);
@@ -78,7 +78,22 @@ export function Editor(props: { children?: JSX.Element }) {
   });
   const filename = createMemo(() => shown().place?.filename ?? '');
   const navigation = createNavigation(studio, editorDocument);
+  const languageSlot = new Compartment();
+  const [forSongs, forFaust] = [
+    viewingExtensions('Song text', songLanguage),
+    [
+      viewingExtensions('Faust code'),
+      completion(navigation.lookup),
+      docsAndDefinitions(navigation.lookup, navigation.visit, addProbe),
+    ],
+  ];
+  const languageOf = (name: string) => (isSongName(name) ? forSongs : forFaust);
   onCleanup(editorDocument.start());
+  createEffect(() => {
+    const language = languageOf(shown().place?.filename ?? '');
+    if (languageSlot.get(view.state) !== language)
+      view.dispatch({ effects: languageSlot.reconfigure(language) });
+  });
   followVim(view, vim, commit);
   const check = createCheck(studio, shown);
 

@@ -1,5 +1,6 @@
 import { Match, Show, Switch, type JSX } from 'solid-js';
 import type { FailureData } from '../../../shared/contract/errors';
+import { isSongName } from '../../../shared/contract/project-files';
 import { formatKeys } from '../kit/keys';
 import { forPerson } from '../kit/for-person';
 import { useStudio, watch } from '../studio';
@@ -30,11 +31,14 @@ const words = {
   compiles: 'Compiled',
   wrong: 'Error',
 };
+const songWords = { ...words, checking: 'Checking', compiles: 'Checked' };
 
 /** The first error, and a line that says whether the text compiles and is committed. */
 export function StatusLine(props: StatusProps) {
   const { live } = useStudio();
   const [audio, load] = [watch(live.audio), watch(live.load)];
+  const word = () =>
+    (isSongName(props.shown.place?.filename ?? '') ? songWords : words)[props.check.status];
   const isDraft = () => props.shown.text !== props.shown.stored;
   const error = () => (props.check.status === 'wrong' ? props.check.diagnostics[0] : undefined);
   const place = () => {
@@ -74,7 +78,7 @@ export function StatusLine(props: StatusProps) {
         </Switch>
       </div>
       <div class="editor-status" role="group" aria-label="Editor status">
-        <span class={`editor-check ${props.check.status}`}>{words[props.check.status]}</span>
+        <span class={`editor-check ${props.check.status}`}>{word()}</span>
         <Show when={!props.saysWayOut} fallback={<span>Esc, then Tab leaves the code</span>}>
           <span class="editor-detail">{channels()}</span>
         </Show>

@@ -76,7 +76,7 @@ const language = StreamLanguage.define<State>({
   },
 });
 
-const colours = HighlightStyle.define([
+export const colours = HighlightStyle.define([
   { tag: tags.keyword, class: 'code-keyword' },
   { tag: tags.standard(tags.variableName), class: 'code-library' },
   { tag: tags.definition(tags.variableName), class: 'code-definition' },

@@ -15,9 +15,9 @@ import {
 } from '@codemirror/view';
 import { faust } from './language';
 
-/** The extensions for showing Faust, also read-only. `name` is for screen readers. */
-export const viewingExtensions = (name: string): Extension => [
-  faust,
+/** The extensions for showing Faust or another language, also read-only. `name` is for screen readers. */
+export const viewingExtensions = (name: string, language: Extension = faust): Extension => [
+  language,
   lineNumbers(),
   highlightActiveLine(),
   highlightActiveLineGutter(),

@@ -3,7 +3,7 @@ import type { Side } from '../../../shared/contract/tools/compare';
 import type { Take } from '../../../shared/contract/tools/take';
 import { type Audio, fromDb, peakOfAll } from '../../../shared/engine/analysis/audio';
 import { currentVersion, parentOf, versionsByFile, versionsOf } from '../../workspace/sessions';
-import { isLibrary, settingsOf, type Version, type Workspace } from '../../workspace/state';
+import { isPatch, settingsOf, type Version, type Workspace } from '../../workspace/state';
 import { useWorkspace } from '../shell/workspace';
 import { useStudio } from '../studio';
 import { chosenSides, chooseSides } from './choices';
@@ -27,7 +27,7 @@ function listOptions(workspace: Workspace, filename: string): [group: string, op
   ];
   const presets = settingsOf(workspace, filename).presets.map(({ name }) => name);
   const patches = [...versionsByFile(workspace).keys()].filter(
-    (it) => it !== filename && !isLibrary(it),
+    (it) => it !== filename && isPatch(it),
   );
   return [
     [

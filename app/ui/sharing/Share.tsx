@@ -1,6 +1,8 @@
 import ExternalLink from 'lucide-solid/icons/external-link';
 import { createResource, createSignal, For } from 'solid-js';
 import { Failure } from '../../../shared/contract/errors';
+import { isSongName } from '../../../shared/contract/project-files';
+import { activeSong } from '../../workspace/sessions';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/copy';
 import { Dialog, openDialog } from '../kit/Dialog';
@@ -14,6 +16,18 @@ import { setShareBase, shareBase } from './share-base';
 const longestIdeLink = 8_000;
 
 async function makeLinks(studio: Studio) {
+  const song = studio.store.workspace.head.selected ?? '';
+  if (isSongName(song)) {
+    const { url, notes } = await studio.run('get_share_link', { filename: song });
+    return {
+      filename: song,
+      url,
+      notes,
+      ideUrl: '',
+      ideNotes: [],
+      drafts: await findDrafts(studio, activeSong),
+    };
+  }
   const { session, url: ideUrl, uses } = await studio.run('get_ide_link', {});
   const { url, notes } = await studio.run('get_share_link', session);
   const ideNotes = [
@@ -106,7 +120,7 @@ function Share(props: { onClose: () => void }) {
         <For each={links()?.notes}>{(note) => <p class="caution">{note}</p>}</For>
       </section>
       <BaseField />
-      <section>
+      <section hidden={links()?.ideUrl === ''}>
         <h3 class="heading">Plugins and C++</h3>
         <p class="muted">
           The Faust IDE exports those. Its server gets the code. {links()?.ideNotes.join(' ')}

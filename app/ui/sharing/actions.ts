@@ -1,5 +1,5 @@
 import { createMemo } from 'solid-js';
-import { activePatch, activeSession } from '../../workspace/sessions';
+import { activePatch, activeSession, activeSong, activeWork } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
 import { openRemake } from '../remake/open';
 import { pickFiles, pickFolder } from '../shell/file-actions';
@@ -28,14 +28,20 @@ export function createSharingActions() {
     run: lazily(studio, name),
   });
 
-  const share = () => action('Share a link…', 'showShare', hasPatch());
+  const share = () => action('Share a link…', 'showShare', activeWork(workspace()) !== undefined);
   const imports: Action[] = [
     { title: 'Import files…', keys: 'Mod+O', run: () => pickFiles(studio) },
     { title: 'Import a folder…', run: () => pickFolder(studio) },
     action('Open a link…', 'askForLink'),
     { title: 'Remake a recording…', run: () => openRemake(studio) },
   ];
+  const ofSong = [
+    action('Song audio (WAV)', 'exportSongWav'),
+    action('Song notes (MIDI)', 'exportSongMidi'),
+    action('Song with its patches and stems (ZIP)', 'exportSongFolder'),
+  ];
   const exports = () => [
+    ...(activeSong(workspace()) ? ofSong : []),
     action('Source', 'exportSource', hasFile()),
     action('Audio (WAV)…', 'showWavExport', hasPatch()),
     action('Block diagram (SVG)', 'exportDiagram', hasPatch()),

@@ -11,10 +11,10 @@ import { Button } from '../kit/Button';
 import { Problem } from '../kit/Problem';
 import { useStudio, type Studio } from '../studio';
 
-/** The drafts of the files that the active patch reads, and last its own. */
-export async function findDrafts(studio: Studio): Promise<Draft[]> {
+/** The drafts of the files that the active patch, or another file, reads; and last its own. */
+export async function findDrafts(studio: Studio, findFile = activePatch): Promise<Draft[]> {
   const { store, texts, drafts } = studio;
-  const patch = activePatch(store.workspace);
+  const patch = findFile(store.workspace);
   if (!patch || drafts.get().size === 0) return [];
   const source = await readSource(studio, patch.filename, await texts.get(patch.sha1));
   return [...findDependencies(source).files.toReversed(), patch.filename].flatMap((filename) => {
@@ -24,8 +24,8 @@ export async function findDrafts(studio: Studio): Promise<Draft[]> {
   });
 }
 
-async function commitDrafts(studio: Studio): Promise<void> {
-  for (const { filename, sha1 } of await findDrafts(studio)) {
+async function commitDrafts(studio: Studio, drafts: Draft[]): Promise<void> {
+  for (const { filename, sha1 } of drafts) {
     if ((await studio.run('commit_draft', { filename, sha1, isCurrent: true })).persisted) continue;
     const message = `The draft of ${filename} does not compile.`;
     throw new Failure('compile_error', message, 'Mend it, or go on without it.');
@@ -43,7 +43,9 @@ export function DraftNotice(props: { drafts: Draft[]; what: string; onCommit: ()
   const studio = useStudio();
   const [failure, setFailure] = createSignal<Failure>();
   const commit = async () => {
-    await commitDrafts(studio).catch((thrown: unknown) => setFailure(Failure.from(thrown)));
+    await commitDrafts(studio, props.drafts).catch((thrown: unknown) =>
+      setFailure(Failure.from(thrown)),
+    );
     props.onCommit();
   };
   return (
@@ -59,9 +61,9 @@ export function DraftNotice(props: { drafts: Draft[]; what: string; onCommit: ()
 
 /** Makes an export ask first where it would leave a draft out. */
 export const askingOfDrafts =
-  (exporter: (studio: Studio) => Promise<void>) =>
+  (exporter: (studio: Studio) => Promise<void>, findFile = activePatch) =>
   async (studio: Studio): Promise<void> => {
-    const drafts = await findDrafts(studio);
+    const drafts = await findDrafts(studio, findFile);
     if (drafts.length > 0) {
       const choice = await ask({
         title: 'Commit the draft first?',
@@ -69,7 +71,7 @@ export const askingOfDrafts =
         choices: ['Export without it', 'Commit and export'],
       });
       if (!choice) return;
-      if (choice === 'Commit and export') await commitDrafts(studio);
+      if (choice === 'Commit and export') await commitDrafts(studio, drafts);
     }
     await exporter(studio);
   };

@@ -2,7 +2,7 @@ import { baseName, splitExtension } from '../../../shared/contract/filenames';
 import { namesForDisk } from '../../../shared/contract/disk-names';
 import { packZip } from '../../exchange/formats/zip';
 import { MemoryFiles } from '../../exchange/memory-files';
-import { activePatch, requireSession } from '../../workspace/sessions';
+import { activePatch, namePatch, requireSession } from '../../workspace/sessions';
 import { download } from '../kit/download';
 import { notify } from '../kit/toasts';
 import type { Studio } from '../studio';
@@ -73,7 +73,9 @@ export const exportFolder = askingOfDrafts(async (studio) => {
   const stem = patchStem(studio);
   const files = new MemoryFiles();
   const path = `${namesForDisk([stem]).get(stem) ?? stem}/`;
-  warn((await studio.run('save', { path }, { files })).warnings);
+  warn(
+    (await studio.run('save', { path, ...namePatch(studio.store.workspace) }, { files })).warnings,
+  );
   download(`${stem}.zip`, await packZip(files.written), zipType);
 });
 

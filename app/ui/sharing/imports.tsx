@@ -10,11 +10,13 @@ import {
 import type { Args, Reply } from '../../../shared/contract/tools';
 import { mostSources } from '../../../shared/contract/tools/remake';
 import { sayList } from '../../../shared/contract/wording';
+import { findReferences } from '../../../shared/engine/compiler/syntax/references';
 import { computeSha1 } from '../../../shared/engine/sha1';
 import { decodeTextFile } from '../../../shared/engine/text-file';
 import { commonFolder } from '../../exchange/disk';
 import { fromBrowser, listDropped } from '../../exchange/dropped';
 import { MemoryFiles, type GivenFile } from '../../exchange/memory-files';
+import { fetchExample } from '../../services/examples';
 import { findImporters } from '../../services/importers';
 import { requireTarget } from '../../workspace/files';
 import { freeName } from '../../../shared/contract/filenames';
@@ -50,6 +52,19 @@ const load = ({ run }: Studio, args: Args<'load'>, files: MemoryFiles) =>
 export async function addSound(studio: Studio, file: File): Promise<string> {
   const files = new MemoryFiles([fromBrowser(file, file.name)]);
   return (await load(studio, { path: file.name, replace: false }, files)).filename;
+}
+
+/** Adds an example song with the patches that it plays. Any whose name is taken gets a number. */
+export async function openExampleSong(studio: Studio, path: string): Promise<void> {
+  const text = await fetchExample(path);
+  const patches = findReferences(text, path).files.map(
+    async (name) => new File([await fetchExample(name)], name),
+  );
+  const files = [new File([text], path), ...(await Promise.all(patches))].map((file) =>
+    fromBrowser(file),
+  );
+  const { warnings } = await load(studio, { path, replace: false }, new MemoryFiles(files));
+  if (warnings.length > 0) notify(warnings.slice(0, mostNamed).join(' '));
 }
 
 /** Whether a library or a sound is to replace another of its name; null if the person cancels. */

@@ -12,8 +12,9 @@ export {
   exportWebApp,
   exportWorkspace,
 } from './exports';
-export { addSound, importFiles, importText } from './imports';
+export { addSound, importFiles, importText, openExampleSong } from './imports';
 export { askForLink, openAddress, openLink } from './open-link';
 export { showShare } from './Share';
+export { exportSongFolder, exportSongMidi, exportSongWav } from './song-exports';
 export { showStorage } from './Storage';
 export { showWavExport } from './WavExport';

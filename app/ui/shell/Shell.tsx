@@ -1,4 +1,5 @@
 import { onCleanup, Show } from 'solid-js';
+import { isSongName } from '../../../shared/contract/project-files';
 import '../kit/theme';
 import { ComputerKeys } from '../controls/ComputerKeys';
 import { rememberInput } from '../controls/remember-input';
@@ -20,10 +21,11 @@ import { Header } from './Header';
 import { isNarrow, isSideways, pane, railShown, setPane, viewAlone, type Pane } from './layout';
 import { Notices } from './Notices';
 import { Rail } from './rail/Rail';
-import { keepViewAcrossRoles, useView } from './shown-view';
+import { followSongInUse, keepViewAcrossRoles, useView } from './shown-view';
 import { Splitter } from './Splitter';
 import { ViewPane } from './ViewPane';
 import { Editor, findView, VerdictStrip } from './views';
+import { useWorkspace } from './workspace';
 import './shell.css';
 import './narrow.css';
 
@@ -35,8 +37,10 @@ function createSize(name: string, usual: number, min: number, max: number) {
 
 /** The whole studio: its panes side by side, or as tabs in a narrow window. */
 export function Shell() {
+  const workspace = useWorkspace();
   const shownView = useView().shown;
   keepViewAcrossRoles();
+  followSongInUse();
   rememberInput();
   const actions = createShellActions();
   offerActions(actions.all);
@@ -47,7 +51,9 @@ export function Shell() {
   keepFocus(mounted.signal);
 
   const rail = createSize('railWidth', 208, 160, 400);
-  const view = createSize('viewPercent', 40, 25, 65);
+  const patchView = createSize('viewPercent', 40, 25, 65);
+  const songView = createSize('songViewPercent', 60, 25, 75);
+  const view = () => (shownView() === 'song' ? songView() : patchView());
   const feed = createSize('feedHeight', 148, 36, 480);
   const shows = (...panes: Pane[]) =>
     isNarrow() ? panes.includes(pane()) : !viewAlone() || panes.includes('view');
@@ -93,7 +99,10 @@ export function Shell() {
               </Editor>
             </Guarded>
           </section>
-          <div class="verdict-pane" hidden={!shows('code')}>
+          <div
+            class="verdict-pane"
+            hidden={!shows('code') || isSongName(workspace().head.selected ?? '')}
+          >
             <Guarded name="The verdict">
               <VerdictStrip />
             </Guarded>

@@ -17,9 +17,16 @@ const usualVoices = [0, 1, 2, 4, 8, 16, 32, limits.voices];
 const sayVoices = (voices: number) =>
   voices === 0 ? 'Mono' : `${voices} ${voices === 1 ? 'voice' : 'voices'}`;
 
+/** Audio is also on while a song plays. */
+function useAudio() {
+  const { live } = useStudio();
+  const [audio, song] = [watch(live.audio), watch(live.songTransport)];
+  return () => (song().playing ? 'on' : audio());
+}
+
 function Meter() {
   const { live } = useStudio();
-  const [levels, audio, clock] = [watch(live.levels), watch(live.audio), watch(live.clock)];
+  const [levels, audio, clock] = [watch(live.levels), useAudio(), watch(live.clock)];
   // In silence the levels no longer change, so it is the clock that lets the bars fall.
   const peaksDb = createMemo(
     on([audio, clock], ([status], _, before?: number[]) =>
@@ -107,7 +114,7 @@ function Voices() {
 
 /** Play and Stop, the output meter and the number of voices. */
 export function Transport(props: { play: Action }) {
-  const audio = watch(useStudio().live.audio);
+  const audio = useAudio();
   return (
     <div class="header-group transport">
       <Button

@@ -11,7 +11,8 @@ import { ActionButton } from './ActionButton';
 import { Guarded } from './Guarded';
 import { isSideways, viewAlone } from './layout';
 import { useView } from './shown-view';
-import { findView, views } from './views';
+import { findView, listViews } from './views';
+import { useWorkspace } from './workspace';
 
 /** Stands in for every view, since each of them would compile the patch. */
 function HeldBack(props: { filename: string }) {
@@ -31,11 +32,12 @@ function HeldBack(props: { filename: string }) {
 export function ViewPane(props: { alone: Action }) {
   const studio = useStudio();
   const patch = watch(studio.patch);
+  const workspace = useWorkspace();
+  const { shown, show } = useView();
   const held = createMemo(() => {
     const current = patch();
-    return current.status === 'held' && current.filename;
+    return shown() !== 'song' && current.status === 'held' && current.filename;
   });
-  const { shown, show } = useView();
   const view = createMemo(() => findView(shown()));
   return (
     <>
@@ -44,7 +46,7 @@ export function ViewPane(props: { alone: Action }) {
           label="Views"
           class="underlined"
           upright={isSideways()}
-          items={views}
+          items={listViews(workspace())}
           value={view().id}
           onChange={show}
         />

@@ -1,11 +1,11 @@
 import { createMemo, lazy, on, type Accessor } from 'solid-js';
 import { nextStep, type Direction } from '../../workspace/history';
-import { activeSession, listSessions } from '../../workspace/sessions';
+import { activeSession, namePatch, listSessions } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
 import { openDialog } from '../kit/Dialog';
 import { setTheme, theme, themes } from '../kit/theme';
 import { useStudio, watch } from '../studio';
-import { newFile, pickSounds } from './file-actions';
+import { newFile, newSong, pickSounds } from './file-actions';
 import {
   focusCode,
   isNarrow,
@@ -19,7 +19,7 @@ import { Palette } from './Palette';
 import { fileActions, newProject } from './rail/path-actions';
 import { showDiff } from './rail/Versions';
 import { useView } from './shown-view';
-import { findView, views } from './views';
+import { findView, listViews } from './views';
 import { useWorkspace } from './workspace';
 
 const Assistants = lazy(async () => ({ default: (await import('./Assistants')).Assistants }));
@@ -31,6 +31,11 @@ export function createShellActions() {
   const workspace = useWorkspace();
   const view = useView();
   const audio = watch(studio.live.audio);
+  const song = watch(studio.live.songTransport);
+  const play = () =>
+    view.shown() === 'song'
+      ? run('move_song_transport', { playing: true })
+      : run('run_audio', { state: 'on', ...namePatch(workspace()) });
 
   const travel = (direction: Direction, word: string, keys: string): Action => {
     const step = nextStep(workspace(), direction);
@@ -59,12 +64,12 @@ export function createShellActions() {
     const byUsage = workspace().head.order === 'usage';
     const isEmpty = workspace().versions.size === 0;
     const hasRail = railShown() && !viewAlone();
-    const playing = audio() === 'on';
+    const playing = audio() === 'on' || song().playing;
     return {
       play: {
         title: playing ? 'Stop' : 'Play',
         keys: 'Mod+.',
-        run: () => run('run_audio', { state: playing ? 'off' : 'on' }),
+        run: () => (playing ? run('run_audio', { state: 'off' }) : play()),
       },
       undo: travel('undo', 'Undo', 'Mod+Z'),
       redo: travel('redo', 'Redo', 'Mod+Shift+Z'),
@@ -86,6 +91,7 @@ export function createShellActions() {
       },
       newPatch: { title: 'New patch…', run: () => newFile(studio, '.dsp') },
       newLibrary: { title: 'New library…', run: () => newFile(studio, '.lib') },
+      newSong: { title: 'New song…', run: () => newSong(studio) },
       newProject: { title: 'New project…', run: () => newProject(studio) },
       addSounds: { title: 'Add sounds…', run: () => pickSounds(studio) },
       search: {
@@ -122,7 +128,7 @@ export function createShellActions() {
   });
 
   const ofViews = () =>
-    views.map(({ id, title }): Action => ({
+    listViews(workspace()).map(({ id, title }): Action => ({
       title: `View: ${title}`,
       checked: findView(view.shown()).id === id,
       run() {

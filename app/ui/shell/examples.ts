@@ -5,7 +5,10 @@ import { currentVersion } from '../../workspace/sessions';
 import type { Studio } from '../studio';
 
 /** Adds a copy of an example, or goes to one that is still unchanged. It replaces nothing. */
-export async function openExample({ store, run }: Studio, example: Example): Promise<void> {
+export async function openExample(studio: Studio, example: Example): Promise<void> {
+  if (example.kind === 'song')
+    return (await import('../sharing/sharing')).openExampleSong(studio, example.filename);
+  const { store, run } = studio;
   const code = await fetchExample(example.filename);
   const sha1 = await computeSha1(code);
   const filename = freeName(

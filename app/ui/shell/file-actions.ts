@@ -8,6 +8,7 @@ import { askName } from '../kit/askName';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { focusCode, showPane } from './layout';
+import { showViewOf } from './shown-view';
 
 const starters = {
   '.dsp': {
@@ -20,7 +21,7 @@ const starters = {
   },
 };
 
-/** A typed name with this ending, unless it has one of a patch or a library. */
+/** A typed name with this ending, unless it has one of a patch, a library or a song. */
 export const withEnding = (name: string, ending: string) =>
   isSourceName(name) ? name : name + ending;
 
@@ -53,10 +54,28 @@ export function newFile(
   });
 }
 
+/** Asks for a name, and starts a song with no tracks. */
+export function newSong({ store, run }: Studio, folder = ''): Promise<void> {
+  return askName({
+    title: `New song${folder && ` in ${folder}`}`,
+    value: freeName('sketch.song', (name) => versionsByFile(store.workspace).has(folder + name)),
+    verb: 'Create',
+    async submit(name) {
+      await run('new_song', {
+        filename: folder + withEnding(name, '.song'),
+        tempo: 110,
+        key: 'A minor',
+      });
+      showPane('view');
+    },
+  });
+}
+
 /** Selects a file's current version. */
 export async function openFile({ store, run }: Studio, filename: string): Promise<void> {
   const version = currentVersion(store.workspace, filename);
   if (version) await run('set_session', { filename, sha1: version.sha1, number: version.number });
+  showViewOf(filename);
   showPane(isLibrary(filename) ? 'code' : 'view');
 }
 
@@ -98,7 +117,7 @@ export const pickSounds = (studio: Studio): void =>
   pick(studio, { multiple: true, accept: soundTypes });
 /** The same for all kinds of files. */
 export const pickFiles = (studio: Studio): void =>
-  pick(studio, { multiple: true, accept: `.dsp,.lib,.zip,.json,${soundTypes}` });
+  pick(studio, { multiple: true, accept: `.dsp,.lib,.song,.mid,.midi,.zip,.json,${soundTypes}` });
 /** The same for one folder. */
 export const pickFolder = (studio: Studio): void => pick(studio, { webkitdirectory: true });
 

@@ -1,25 +1,54 @@
-import { createEffect, createSignal, on } from 'solid-js';
+import { createEffect, createMemo, createSignal, on } from 'solid-js';
 import type { View } from '../../../shared/contract/tools/fields';
+import { isSongName } from '../../../shared/contract/project-files';
+import { activeSong } from '../../workspace/sessions';
+import { isLibrary } from '../../workspace/state';
+import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch, type Studio } from '../studio';
+import type { ShownView } from './views';
 import { useWorkspace } from './workspace';
 
 /** The view of a tab that is not the writer, so that two screens can show two views. */
 const [ownView, setOwnView] = createSignal<View>();
+const [showsSong, setShowsSong] = preference('songView', true);
 
 /** Shows a view in this tab. */
-export async function showView({ run }: Studio, view: View): Promise<void> {
+export async function showView({ run }: Studio, view: ShownView): Promise<void> {
+  setShowsSong(view === 'song');
+  if (view === 'song') return;
   if (ownView()) setOwnView(view);
   else await run('set_view', { view });
+}
+
+/** Shows the Song view for a song, and the patch's view for a patch. */
+export function showViewOf(filename: string): void {
+  if (!isLibrary(filename)) setShowsSong(isSongName(filename));
 }
 
 /** The view that this tab shows, and the way to show another. */
 export function useView() {
   const studio = useStudio();
   const workspace = useWorkspace();
-  const shown = () => ownView() ?? workspace().head.view;
-  const show = (view: View) => void attempt(showView(studio, view));
+  const shown = (): ShownView =>
+    showsSong() && activeSong(workspace()) ? 'song' : (ownView() ?? workspace().head.view);
+  const show = (view: ShownView) => void attempt(showView(studio, view));
   return { shown, show };
+}
+
+/**
+ * Shows the Song view when another song comes into use or the person opens one, and leaves it when
+ * they open a patch. An assistant's work on a patch does not take it from them.
+ */
+export function followSongInUse(): void {
+  const state = watch(useStudio().store);
+  const song = createMemo(() => activeSong(state().workspace)?.filename);
+  const view = createMemo(() => state().workspace.head.view);
+  const selected = createMemo(() => state().workspace.head.selected ?? '');
+  const isPersons = () => state().selectedBy?.actor.kind === 'person';
+  createEffect(on(view, () => ownView() ?? setShowsSong(false), { defer: true }));
+  createEffect(on(song, () => isSongName(selected()) && setShowsSong(true), { defer: true }));
+  createEffect(on(selected, (filename) => isPersons() && showViewOf(filename), { defer: true }));
 }
 
 /** Keeps this tab's view on screen when it becomes the writer, or stops being that. */

@@ -1,9 +1,14 @@
 import { createComponent, lazy, type Component } from 'solid-js';
 import type { View } from '../../../shared/contract/tools/fields';
+import { activeSong } from '../../workspace/sessions';
+import type { Workspace } from '../../workspace/state';
 import { useStudio } from '../studio';
 
+/** The Song view is a tab's own choice, and lies over the workspace's view of the patch. */
+export type ShownView = View | 'song';
+
 interface ViewEntry {
-  id: View;
+  id: ShownView;
   title: string;
   component: Component;
 }
@@ -27,7 +32,7 @@ export const VerdictStrip = lazyUnlessHeadless(
 const graphs = () => import('../diagrams/GraphView');
 
 /** The views beside the editor, in the order of their tabs. Each is loaded when first shown. */
-export const views: readonly [ViewEntry, ...ViewEntry[]] = [
+const views: readonly [ViewEntry, ...ViewEntry[]] = [
   {
     id: 'dsp',
     title: 'Listen',
@@ -51,5 +56,15 @@ export const views: readonly [ViewEntry, ...ViewEntry[]] = [
   { id: 'tasks', title: 'Tasks', component: lazyComponent(async () => (await graphs()).TasksView) },
 ];
 
-/** The view with this id, or else the first. */
-export const findView = (id: View) => views.find((view) => view.id === id) ?? views[0];
+const songView: ViewEntry = {
+  id: 'song',
+  title: 'Song',
+  component: lazyUnlessHeadless(async () => (await import('../song/SongView')).SongView),
+};
+const withSong = [songView, ...views];
+
+/** The views that there are for a workspace. */
+export const listViews = (workspace: Workspace) => (activeSong(workspace) ? withSong : views);
+
+/** The view with this id, or else the first of the patch. */
+export const findView = (id: ShownView) => withSong.find((view) => view.id === id) ?? views[0];

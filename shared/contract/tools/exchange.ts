@@ -11,17 +11,20 @@ const path = z.string().min(1);
 export const exchangeTools = {
   load: defineTool({
     description:
-      'Brings work in, as one undo step, and replies as submit does. A .dsp or .lib becomes the ' +
+      'Brings work in, as one undo step, and replies as submit does. A .dsp, .lib or .song becomes the ' +
       'current text of its name, with the files and sounds that it names; so does a folder that ' +
       'save wrote. Any other folder, or its .zip, becomes a project, as does a patch whose files ' +
       "would change another: use the reply's filename. Loading it again updates it. A sound is " +
       "stored under its name. A link (ours or the Faust IDE's), a workspace .zip or a " +
-      '.faustcode.json replaces nothing.',
+      '.faustcode.json replaces nothing; nor does a .mid, which becomes a song.',
     input: z.strictObject({
       path: path.optional(),
       link: z.string().min(1).optional(),
       includePaths: z.array(path).optional().describe('Folders to import from, as for faust -I.'),
-      replace: z.boolean().optional().describe('False: a lone .lib or sound gets a free name.'),
+      replace: z
+        .boolean()
+        .optional()
+        .describe('False: a .song, or a lone .lib or sound, gets a free name.'),
       persistOnSuccessOnly: z
         .boolean()
         .optional()
@@ -57,7 +60,7 @@ export const exchangeTools = {
       'Writes a patch to a folder: the .dsp, the libraries and sounds that it uses, its values ' +
       'and presets, and, played as listen would play the take, a WAV, the report, its picture ' +
       'and the block diagram. The folder must be new, empty, or one that save wrote before. ' +
-      'load reads it back.',
+      'load reads it back. A song gets its patches, master, stems and a MIDI file.',
     input: z.strictObject({
       path: path.describe('A folder.'),
       ...takeFields,
@@ -79,7 +82,7 @@ export const exchangeTools = {
 
   get_share_link: defineTool({
     description:
-      'A link that holds a patch, the libraries that it uses, its values and its voices. All of ' +
+      'A link that holds a patch or a song, the libraries that it uses, its values and its voices. All of ' +
       'it is in the fragment, so nothing reaches a server. Sounds are left out.',
     input: z.strictObject({
       ...sessionFields,

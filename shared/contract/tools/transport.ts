@@ -16,7 +16,7 @@ export const transportTools = {
   run_audio: defineTool({
     description:
       "Turns the live sound on or off, on the person's speakers. It follows every edit. " +
-      'Rendering tools do not need it.',
+      'A selected song loops. Rendering tools do not need it.',
     input: z.strictObject({ ...patchFields, state: z.enum(['on', 'off', 'toggle']) }),
     output: z.object({
       sha1: sha1.optional(),

@@ -17,7 +17,7 @@ async function open(filename: string) {
 
 test('the index lists every example but the first-visit patch', () => {
   const listed = index.map(({ filename }) => filename);
-  expect([...listed, 'welcome.dsp'].sort()).toEqual(filenames.sort());
+  expect([...listed, 'welcome.dsp', 'index.json'].sort()).toEqual(readdirSync(folder).sort());
 });
 
 test.each(filenames)('%s sounds, at a sensible level and with no fault', async (filename) => {

@@ -150,7 +150,7 @@ test('a link may unpack to 8 MiB and no more, and one of a later format is named
       message: expect.stringContaining('8 MiB'),
     });
   }
-  await expect(readLink('http://x/#patch=2.abc')).rejects.toMatchObject({
+  await expect(readLink('http://x/#patch=3.abc')).rejects.toMatchObject({
     code: 'contract_mismatch',
   });
 });

@@ -4,7 +4,7 @@ import { EditorView } from '@codemirror/view';
 import { createResource, createSignal, For, onCleanup, Show } from 'solid-js';
 import { Failure } from '../../../../shared/contract/errors';
 import { currentVersion, isImportable, parentOf, versionsOf } from '../../../workspace/sessions';
-import { isLibrary, type Version } from '../../../workspace/state';
+import { isLibrary, isPatch, type Version } from '../../../workspace/state';
 import { viewingExtensions } from '../../editor/setup';
 import { perform } from '../../kit/actions';
 import { Button } from '../../kit/Button';
@@ -120,7 +120,7 @@ export function Changes(props: { version: Version; onClose: () => void }) {
       </Show>
       <div class="dialog-buttons">
         <Button onClick={() => finishWith('delete_session')}>Delete this version</Button>
-        <Show when={others().length > 0 && !isLibrary(props.version.filename)}>
+        <Show when={others().length > 0 && isPatch(props.version.filename)}>
           <Button onClick={compareByEar}>Compare by ear</Button>
         </Show>
         <Button primary onClick={() => finishWith('set_session')}>

@@ -9,6 +9,7 @@ import { showPane } from '../layout';
 const kinds = [
   { kind: 'instrument', title: 'Instruments' },
   { kind: 'effect', title: 'Effects' },
+  { kind: 'song', title: 'Songs' },
 ] as const;
 
 /** The bundled examples that match the search. A click opens a copy. */

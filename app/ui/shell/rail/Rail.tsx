@@ -1,3 +1,4 @@
+import { isSongName } from '../../../../shared/contract/project-files';
 import Plus from 'lucide-solid/icons/plus';
 import {
   createEffect,
@@ -16,7 +17,7 @@ import {
   usageOf,
   versionsOf,
 } from '../../../workspace/sessions';
-import { isLibrary, type Workspace } from '../../../workspace/state';
+import { isLibrary, isPatch, type Workspace } from '../../../workspace/state';
 import { perform, type Action } from '../../kit/actions';
 import { stepByKey } from '../../kit/keys';
 import { useStudio, type Studio } from '../../studio';
@@ -186,7 +187,17 @@ export function Rail(props: { actions: NamedActions }) {
         </Section>
         <Section title="Patches" add={props.actions.newPatch}>
           <Paged
-            each={loose(files()).filter((name) => !isLibrary(name))}
+            each={loose(files()).filter(isPatch)}
+            first={rowsAtFirst}
+            keep={workspace().head.selected}
+            none={none('None yet')}
+          >
+            {fileRow}
+          </Paged>
+        </Section>
+        <Section title="Songs" add={props.actions.newSong}>
+          <Paged
+            each={loose(files()).filter(isSongName)}
             first={rowsAtFirst}
             keep={workspace().head.selected}
             none={none('None yet')}

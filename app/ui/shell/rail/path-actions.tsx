@@ -12,7 +12,7 @@ import { askName } from '../../kit/askName';
 import { openDialog } from '../../kit/Dialog';
 import { notify } from '../../kit/toasts';
 import type { Studio } from '../../studio';
-import { deleteWithUndo, newFile, withEnding } from '../file-actions';
+import { deleteWithUndo, newFile, newSong, withEnding } from '../file-actions';
 import { reveal } from './rows';
 import { isFolder, ownName, parentOf, rowName } from './tree';
 
@@ -125,6 +125,7 @@ export function folderActions(studio: Studio, path: string): Action[] {
   return [
     { title: 'New patch here…', run: () => newFile(studio, '.dsp', path) },
     { title: 'New library here…', run: () => newFile(studio, '.lib', path) },
+    { title: 'New song here…', run: () => newSong(studio, path) },
     ...(parentOf(path) === '' ? [atTop] : []),
     ...pathActions(studio, path),
   ];
