@@ -5,18 +5,23 @@ import { join } from 'node:path';
 import type { MemoryStream } from 'assemblyscript/asc';
 import type { Plugin } from 'vite';
 
-const options = {
+const scalarOptions = {
   optimizeLevel: 3,
   shrinkLevel: 0,
   runtime: 'stub',
   noAssert: true,
   noExportMemory: true,
 };
+/** Code with vectors works on arrays, so its memory is exported. */
+const chooseOptions = (source: string) =>
+  source.includes('v128')
+    ? { ...scalarOptions, enable: ['simd'], noExportMemory: false }
+    : scalarOptions;
 const cacheFolder = join(import.meta.dirname, '../node_modules/.cache/assemblyscript');
 
 async function compile(source: string): Promise<Uint8Array> {
   const { compileString } = await import('assemblyscript/asc');
-  const { stderr, binary } = await compileString(source, options);
+  const { stderr, binary } = await compileString(source, chooseOptions(source));
   if (!binary) throw new Error(`AssemblyScript failed:\n${(stderr as MemoryStream).toString()}`);
   return binary;
 }
@@ -26,7 +31,7 @@ async function compileOnce(source: string): Promise<Uint8Array> {
   const { version } = createRequire(import.meta.url)('assemblyscript/package.json') as {
     version: string;
   };
-  const hash = createHash('sha1').update(JSON.stringify([version, options, source]));
+  const hash = createHash('sha1').update(JSON.stringify([version, chooseOptions(source), source]));
   const path = join(cacheFolder, `${hash.digest('hex')}.wasm`);
   const cached = await readFile(path).catch(() => null);
   if (cached) return cached;

@@ -67,8 +67,8 @@ async function listenToEdit(
     .catch(() => null);
   try {
     const patch = await loadPatch(app, isLibrary(filename) ? {} : { filename, sha1 }, { signal });
-    // These are the outputs that the verdict needs, so it finds them kept.
-    const outputs = { wav: true, picture: true, samples: true };
+    // The verdict finds these kept, and draws its picture from the samples.
+    const outputs = { wav: true, samples: true };
     const { report, audio } = await listenTo(app, patch, {}, options, outputs);
     const earlier = await before;
     const changes = earlier && {

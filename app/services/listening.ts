@@ -58,6 +58,7 @@ export async function listenTo(
     ).program;
   const outcome = await app.memory.reports.get(key, outputs, job.background, () =>
     listenToTake(app.render, prepared, outputs, options, compileDouble),
+    (audio, { marks, report: { issues } }) => app.render.run((worker) => worker.drawSound(audio, { marks, issues }), options),
   );
   const { report, wav, ...rest } = outcome;
   const { renderJob: played } = asListened(prepared, outcome);

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { KiB, MiB } from '../../shared/contract/limits';
+import type { Audio } from '../../shared/engine/analysis/audio';
 import type { ListenOutcome } from '../../shared/engine/measure/listen';
 import type { ListenOutputs } from '../../shared/engine/measure/listen-jobs';
 
@@ -21,17 +22,26 @@ export class ReportCache {
   /** Background work is not listed: it can be held up, so no call should wait for it. */
   readonly #underWay = new Map<string, Promise<ListenOutcome>>();
 
-  /** The kept outcome, else that of `listen`. Background work also waits for one that is under way. */
+  /**
+   * The kept outcome, else that of `listen`. Background work also waits for one that is under way.
+   * Where only the picture is missing, `draw` makes it from the kept samples.
+   */
   async get(
     key: string,
     wanted: ListenOutputs,
     background: boolean | undefined,
     listen: () => Promise<ListenOutcome>,
+    draw: (audio: Audio, kept: ListenOutcome) => Promise<ListenOutcome['picture']>,
   ): Promise<ListenOutcome> {
     const shared = background ? await this.#underWay.get(key)?.catch(() => null) : null;
     const kept = shared ?? this.#kept.get(key);
     const found = kept && select(kept, wanted);
     if (found) return found;
+    if (kept?.audio && select(kept, { ...wanted, picture: false })) {
+      const drawn = { ...kept, picture: await draw(kept.audio, kept) };
+      this.#kept.set(key, drawn);
+      return select(drawn, wanted)!;
+    }
     const work = listen();
     if (!background) this.#underWay.set(key, work);
     const outcome = await work.finally(() => this.#underWay.delete(key));

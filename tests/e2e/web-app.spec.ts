@@ -105,7 +105,7 @@ test('an exported instrument plays, installs, updates and works offline', async 
     expect([installabilityErrors, errors, JSON.parse(data!).name]).toEqual([[], [], title]);
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
     const licences = await page.evaluate(async () => (await fetch('licenses.txt')).text());
-    for (const name of ['faust-famulus', 'solid-js', 'fft.js', 'inter', 'maths.lib']) {
+    for (const name of ['faust-famulus', 'solid-js', 'inter', 'maths.lib']) {
       expect(licences).toContain(name);
     }
   });

@@ -37,12 +37,31 @@ export function median(values: ArrayLike<number>): number {
 
 /** The largest magnitude in a range, which may run past either end. */
 export function peakOf(samples: ArrayLike<number>, from = 0, to = samples.length): number {
+  const [start, end] = [Math.max(0, from), Math.min(to, samples.length)];
+  if (samples instanceof Float32Array) return peakOfSamples(samples, start, end);
   let peak = 0;
-  for (let i = Math.max(0, from), end = Math.min(to, samples.length); i < end; i++) {
+  for (let i = start; i < end; i++) {
     const size = Math.abs(samples[i]!);
     if (size > peak) peak = size;
   }
   return peak;
+}
+
+/** A loop that sees only one type of array runs several times faster, and samples are the long ones. */
+function peakOfSamples(samples: Float32Array, start: number, end: number): number {
+  let peak = 0;
+  for (let i = start; i < end; i++) {
+    const size = Math.abs(samples[i]!);
+    if (size > peak) peak = size;
+  }
+  return peak;
+}
+
+/** Whether every sample of a range is 0, which spares a transform. */
+export function isZero(samples: Float32Array, from: number, to: number): boolean {
+  const end = Math.min(to, samples.length);
+  for (let i = Math.max(0, from); i < end; i++) if (samples[i] !== 0) return false;
+  return true;
 }
 
 export function meanOf(samples: ArrayLike<number>, from = 0, to = samples.length): number {
@@ -82,14 +101,15 @@ export function measureLevels(audio: Audio): { peakDbFS: number; rmsDbFS: number
 /** The first frame that holds NaN or infinity in any channel, or null. */
 export function firstNonFinite({ channels }: Audio): number | null {
   let first = Infinity;
-  for (const channel of channels) {
-    for (let i = 0, end = Math.min(first, channel.length); i < end; i++) {
-      if (Number.isFinite(channel[i])) continue;
-      first = i;
-      break;
-    }
-  }
+  for (const channel of channels) first = Math.min(first, findNonFinite(channel));
   return first === Infinity ? null : first;
+}
+
+function findNonFinite({ buffer, byteOffset, length }: Float32Array): number {
+  const bits = new Int32Array(buffer, byteOffset, length);
+  const exponent = 0x7f80_0000;
+  for (let i = 0; i < length; i++) if ((bits[i]! & exponent) === exponent) return i;
+  return Infinity;
 }
 
 /** The audio with 0 for each NaN and infinity; itself, where it has none. */
@@ -117,7 +137,7 @@ export const copyToLength = ({ sampleRate, channels }: Audio, frames: number): A
   }),
 });
 
-function sameSamples(a: Float32Array, b: Float32Array): boolean {
+export function sameSamples(a: Float32Array, b: Float32Array): boolean {
   if (a !== b) for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
@@ -127,6 +147,12 @@ export function distinctChannels({ channels }: Audio): Float32Array[] {
   return channels.filter(
     (channel, index) => channels.findIndex((other) => sameSamples(other, channel)) === index,
   );
+}
+
+/** Adds samples, times a gain, to as many others, and gives those. */
+export function addScaled(sums: Float32Array, samples: Float32Array, gain: number): Float32Array {
+  for (let i = 0; i < sums.length; i++) sums[i]! += gain * samples[i]!;
+  return sums;
 }
 
 export interface Mono {
@@ -144,9 +170,7 @@ export function mixToMono(audio: Audio): Mono {
   const distinct = distinctChannels(audio);
   if (distinct.length <= 1) return { samples: distinct[0] ?? new Float32Array(), cancels: false };
   const mean = new Float32Array(framesOf(audio));
-  for (const channel of channels) {
-    for (let i = 0; i < mean.length; i++) mean[i]! += channel[i]! / channels.length;
-  }
+  for (const channel of channels) addScaled(mean, channel, 1 / channels.length);
   const levels = channels.map((channel) => rmsOf(channel));
   const loudest = indexOfMax(levels);
   const cancels = rmsOf(mean) < 0.1 * levels[loudest]!;

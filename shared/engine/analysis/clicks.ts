@@ -1,4 +1,5 @@
 import { type Audio, distinctChannels, peakOf, rmsOf } from './audio';
+import { convolve, correlateLags } from './simd/short-filters';
 
 export interface Click {
   atMs: number;
@@ -35,7 +36,8 @@ export function findClicks(audio: Audio): Click[] {
 function clicksIn(samples: Float32Array, sampleRate: number): Click[] {
   const context = Math.ceil((contextS * sampleRate) / blockFrames);
   const ringing = Math.max(2, Math.ceil((ringingS * sampleRate) / blockFrames));
-  const errors = predictionErrors(samples);
+  // What one linear predictor, fitted to the whole signal, fails to predict at each sample.
+  const errors = convolve(samples, errorFilter(samples)).fill(0, 0, predictorOrder);
   const peaks = new Float32Array(Math.ceil(samples.length / blockFrames));
   for (let block = 0; block < peaks.length; block++) {
     peaks[block] = peakOf(errors, block * blockFrames, (block + 1) * blockFrames);
@@ -89,23 +91,9 @@ function isStrike(samples: Float32Array, at: number, sampleRate: number): boolea
   return samples.length - at < 0.25 * sampleRate;
 }
 
-/** What one linear predictor, fitted to the whole signal, fails to predict at each sample. */
-function predictionErrors(samples: Float32Array): Float32Array {
-  const filter = errorFilter(samples);
-  const errors = new Float32Array(samples.length);
-  for (let i = predictorOrder; i < samples.length; i++) {
-    let error = 0;
-    for (let lag = 0; lag <= predictorOrder; lag++) error += filter[lag]! * samples[i - lag]!;
-    errors[i] = error;
-  }
-  return errors;
-}
-
 /** The Levinson-Durbin recursion, over a faint noise floor that keeps it stable on pure tones. */
 function errorFilter(samples: Float32Array): Float64Array {
-  const correlation = Array.from({ length: predictorOrder + 1 }, (_, lag) =>
-    correlationAt(samples, lag),
-  );
+  const correlation = correlateLags(samples, predictorOrder);
   let filter = new Float64Array(predictorOrder + 1);
   filter[0] = 1;
   let error = correlation[0]! * (1 + 1e-6);
@@ -117,10 +105,4 @@ function errorFilter(samples: Float32Array): Float64Array {
     error *= 1 - reflection * reflection;
   }
   return filter;
-}
-
-function correlationAt(samples: Float32Array, lag: number): number {
-  let sum = 0;
-  for (let i = lag; i < samples.length; i++) sum += samples[i]! * samples[i - lag]!;
-  return sum;
 }

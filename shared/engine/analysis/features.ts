@@ -1,4 +1,4 @@
-import { meanOf, peakOf } from './audio';
+import { isZero, meanOf } from './audio';
 import { hann, nextPowerOfTwo, powerSpectrum } from './fft';
 
 /** The mean bin of a spectrum, by its weights. */
@@ -82,6 +82,20 @@ function replaceMagnitudes(magnitudes: Float64Array, power: Float64Array): numbe
 
 const mostFrames = 400;
 
+/** Turns powers into magnitudes, with 0 for those over 60 dB under the highest. It gives their sum. */
+function keepStrongMagnitudes(bins: Float64Array): number {
+  let sum = 0;
+  let highest = 0;
+  for (let bin = 0; bin < bins.length; bin++) {
+    sum += bins[bin]!;
+    if (bins[bin]! > highest) highest = bins[bin]!;
+  }
+  for (let bin = 0; bin < bins.length; bin++) {
+    bins[bin] = bins[bin]! > 1e-6 * highest ? Math.sqrt(bins[bin]!) : 0;
+  }
+  return sum;
+}
+
 /**
  * The centre of each frame's magnitudes, averaged by the frames' power: it follows brightness, and
  * silences weigh nothing. Neither does DC, or what lies over 60 dB below a frame's strongest bin.
@@ -94,11 +108,8 @@ export function centroidHz(samples: Float32Array, sampleRate: number): number {
   const bins = new Float64Array(size / 2 + 1);
   let [moment, total] = [0, 0];
   for (let start = 0; start + window.length <= samples.length; start += hop) {
-    powerSpectrum(samples, start, window, size, bins).fill(0, 0, 2);
-    const [weight, least] = [meanOf(bins), 1e-6 * peakOf(bins)];
-    for (let bin = 0; bin < bins.length; bin++) {
-      bins[bin] = bins[bin]! > least ? Math.sqrt(bins[bin]!) : 0;
-    }
+    if (isZero(samples, start, start + window.length)) continue;
+    const weight = keepStrongMagnitudes(powerSpectrum(samples, start, window, size, bins).fill(0, 0, 2));
     moment += weight * centroidBin(bins);
     total += weight;
   }
@@ -115,7 +126,7 @@ export function octavePowers(samples: Float32Array, sampleRate: number) {
   const power = new Float64Array(total.length);
   const last = Math.max(-size / 2, samples.length - size);
   for (let start = -size / 2; start <= last; start += size / 2) {
-    if (peakOf(samples, start, start + size) === 0) continue;
+    if (isZero(samples, start, start + size)) continue;
     powerSpectrum(samples, start, hann(size), size, power);
     for (let bin = 0; bin < total.length; bin++) total[bin]! += power[bin]!;
   }

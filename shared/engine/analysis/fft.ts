@@ -1,25 +1,43 @@
-import FFT from 'fft.js';
+import { Kernels, sharedKernels } from './simd/kernels';
 
 /** Larger plans and windows are made afresh, so that one long sound does not pin its memory. */
 const largestKept = 2 ** 18;
 
+/** Where a size's arrays lie among the values of its kernels. */
 interface Plan {
-  fft: FFT;
-  input: Float64Array;
-  output: Float64Array;
+  kernels: Kernels;
+  input: number;
+  spare: number;
+  roots: number;
+  output?: Float64Array;
 }
 
 const plans = new Map<number, Plan>();
 
-function planFor(size: number): Plan {
-  const plan = plans.get(size) ?? {
-    fft: new FFT(size),
-    input: new Float64Array(size),
-    output: new Float64Array(2 * size),
-  };
+function createPlan(size: number): Plan {
+  const kernels = size <= largestKept ? sharedKernels() : new Kernels();
+  const input = kernels.allocate(size + 2);
+  const spare = kernels.allocate(size + 2);
+  const roots = kernels.allocate(1.5 * size);
+  const { values } = kernels;
+  // Each quarter of the circle is the one before it, turned.
+  for (let k = 0, at = roots; k < size / 4; k++, at += 2) {
+    const re = (values[at] = Math.cos((2 * Math.PI * k) / size));
+    const im = (values[at + 1] = -Math.sin((2 * Math.PI * k) / size));
+    values[at + size / 2] = im;
+    values[at + size / 2 + 1] = values[at + size] = -re;
+    values[at + size + 1] = -im;
+  }
+  const plan = { kernels, input, spare, roots };
   if (size <= largestKept) plans.set(size, plan);
   return plan;
 }
+
+const planFor = (size: number) => plans.get(size) ?? createPlan(size);
+
+/** Transforms a plan's input, and gives the index of the bins. */
+const runPlan = ({ kernels, input, spare, roots }: Plan, size: number) =>
+  kernels.run.transform(size, 8 * input, 8 * spare, 8 * roots) >>> 3;
 
 /** The smallest transform that holds this many values. */
 export const nextPowerOfTwo = (count: number): number =>
@@ -53,11 +71,13 @@ export const blackmanHarris = cosineWindow(0.35875, 0.48829, 0.14128, 0.01168);
  * to `size / 2`. The next transform of that size overwrites the result.
  */
 export function transform(values: ArrayLike<number>, size: number): Float64Array {
-  const { fft, input, output } = planFor(size);
-  input.set(values);
-  input.fill(0, values.length);
-  fft.realTransform(output, input);
-  return output;
+  const plan = planFor(size);
+  const { kernels, input } = plan;
+  kernels.values.fill(0, input + values.length, input + size).set(values, input);
+  const bins = runPlan(plan, size);
+  plan.output ??= new Float64Array(size + 2);
+  plan.output.set(kernels.values.subarray(bins, bins + size + 2));
+  return plan.output;
 }
 
 /**
@@ -71,15 +91,17 @@ export function powerSpectrum(
   size = window.length,
   power = new Float64Array(size / 2 + 1),
 ): Float64Array {
-  const { fft, input, output } = planFor(size);
+  const plan = planFor(size);
+  const { input } = plan;
+  const { values } = plan.kernels;
   const from = Math.max(0, -start);
-  const to = Math.min(window.length, samples.length - start);
-  if (from > 0 || to < size) input.fill(0);
-  for (let i = from; i < to; i++) input[i] = samples[start + i]! * window[i]!;
-  fft.realTransform(output, input);
+  const to = Math.min(window.length, size, samples.length - start);
+  if (from > 0 || to < size) values.fill(0, input, input + size);
+  for (let i = from; i < to; i++) values[input + i] = samples[start + i]! * window[i]!;
+  const bins = runPlan(plan, size);
   for (let bin = 0; bin < power.length; bin++) {
-    const re = output[2 * bin]!;
-    const im = output[2 * bin + 1]!;
+    const re = values[bins + 2 * bin]!;
+    const im = values[bins + 2 * bin + 1]!;
     power[bin] = re * re + im * im;
   }
   return power;

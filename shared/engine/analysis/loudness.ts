@@ -1,4 +1,4 @@
-import { type Audio, distinctChannels, floorDb, meanOf, peakOf, powerToDb, toDb } from './audio';
+import { type Audio, distinctChannels, floorDb, isZero, meanOf, peakOf, powerToDb, sameSamples, toDb } from './audio';
 
 type Biquad = [b0: number, b1: number, b2: number, a1: number, a2: number];
 
@@ -28,8 +28,11 @@ export function weightedPowers(
   const powers = new Float64Array(Math.floor(samples.length / step));
   let [s1, s2, t1, t2] = [0, 0, 0, 0];
   for (let index = 0; index < powers.length; index++) {
+    const end = (index + 1) * step;
+    // Silence needs no filtering, once the filters have rung out.
+    if (!(powers[index - 1]! > 1e-30) && isZero(samples, end - step, end)) continue;
     let sum = 0;
-    for (let i = index * step; i < (index + 1) * step; i++) {
+    for (let i = end - step; i < end; i++) {
       // The tiny offset, which the high-pass removes, keeps silence from becoming slow subnormals.
       const x = samples[i]! + 1e-20;
       const y = b0 * x + s1;
@@ -72,9 +75,12 @@ export function loudnessLufs({ channels, sampleRate }: Audio, weights: number[] 
   const frames = channels[0]?.length ?? 0;
   const step = Math.max(1, Math.min(Math.round(sampleRate / 10), Math.floor(frames / 4)));
   const sums = new Float64Array(Math.floor(frames / step));
+  let powers: Float64Array = sums;
   for (const [at, channel] of channels.entries()) {
+    if (at === 0 || !sameSamples(channel, channels[at - 1]!))
+      powers = weightedPowers(channel, sampleRate, step);
     const weight = channels.length === 1 ? 2 : (weights[at] ?? 1);
-    weightedPowers(channel, sampleRate, step).forEach((power, i) => (sums[i]! += weight * power));
+    powers.forEach((power, i) => (sums[i]! += weight * power));
   }
   return gatedLoudness(sums);
 }

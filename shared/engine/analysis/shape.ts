@@ -1,4 +1,4 @@
-import { clamp, indexOfMax, meanOf, peakOf, rmsOf, round, toDb } from './audio';
+import { clamp, indexOfMax, meanOf, peakOf, round, toDb } from './audio';
 import type { Playback } from './playback';
 
 /** The level over time, without DC and smooth enough for the lowest notes. */
@@ -16,10 +16,19 @@ const gone = 0.01;
 export function measureContour(samples: Float32Array, sampleRate: number): Contour {
   const step = Math.round(stepS * sampleRate);
   const length = Math.max(1, Math.ceil(samples.length / step));
-  const each = (measure: typeof rmsOf) =>
-    Float64Array.from({ length }, (_, i) => measure(samples, i * step, (i + 1) * step));
-  const [means, squares] = [each(meanOf), each(rmsOf).map((rms) => rms * rms)];
-  const levels = Float32Array.from({ length }, (_, i) => {
+  const [means, squares] = [new Float64Array(length), new Float64Array(length)];
+  for (let at = 0; at < length; at++) {
+    const end = Math.min(samples.length, (at + 1) * step);
+    let sum = 0;
+    let sumOfSquares = 0;
+    for (let i = at * step; i < end; i++) {
+      sum += samples[i]!;
+      sumOfSquares += samples[i]! * samples[i]!;
+    }
+    means[at] = sum / (end - at * step || 1);
+    squares[at] = sumOfSquares / (end - at * step || 1);
+  }
+  const levels = new Float32Array(length).map((_, i) => {
     const [from, to] = [i - stepsAWindow / 2, i + stepsAWindow / 2];
     return Math.sqrt(Math.max(0, meanOf(squares, from, to) - meanOf(means, from, to) ** 2));
   });

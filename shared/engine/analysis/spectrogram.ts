@@ -1,4 +1,4 @@
-import { peakOf, powerToDb } from './audio';
+import { floorDb, isZero } from './audio';
 import { blackman, nextPowerOfTwo, powerSpectrum } from './fft';
 
 export interface SpectrogramGrid {
@@ -34,26 +34,45 @@ export function spectrogram(
   const held = new Float64Array(power.length);
   const levels = new Float32Array(columns * rows);
   for (let column = 0; column < columns; column++) {
-    held.fill(0);
     for (let frame = 0; frame < frames; frame++) {
       const centre = from + (column + (frame + 0.5) / frames) * span;
       // A frame that hung over an end of the audio would show the cut as a click.
       const start = Math.max(0, Math.min(samples.length - size, Math.round(centre - size / 2)));
-      powerSpectrum(samples, start, blackman(size), size, power);
-      for (let bin = 0; bin < held.length; bin++) held[bin] = Math.max(held[bin]!, power[bin]!);
+      const into = frame === 0 ? held : power;
+      if (isZero(samples, start, start + size)) into.fill(0);
+      else powerSpectrum(samples, start, blackman(size), size, into);
+      for (let bin = 0; frame > 0 && bin < held.length; bin++)
+        held[bin] = Math.max(held[bin]!, power[bin]!);
     }
-    for (let row = 0; row < rows; row++) {
-      levels[column * rows + row] = levelBetween(held, edges[row]!, edges[row + 1]!, scale);
-    }
+    readRows(held, edges, scale, levels.subarray(column * rows, (column + 1) * rows));
   }
   return levels;
 }
 
-/** The highest bin of a row; for a row narrower than a bin, a blend of the two beside it. */
-function levelBetween(power: Float64Array, low: number, high: number, scale: number): number {
-  if (high - low >= 1) return powerToDb(scale * peakOf(power, Math.ceil(low), Math.ceil(high)));
-  const bin = Math.floor((low + high) / 2);
-  const share = (low + high) / 2 - bin;
-  const dbAt = (at: number) => powerToDb(scale * (power[at] ?? 0));
-  return (1 - share) * dbAt(bin) + share * dbAt(bin + 1);
+const faintest = 10 ** (floorDb / 10);
+const dbOf = (power: number) => (power > faintest ? (10 / Math.LN10) * Math.log(power) : floorDb);
+
+/** Each row gets its highest bin; one narrower than a bin, a blend of the two beside it. */
+function readRows(power: Float64Array, edges: Float64Array, scale: number, rows: Float32Array) {
+  let blended = -1;
+  let below = 0;
+  let above = 0;
+  for (let row = 0; row < rows.length; row++) {
+    const low = edges[row]!;
+    const high = edges[row + 1]!;
+    if (high - low >= 1) {
+      let highest = 0;
+      for (let bin = Math.ceil(low); bin < high && bin < power.length; bin++)
+        if (power[bin]! > highest) highest = power[bin]!;
+      rows[row] = dbOf(scale * highest);
+      continue;
+    }
+    const bin = Math.floor((low + high) / 2);
+    if (bin !== blended) {
+      blended = bin;
+      below = dbOf(scale * (power[bin] ?? 0));
+      above = dbOf(scale * (power[bin + 1] ?? 0));
+    }
+    rows[row] = below + ((low + high) / 2 - bin) * (above - below);
+  }
 }

@@ -1,4 +1,4 @@
-import { type Audio, type Mono, clamp, mixToMono, powerToDb, rmsOf, round, toDb } from './audio';
+import { type Audio, type Mono, addScaled, clamp, mixToMono, powerToDb, rmsOf, round, toDb } from './audio';
 import { octaveCentresHz, octavePowers } from './features';
 
 /** How two channels relate, over all frequencies. */
@@ -11,12 +11,17 @@ export interface Stereo {
   monoLossDb: number;
 }
 
+function meanProduct(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum / (a.length || 1);
+}
+
 /** Null unless there are exactly two channels. */
 export function measureStereo({ channels }: Audio): Stereo | null {
   const [left, right, third] = channels;
   if (!left || !right || third) return null;
-  let product = 0;
-  for (let i = 0; i < left.length; i++) product += (left[i]! * right[i]!) / left.length;
+  const product = meanProduct(left, right);
   const [leftRms, rightRms] = [rmsOf(left), rmsOf(right)];
   const power = (leftRms ** 2 + rightRms ** 2) / 2;
   const kept = power > 0 ? (power + product) / (2 * power) : 1;
@@ -43,10 +48,7 @@ const faintestShare = 1e-4;
 export function measureOctaveWidths({ channels, sampleRate }: Audio): OctaveWidth[] {
   const [left, right] = channels as [Float32Array, Float32Array];
   const powersOf = (sign: number) =>
-    octavePowers(
-      left.map((x, i) => x / 2 + (sign * right[i]!) / 2),
-      sampleRate,
-    );
+    octavePowers(addScaled(left.slice(), right, sign), sampleRate);
   const [mid, side] = [powersOf(1), powersOf(-1)];
   return octaveCentresHz.flatMap((hz, i) => {
     const power = mid.octaves[i]! + side.octaves[i]!;

@@ -16,6 +16,8 @@ export interface Tuning {
 const samplesAPeriod = 16;
 /** A partial this near the key's pitch may stand for it. */
 const nearCents = 100;
+/** In fewer, one partial does not stand clear of those beside it. */
+const fewestCycles = 16;
 
 /** Every `factor`th sample, under a triangular window that keeps most aliases out. */
 function decimate(samples: Float32Array, factor: number): Float32Array {
@@ -58,8 +60,10 @@ function readTuning(samples: Float32Array, sampleRate: number, keyHz: number, lo
   const partialHz = near.find(({ power }) => power === strongest)?.hz;
   // Under a sub-oscillator the wave repeats more slowly, and the note is still the key's.
   const hz = periodHz === null || periodHz < 0.6 * keyHz ? (partialHz ?? periodHz) : periodHz;
-  if (hz === null || (periodHz === null && pitch.kind !== 'inharmonic' && pitch.kind !== 'chord'))
-    return null;
+  const hasModes =
+    (pitch.kind === 'inharmonic' || pitch.kind === 'chord') &&
+    keyHz > fewestCycles * spectrum.resolutionHz;
+  if (hz === null || (periodHz === null && !hasModes)) return null;
   const isStrong =
     powerBetween(spectrum, 0.92 * hz, 1.08 * hz) > 0.003 * powerBetween(spectrum, 15, Infinity);
   const exactHz = periodHz !== null && isStrong ? centreOf(spectrum, hz) : hz;
@@ -85,10 +89,10 @@ export const sayCents = (cents: number): string =>
 export const tuningHint =
   'In a string or a tube, use a fractional delay such as de.fdelay4, and take the delay of the loop itself (1 sample for ~, and that of its filters) off its length. Otherwise look for a tuning control, or a limit on freq.';
 
-/** One note that lies well between the semitones. A patch may be transposed on purpose. */
+/** One note that lies between its key and the next. Further off, it may be transposed or a drum. */
 export function outOfTune(hz: number, key: number): Issue | null {
-  const cents = withinOctave(centsBetween(hzOfKey(key), hz));
-  if (Math.abs(cents) < 20 || Math.abs(cents - 100 * Math.round(cents / 100)) < 10) return null;
+  const cents = centsBetween(hzOfKey(key), hz);
+  if (Math.abs(cents) < 20 || Math.abs(cents) > 90) return null;
   return {
     kind: 'out_of_tune',
     severity: 'info',

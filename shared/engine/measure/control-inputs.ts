@@ -9,6 +9,8 @@ import type { Remedy, TakeTester } from './take-tester';
 /** Values that suit a gain, a gate or a Q; a frequency; and what lies between. */
 const usualValues = [1, 1000, 0.5, 100, 10];
 const mostInputs = 32;
+/** An output that peaks under this for the test phrase shows that the phrase did not pass. */
+export const faintDb = -60;
 /** The RMS of the test phrase, which a patch whose controls have fitting values about keeps. */
 const usualRms = fromDb(-24);
 
@@ -22,10 +24,11 @@ const toInputs = (feed: Feed): Input[] =>
 export function findControlInputs(tester: TakeTester, issue: Issue): Remedy | null {
   const length = tester.job.program.process.description.inputs;
   if (!tester.open.inputs || length === 0 || length > mostInputs) return null;
+  const least = fromDb(issue.kind === 'too_quiet' ? faintDb : silenceDb);
   const play = (feed: Feed) => {
     const audio = tester.play({ inputs: toInputs(feed) });
     const peak = audio?.finite ? peakOfAll(audio) : 0;
-    return peak > fromDb(silenceDb) && peak < 1e5 ? audio : null;
+    return peak > least && peak < 1e5 ? audio : null;
   };
   const takesAudio = (at: number) =>
     [1, 1000].some((held) => play(Array.from({ length }, (_, i) => (i === at ? null : held))));

@@ -1,19 +1,22 @@
 // Before a patch is called broken, it is played in the other ways that its take leaves open.
 import type { Issue } from '../../contract/tools/report';
 import { isBroken } from '../analysis/summary';
-import { isSwitch, listControls, listMeters } from '../player/controls';
+import { type Control, isSwitch, listControls, listMeters } from '../player/controls';
 import type { RenderJob } from '../player/render';
-import { findControlInputs } from './control-inputs';
+import { faintDb, findControlInputs } from './control-inputs';
 import { explainSilence, findSound } from './remedies';
 import { faultInCode } from './silence';
 import { type OpenChoices, TakeTester } from './take-tester';
 import { renderAndReport } from './verdict';
 
-/** A patch that only shows its inputs. With a slider, its silence could be a gain that fails. */
+const setsDisplay = ({ label }: Control) =>
+  /fall|decay|release|hold|speed|window|averag|integrat|ballistic|reference/i.test(label);
+
+/** A patch that only shows its inputs. With any other slider, its silence could be a gain that fails. */
 const isMeter = ({ program }: RenderJob) =>
   program.process.description.inputs > 0 &&
   listMeters(program).length > 0 &&
-  listControls(program).every(isSwitch);
+  listControls(program).every((it) => isSwitch(it) || setsDisplay(it));
 
 function explain(tester: TakeTester, silence: Issue): Issue {
   if (isMeter(tester.job)) {
@@ -30,8 +33,11 @@ function explain(tester: TakeTester, silence: Issue): Issue {
 /** Plays a job and reports on it. `take` and `job` are what was played in the end. */
 export function judgeFairly(job: RenderJob, open: OpenChoices) {
   const first = { ...renderAndReport(job), take: open.take, job, preface: undefined };
-  const [issue] = first.report.issues;
-  if (!issue || !isBroken([issue])) return first;
+  const { issues, truePeakDb } = first.report;
+  // An oscillator whose frequency is an input all but stands still when it is fed audio.
+  const faint = truePeakDb < faintDb && issues.find(({ kind }) => kind === 'too_quiet');
+  const issue = isBroken(issues) ? issues[0] : faint;
+  if (!issue) return first;
 
   const tester = new TakeTester(job, open);
   const isSilent = issue.kind === 'silence';

@@ -34,6 +34,8 @@ export interface ListenResult {
 }
 
 export const listenJobs = {
+  drawSound,
+
   /** With `open`, a broken patch is tried in other ways. A `cause` replaces the issues of one. */
   listen(
     job: RenderJob,

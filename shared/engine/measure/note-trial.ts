@@ -1,4 +1,4 @@
-import { type Audio, peakOf, rmsOf, silenceDb, toDb } from '../analysis/audio';
+import { type Audio, distinctChannels, peakOf, rmsOf, silenceDb, toDb } from '../analysis/audio';
 import { stuckNote } from '../analysis/faults/tail';
 import type { NoteReading } from '../analysis/keyboard/judge';
 import { loudnessLufs } from '../analysis/loudness';
@@ -11,7 +11,8 @@ import { playForFault } from './trial';
 const longestBodyMs = 680;
 
 /** Detuned sides may cancel in their mean, so one channel is read. */
-function loudestChannel({ channels }: Audio): Float32Array {
+function loudestChannel(audio: Audio): Float32Array {
+  const channels = distinctChannels(audio);
   if (channels.length === 1) return channels[0]!;
   const levels = channels.map((channel) => rmsOf(channel));
   return channels[levels.indexOf(Math.max(...levels))]!;

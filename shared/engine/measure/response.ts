@@ -1,6 +1,6 @@
 import type { ResponsePoint } from '../../contract/tools/measure';
 import { cancelsWarning, meanOf, measureLevels, mixToMono, peakOf, round } from '../analysis/audio';
-import { exactCurve, smoothedCurve } from '../analysis/response/curve';
+import { exactCurve, findMissedFrequencies, smoothedCurve } from '../analysis/response/curve';
 import { reverbTimes } from '../analysis/response/decay';
 import type { MeasuredResponse } from '../analysis/response/describe';
 import {
@@ -107,10 +107,16 @@ function measure(
   let curve: ResponsePoint[];
   if (!ended || ((nonlinear || found.timeVarying) && !isDense)) {
     // An impulse would show one instant of such a patch, at a level that nothing else has.
-    const wanted = [...new Set([...thirds, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
+    // It does show where a filter has a notch or a peak that third octaves would miss.
+    const narrow =
+      ended && peak > 0 && !found.timeVarying
+        ? findMissedFrequencies(exactCurve(response.subarray(latency), sampleRate), thirds)
+        : [];
+    const wanted = [...new Set([...thirds, ...narrow, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
     const all = sinePoints(tester, wanted, {
       wait,
       latency,
+      exact: narrow,
       varies: found.timeVarying || !harmonics,
     });
     points = (frequenciesHz ?? thirds).map((hz) => all[wanted.indexOf(hz)]!);

@@ -113,10 +113,10 @@ function clearOfFolds(hz: number, sampleRate: number): number {
 export function sinePoints(
   tester: EffectTester,
   frequencies: number[],
-  { wait, latency, varies }: { wait: number; latency: number; varies: boolean },
+  { wait, latency, varies, exact }: { wait: number; latency: number; varies: boolean; exact: number[] },
 ): ResponsePoint[] {
   const { sampleRate } = tester;
-  const played = frequencies.map((hz) => clearOfFolds(hz, sampleRate));
+  const played = frequencies.map((hz) => (exact.includes(hz) ? hz : clearOfFolds(hz, sampleRate)));
   return steadySines(tester, played, wait, varies ? 1 : 0.1, 0.35).map(({ hz, fed, got }, i) => {
     const [input, output] = [fed, got].map((it) => fourierAt(windowed(it), hz / sampleRate));
     const gain = varies ? rmsOf(got) / rmsOf(fed) : output!.size / input!.size;

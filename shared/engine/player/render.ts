@@ -1,4 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { MiB } from '../../contract/limits';
+import type { TestSignal } from '../../contract/tools/take';
 import type { Plan, PlanEvent } from './plan';
 import { Player } from './player';
 import type { Program } from './program';
@@ -64,6 +66,20 @@ function withPeak(channels: Float32Array[], levelDb: number): Float32Array[] {
   return channels.map((samples) => samples.map((x) => x * gain));
 }
 
+/** An effect is fed the same few signals after each edit, and they cost as much as its DSP. */
+const signals = /* @__PURE__ */ new LRUCache<string, Float32Array>({
+  maxSize: 2 * MiB,
+  sizeCalculation: ({ byteLength }) => byteLength || 1,
+});
+
+function buildSignal(signal: TestSignal, sampleRate: number, frames: number): Float32Array {
+  const key = JSON.stringify([signal, sampleRate, frames]);
+  let samples = signals.get(key);
+  if (!samples) createSignal(signal, sampleRate, frames)((samples = new Float32Array(frames)));
+  // Callers may change theirs, or hand it to another thread.
+  return signals.set(key, samples).has(key) ? samples.slice() : samples;
+}
+
 /** What the patch's inputs are fed. Where it has more inputs than this has channels, they repeat. */
 export function buildInputs({ program, plan, media }: RenderJob): Float32Array[] {
   const { inputs, frames, sampleRate } = plan;
@@ -71,11 +87,7 @@ export function buildInputs({ program, plan, media }: RenderJob): Float32Array[]
   if (isSilent || program.process.description.inputs === 0) return [];
   return inputs.flatMap((input, at) => {
     if (input.type === 'constant') return [new Float32Array(frames).fill(input.value)];
-    if (input.type !== 'recording') {
-      const samples = new Float32Array(frames);
-      createSignal(input, sampleRate, frames)(samples);
-      return [samples];
-    }
+    if (input.type !== 'recording') return [buildSignal(input, sampleRate, frames)];
     const recording = media.recordings[at]!;
     const { levelDb } = input;
     const channels =

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import * as heldOut from './held-out-patches';
 import * as later from './later-patches';
 import { kindsOf, listenToCode } from './listen';
 import * as first from './patches';
 import * as programs from './program-patches';
 
-const faulty = { ...first.faulty, ...later.faulty, ...programs.faulty };
-const clean = { ...first.clean, ...later.clean, ...programs.clean };
+const faulty = { ...first.faulty, ...later.faulty, ...programs.faulty, ...heldOut.faulty };
+const clean = { ...first.clean, ...later.clean, ...programs.clean, ...heldOut.clean };
 
 test('at least 97% of the planted faults are named', async () => {
   const missed = [];

@@ -199,3 +199,10 @@ test('the sidebands of a tremolo, and hiss, are no aliasing', async () => {
   const { aliasing } = await measure(code);
   expect(aliasing.find(({ hz }) => hz > 900).aliasDb).toBeLessThan(-60);
 });
+
+test('a narrow notch after a distortion is found, though it lies between the third octaves', async () => {
+  const call = await withPatch('process = *(8) : ma.tanh : fi.notchw(100, 2830);');
+  const { summary, nonlinear } = await call('measure_response', { image: false });
+  expect(nonlinear).toBe(true);
+  expect(summary).toMatch(/a null at 2\.83 kHz/);
+});

@@ -124,6 +124,13 @@ test("a kit's silent keys and pitches are no faults", async () => {
   expect(reply.summary).toMatch(/a kit, with sounds on C2 \(36\) and D2 \(38\)/);
 });
 
+test('a tom that follows the keys from another pitch is not out of tune', async () => {
+  const call = await withVoice('os.osc(freq * 0.42) * en.ar(0.002, 0.35, gate) * 0.3');
+  const { failures, summary } = await call('scan_notes', { step: 30, image: false });
+  expect([failures, summary]).toEqual([[], expect.stringMatching(/as a drum does/)]);
+  expect((await call('listen', { image: false })).issues).toEqual([]);
+});
+
 test('a voice behind a switch is scanned with it on', async () => {
   const reply = await scan('os.osc(freq) * env * 0.2 * checkbox("on")');
   expect(reply).toMatchObject({

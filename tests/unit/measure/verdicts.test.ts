@@ -97,13 +97,17 @@ test('a sound is judged when it arrives, also where the patch names it with a fo
 });
 
 test('an edit with listen, its verdict and the report before it cost one render', async () => {
-  const { call, settled, renders } = await judging();
+  const { call, settled } = await judging();
+  const renders = vi.spyOn(renderApi, 'listen');
+  onTestFinished(() => renders.mockRestore());
   await call('submit', { code: tone(220), listen: true });
   await settled();
   const { report } = await call('submit', { code: tone(440), listen: true });
   expect(report.changes).toContain('12 semitones higher');
   expect(await settled()).toMatchObject({ f0Hz: 440, changes: report.changes });
-  expect((await call('listen', {})).summary).toBe(report.summary);
-  expect(renders).toHaveLength(2);
+  const attachPicture = vi.fn();
+  expect((await call('listen', {}, { attachPicture })).summary).toBe(report.summary);
+  expect(attachPicture).toHaveBeenCalledOnce();
+  expect(renders).toHaveBeenCalledTimes(2);
   expect((await call('listen', { durationMs: 500 })).summary).toMatch(/run for 500 ms/);
 });

@@ -91,7 +91,7 @@ function nonFinite(audio: Audio): Issue | null {
     kind: 'non_finite',
     severity: 'severe',
     message: `It gives ${what}, first at ${sayTime(atMs)}.`,
-    hint: 'Look for a division by 0, log or sqrt or pow of a value at or below 0, or an unstable filter. Guard with max(ma.EPSILON); si.smoo starts from 0.',
+    hint: 'Look for a division by 0, log or sqrt or pow of a value at or below 0, or an unstable filter. Guard with max(ma.EPSILON); si.smoo starts from 0. A probe on a named signal shows where it begins.',
     atMs,
   };
 }

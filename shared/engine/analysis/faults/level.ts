@@ -1,6 +1,7 @@
 import type { Issue } from '../../../contract/tools/report';
 import {
   type Audio,
+  addScaled,
   distinctChannels,
   framesOf,
   fromDb,
@@ -66,15 +67,19 @@ function isSteady(means: number[]): boolean {
   return median(steps) < 0.12 * Math.abs(meanOf(means));
 }
 
+function windowedMean(samples: Float32Array, start: number, window: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < window.length; i++) sum += window[i]! * samples[start + i]!;
+  return (2 * sum) / window.length;
+}
+
 /** The offset that a channel keeps up for longest, with its first sample. */
 function lastingOffset(samples: Float32Array, sampleRate: number) {
   const window = hann(Math.min(samples.length, Math.round(dcWindowS * sampleRate)));
   const hop = Math.ceil(window.length / 2);
   const means: number[] = [];
   for (let start = 0; start + window.length <= samples.length; start += hop) {
-    let sum = 0;
-    for (let i = 0; i < window.length; i++) sum += window[i]! * samples[start + i]!;
-    means.push((2 * sum) / window.length);
+    means.push(windowedMean(samples, start, window));
   }
   const needed = Math.min(dcWindows, means.length);
   let longest = { offset: 0, at: 0, count: needed - 1 };
@@ -118,10 +123,11 @@ function acRms(samples: Float32Array): number {
 }
 
 /** Channels that lose 14 dB or more when they are summed. */
-export function phaseCancellation({ channels }: Audio): Issue | null {
-  if (channels.length < 2) return null;
+export function phaseCancellation(audio: Audio): Issue | null {
+  const { channels } = audio;
+  if (distinctChannels(audio).length < 2) return null;
   const sum = new Float32Array(channels[0]!.length);
-  for (const channel of channels) for (let i = 0; i < sum.length; i++) sum[i]! += channel[i]!;
+  for (const channel of channels) addScaled(sum, channel, 1);
   const loudest = Math.max(...channels.map(acRms));
   const lossDb = -toDb(acRms(sum) / 2 / loudest);
   if (toDb(loudest) <= silenceDb || lossDb < 14) return null;

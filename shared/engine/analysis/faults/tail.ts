@@ -39,9 +39,12 @@ const climbs = (peaks: number[], factor: number) =>
 function findGrowth(
   audio: Audio,
   { releasedAtMs }: Playback,
+  end = firstNonFinite(audio) ?? framesOf(audio),
 ): { peak: number; atMs: number } | null {
-  const end = firstNonFinite(audio) ?? framesOf(audio);
   const overflows = end < framesOf(audio);
+  const released = ((releasedAtMs ?? Infinity) * audio.sampleRate) / 1000;
+  const isLongAfter = end - released > 10 * audio.sampleRate;
+  if (!isLongAfter && peakOfAll(audio, Math.floor(0.75 * end), end) <= 2) return null;
   const passes = (size: number) =>
     Math.min(
       ...audio.channels.map((channel) => {
@@ -54,20 +57,27 @@ function findGrowth(
   // A swell levels off under full scale, and a loud sound is steady. Only feedback does neither.
   const exploded = peak > 1e6 && climbs(peaksOver(audio, passes(10), end, 3), 3);
   const swelled = !overflows && peak > 2 && climbs(quarters, 1.1);
-  const released = ((releasedAtMs ?? Infinity) * audio.sampleRate) / 1000;
-  const feedsItself =
-    end - released > 10 * audio.sampleRate && climbs(peaksOver(audio, released, end, 4), 1.05);
+  const feedsItself = isLongAfter && climbs(peaksOver(audio, released, end, 4), 1.05);
   if (!exploded && !swelled && !(feedsItself && peak > 0.01)) return null;
   return { peak, atMs: (1000 * Math.min(end, passes(1))) / audio.sampleRate };
+}
+
+/** Whether the last quarter is above the one before, and is not merely back where it has been. */
+function isRising(audio: Audio, { marks = [] }: Playback): boolean {
+  const quarter = framesOf(audio) / 4;
+  const peakIn = (part: number) =>
+    peakOfAll(audio, Math.round(part * quarter), Math.round((part + 1) * quarter));
+  const last = peakIn(3);
+  // A note or an input may have been louder than what grows after it.
+  return last > 1e-3 && last > 1.01 * peakIn(2) && (marks.length > 0 || last > 1.01 * peakIn(1));
 }
 
 /** A level that grows without end. `audio` is as it was rendered, with any NaN and infinity. */
 export function runaway(audio: Audio, playback: Playback, extended: ExtendedRender): Issue | null {
   const frames = framesOf(audio);
-  let grown = findGrowth(audio, playback);
-  const [earlier = 0, later = 0] = peaksOver(audio, frames / 2, frames, 2);
-  const overflows = firstNonFinite(audio) !== null;
-  if (!overflows && later > 1e-3 && later > 1.01 * earlier && (grown?.peak ?? 0) < 1e6) {
+  const end = firstNonFinite(audio) ?? frames;
+  let grown = findGrowth(audio, playback, end);
+  if (end === frames && (grown?.peak ?? 0) < 1e6 && isRising(audio, playback)) {
     const longer = extended();
     if (longer) grown = findGrowth(longer, playback);
   }

@@ -17,7 +17,7 @@ function keyAxis(keys: number[]): Axis {
 
 /** Tuning, loudness and length by key, with a line for each velocity and red dots where notes fail. */
 export function chartKeyboard(judged: JudgedKeyboard): Chart[] {
-  const { notes, failures, transposeCents, toleranceCents, isKit } = judged;
+  const { notes, failures, transposeCents, toleranceCents, isKit, isDrum } = judged;
   if (notes.length === 0) return [];
   const x = keyAxis(distinct(notes.map(({ note }) => note)));
   const all = distinct(notes.map(({ velocity }) => velocity)).sort((a, b) => b - a);
@@ -49,7 +49,7 @@ export function chartKeyboard(judged: JudgedKeyboard): Chart[] {
   };
   const valuesOf = (figure: Figure) => notes.flatMap((it) => figure(it) ?? []);
 
-  const off: Figure = ({ cents }) => (cents === null || isKit ? null : cents - transposeCents);
+  const off: Figure = ({ cents }) => (cents === null || isKit || isDrum ? null : cents - transposeCents);
   const level: Figure = ({ loudnessLufs }) => loudnessLufs;
   const seconds: Figure = ({ lengthMs }) => lengthMs && lengthMs / 1000;
   const [offs, levels] = [valuesOf(off), valuesOf(level)];

@@ -26,26 +26,31 @@ export interface JudgedKeyboard {
   toleranceCents: number;
   /** Its keys choose sounds and not pitches, so neither tuning nor evenness is judged. */
   isKit: boolean;
+  /** It is short and far from its keys' pitches, or very far, so its tuning is not judged. */
+  isDrum: boolean;
   /** Whether the pitches are those of a partial, for want of a period. */
   isInharmonic: boolean;
   /** Whether some note still sounded when its render ended. */
   lasts: boolean;
 }
 
-const severities: Record<NoteIssue['kind'], NoteIssue['severity']> = {
-  dsp_trap: 'severe',
-  non_finite: 'severe',
-  runaway: 'severe',
-  silence: 'severe',
-  clipping: 'warning',
-  stuck_note: 'warning',
-  out_of_tune: 'warning',
-  uneven: 'warning',
+/** Each kind of failure, worst first, as its issue starts. */
+const names: Record<NoteIssue['kind'], string> = {
+  dsp_trap: 'A trap',
+  non_finite: 'NaN or infinity',
+  runaway: 'A runaway',
+  silence: 'Silence',
+  clipping: 'Clipping',
+  stuck_note: 'A stuck note',
+  out_of_tune: 'Out of tune',
+  uneven: 'Uneven',
 };
+const warnings: NoteIssue['kind'][] = ['clipping', 'stuck_note', 'out_of_tune', 'uneven'];
 
 /** A key that is this much louder or softer than those on both sides of it stands out. */
 const unevenDb = 6;
 const neighbourKeys = 3;
+const longestDrumMs = 700;
 const mostRuns = 5;
 
 /** `C4 (60)`. */
@@ -97,10 +102,10 @@ function summarize(found: Finding[], notes: ScannedNote[]): NoteIssue {
   const velocities = distinct(found.map((it) => it.velocity)).sort((a, b) => a - b);
   const isAtAll = velocities.length === distinct(notes.map((it) => it.velocity)).length;
   const at = isAtAll ? '' : `, at velocity ${sayList(velocities.map(String))}`;
-  const where = `On ${sayKeys(keys, distinct(notes.map((it) => it.note)))}${at}`;
-  const example = keys.length > 1 ? `. On ${noteName(note)}` : '';
-  const said = `${where}${example}: ${message.charAt(0).toLowerCase()}${message.slice(1)}`;
-  return { kind, severity: severities[kind], message: said, hint, note, velocity };
+  const where = `on ${sayKeys(keys, distinct(notes.map((it) => it.note)))}${at}`;
+  const what = `${message.charAt(0).toLowerCase()}${message.slice(1)}`;
+  const said = keys.length > 1 ? `${names[kind]} ${where}; on ${noteName(note)} ${what}` : `${names[kind]} ${where}: ${what}`;
+  return { kind, severity: warnings.includes(kind) ? 'warning' : 'severe', message: said, hint, note, velocity };
 }
 
 /** Finds the notes that fail, by themselves or beside the others. */
@@ -132,11 +137,13 @@ export function judgeKeyboard(
   const isBroken = readings.some(({ sound, fault }) => !sound && fault?.kind !== 'silence');
   const isKit =
     mayBeKit && sounds.length > 0 && !isBroken && (isFew || agreeing <= sounds.length / 2);
+  const isShort = median(sounds.map(({ lengthMs }) => lengthMs)) < longestDrumMs;
+  const isDrum = Math.abs(middle) > (isShort ? 100 : 2500);
 
   const findings = notes.flatMap((scanned, at): Finding[] => {
     const { note, velocity, cents } = scanned;
     const { fault } = readings[at]!;
-    const off = cents === null ? 0 : cents - transposeCents;
+    const off = cents === null || isDrum ? 0 : cents - transposeCents;
     const mistuned = Math.abs(off) > toleranceCents && {
       kind: 'out_of_tune' as const,
       size: Math.abs(off),
@@ -148,7 +155,7 @@ export function judgeKeyboard(
       : [fault, mistuned, findUneven(scanned, notes)];
     return all.flatMap((it) => (it ? { ...it, note, velocity } : []));
   });
-  const byKind = Object.keys(severities)
+  const byKind = Object.keys(names)
     .map((kind) => findings.filter((it) => it.kind === kind))
     .filter((found) => found.length > 0);
   return {
@@ -158,6 +165,7 @@ export function judgeKeyboard(
     transposeCents,
     toleranceCents,
     isKit,
+    isDrum,
     isInharmonic: follows && aperiodic.length > sounds.length / 2,
     lasts: sounds.some(({ lasts }) => lasts),
   };

@@ -70,6 +70,17 @@ function roundUp(value: number): number {
   );
 }
 
+/** The lowest and the highest value from one index to another, both included. */
+function findRange(values: Float32Array, first: number, last: number): [number, number] {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let i = first; i <= last; i++) {
+    if (values[i]! < low) low = values[i]!;
+    if (values[i]! > high) high = values[i]!;
+  }
+  return [low, high];
+}
+
 function drawWave(raster: Raster, { channels }: Audio): void {
   const peak = peakOf(channels.map((channel) => peakOf(channel)));
   const limit = peak === 0 ? 1 : roundUp(clamp(peak, 0.001, 10));
@@ -86,11 +97,7 @@ function drawWave(raster: Raster, { channels }: Audio): void {
     for (let column = 0; column < plot.width; column++) {
       const from = Math.floor((column * samples.length) / plot.width);
       const to = Math.min(samples.length - 1, ((column + 1) * samples.length) / plot.width);
-      let [low, high] = [Infinity, -Infinity];
-      for (let i = from; i <= to; i++) {
-        low = Math.min(low, samples[i]!);
-        high = Math.max(high, samples[i]!);
-      }
+      const [low, high] = findRange(samples, from, to);
       const span = (top: number, bottom: number, fill: Colour) =>
         raster.fill(plot.left + column, yOf(top), 1, yOf(bottom) - yOf(top) + 1, fill);
       span(high, low, colour);
@@ -115,12 +122,9 @@ function drawSpectrogram(
   const highHz = Math.min(20_000, audio.sampleRate / 2);
   const grid = { columns, rows, lowHz, highHz };
   const levels = spectrogram(mixToMono(audio).samples, audio.sampleRate, grid);
-  const loudest = levels.reduce((most, level) => Math.max(most, level), -Infinity);
+  const loudest = findRange(levels, 0, levels.length - 1)[1];
   const topDb = givenTopDb ?? clamp(10 * Math.ceil(loudest / 10), -40, 20);
-  levels.forEach((level, cell) => {
-    const x = plot.left + 2 * Math.floor(cell / rows);
-    raster.fill(x, top + rows - 1 - (cell % rows), 2, 1, 1 + (level - topDb) / rangeDb);
-  });
+  raster.fillLevels(levels, { left: plot.left, top, rows }, topDb - rangeDb, topDb);
 
   for (const hz of [50, 100, 200, 500, 1000, 2000, 5000, 10_000].filter((it) => it < highHz)) {
     const y = top + rows * (1 - Math.log(hz / lowHz) / Math.log(highHz / lowHz));

@@ -31,6 +31,9 @@ export function heatColour(share: number): number {
 
 const heat = Array.from({ length: heatShades }, (_, shade) => heatColour(shade / (heatShades - 1)));
 
+const indexOfHeat = (share: number) =>
+  colourNames.length + Math.round(Math.max(0, Math.min(1, share)) * (heatShades - 1));
+
 const dotSize = 2;
 export const letterWidth = 6 * dotSize;
 const letterHeight = 7 * dotSize;
@@ -51,13 +54,29 @@ export class Raster {
     const index =
       typeof colour === 'string'
         ? colourNames.indexOf(colour)
-        : colourNames.length + Math.round(Math.max(0, Math.min(1, colour)) * (heatShades - 1));
+        : indexOfHeat(colour);
     const [left, top] = [Math.round(x), Math.round(y)];
     const right = Math.min(this.width, left + Math.round(width));
     const bottom = Math.min(this.height, top + Math.round(height));
     for (let row = Math.max(0, top); row < bottom; row++) {
       for (let column = Math.max(0, left); column < right; column++) {
         this.#pixels[row * this.width + column] = index;
+      }
+    }
+  }
+
+  /** Draws levels as heats from `coldDb` to `hotDb`, in columns 2 pixels wide, each from its foot up. */
+  fillLevels(
+    levels: Float32Array,
+    { left, top, rows }: Record<'left' | 'top' | 'rows', number>,
+    coldDb: number,
+    hotDb: number,
+  ): void {
+    const pixels = this.#pixels;
+    for (let cell = 0, x = left; cell < levels.length; x += 2) {
+      for (let y = top + rows - 1; y >= top; y--, cell++) {
+        const at = y * this.width + x;
+        pixels[at] = pixels[at + 1] = indexOfHeat((levels[cell]! - coldDb) / (hotDb - coldDb));
       }
     }
   }

@@ -118,3 +118,31 @@ export function exactCurve(response: Float32Array, sampleRate: number): Response
     return [...points.values()].sort((a, b) => a.hz - b.hz);
   });
 }
+
+const mostAdded = 24;
+const largestMissDb = 1;
+const shownDb = 60;
+
+/** The frequencies that a line through a curve's points at `known` needs in order to follow it. */
+export function findMissedFrequencies(curve: ResponsePoint[], known: number[]): number[] {
+  const floorDb = Math.max(...curve.map(({ gainDb }) => gainDb)) - shownDb;
+  const levels = curve.map(({ gainDb }) => Math.max(floorDb, gainDb));
+  const stops = new Set(known.map((hz) => indexOfMax(curve.map((it) => -Math.abs(it.hz - hz)))));
+  const added: number[] = [];
+  while (added.length < mostAdded) {
+    const misses = new Float64Array(curve.length);
+    [...stops].sort((a, b) => a - b).reduce((from, to) => {
+      const slope = (levels[to]! - levels[from]!) / Math.log(curve[to]!.hz / curve[from]!.hz);
+      for (let at = from + 1; at < to; at++) {
+        const line = levels[from]! + slope * Math.log(curve[at]!.hz / curve[from]!.hz);
+        misses[at] = Math.abs(levels[at]! - line);
+      }
+      return to;
+    });
+    const worst = indexOfMax(misses);
+    if (misses[worst]! < largestMissDb) break;
+    stops.add(worst);
+    added.push(curve[worst]!.hz);
+  }
+  return added;
+}
