@@ -10,17 +10,21 @@ import { draftHandlers } from './typing';
 const isDraftCommand = (name: string): name is keyof typeof draftHandlers =>
   Object.hasOwn(draftHandlers, name);
 
-/** Starts loading `run`. Until it is there, typing is served, and other calls wait in their order. */
+/** Running that script would hold up the first patch, so it waits this long unless it is called. */
+const unaskedMs = 400;
+
+/** Loads `run`. Until it is there, typing is served, and other calls wait in their order. */
 export function loadRun(app: Context): RunUnchecked {
   let run: RunUnchecked | undefined;
-  const loading = import('./run').then(({ createRun }) => (run = createRun(app)));
+  let loading: Promise<RunUnchecked> | undefined;
+  const load = () => (loading ??= import('./run').then(({ createRun }) => (run = createRun(app))));
   // Each call that waits is told of a failure.
-  loading.catch(() => undefined);
+  setTimeout(() => void load().catch(() => undefined), unaskedMs);
   return async (name, args, call) => {
     if (!run && call.actor.kind === 'person' && isDraftCommand(name)) {
       return draftHandlers[name](args as never, call, app);
     }
-    return (run ?? (await loading))(name, args, call);
+    return (run ?? (await load()))(name, args, call);
   };
 }
 

@@ -56,9 +56,13 @@ export async function listenTo(
         { signal: call.signal, background: job.background, precision: 'double' },
       )
     ).program;
-  const outcome = await app.memory.reports.get(key, outputs, job.background, () =>
-    listenToTake(app.render, prepared, outputs, options, compileDouble),
-    (audio, { marks, report: { issues } }) => app.render.run((worker) => worker.drawSound(audio, { marks, issues }), options),
+  const outcome = await app.memory.reports.get(
+    key,
+    outputs,
+    job.background,
+    () => listenToTake(app.render, prepared, outputs, options, compileDouble),
+    (audio, { marks, report: { issues } }) =>
+      app.render.run((worker) => worker.drawSound(audio, { marks, issues }), options),
   );
   const { report, wav, ...rest } = outcome;
   const { renderJob: played } = asListened(prepared, outcome);

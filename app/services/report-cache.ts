@@ -37,10 +37,11 @@ export class ReportCache {
     const kept = shared ?? this.#kept.get(key);
     const found = kept && select(kept, wanted);
     if (found) return found;
-    if (kept?.audio && select(kept, { ...wanted, picture: false })) {
-      const drawn = { ...kept, picture: await draw(kept.audio, kept) };
-      this.#kept.set(key, drawn);
-      return select(drawn, wanted)!;
+    const rest = kept && select(kept, { ...wanted, picture: false });
+    if (rest && kept.audio) {
+      const picture = await draw(kept.audio, kept);
+      this.#kept.set(key, { ...kept, picture });
+      return { ...rest, picture };
     }
     const work = listen();
     if (!background) this.#underWay.set(key, work);

@@ -26,8 +26,31 @@ test('submit and measure', async ({ sandbox }) => {
       baseline: (round) => compileAndRun(code(round), voices),
       against: 'bare compile and DSP loop, in Node',
       between: () => fetch(`${sandbox.url}/api/state?settled=1`),
-      rounds: key === 'violin' ? 5 : 11,
+      rounds: key === 'synth' ? 11 : 5,
       goal: goals[key],
+    });
+  }
+});
+
+test('an edit with its verdict', async ({ sandbox }) => {
+  sandbox.debug = false;
+  const { call } = await sandbox.mcp();
+  const { compileAndRun } = await bareFaust();
+  for (const key of ['sine', 'synth', 'ladder', 'reverb', 'violin']) {
+    // Each edit changes the sound, so the reply has changes to tell.
+    const code = (round) =>
+      `${patches[key].code().replace('process =', 'sound =')}
+      process = sound : par(i, outputs(sound), fi.lowpass(1, ${9000 - 400 * round}) / 2);`;
+    await row(`An edit of ${patches[key].name}, with its verdict`, {
+      async ours(round) {
+        const edit = { code: code(round), filename: `${key}.dsp`, listen: true };
+        expect((await call('submit', edit)).report).toBeDefined();
+      },
+      baseline: (round) => compileAndRun(code(round), 0),
+      against: 'bare compile and DSP loop, in Node',
+      between: () => fetch(`${sandbox.url}/api/state?settled=1`),
+      rounds: key === 'synth' ? 11 : 5,
+      goal: key === 'synth' ? 2.5 : undefined,
     });
   }
 });

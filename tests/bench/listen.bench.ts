@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { audioMetrics } from '../../shared/engine/analysis/metrics';
 import { test } from '../support/fixtures';
 import { readWav } from '../support/wav';
 import { bareFaust } from './bare';
+import { importEngine } from './engine';
 import { patches } from './patches';
 import { row } from './row';
 
@@ -10,6 +10,7 @@ test('the cost of measuring', async ({ sandbox }) => {
   sandbox.debug = false;
   const { call, look } = await sandbox.mcp(['--no-auto-render']);
   const { compile } = await bareFaust();
+  const { audioMetrics } = await importEngine();
   const comparison = {
     baseline: (round) => compile(patches.synth.code(round)),
     against: "a small synth's bare compile, in Node",

@@ -1,6 +1,7 @@
 import { test } from '../support/fixtures';
 import { recorded, spectrum, spyOnAudio, submit } from '../support/live';
 import { row } from './row';
+import { addBeforeWorklet } from './worklet';
 
 /** A steady 0.25 under sixteen voices and a reverb, whose tables and delay lines are slow to set up. */
 const heavy = (n: number) => `
@@ -42,18 +43,6 @@ function stopwatch() {
         }
       },
     );
-}
-
-function addBeforeWorklet(source: string) {
-  if (!isSecureContext) return;
-  const { addModule } = Worklet.prototype;
-  Worklet.prototype.addModule = async function (url) {
-    await addModule.call(
-      this,
-      URL.createObjectURL(new Blob([source], { type: 'text/javascript' })),
-    );
-    return addModule.call(this, url);
-  };
 }
 
 test.use({ bypassCSP: true });

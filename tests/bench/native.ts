@@ -38,12 +38,12 @@ int main() {
   return mix[frames - 1] == 0;
 }`;
 
-/** Builds a patch with the system's `faust` and `g++ -O3`. The result runs it, and gives its time. */
+/** Builds a patch with the system's `faust` and `g++`. The result runs it, and gives its time. */
 export function buildNative(
   folder: string,
   code: string,
   voices: number,
-  { withSetUp = true } = {},
+  { withSetUp = true, flags = ['-O3'] } = {},
 ): () => number {
   const [source, wrapper, cpp, program] = ['a.dsp', 'main.cpp', 'a.cpp', 'a.out'].map((name) =>
     join(folder, name),
@@ -51,6 +51,6 @@ export function buildNative(
   writeFileSync(source, code);
   writeFileSync(wrapper, architecture(voices, withSetUp));
   execFileSync('faust', ['-ftz', '2', '-a', wrapper, '-o', cpp, source]);
-  execFileSync('g++', ['-O3', '-o', program, cpp]);
+  execFileSync('g++', [...flags, '-o', program, cpp]);
   return () => Number(execFileSync(program));
 }

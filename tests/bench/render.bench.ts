@@ -1,28 +1,15 @@
 import { fileURLToPath } from 'node:url';
-import { build } from 'vite';
 import { readDescription } from '../../shared/engine/player/description';
-import { assemblyScript } from '../../scripts/assemblyscript';
 import { test } from '../support/fixtures';
 import { bareFaust } from './bare';
+import { engineScript } from './engine';
 import { buildNative, hasNativeFaust } from './native';
 import { chordOf, patches } from './patches';
 import { row } from './row';
 
 const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
-/** The player as a script, so that it runs in the same page as the stock runtime. */
-async function playerScript(): Promise<string> {
-  const lib = { entry: pathOf('in-page.ts'), name: 'famulus', formats: ['iife'] };
-  const [{ output }] = await build({
-    configFile: false,
-    logLevel: 'error',
-    plugins: [assemblyScript()],
-    build: { lib, write: false, target: 'es2023' },
-  });
-  return output[0].code;
-}
-
-/** In the page: compiles for both runtimes, and leaves a timed render for each, set-up included. */
+/** In the page: compiles for both runtimes, and leaves a timed render for each, from Faust's wasm on. */
 async function prepare({ code, notes, wasm, description }) {
   const voices = notes.length;
   const stock = await import('/dist/esm/index.js');
@@ -33,7 +20,6 @@ async function prepare({ code, notes, wasm, description }) {
   );
   const generator = new (voices ? stock.FaustPolyDspGenerator : stock.FaustMonoDspGenerator)();
   await generator.compile(compiler, 'dsp', code, '-ftz 2');
-  const process = { wasm, description, module: await window.famulus.moduleOf(wasm) };
 
   const [sampleRate, frames] = [48_000, 480_000];
   const timed = (render) => async () => {
@@ -57,7 +43,8 @@ async function prepare({ code, notes, wasm, description }) {
     node.connect(context.destination);
     return (await context.startRendering()).getChannelData(0);
   });
-  window.ours = timed(() => {
+  window.ours = timed(async () => {
+    const process = { wasm, description, module: await window.famulus.compileModule(wasm) };
     const program = { precision: 'single', process, effect: null };
     const player = new window.famulus.Player(program, { sampleRate, voices, offline: true });
     const outputs = Array.from({ length: player.outputs }, () => new Float32Array(frames));
@@ -74,7 +61,7 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
     if (pathname === '/') return route.fulfill({ contentType: 'text/html', body: '' });
     return route.fulfill({ path: pathOf(`../../node_modules/@grame/faustwasm${pathname}`) });
   });
-  const content = await playerScript();
+  const content = await engineScript();
   const { compile } = await bareFaust();
 
   for (const [key, { name, voices, ...patch }] of Object.entries(patches)) {
@@ -90,16 +77,17 @@ test('the player against the stock runtime', async ({ page, sandbox }) => {
       baseline: () => page.evaluate(() => window.baseline()),
       against: 'stock faustwasm under OfflineAudioContext',
       goal: Number((1 / speedUp).toFixed(2)),
-      rounds: 11,
+      rounds: 7,
     });
-    if (!hasNativeFaust) continue;
-    await row(`A 10 s render of ${name}`, {
-      ours: () => page.evaluate(() => window.ours()),
-      baseline: buildNative(sandbox.dir, code, voices),
-      against: "the system's faust with g++ -O3",
-      goal: 1.6,
-      rounds: 11,
-    });
+    for (const flags of hasNativeFaust ? [['-O3'], ['-O3', '-ffast-math']] : []) {
+      await row(`A 10 s render of ${name}`, {
+        ours: () => page.evaluate(() => window.ours()),
+        baseline: buildNative(sandbox.dir, code, voices, { flags }),
+        against: `the system's faust with g++ ${flags.join(' ')}`,
+        goal: flags.length === 1 ? 1.6 : undefined,
+        rounds: 7,
+      });
+    }
   }
 });
 

@@ -109,7 +109,9 @@ export function centroidHz(samples: Float32Array, sampleRate: number): number {
   let [moment, total] = [0, 0];
   for (let start = 0; start + window.length <= samples.length; start += hop) {
     if (isZero(samples, start, start + window.length)) continue;
-    const weight = keepStrongMagnitudes(powerSpectrum(samples, start, window, size, bins).fill(0, 0, 2));
+    const weight = keepStrongMagnitudes(
+      powerSpectrum(samples, start, window, size, bins).fill(0, 0, 2),
+    );
     moment += weight * centroidBin(bins);
     total += weight;
   }

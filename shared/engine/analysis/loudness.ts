@@ -1,4 +1,14 @@
-import { type Audio, distinctChannels, floorDb, isZero, meanOf, peakOf, powerToDb, sameSamples, toDb } from './audio';
+import {
+  type Audio,
+  distinctChannels,
+  floorDb,
+  isZero,
+  meanOf,
+  peakOf,
+  powerToDb,
+  sameSamples,
+  toDb,
+} from './audio';
 
 type Biquad = [b0: number, b1: number, b2: number, a1: number, a2: number];
 

@@ -1,4 +1,14 @@
-import { type Audio, type Mono, addScaled, clamp, mixToMono, powerToDb, rmsOf, round, toDb } from './audio';
+import {
+  type Audio,
+  type Mono,
+  addScaled,
+  clamp,
+  mixToMono,
+  powerToDb,
+  rmsOf,
+  round,
+  toDb,
+} from './audio';
 import { octaveCentresHz, octavePowers } from './features';
 
 /** How two channels relate, over all frequencies. */
@@ -47,8 +57,7 @@ const faintestShare = 1e-4;
 /** The width of each octave that holds any sound, from the first two channels. */
 export function measureOctaveWidths({ channels, sampleRate }: Audio): OctaveWidth[] {
   const [left, right] = channels as [Float32Array, Float32Array];
-  const powersOf = (sign: number) =>
-    octavePowers(addScaled(left.slice(), right, sign), sampleRate);
+  const powersOf = (sign: number) => octavePowers(addScaled(left.slice(), right, sign), sampleRate);
   const [mid, side] = [powersOf(1), powersOf(-1)];
   return octaveCentresHz.flatMap((hz, i) => {
     const power = mid.octaves[i]! + side.octaves[i]!;

@@ -112,7 +112,9 @@ function measure(
       ended && peak > 0 && !found.timeVarying
         ? findMissedFrequencies(exactCurve(response.subarray(latency), sampleRate), thirds)
         : [];
-    const wanted = [...new Set([...thirds, ...narrow, ...(frequenciesHz ?? [])])].sort((a, b) => a - b);
+    const wanted = [...new Set([...thirds, ...narrow, ...(frequenciesHz ?? [])])].sort(
+      (a, b) => a - b,
+    );
     const all = sinePoints(tester, wanted, {
       wait,
       latency,

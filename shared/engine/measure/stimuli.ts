@@ -113,7 +113,12 @@ function clearOfFolds(hz: number, sampleRate: number): number {
 export function sinePoints(
   tester: EffectTester,
   frequencies: number[],
-  { wait, latency, varies, exact }: { wait: number; latency: number; varies: boolean; exact: number[] },
+  {
+    wait,
+    latency,
+    varies,
+    exact,
+  }: { wait: number; latency: number; varies: boolean; exact: number[] },
 ): ResponsePoint[] {
   const { sampleRate } = tester;
   const played = frequencies.map((hz) => (exact.includes(hz) ? hz : clearOfFolds(hz, sampleRate)));

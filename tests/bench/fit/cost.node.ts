@@ -6,7 +6,7 @@ import { printHead, printRow } from './hidden';
 import { setUp } from './in-node';
 import { subjectNamed } from './patches';
 
-const repeats = 100;
+const repeats = 50;
 
 function msEach(work: () => unknown): number {
   const started = performance.now();
@@ -28,7 +28,7 @@ test('cost: an evaluation against its bare render', async () => {
       msEach(() => render(job)),
     ]);
     const [ours, bare] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
-    const goal = `≤ 4×${ours <= 4 * bare ? '' : ', MISSED'}`;
+    const goal = `≤ 2.5×${ours <= 2.5 * bare ? '' : ', MISSED'}`;
     printRow(
       name,
       `${ours.toFixed(2)} ms`,

@@ -49,7 +49,8 @@ export function chartKeyboard(judged: JudgedKeyboard): Chart[] {
   };
   const valuesOf = (figure: Figure) => notes.flatMap((it) => figure(it) ?? []);
 
-  const off: Figure = ({ cents }) => (cents === null || isKit || isDrum ? null : cents - transposeCents);
+  const off: Figure = ({ cents }) =>
+    cents === null || isKit || isDrum ? null : cents - transposeCents;
   const level: Figure = ({ loudnessLufs }) => loudnessLufs;
   const seconds: Figure = ({ lengthMs }) => lengthMs && lengthMs / 1000;
   const [offs, levels] = [valuesOf(off), valuesOf(level)];

@@ -42,7 +42,8 @@ function sayTuning(judged: JudgedKeyboard): string | false {
   if (sounding.length === 0) return false;
   if (judged.isKit)
     return `it is a kit, with sounds on ${sayKeys(keysOf(sounding), keysOf(notes))}, so its tuning is not judged`;
-  if (judged.isDrum) return 'it sounds far from the pitches of its keys, as a drum does, so its tuning is not judged';
+  if (judged.isDrum)
+    return 'it sounds far from the pitches of its keys, as a drum does, so its tuning is not judged';
   const pitched = sounding.flatMap(({ note, cents }) =>
     cents === null ? [] : { note, off: cents - transposeCents },
   );

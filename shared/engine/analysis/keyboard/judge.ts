@@ -104,8 +104,18 @@ function summarize(found: Finding[], notes: ScannedNote[]): NoteIssue {
   const at = isAtAll ? '' : `, at velocity ${sayList(velocities.map(String))}`;
   const where = `on ${sayKeys(keys, distinct(notes.map((it) => it.note)))}${at}`;
   const what = `${message.charAt(0).toLowerCase()}${message.slice(1)}`;
-  const said = keys.length > 1 ? `${names[kind]} ${where}; on ${noteName(note)} ${what}` : `${names[kind]} ${where}: ${what}`;
-  return { kind, severity: warnings.includes(kind) ? 'warning' : 'severe', message: said, hint, note, velocity };
+  const said =
+    keys.length > 1
+      ? `${names[kind]} ${where}; on ${noteName(note)} ${what}`
+      : `${names[kind]} ${where}: ${what}`;
+  return {
+    kind,
+    severity: warnings.includes(kind) ? 'warning' : 'severe',
+    message: said,
+    hint,
+    note,
+    velocity,
+  };
 }
 
 /** Finds the notes that fail, by themselves or beside the others. */

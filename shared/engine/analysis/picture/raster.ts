@@ -51,10 +51,7 @@ export class Raster {
 
   /** A number for `ink` is a heat, from 0 (cold) to 1. */
   fill(x: number, y: number, width: number, height: number, colour: Colour | number): void {
-    const index =
-      typeof colour === 'string'
-        ? colourNames.indexOf(colour)
-        : indexOfHeat(colour);
+    const index = typeof colour === 'string' ? colourNames.indexOf(colour) : indexOfHeat(colour);
     const [left, top] = [Math.round(x), Math.round(y)];
     const right = Math.min(this.width, left + Math.round(width));
     const bottom = Math.min(this.height, top + Math.round(height));

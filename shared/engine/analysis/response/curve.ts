@@ -131,14 +131,16 @@ export function findMissedFrequencies(curve: ResponsePoint[], known: number[]): 
   const added: number[] = [];
   while (added.length < mostAdded) {
     const misses = new Float64Array(curve.length);
-    [...stops].sort((a, b) => a - b).reduce((from, to) => {
-      const slope = (levels[to]! - levels[from]!) / Math.log(curve[to]!.hz / curve[from]!.hz);
-      for (let at = from + 1; at < to; at++) {
-        const line = levels[from]! + slope * Math.log(curve[at]!.hz / curve[from]!.hz);
-        misses[at] = Math.abs(levels[at]! - line);
-      }
-      return to;
-    });
+    [...stops]
+      .sort((a, b) => a - b)
+      .reduce((from, to) => {
+        const slope = (levels[to]! - levels[from]!) / Math.log(curve[to]!.hz / curve[from]!.hz);
+        for (let at = from + 1; at < to; at++) {
+          const line = levels[from]! + slope * Math.log(curve[at]!.hz / curve[from]!.hz);
+          misses[at] = Math.abs(levels[at]! - line);
+        }
+        return to;
+      });
     const worst = indexOfMax(misses);
     if (misses[worst]! < largestMissDb) break;
     stops.add(worst);
