@@ -16,10 +16,14 @@ function gate(seconds: number, from: number, to: number): number {
 function tone(seconds: number, sampleRate: number): number {
   const phase = 2 * Math.PI * hz * seconds;
   const twiceCosine = 2 * Math.cos(phase);
-  let [before, sine, sum] = [0, Math.sin(phase), 0];
+  let before = 0;
+  let sine = Math.sin(phase);
+  let sum = 0;
   for (let k = 1; k <= harmonics && k * hz < sampleRate / 2; k++) {
     sum += sine / k;
-    [before, sine] = [sine, twiceCosine * sine - before];
+    const next = twiceCosine * sine - before;
+    before = sine;
+    sine = next;
   }
   return sum / tonePeak;
 }
