@@ -214,7 +214,8 @@ export function listSessions(workspace: Workspace, onlyIn?: string): Version[] {
     }
   }
   // A version that a redo brings back may share its time with one that was added meanwhile.
-  const byTime = (a: Version, b: Version) => (newest.get(b.sha1) ?? 0) - (newest.get(a.sha1) ?? 0) || b.number - a.number;
+  const byTime = (a: Version, b: Version) =>
+    (newest.get(b.sha1) ?? 0) - (newest.get(a.sha1) ?? 0) || b.number - a.number;
   const byUsage = (a: Version, b: Version) => {
     const [first, second] = [usageOf(workspace, a), usageOf(workspace, b)];
     return second.score - first.score || second.usedAt - first.usedAt || byTime(a, b);

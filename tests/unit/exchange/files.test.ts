@@ -150,7 +150,7 @@ test.each([
   ['/x/a.dsp.txt', 'process = 1;', 'neither a .dsp nor a .lib'],
   ['/x/a.wav', 'no sound', 'not a sound'],
   ['/x/a.json', '{"a":1}', 'type is wrong'],
-  ['/x', null, 'holds no .dsp, .lib or sound'],
+  ['/x', null, 'holds no .dsp, .lib, .song or sound'],
 ])('loading %s with other content is refused in clear words', async (path, content, words) => {
   const { call, store } = await openWithDisk(
     new Map([[content ? path : '/x/b.txt', content ?? '']]),

@@ -74,8 +74,8 @@ test("a compiler's message", async () => {
     const code = `${name}a = 1; process = ${name}b;`;
     return (await compileService.compile({ filename: 'a.dsp', code, files: {} })).errors;
   };
-  expect(await errorsOf('x'.repeat(1500))).toMatch(/xa\?$/);
-  expect(await errorsOf('x'.repeat(1600))).toHaveLength(limits.compilerMessageChars);
+  expect(await errorsOf('x'.repeat(1300))).toMatch(/xa\?$/);
+  expect(await errorsOf('x'.repeat(1400))).toHaveLength(limits.compilerMessageChars);
 });
 
 test('a sound, as a file and decoded', async () => {

@@ -117,7 +117,7 @@ test.each([
 });
 
 test('every listed tool that replies about a patch can be told which', () => {
-  const ofOtherThings = ['submit', 'load', 'undo', 'redo', 'get_state', 'rename_file'];
+  const ofOtherThings = ['submit', 'load', 'remake', 'undo', 'redo', 'get_state', 'rename_file'];
   const untold = Object.entries(tools).filter(
     ([name, tool]) =>
       tool.listed !== 'never' &&
