@@ -6,6 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
 import { test } from '../support/fixtures';
+import { familyMb } from './memory';
 import { patches } from './patches';
 import { addRow } from './row';
 
@@ -65,21 +66,6 @@ test('a long render', async ({ studio: { call, pid, sandbox }, browser }) => {
     unit: 'MB',
   });
 });
-
-/** The resident memory of a process and of all that it has started. */
-async function familyMb(pid: number): Promise<number> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
-  const processes = stdout
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/ +/).map(Number));
-  const sum = (parent) =>
-    processes.reduce(
-      (kb, [id, ppid, rss]) => kb + (id === parent ? rss : ppid === parent ? sum(id) : 0),
-      0,
-    );
-  return sum(pid) / 1024;
-}
 
 // The tab is headless, since Playwright would keep a copy of each message of a page that it drives.
 test('a large sound', async ({ sandbox }) => {

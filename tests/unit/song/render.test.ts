@@ -30,9 +30,7 @@ describe('timing', () => {
         Math.round(48_000 * 60 * (Math.min(beat, 5) / 137 + Math.max(0, beat - 5) / 83)),
       );
     const found = framesOf(left);
-    // A mono gate that is struck as it closes stays shut for one frame, so that envelopes see it.
-    const touches = (at) => at > 0 && at % 3 !== 2;
-    expect(found).toEqual(expected.map((frame, at) => frame + Number(touches(at))));
+    expect(found).toEqual(expected);
     expect(found.slice(0, 3).map((at) => left[at])).toEqual([1, 0.4, 0.8].map(Math.fround));
   });
 

@@ -4,7 +4,7 @@ import type { Params } from '../../../contract/tools/fields';
 import type { Patch } from '../../measure/patch';
 import { resolveControl } from '../../player/control-paths';
 import { takesNotes, type Control } from '../../player/controls';
-import { noteEvents } from '../../player/notes';
+import { noteEvents, type TimedNote } from '../../player/notes';
 import { clamp } from '../../player/scale';
 import { quote, suggest, type Problem } from '../problem';
 import type { TrackScore } from '../score';
@@ -141,6 +141,16 @@ function chooseVoices(patch: Patch, track: Track, score: TrackScore): number {
   return Math.max(patch.voices > 1 ? patch.voices : 8, Math.min(polyphony, mostVoices));
 }
 
+/** A mono gate must close for a frame between two notes. It does so early, so that no note starts late. */
+function endBeforeStarts(events: TimedNote[]): TimedNote[] {
+  const starts = new Set(events.flatMap(({ type, frame }) => (type === 'noteOn' ? frame : [])));
+  return events.map((event) => {
+    const { type, frame } = event;
+    const isEarly = type === 'noteOff' && starts.has(frame) && !starts.has(frame - 1) && frame > 0;
+    return isEarly ? { ...event, frame: frame - 1 } : event;
+  });
+}
+
 /** Each note presses every button. A press ends a frame early, so that the next is seen to start. */
 function pressButtons(buttons: Control[], spans: [number, number][]): SongEvent[] {
   return spans.flatMap(([from, to], at) => {
@@ -188,6 +198,7 @@ export function addNotes(
     const [from, to] = spans[at]!;
     return { note, velocity, atMs: from, holdMs: to - from };
   });
+  const [notes, voices] = [noteEvents(timed, (frame) => frame), chooseVoices(patch, track, score)];
   const pedal = (down: boolean) =>
     score.pedal.map((it): SongEvent => ({
       frame: framesOf(it)[down ? 0 : 1],
@@ -198,10 +209,10 @@ export function addNotes(
   const events = byFrame([
     ...stage.events,
     ...pedal(false),
-    ...noteEvents(timed, (frame) => frame),
+    ...(voices === 0 ? endBeforeStarts(notes) : notes),
     ...pressButtons(buttons, spans),
     ...pedal(true).filter((_, at) => frameAt(score.pedal[at]!.beats) > 0),
   ]);
   const gate = isKeyed || buttons.length > 0 ? undefined : spans;
-  return { ...stage, voices: chooseVoices(patch, track, score), events, gate };
+  return { ...stage, voices, events, gate };
 }
