@@ -86,14 +86,14 @@ export const studioHandlers = {
     });
   },
 
-  async draw_diagrams(session: Session, call, app) {
+  async draw_diagrams(session: Partial<Session>, call, app) {
     const { source } = await readPatchSource(app, session);
     return app.compiler.diagrams(source, inBackground(call));
   },
 
-  async draw_graph({ kind, ...session }: Session & { kind: 'signals' | 'tasks' }, call, app) {
+  async draw_graphs(session: Session, call, app) {
     const { source } = await readPatchSource(app, session);
-    return { dot: await app.compiler.graph(source, kind, inBackground(call)) };
+    return app.compiler.graphs(source, inBackground(call));
   },
 
   async lay_out_graph({ dot }: { dot: string }, { signal }, { layout }) {

@@ -1,5 +1,7 @@
 import { Failure } from '../../shared/contract/errors';
 import type { viewTools } from '../../shared/contract/tools/views';
+import { summarizeDiagrams, type Diagrams } from '../../shared/engine/compiler/drawings/diagrams';
+import type { PatchGraphs } from '../../shared/engine/compiler/drawings/graphs';
 import { buildUiTree } from '../../shared/engine/player/controls';
 import { withHead } from '../workspace/changes';
 import {
@@ -11,6 +13,22 @@ import {
 import type { Handlers } from '../services/context';
 import { loadPatch, readPatchSource } from '../services/patch';
 import { liveSpectrum } from './spectra';
+
+const listDiagrams = (diagrams: Diagrams) =>
+  Object.entries(diagrams).map(([name, content]) => ({
+    name,
+    mime: 'image/svg+xml',
+    content,
+    summarize: () => summarizeDiagrams(diagrams, name),
+  }));
+
+const listGraphs = (patch: PatchGraphs, view: 'signals' | 'tasks') =>
+  (['process', 'effect'] as const).flatMap((name) => {
+    const graphs = patch[name];
+    if (!graphs) return [];
+    const summarize = () => graphs.summaries[view];
+    return [{ name, mime: 'text/vnd.graphviz', content: graphs[view], summarize }];
+  });
 
 export const viewHandlers: Handlers<typeof viewTools> = {
   async get_state(_args, _call, app) {
@@ -41,7 +59,7 @@ export const viewHandlers: Handlers<typeof viewTools> = {
     return { view };
   },
 
-  async get_view_content({ diagram = 'process.svg', ...query }, call, app) {
+  async get_view_content({ diagram = 'process', summary, ...query }, call, app) {
     const view = query.view ?? app.store.workspace.head.view;
     if (view === 'run') {
       const content = await liveSpectrum(app, call);
@@ -61,20 +79,25 @@ export const viewHandlers: Handlers<typeof viewTools> = {
       };
     }
     const { source, ...session } = await readPatchSource(app, query);
-    if (view !== 'svg') {
-      const content = await app.compiler.graph(source, view, call);
-      return { view, mime: 'text/vnd.graphviz', content, ...session };
-    }
-    const drawn = new Map(Object.entries(await app.compiler.diagrams(source, call)));
-    const content = drawn.get(diagram) ?? drawn.get(`${diagram}.svg`);
-    if (content === undefined) {
+    const drawings =
+      view === 'svg'
+        ? listDiagrams(await app.compiler.diagrams(source, call))
+        : listGraphs(await app.compiler.graphs(source, call), view);
+    const stem = (name: string) => name.replace(/\.svg$/, '');
+    const found = drawings.find(({ name }) => stem(name) === stem(diagram));
+    if (!found) {
       throw new Failure(
         'not_found',
         `${session.filename} has no diagram ${JSON.stringify(diagram)}.`,
         'Call without `diagram`: the reply lists their names.',
       );
     }
-    return { view, mime: 'image/svg+xml', content, ...session, diagrams: [...drawn.keys()] };
+    const listed = drawings.filter(
+      ({ name }) => !summary || /^(?:process|effect)$/.test(stem(name)),
+    );
+    const diagrams = listed.map(({ name }) => name);
+    const { mime, content } = summary ? { mime: 'text/plain', content: found.summarize() } : found;
+    return { view, mime, content, ...session, diagrams };
   },
 
   async get_run_ui(query, call, app) {

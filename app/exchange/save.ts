@@ -1,3 +1,4 @@
+import { bundleDiagrams } from '../../shared/engine/compiler/drawings/diagrams';
 import { Failure } from '../../shared/contract/errors';
 import { isSongName } from '../../shared/contract/project-files';
 import type { Args, Reply } from '../../shared/contract/tools';
@@ -39,11 +40,10 @@ async function renderFiles(
   const separate = wantsStems
     ? await app.render.run((worker) => worker.renderStems(renderJob), { signal })
     : null;
-  const diagram = diagrams?.['process.svg'];
   const files = {
     '.wav': wav,
     '.png': picture,
-    '.svg': diagram === undefined ? null : toBytes(diagram),
+    '.svg': diagrams && toBytes(bundleDiagrams(diagrams, 'process.svg')),
     '.report.json': toBytes(`${JSON.stringify({ ...report, sha1: patch.sha1, take }, null, 2)}\n`),
     ...Object.fromEntries(separate?.stems.map((stem, i) => [`.out${i + 1}.wav`, stem]) ?? []),
   };

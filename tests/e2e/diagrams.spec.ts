@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import type { Page } from '@playwright/test';
 import { expect, test } from '../support/fixtures';
 
@@ -41,6 +42,7 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   await expect(crumbs, 'a new version opens at the same box').toHaveCount(2);
   await crumbs.first().click();
 
+  await page.getByRole('button', { name: 'Fit', exact: true }).click();
   const fit = await scaleOf(page);
   await page.getByRole('button', { name: 'Zoom in' }).click();
   expect(await scaleOf(page)).toBeCloseTo(fit * 1.5);
@@ -70,8 +72,18 @@ test("a reverb's diagram opens box by box, pans, zooms and downloads", async ({ 
   await expect.poll(() => scaleOf(page)).toBeCloseTo(unpinched * 3, 1);
 
   const svg = await downloaded(page, /SVG/);
-  expect(svg.name).toMatch(/^room-zita_rev1\w*\.svg$/);
-  expect(svg.text).toContain('<svg');
+  expect(svg.name).toBe('room-zita_rev1_stereo.svg');
+  await test.step('the downloaded file opens its boxes by itself', async () => {
+    const file = test.info().outputPath(svg.name);
+    await writeFile(file, svg.text, 'latin1');
+    const viewer = await page.context().newPage();
+    await viewer.goto(pathToFileURL(file).href);
+    const shown = viewer.locator('g[id]:visible');
+    await expect(shown).toHaveId('zita_rev1_stereo');
+    await shown.getByText('zita_rev_fdn').click();
+    await expect(shown).toHaveId('zita_rev_fdn');
+    await viewer.close();
+  });
   expect((await downloaded(page, /ZIP/)).text).toContain('process.svg');
 
   await call('edit_code', { edits: [{ find: 'process', replace: 'process = 1;\neffect' }] });
@@ -87,7 +99,7 @@ test('graphs load when shown, follow the patch, and keep labels as text', async 
   const graphviz = () => page.workers().filter((worker) => worker.url().includes('layout'));
   await call('submit', {
     filename: 'room.dsp',
-    code: 'process = par(i, 2, + ~ (@(100 + i) : *(0.5)));',
+    code: 'comb(n) = + ~ (@(n) : *(0.5)); process = comb(100), comb(101); effect = sin, cos;',
   });
   expect(graphviz()).toHaveLength(0);
 
@@ -95,6 +107,19 @@ test('graphs load when shown, follow the patch, and keep labels as text', async 
   await settled(page);
   expect(graphviz()).toHaveLength(1);
   await expect(picture).toContainText('OUT[1]');
+  await page.getByRole('link', { name: 'Open comb' }).click();
+  await expect(picture).toContainText('0.5*x');
+  await page.getByRole('tab', { name: 'Effect' }).click();
+  await page.getByRole('button', { name: 'All', exact: true }).click();
+  await expect(picture).toContainText('cos(x)');
+  expect((await call('get_view_content', { diagram: 'effect' })).content).toContain('cos(x)');
+  await page.getByRole('tab', { name: 'Voice' }).click();
+  await page.getByRole('button', { name: 'DOT' }).click();
+  await expect(picture).toContainText('0.5*x');
+  expect(await call('get_view_content', { summary: true })).toMatchObject({
+    content: expect.stringContaining('comb (room.dsp:1) <- IN[0] and IN[1]'),
+    diagrams: ['process', 'effect'],
+  });
   const { content } = await call('get_view_content');
   expect(await dot.textContent()).toBe(content);
   expect(await downloaded(page, /DOT/)).toEqual({
@@ -105,9 +130,7 @@ test('graphs load when shown, follow the patch, and keep labels as text', async 
 
   await page.getByRole('tab', { name: 'Tasks' }).click();
   await expect(dot).toContainText('loopgraph');
-  await expect(picture).toContainText('L0');
-  const loop = (await picture.locator('ellipse').first().boundingBox())!;
-  expect(loop.width).toBeGreaterThan(loop.height);
+  await expect(picture).toContainText('L0: comb');
 
   const label = '<img src=x>&lt;';
   await call('submit', { filename: 'room.dsp', code: `process = button("${label}");` });

@@ -1,11 +1,12 @@
 import Download from 'lucide-solid/icons/download';
-import { createEffect, createMemo, createSignal, Index, on, Show } from 'solid-js';
+import { createEffect, createMemo, createSignal, on, Show } from 'solid-js';
+import { bundleDiagrams } from '../../../shared/engine/compiler/drawings/diagrams';
 import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
-import { Tabs } from '../kit/Tabs';
 import { useStudio } from '../studio';
 import { parsePicture, type Picture } from './picture';
 import { followDrawing, downloadStem, DrawingArea } from './DrawingArea';
+import { chosenEntry, Crumbs, EntryTabs } from './navigation';
 import { Viewport } from './Viewport';
 
 /** Names a box so that it is found after a recompile: the nth box with this title. */
@@ -14,22 +15,17 @@ interface BoxPathStep {
   nth: number;
 }
 
-const topDiagrams = [
-  { id: 'process.svg', title: 'Voice' },
-  { id: 'effect.svg', title: 'Effect' },
-];
-
 const linksTitled = ({ links }: Picture, title: string) =>
   [...links.keys()].filter((link) => links.get(link) === title);
 
 /** The diagrams from the top down along the path, as far as the patch still has them. */
 function descend(svgs: Record<string, string>, top: string, path: BoxPathStep[]) {
-  const levels: { title: string; svg: string; picture: Picture }[] = [];
+  const levels: { title: string; name: string; picture: Picture }[] = [];
   let name: string | undefined = top;
   for (let svg; name && (svg = svgs[name]);) {
     const picture: Picture = parsePicture(svg);
     const step: BoxPathStep | undefined = path[levels.length];
-    levels.push({ title: picture.title, svg, picture });
+    levels.push({ title: picture.title, name, picture });
     name = step && linksTitled(picture, step.title)[step.nth];
   }
   return levels;
@@ -43,15 +39,12 @@ async function zipDiagrams(svgs: Record<string, string>): Promise<Uint8Array> {
 /** The patch's block diagram, in which a box opens onto what it is made of. */
 export function DiagramView() {
   const { run } = useStudio();
-  const drawing = followDrawing(async function* (session, signal) {
-    yield await run('draw_diagrams', session, { signal });
-  });
+  const drawing = followDrawing((session, signal) => run('draw_diagrams', session, { signal }));
   const svgs = createMemo(() => drawing().value);
   const filename = createMemo(() => drawing().filename);
   const [path, setPath] = createSignal<BoxPathStep[]>([]);
-  const [chosen, setChosen] = createSignal('process.svg');
   const hasEffect = () => svgs()?.['effect.svg'] !== undefined;
-  const top = createMemo(() => (hasEffect() ? chosen() : 'process.svg'));
+  const top = createMemo(() => (hasEffect() ? `${chosenEntry()}.svg` : 'process.svg'));
   createEffect(on([filename, top], () => setPath([])));
   const levels = createMemo(() => descend(svgs() ?? {}, top(), path()));
   const inside = () => levels().at(-1);
@@ -63,15 +56,20 @@ export function DiagramView() {
     setPath([...path().slice(0, levels().length - 1), step]);
   };
   const downloads = () => {
-    const [stem, { title = '', svg = '' } = {}] = [downloadStem(drawing()), inside()];
+    const [stem, { title = '', name = '' } = {}] = [downloadStem(drawing()), inside()];
     const all = svgs() ?? {};
     return [
       {
-        title: 'This diagram (SVG)',
-        run: () => download(`${stem}-${title.replace(/\W/g, '')}.svg`, svg, 'image/svg+xml'),
+        title: 'One file whose boxes open (SVG)',
+        run: () =>
+          download(
+            `${stem}-${title.replace(/\W/g, '')}.svg`,
+            bundleDiagrams(all, name),
+            'image/svg+xml',
+          ),
       },
       {
-        title: 'All diagrams, linked (ZIP)',
+        title: 'A file for each diagram (ZIP)',
         run: async () =>
           download(`${stem}-diagrams.zip`, await zipDiagrams(all), 'application/zip'),
       },
@@ -81,21 +79,9 @@ export function DiagramView() {
   return (
     <div class="drawing blocks">
       <div class="drawing-bar">
-        <nav class="crumbs" aria-label="Breadcrumb">
-          <Index each={levels()}>
-            {(level, depth) => (
-              <button
-                type="button"
-                aria-current={depth === levels().length - 1 ? 'location' : undefined}
-                onClick={() => riseTo(depth)}
-              >
-                {level().title}
-              </button>
-            )}
-          </Index>
-        </nav>
+        <Crumbs titles={levels().map(({ title }) => title)} onChoose={riseTo} />
         <Show when={hasEffect()}>
-          <Tabs label="Part of the patch" items={topDiagrams} value={top()} onChange={setChosen} />
+          <EntryTabs />
         </Show>
         <Menu
           quiet

@@ -12,12 +12,16 @@ export interface Drawing<T> {
   value?: T | undefined;
   /** A new drawing is being made. Until it is there, `value` is not to be shown as current. */
   busy: boolean;
-  /** Why there is no drawing, or only a part. */
-  problem?: string;
+  /** Why there is no drawing. */
+  problem?: string | undefined;
 }
 
-/** Yields its result, or a growing one where a first part is ready long before the rest. */
-type Draw<T> = (session: Session, signal: AbortSignal) => AsyncIterable<T>;
+type Draw<T> = (session: Session, signal: AbortSignal) => Promise<T>;
+
+export function sayProblem(thrown: unknown): string {
+  const { message, hint } = Failure.from(thrown);
+  return `${message} ${hint}`;
+}
 
 const reasons = {
   none: 'Select a patch to see it drawn.',
@@ -31,17 +35,11 @@ export function followDrawing<T>(draw: Draw<T>): Accessor<Drawing<T>> {
   const [drawing, setDrawing] = createSignal<Drawing<T>>({ filename: '', busy: true });
 
   async function redraw(filename: string, sha1: string, signal: AbortSignal): Promise<void> {
-    let value: T | undefined;
-    const show = (state: Pick<Drawing<T>, 'busy' | 'problem'>) => {
-      if (!signal.aborted) setDrawing({ filename, value, ...state });
-    };
-    try {
-      for await (value of draw({ filename, sha1 }, signal)) show({ busy: true });
-      show({ busy: false });
-    } catch (thrown) {
-      const { message, hint } = Failure.from(thrown);
-      show({ busy: false, problem: `${message} ${hint}` });
-    }
+    const outcome = await draw({ filename, sha1 }, signal).then(
+      (value) => ({ value }),
+      (thrown: unknown) => ({ problem: sayProblem(thrown) }),
+    );
+    if (!signal.aborted) setDrawing({ filename, busy: false, ...outcome });
   }
 
   createEffect(() => {

@@ -1,47 +1,103 @@
 import Download from 'lucide-solid/icons/download';
-import { createMemo, Show, untrack } from 'solid-js';
-import type { Session } from '../../workspace/state';
+import { createEffect, createMemo, createSignal, on, onCleanup, Show, untrack } from 'solid-js';
 import { Button } from '../kit/Button';
 import { download } from '../kit/download';
 import { Menu } from '../kit/Menu';
 import { preference } from '../kit/preference';
 import { useStudio } from '../studio';
 import { parsePicture } from './picture';
-import { followDrawing, downloadStem, DrawingArea } from './DrawingArea';
+import { followDrawing, downloadStem, DrawingArea, sayProblem, type Drawing } from './DrawingArea';
+import { chosenEntry, Crumbs, EntryTabs } from './navigation';
 import { Viewport } from './Viewport';
 
-const about = {
-  signals: 'What is computed for each sample. Dashed lines feed back.',
-  tasks: 'The loops of a vectorised build, and which waits for which.',
-};
+/** Lays out a DOT text whenever it changes. The last layout stays until the next is there. */
+function createLayout(dot: () => string | undefined, subject: () => string) {
+  const { run } = useStudio();
+  const [layout, setLayout] = createSignal<{
+    dot?: string;
+    subject?: string;
+    svg?: string;
+    problem?: string;
+  }>({});
+  createEffect(() => {
+    const asked = { dot: dot() ?? '', subject: subject() };
+    if (!asked.dot) return void setLayout({});
+    const attempt = new AbortController();
+    onCleanup(() => attempt.abort());
+    void run('lay_out_graph', { dot: asked.dot }, { signal: attempt.signal })
+      .catch((thrown: unknown) => ({ problem: sayProblem(thrown) }))
+      .then((result) => attempt.signal.aborted || setLayout({ ...asked, ...result }));
+  });
+  return layout;
+}
 
-/** A Graphviz drawing of the patch, beside its DOT text. */
-function GraphView(props: { kind: keyof typeof about }) {
+/** A Graphviz drawing of the patch, and its DOT text. Signals opens on the names, each of which opens. */
+function GraphView(props: { kind: 'signals' | 'tasks' }) {
   const kind = untrack(() => props.kind);
   const { run } = useStudio();
-  const [showsDot, setShowsDot] = preference('dotText', true);
-  async function* draw(session: Session, signal: AbortSignal) {
-    const { dot } = await run('draw_graph', { ...session, kind }, { signal });
-    yield { dot };
-    yield { dot, ...(await run('lay_out_graph', { dot }, { signal })) };
-  }
-  const drawing = followDrawing<{ dot: string; svg?: string }>(draw);
-  const dot = createMemo(() => drawing().value?.dot);
-  const svg = createMemo(() => drawing().value?.svg);
+  const [showsDot, setShowsDot] = preference('dotText', false);
+  const [showsAll, setShowsAll] = preference('allSignals', false);
+  const drawn = followDrawing((session, signal) => run('draw_graphs', session, { signal }));
+  const entry = createMemo(() => (drawn().value?.effect ? chosenEntry() : 'process'));
+  const graphs = () => drawn().value?.[entry()];
+
+  /** The part that is open. After an edit, its id may have gone to another. */
+  const [opened, setOpened] = createSignal<{ id: string; name: string }>();
+  const filename = createMemo(() => drawn().filename);
+  createEffect(on([filename, entry, showsAll], () => setOpened()));
+  const part = createMemo(() => {
+    const { parts = {} } = graphs() ?? {};
+    return [parts[opened()?.id ?? ''], ...Object.values(parts)].find(
+      (it) => it && it.name === opened()?.name,
+    );
+  });
+  const dot = createMemo(() => {
+    if (kind === 'tasks' || showsAll()) return graphs()?.[kind];
+    return part()?.dot ?? graphs()?.overview;
+  });
+  const titles = () => [entry(), ...(part() ? [part()?.name ?? ''] : [])];
+  const subject = createMemo(() => [filename(), showsAll(), ...titles()].join());
+
+  const layout = createLayout(dot, subject);
+  const drawing = (): Drawing<unknown> => {
+    const isLaidOut = layout().dot === dot();
+    const problem = drawn().problem ?? (isLaidOut ? layout().problem : undefined);
+    return { ...drawn(), busy: drawn().busy || !isLaidOut, problem };
+  };
+  const svg = createMemo(() => layout().svg);
   const picture = createMemo(() => {
-    const text = svg();
-    return text === undefined ? undefined : parsePicture(text);
+    const [text, parts] = [svg(), untrack(graphs)?.parts ?? {}];
+    return text === undefined ? undefined : parsePicture(text, Object.keys(parts));
   });
 
   const offer = (title: string, text: string | undefined, extension: string, type: string) => {
-    const name = `${downloadStem(drawing())}-${kind}.${extension}`;
+    const path = titles().filter((it) => it !== 'process');
+    const name = `${[downloadStem(drawn()), ...path, kind].join('-')}.${extension}`;
     return { title, disabled: !text, run: () => download(name, text ?? '', type) };
   };
 
   return (
     <div class="drawing graph">
       <div class="drawing-bar">
-        <span class="muted">{about[kind]}</span>
+        <Show
+          when={kind === 'signals'}
+          fallback={<span class="muted">The loops of a vectorised build.</span>}
+        >
+          <Crumbs titles={titles()} onChoose={(depth) => depth === 0 && setOpened()} />
+        </Show>
+        <Show when={drawn().value?.effect}>
+          <EntryTabs />
+        </Show>
+        <Show when={kind === 'signals'}>
+          <Button
+            quiet
+            aria-pressed={showsAll()}
+            title="Every operation in one graph"
+            onClick={() => setShowsAll(!showsAll())}
+          >
+            All
+          </Button>
+        </Show>
         <Button quiet aria-pressed={showsDot()} onClick={() => setShowsDot(!showsDot())}>
           DOT
         </Button>
@@ -49,9 +105,9 @@ function GraphView(props: { kind: keyof typeof about }) {
           quiet
           label="Download"
           icon={Download}
-          disabled={drawing().busy || !dot()}
+          disabled={drawn().busy || !dot()}
           items={[
-            offer('Drawing (SVG)', svg(), 'svg', 'image/svg+xml'),
+            offer('Drawing (SVG)', drawing().busy ? undefined : svg(), 'svg', 'image/svg+xml'),
             offer('Text (DOT)', dot(), 'dot', 'text/vnd.graphviz'),
           ]}
         />
@@ -64,13 +120,15 @@ function GraphView(props: { kind: keyof typeof about }) {
                 picture={shown()}
                 label={`Graph of ${kind}`}
                 largest={1.4}
-                subject={drawing().filename}
+                subject={layout().subject ?? ''}
+                onOpen={(id) => setOpened({ id, name: graphs()?.parts[id]?.name ?? '' })}
+                onBack={() => setOpened()}
               />
             )}
           </Show>
         </DrawingArea>
         <Show when={showsDot() && dot()}>
-          <pre role="group" aria-label="DOT text" aria-busy={drawing().busy} tabindex="0">
+          <pre role="group" aria-label="DOT text" aria-busy={drawn().busy} tabindex="0">
             {dot()}
           </pre>
         </Show>

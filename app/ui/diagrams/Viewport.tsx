@@ -1,9 +1,9 @@
 import Maximize from 'lucide-solid/icons/maximize';
 import Minus from 'lucide-solid/icons/minus';
 import Plus from 'lucide-solid/icons/plus';
-import { createEffect, createSignal, on, onCleanup, onMount } from 'solid-js';
+import { createEffect, createMemo, createSignal, on, onCleanup, onMount } from 'solid-js';
 import { IconButton } from '../kit/Button';
-import { fitted, panned, zoomed, type Camera, type Point } from './camera';
+import { fitted, opening, panned, zoomed, type Camera, type Point } from './camera';
 import type { Picture } from './picture';
 
 interface ViewportProps {
@@ -26,10 +26,14 @@ const clickTolerancePx = 5;
 export function Viewport(props: ViewportProps) {
   let frame!: HTMLDivElement;
   const [size, setSize] = createSignal({ width: 0, height: 0 });
-  /** Null while the picture follows its frame. */
-  const [chosen, choose] = createSignal<Camera | null>(null);
+  /** Until it is moved, the picture follows its frame: as it opens, or fitted. */
+  const [chosen, choose] = createSignal<Camera | 'opening' | 'fit'>('opening');
   const fit = () => fitted(props.picture, size(), props.largest);
-  const camera = () => chosen() ?? fit();
+  const camera = createMemo(() => {
+    const now = chosen();
+    if (now === 'opening') return opening(props.picture, size(), props.largest);
+    return now === 'fit' ? fit() : now;
+  });
   const middle = () => ({ x: size().width / 2, y: size().height / 2 });
   const pan = (x: number, y: number) => choose(panned(camera(), { x, y }, props.picture, size()));
   const zoom = (factor: number, about = middle()) =>
@@ -44,8 +48,8 @@ export function Viewport(props: ViewportProps) {
   });
   createEffect(
     on([() => props.subject, () => props.picture], ([subject], before) => {
-      if (subject !== before?.[0]) choose(null);
-      else if (chosen()) pan(0, 0);
+      if (subject !== before?.[0]) choose('opening');
+      else if (typeof chosen() === 'object') pan(0, 0);
     }),
   );
 
@@ -90,7 +94,7 @@ export function Viewport(props: ViewportProps) {
       '+': () => zoom(zoomStep),
       '=': () => zoom(zoomStep),
       '-': () => zoom(1 / zoomStep),
-      '0': () => choose(null),
+      '0': () => choose('fit'),
       Enter: () => open(event),
       Backspace: () => {
         frame.focus();
@@ -127,7 +131,9 @@ export function Viewport(props: ViewportProps) {
         onPointerUp={({ pointerId }) => fingers.delete(pointerId)}
         on:wheel={{ handleEvent: onWheel, passive: false }}
         onClick={open}
-        onDblClick={(event) => !props.onOpen && zoom(zoomStep ** 2, pointAt(event))}
+        onDblClick={(event) =>
+          props.picture.links.size === 0 && zoom(zoomStep ** 2, pointAt(event))
+        }
         on:keydown={onKeyDown}
         onFocusIn={onFocusIn}
       >
@@ -141,7 +147,7 @@ export function Viewport(props: ViewportProps) {
       <div class="viewport-buttons">
         <IconButton label="Zoom out" icon={Minus} onClick={() => zoom(1 / zoomStep)} />
         <IconButton label="Zoom in" icon={Plus} onClick={() => zoom(zoomStep)} />
-        <IconButton label="Fit" icon={Maximize} onClick={() => choose(null)} />
+        <IconButton label="Fit" icon={Maximize} onClick={() => choose('fit')} />
       </div>
     </div>
   );

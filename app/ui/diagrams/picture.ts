@@ -1,8 +1,8 @@
+import type { Labelled } from './camera';
+
 /** A sanitised SVG: shapes and text alone, coloured by the theme. */
-export interface Picture {
+export interface Picture extends Labelled {
   svg: SVGSVGElement;
-  width: number;
-  height: number;
   /** The name on a block diagram's outer frame. */
   title: string;
   /** The name on each box that opens, by the diagram that it leads to, in the order of drawing. */
@@ -42,9 +42,7 @@ function copyShape(element: Element): SVGElement | null {
   return copy;
 }
 
-/** `lowpass` for the label `lowpass(2)(100)`. The compiler cuts long labels with three dots. */
-const nameIn = (label: Element | null | undefined) =>
-  (label?.textContent ?? '').replace(/\.\.\..*/, '…').replace(/(?!^)\(.*/, '');
+const nameIn = (label: Element | null | undefined) => label?.textContent ?? '';
 
 function asLink(shape: SVGElement, diagram: string, name: string): void {
   shape.dataset.diagram = diagram;
@@ -53,8 +51,11 @@ function asLink(shape: SVGElement, diagram: string, name: string): void {
   shape.setAttribute('aria-label', `Open ${name}`);
 }
 
-/** Copies the shapes of the compiler's or Graphviz's SVG, so that no label can become markup. */
-export function parsePicture(text: string): Picture {
+/**
+ * Copies the shapes of the compiler's or Graphviz's SVG, so that no label can become markup.
+ * A box opens if it is a link of the compiler's, or a node of Graphviz's whose id is in `opening`.
+ */
+export function parsePicture(text: string, opening: string[] = []): Picture {
   const source = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
   const [, , width = 1, height = 1] = (source.getAttribute('viewBox') ?? '').split(' ').map(Number);
   const links = new Map<string, string>();
@@ -64,6 +65,11 @@ export function parsePicture(text: string): Picture {
       if (child.localName === 'a') copyChildren(child, to, child.getAttribute('xlink:href'));
       const copy = copyShape(child);
       if (!copy) continue;
+      if (opening.includes(from.id) && copy.classList.contains('box')) {
+        const name = nameIn(from.querySelector('text'));
+        asLink(copy, from.id, name);
+        links.set(from.id, name);
+      }
       if (link && copy.localName === 'rect') {
         // A box's label follows it, in a link of its own.
         const name = nameIn(from.nextElementSibling?.querySelector('text'));
@@ -80,5 +86,10 @@ export function parsePicture(text: string): Picture {
   svg.setAttribute('height', String(height));
   copyChildren(source, svg, null);
   const title = nameIn([...svg.querySelectorAll('text:not([text-anchor])')].at(-1));
-  return { svg, width, height, title, links };
+  const texts = [...svg.querySelectorAll('text[text-anchor]')];
+  const read = (element: Element | undefined, name: string) =>
+    Number(element?.getAttribute(name) ?? 0);
+  // Graphviz counts upward from the bottom.
+  const labels = texts.map((it) => ({ x: read(it, 'x'), y: (read(it, 'y') + height) % height }));
+  return { svg, width, height, title, links, labels, fontSize: read(texts[0], 'font-size') || 11 };
 }

@@ -1,4 +1,5 @@
 import { baseName, splitExtension } from '../../../shared/contract/filenames';
+import { bundleDiagrams } from '../../../shared/engine/compiler/drawings/diagrams';
 import { namesForDisk } from '../../../shared/contract/disk-names';
 import { packZip } from '../../exchange/formats/zip';
 import { MemoryFiles } from '../../exchange/memory-files';
@@ -38,14 +39,18 @@ export async function exportSource({ store, drafts, texts }: Studio): Promise<vo
   download(baseName(session.filename), text);
 }
 
-const exportView = (view: 'svg' | 'signals' | 'tasks', ending: string) =>
+const exportView = (view: 'signals' | 'tasks', ending: string) =>
   askingOfDrafts(async (studio) => {
     const name = patchStem(studio) + ending;
     const { content, mime } = await studio.run('get_view_content', { view });
     if (typeof content === 'string') download(name, content, mime);
   });
 
-export const exportDiagram = exportView('svg', '.svg');
+export const exportDiagram = askingOfDrafts(async (studio) => {
+  const name = `${patchStem(studio)}.svg`;
+  const diagrams = await studio.run('draw_diagrams', {});
+  download(name, bundleDiagrams(diagrams, 'process.svg'), 'image/svg+xml');
+});
 export const exportSignals = exportView('signals', '-signals.dot');
 export const exportTasks = exportView('tasks', '-tasks.dot');
 

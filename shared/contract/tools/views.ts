@@ -59,7 +59,16 @@ export const viewTools = {
     input: z.strictObject({
       view: view.optional().describe('Default: the view that is showing.'),
       ...sessionFields,
-      diagram: z.string().optional().describe('For svg: one of `diagrams`. Default: process.svg.'),
+      diagram: z
+        .string()
+        .optional()
+        .describe('One of `diagrams`, such as effect. Default: process.'),
+      summary: z
+        .boolean()
+        .optional()
+        .describe(
+          'For svg, signals, tasks: 6 KB of text at most, by the names in the code. Start here.',
+        ),
     }),
     output: z.object({
       view,

@@ -4,7 +4,8 @@ import { buildUiTree, listControls, type DescribedProgram } from '../player/cont
 import { metadataValues } from '../player/metadata';
 import type { UiItem } from '../player/program';
 import { clamp } from '../player/scale';
-import { endOf, tokenize, type Token } from './syntax/lexer';
+import { findCalls } from './syntax/calls';
+import { endOf, splice, tokenize, type Token } from './syntax/lexer';
 
 /** A call of `hslider`, `vslider` or `nentry` in the text, and the span of its default. */
 interface Site {
@@ -13,38 +14,18 @@ interface Site {
   end: number;
 }
 
-interface Replacement {
-  start: number;
-  end: number;
-  text: string;
-}
-
 const tag = 'famulus_site';
 const mostNamed = 8;
 /** The compiler describes a default to this many digits, and the player goes by its description. */
 const keptDigits = 6;
 
 function findSites(code: string): Site[] {
-  return tokenize(code).flatMap((token, at, tokens) => {
-    if (!/^(?:[hv]slider|nentry)$/.test(token.text)) return [];
-    const [, label, , first] = tokens.slice(at + 1, at + 5);
-    if (label?.kind !== 'string' || !first) return [];
-    for (let i = at + 4, depth = 0; i < tokens.length && depth >= 0; i++) {
-      const { text } = tokens[i]!;
-      if (text === ',' && depth === 0)
-        return { label, start: first.start, end: endOf(tokens[i - 1]!) };
-      depth += Number(text === '(') - Number(text === ')');
-    }
-    return [];
+  const tokens = tokenize(code);
+  return findCalls(tokens).flatMap(({ name, first, args: [, value] }) => {
+    const label = tokens[first + 2];
+    if (!/^(?:[hv]slider|nentry)$/.test(name) || label?.kind !== 'string' || !value) return [];
+    return { label, start: tokens[value[0]]!.start, end: endOf(tokens[value[1] - 1]!) };
   });
-}
-
-function replaceSpans(code: string, replacements: Replacement[]): string {
-  const sorted = replacements.toSorted((a, b) => a.start - b.start);
-  const pieces = sorted.map(
-    ({ start, text }, i) => code.slice(sorted[i - 1]?.end ?? 0, start) + text,
-  );
-  return pieces.join('') + code.slice(sorted.at(-1)?.end ?? 0);
 }
 
 const readTags = (item: UiItem): [path: string, tag: string | undefined][] =>
@@ -71,7 +52,7 @@ async function traceSites(
       const quote = endOf(label) - 1;
       return { start: quote, end: quote, text: `[${tag}:${numbers[i]!}]` };
     });
-    const program = await compile(replaceSpans(code, labels));
+    const program = await compile(splice(code, labels));
     if (!program) continue;
     const tags = new Map(buildUiTree(program).flatMap(readTags));
     const controls = listControls(program);
@@ -128,5 +109,5 @@ export async function bakeDefaults(
     const paths = [...reasons.keys()].filter((path) => reasons.get(path) === reason);
     return `Not written into the code: ${sayList(paths, mostNamed)}, since ${reason}.`;
   });
-  return { code: replaceSpans(code, replacements), warnings };
+  return { code: splice(code, replacements), warnings };
 }

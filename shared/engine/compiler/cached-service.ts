@@ -4,12 +4,14 @@ import { folderOf } from '../../contract/filenames';
 import { MiB } from '../../contract/limits';
 import type { Program } from '../player/program';
 import type { Compiler, Outcome } from './compiler';
+import type { Diagrams } from './drawings/diagrams';
+import type { PatchGraphs } from './drawings/graphs';
 import { lookupsHold, type Lookups } from './imports';
 import type { CompileOptions, CompileService, Rejection, Source } from './service';
 import { declaredPrecision } from './syntax/precision';
 
 /** What a compiler offers across a worker's port. */
-export type CompilerApi = Pick<Compiler, 'compile' | 'checkLibrary' | 'diagrams' | 'graph'>;
+export type CompilerApi = Pick<Compiler, 'compile' | 'checkLibrary' | 'diagrams' | 'graphs'>;
 
 /** Runs a task on a compiler that has no other, in a worker or in this process. */
 export type Runner = <T>(
@@ -62,11 +64,8 @@ export function cachedService(run: Runner, store?: ProgramStore): CompileService
     ({ process, effect }) => process.wasm.length + (effect?.wasm.length ?? 0),
     store?.stored,
   );
-  const diagrams = resultCache<Record<string, string>>(
-    4,
-    (svgs) => Object.values(svgs).join('').length,
-  );
-  const graphs = resultCache<string>(8, (dot) => dot.length);
+  const diagrams = resultCache<Diagrams>(4, (svgs) => Object.values(svgs).join('').length);
+  const graphs = resultCache<PatchGraphs>(4, (drawn) => JSON.stringify(drawn).length);
 
   return {
     async compile(source, { precision: asked, ...options } = {}) {
@@ -87,10 +86,8 @@ export function cachedService(run: Runner, store?: ProgramStore): CompileService
       requireDrawing(
         await diagrams('svg', source, () => run((it) => it.diagrams(source), options)),
       ),
-    graph: async (source, kind, options = {}) =>
-      requireDrawing(
-        await graphs(kind, source, () => run((it) => it.graph(source, kind), options)),
-      ),
+    graphs: async (source, options = {}) =>
+      requireDrawing(await graphs('dot', source, () => run((it) => it.graphs(source), options))),
   };
 }
 

@@ -1,6 +1,9 @@
 import { MiB } from '../../contract/limits';
 import type { Precision, Program } from '../player/program';
 import { diagnose } from './diagnostics/diagnose';
+import { compileSignals } from './drawings/compile-signals';
+import { tidyDiagrams, type Diagrams } from './drawings/diagrams';
+import { drawGraphs, type PatchGraphs } from './drawings/graphs';
 import { toDspCode } from './dsp-code';
 import { compileEffect } from './effect';
 import type { CompilerFiles } from './faust/emscripten';
@@ -9,7 +12,6 @@ import { Imports, type Lookups } from './imports';
 import { readModule, type Module } from './library/module';
 import { projectFor } from './resolve';
 import type { Rejection, Source } from './service';
-import { signalsDot } from './signal-graph';
 import { cleanSource } from './syntax/clean';
 
 /** A result with the files that it depends on, so that a cache can tell when it is stale. */
@@ -87,34 +89,24 @@ export class Compiler {
     });
   }
 
-  diagrams(source: Source): Promise<Outcome<Record<string, string>>> {
+  diagrams(source: Source): Promise<Outcome<Diagrams>> {
     return this.#attempt(source, async ({ faust, code, imports, run }) => {
       const draw = async (entry: string) => {
-        await run(entry, '-svg');
-        const svgs = Object.entries(faust.files.written('.svg'));
-        return svgs.map(([name, svg]): Diagram => [name, removeControlCharacters(svg)]);
+        // Without `-sn`, a box's name ends in its arguments as the compiler holds them.
+        await run(entry, '-svg -sn');
+        return tidyDiagrams(faust.files.written('.svg'), entry);
       };
       const process = await draw('process');
-      const effect = (await compileEffect(code, imports, () => draw('effect'))) ?? [];
-      return Object.fromEntries([...process, ...renameEffectDiagrams(effect)]);
+      return { ...process, ...(await compileEffect(code, imports, () => draw('effect'))) };
     });
   }
 
-  graph(source: Source, kind: 'signals' | 'tasks'): Promise<Outcome<string>> {
-    return this.#attempt(source, async ({ faust, run }) => {
-      if (kind === 'tasks') {
-        await run('process', '-vec -lv 1 -tg');
-        return Object.values(faust.files.written('.dot')).join('');
-      }
-      // The compiler ends this dump by throwing.
-      const printed = await run('process', '-norm1').then(
-        () => '',
-        (error: unknown) => {
-          if (error instanceof FaustError && /^SIG = /m.test(error.printed)) return error.printed;
-          throw error;
-        },
-      );
-      return signalsDot(printed);
+  graphs(source: Source): Promise<Outcome<PatchGraphs>> {
+    return this.#attempt(source, async ({ faust, code, imports, run }) => {
+      const draw = async (entry: string) =>
+        drawGraphs(entry, await compileSignals({ faust, source, imports, entry }, run));
+      const process = await draw('process');
+      return { process, effect: await compileEffect(code, imports, () => draw('effect')) };
     });
   }
 
@@ -167,22 +159,6 @@ async function tryCompile<T>(
     if (!(error instanceof FaustError)) throw error;
     return { ok: false as const, error, entry, imports };
   }
-}
-
-type Diagram = [name: string, svg: string];
-
-/** The compiler's names hold an address, which a diagram of `process` may have too. The top is first. */
-function renameEffectDiagrams(diagrams: Diagram[]): Diagram[] {
-  const rename = (name: string) => (name === diagrams[0]?.[0] ? 'effect.svg' : `effect-${name}`);
-  return diagrams.map(([name, svg]) => [
-    rename(name),
-    svg.replace(/(?<=<a xlink:href=")[^"]+/g, rename),
-  ]);
-}
-
-/** Faust escapes markup in labels, but not the control characters that XML forbids. */
-function removeControlCharacters(svg: string): string {
-  return svg.replace(/[^\t\n\r -\ufffd]/g, ' ');
 }
 
 async function digest(value: unknown): Promise<string> {

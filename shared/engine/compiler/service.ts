@@ -1,5 +1,7 @@
 import type { Diagnostic } from '../../contract/tools/fields';
 import type { Precision, Program } from '../player/program';
+import type { Diagrams } from './drawings/diagrams';
+import type { PatchGraphs } from './drawings/graphs';
 import type { Project } from './resolve';
 
 /** A text to compile, with what it may import. */
@@ -41,7 +43,7 @@ export interface CompileService {
   /** Checks a `.lib`, which has no `process`, for syntax. */
   checkLibrary(source: Source, options?: CompileOptions): Promise<{ ok: true } | Rejection>;
   /** The block diagrams as SVG, by name; the top ones are `process.svg` and any `effect.svg`. */
-  diagrams(source: Source, options?: CompileOptions): Promise<Record<string, string>>;
-  /** A Graphviz DOT text. */
-  graph(source: Source, kind: 'signals' | 'tasks', options?: CompileOptions): Promise<string>;
+  diagrams(source: Source, options?: CompileOptions): Promise<Diagrams>;
+  /** The graphs of signals and of tasks. */
+  graphs(source: Source, options?: CompileOptions): Promise<PatchGraphs>;
 }

@@ -16,7 +16,7 @@ export const compileApi = {
     compile: (source, precision) => compiler.compile(source, precision),
     checkLibrary: (source) => compiler.checkLibrary(source),
     diagrams: (source) => compiler.diagrams(source),
-    graph: (source, kind) => compiler.graph(source, kind),
+    graphs: (source) => compiler.graphs(source),
   } satisfies CompilerApi),
 };
 

@@ -7,7 +7,7 @@ import type { WorkerHost } from './host';
 import { Pool } from './pool';
 
 const runawayHint =
-  'Look for a very large count in par, seq, sum or prod, or a recursion that branches.';
+  'Look for a very large count in par, seq, sum or prod, a very high order given to a filter, or a recursion that branches.';
 
 const crowdedMs = 10_000;
 const crowdedOut = new Failure(

@@ -32,6 +32,7 @@ test.each([
   ['process = no.noise :\n fi.lowpass(2)(500)(1);', 'Write fi.lowpass(2, 500).'],
   ['process = button("g") :\n en.adsr(0.1, 0.1, 0.5);', 'en.adsr takes 4 here'],
   ['process = 0.5 *\n os.osc();', 'Write os.osc(440)'],
+  ['process = 1 *\n ba.take(2);', 'ba.take takes 2, but is given 1'],
   ['process = 1 +\n sin(1, 2);', 'Usage: sin(x)'],
   ['f(a, b) = a * b;\nprocess = f(1, 2, 3);', 'Usage: f(a, b)'],
   ['process = no.noise : echo with {\n echo = de.delay(100); };', 'de.delay takes 2'],
@@ -106,7 +107,8 @@ describe('the share of wrong calls that teach', () => {
           !common.has(symbol) && code.includes(`${symbol}(`) && !symbol.startsWith('dx.'),
       );
       const wrongs: Miscall[] = [];
-      for (const { symbol, code } of others.slice(0, 100))
+      // The first hundred were looked at while the code was written.
+      for (const { symbol, code } of others.slice(100, 200))
         wrongs.push(...(await miscallSome([code], (name) => name === symbol)));
       expect(await report(wrongs)).toBeGreaterThan(0.8);
     },

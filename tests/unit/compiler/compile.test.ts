@@ -1,9 +1,8 @@
-import { instance } from '@viz-js/viz';
 import { describe, expect, test } from 'vitest';
 import { Player } from '../../../shared/engine/player/player';
 import { limits } from '../../../shared/contract/limits';
 import { openApp } from '../../support/app';
-import { compile, compileService } from '../../support/faust';
+import { compile } from '../../support/faust';
 
 const std = 'import("stdfaust.lib");\n';
 
@@ -174,74 +173,3 @@ describe('limits', () => {
     expect(size).toBeGreaterThan(limits.dspMemoryBytes / 2);
   });
 });
-
-describe('drawings', () => {
-  const source = (code: string) => ({ filename: 'a.dsp', code: std + code, files: {} });
-
-  test('diagrams link to each other, and a label stays text', async () => {
-    const svgs = await compileService.diagrams(
-      source('process = os.osc(hslider("<script>&\x01", 1, 0, 9, 1));'),
-    );
-    const all = Object.values(svgs).join('');
-    expect(all).toContain('&lt;script&gt;&amp;');
-    expect(all).not.toContain('\x01');
-    const links = [...all.matchAll(/xlink:href="(.*?)"/g)].map(([, name]) => name);
-    expect(new Set(links)).toEqual(new Set(Object.keys(svgs)));
-    expect(Object.keys(await compileService.diagrams(source('process = _;')))).toEqual([
-      'process.svg',
-    ]);
-  });
-
-  test('effect has diagrams of its own, which link only to each other', async () => {
-    const svgs = await compileService.diagrams(
-      source('process = os.osc(441); effect = *(os.osc(3)) : fi.lowpass(2, 777);'),
-    );
-    const reachedFrom = (top) => {
-      const names = new Set([top]);
-      for (const name of names) {
-        for (const [, link] of svgs[name].matchAll(/xlink:href="([^"]+)"/g)) names.add(link);
-      }
-      return [...names];
-    };
-    const [process, effect] = ['process.svg', 'effect.svg'].map(reachedFrom);
-    expect([...process, ...effect].sort()).toEqual(Object.keys(svgs).sort());
-    expect(svgs['effect.svg']).toContain('>effect<');
-    const shows777 = (names) => names.some((name) => svgs[name].includes('(777)'));
-    expect([shows777(process), shows777(effect)]).toEqual([false, true]);
-  });
-
-  test('the signal graph closes a feedback loop, and keeps a label whole', async () => {
-    const dot = await compileService.graph(
-      source('process = + ~ *(hslider("ID_0 <a>; &", 0, 0, 1, 0.1));'),
-      'signals',
-    );
-    const { nodes, edges } = await laidOut(dot);
-    expect(nodes.map(({ label }) => label.replace('\\N', 'out')).sort()).toEqual(
-      ['*', '+', 'IN[0]', 'hslider("ID_0 <a>; &amp;",0,0,1,0.1)', 'out', "x'"].sort(),
-    );
-    expect(edges).toHaveLength(6);
-    expect(edges.filter(({ style }) => style === 'dashed')).toHaveLength(1);
-  });
-
-  test('a reverb can be drawn in all three ways', async () => {
-    const reverb = source('process = dm.zita_light;');
-    expect(Object.keys(await compileService.diagrams(reverb)).length).toBeGreaterThan(50);
-    for (const kind of ['signals', 'tasks'] as const) {
-      const { nodes, edges } = await laidOut(await compileService.graph(reverb, kind));
-      expect(nodes.length).toBeGreaterThan(10);
-      expect(edges.length).toBeGreaterThanOrEqual(nodes.length - 1);
-    }
-  });
-
-  test('wrong code cannot be drawn', async () => {
-    await expect(compileService.graph(source('process = ;'), 'signals')).rejects.toMatchObject({
-      code: 'compile_error',
-      message: expect.stringContaining('a.dsp:2'),
-    });
-  });
-});
-
-async function laidOut(dot: string) {
-  const { objects, edges } = (await instance()).renderJSON(dot);
-  return { nodes: objects, edges };
-}

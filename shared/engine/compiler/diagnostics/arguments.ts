@@ -5,19 +5,20 @@ import type { Diagnostic } from '../../../contract/tools/fields';
 import { findCalls, type Call } from '../syntax/calls';
 import { splice, type Token } from '../syntax/lexer';
 import { allDefinitions, outline } from '../syntax/outline';
-import { mendConstants, mendCount, type Mend } from './mends';
+import { mendConstants, mendCount, sayShortfall, type Mend, type Misuse } from './mends';
 import { userText, type Context, type UserText } from './places';
-import type { Stage } from './trace';
+import { stop, type Stage } from './trace';
 import { argumentReader, usageReader } from './usage';
 
 interface Suspect {
   text: UserText;
   call: Call;
-  mend: Mend;
+  misuse: Misuse;
+  mends: Mend[];
 }
 
 /** Bounds on the search, so that an error in a large program is still told quickly. */
-const [mostCalls, mostMends, searchMs] = [300, 8, 3000];
+const [mostCalls, mostSuspects, mostMends, searchMs] = [300, 6, 10, 3000];
 
 /** The tokens of a stage, and of the definitions that it leads to, nearest first. */
 function reachTokens(texts: UserText[], start: { file: string; tokens: Token[] }) {
@@ -38,7 +39,7 @@ function reachTokens(texts: UserText[], start: { file: string; tokens: Token[] }
   return [...reached].flatMap(({ file, tokens }) => tokens.map(({ start }) => ({ file, start })));
 }
 
-function* listSuspects(
+function listSuspects(
   context: Context,
   from: Pick<Stage, 'file' | 'tokens'>,
   ofConstants: boolean,
@@ -52,19 +53,21 @@ function* listSuspects(
       return [text.file, { text, calls: new Map(calls), usageOf, argumentsOf }];
     }),
   );
+  const suspects: Suspect[] = [];
   let examined = 0;
   for (const { file, start } of reachTokens(context.texts, from)) {
     const reader = readers.get(file);
     const call = reader?.calls.get(start);
     if (!reader || !call) continue;
-    if (++examined > mostCalls) return;
+    if (++examined > mostCalls || suspects.length >= mostSuspects) break;
     reader.calls.delete(start);
     const usage = reader.usageOf(call);
     if (!usage) continue;
     const misuse = { name: call.name, given: reader.argumentsOf(call), usage };
     const mends = [...mendCount(misuse), ...(ofConstants ? mendConstants(misuse) : [])];
-    yield* mends.map((mend): Suspect => ({ text: reader.text, call, mend }));
+    if (mends.length > 0) suspects.push({ text: reader.text, call, misuse, mends });
   }
+  return suspects;
 }
 
 /** The text with other arguments in some of its calls. What follows a call keeps its line. */
@@ -78,43 +81,81 @@ function withArguments({ file, code }: UserText, changes: [Call, string[]][]): U
   return userText(file, splice(code, splices));
 }
 
-const blame = ({ text, call, mend: { message, hint } }: Suspect): Diagnostic => ({
+const blame = (
+  text: UserText,
+  call: Call,
+  { message, hint }: Pick<Mend, 'message' | 'hint'>,
+): Diagnostic => ({
   file: text.file,
   line: text.tokens[call.first]?.line ?? 1,
   message,
   hint,
 });
 
-/**
- * Finds the call whose arguments cause an error, among those that some tokens lead to. `helps`
- * tells whether the error is gone with one of the user's texts changed.
- */
+/** Whether the error is gone with one of the user's texts changed. */
+type Helps = (text: UserText) => Promise<boolean>;
+
+/** The same mistake is often made twice in one chain, where neither mend helps alone. */
+async function blameTogether([first, ...rest]: Suspect[], helps: Helps) {
+  const apart = first ? [first] : [];
+  for (const it of rest) {
+    const isApart = apart.every(
+      ({ call }) => call.last < it.call.first || it.call.last < call.first,
+    );
+    if (it.text === first?.text && isApart) apart.push(it);
+  }
+  if (!first || apart.length < 2) return undefined;
+  const changes = apart.map(({ call, mends }): [Call, string[]] => [call, mends[0]!.args]);
+  const isMended = await helps(withArguments(first.text, changes));
+  return isMended ? blame(first.text, first.call, first.mends[0]!) : undefined;
+}
+
+/** No number stands in for a missing list or function. But such a call fails by itself, once it is reached. */
+async function blameShortfall({ text, call, misuse }: Suspect, helps: Helps) {
+  const said = call.args.length > 0 && sayShortfall(misuse);
+  const given = misuse.given.map((it) => it.text);
+  // Arguments are evaluated from the last to the first.
+  if (!said || !(await helps(withArguments(text, [[call, [stop, ...given]]])))) return undefined;
+  const start = text.tokens[call.first]?.start ?? 0;
+  const stoppingAfter = splice(text.code, [
+    { start, end: start, text: `(\\(famulus_n).(${stop})(outputs(` },
+    { start: call.end, end: call.end, text: ')))' },
+  ]);
+  return (await helps(userText(text.file, stoppingAfter))) ? undefined : blame(text, call, said);
+}
+
+/** Finds the call whose arguments cause an error, among those that some tokens lead to. */
 export async function blameArguments(
   context: Context,
   from: Pick<Stage, 'file' | 'tokens'>,
-  { ofConstants, helps }: { ofConstants: boolean; helps: (text: UserText) => Promise<boolean> },
+  { ofConstants, helps }: { ofConstants: boolean; helps: Helps },
 ): Promise<Diagnostic | undefined> {
-  const deadline = performance.now() + searchMs;
-  const tried: Suspect[] = [];
-  for (const suspect of listSuspects(context, from, ofConstants)) {
-    const { text, call, mend } = suspect;
+  const suspects = listSuspects(context, from, ofConstants);
+  const tryMend = async ({ text, call }: Suspect, mend: Mend) => {
     const helpsWith = (args: string[]) => helps(withArguments(text, [[call, args]]));
-    if ((await helpsWith(mend.args)) && !(mend.control && (await helpsWith(mend.control))))
-      return blame(suspect);
-    if (performance.now() > deadline) return undefined;
-    if (tried.push(suspect) >= mostMends) break;
+    const isCause =
+      (await helpsWith(mend.args)) && !(mend.control && (await helpsWith(mend.control)));
+    return isCause ? blame(text, call, mend) : undefined;
+  };
+  const trials = [
+    ...suspects
+      .flatMap((suspect) => suspect.mends.map((mend, rank) => ({ suspect, mend, rank })))
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, mostMends)
+      .map(
+        ({ suspect, mend }) =>
+          () =>
+            tryMend(suspect, mend),
+      ),
+    () => blameTogether(suspects, helps),
+    ...suspects.map((suspect) => () => blameShortfall(suspect, helps)),
+  ];
+  const deadline = performance.now() + searchMs;
+  for (const trial of trials) {
+    const found = await trial();
+    if (found || performance.now() > deadline) return found;
   }
-
-  // The same mistake is often made twice in one chain, where neither mend helps alone.
-  const overlap = ({ call: a }: Suspect, { call: b }: Suspect) =>
-    a.first <= b.last && b.first <= a.last;
-  const [first, ...others] = tried.filter(
-    (it, at) =>
-      it.text === tried[0]?.text && !tried.slice(0, at).some((other) => overlap(it, other)),
-  );
-  if (!first || others.length === 0) return undefined;
-  const changes = [first, ...others].map(({ call, mend }): [Call, string[]] => [call, mend.args]);
-  return (await helps(withArguments(first.text, changes))) ? blame(first) : undefined;
+  return undefined;
 }
 
 /** Explains `os.osc()`, which is a syntax error, where the function does take arguments. */
@@ -125,7 +166,7 @@ export function blameEmptyCall(context: Context, text: UserText, last: number) {
   );
   const usage = call && usageReader(text, context)(call);
   const [mend] = call && usage ? mendCount({ name: call.name, given: [], usage }) : [];
-  return call && mend && blame({ text, call, mend });
+  return call && mend && blame(text, call, mend);
 }
 
 /** The usage of the library function that a stage feeds, if it feeds one. */

@@ -1,5 +1,5 @@
 import type { FaustError } from '../faust/instance';
-import { plainNumbers } from '../syntax/numbers';
+import { asWritten } from '../syntax/printed';
 import { outline, type Block } from '../syntax/outline';
 import { findTokens, type Place, type UserText } from './places';
 
@@ -221,7 +221,7 @@ export function explainCause(error: FaustError, complaint: string, texts: UserTe
   }
   if (error.kind !== 'rejected') return failures[error.kind];
   const plain = {
-    message: plainNumbers(complaint),
+    message: asWritten(complaint),
     hint: 'Check the arguments of the functions in this definition.',
   };
   for (const rule of rules) {

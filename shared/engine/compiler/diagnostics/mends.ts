@@ -70,8 +70,8 @@ function addArguments(misuse: Misuse, wanted: number): Mend[] {
       0,
     );
   const gaps = Array.from({ length: given.length + 1 }, (_, at) => given.length - at);
-  const [likeliest = 0] = gaps.sort((a, b) => misfit(a) - misfit(b));
-  return [...new Set([likeliest, 0])].map((gap) => {
+  gaps.sort((a, b) => misfit(a) - misfit(b));
+  return [...new Set([...gaps.slice(0, 2), 0])].map((gap) => {
     const missing = parameters.slice(gap, gap + lacking);
     const args = given.map(({ text }) => text).toSpliced(gap, 0, ...missing.map(exampleOf));
     const names = sayList(missing.map(({ name }) => name));
@@ -154,4 +154,15 @@ export function mendConstants(misuse: Misuse): Mend[] {
     const hint = sayFix(misuse, swapped, `Swap arguments ${at + 1} and ${small + 1}`);
     return [{ args: swapped, message, hint }, constant];
   });
+}
+
+/** What to tell of a call that fails within its function, where no mend with numbers helped. */
+export function sayShortfall(misuse: Misuse): Pick<Mend, 'message' | 'hint'> | undefined {
+  const { parameters, text } = misuse.usage;
+  if (misuse.given.length >= parameters.length) return undefined;
+  const names = sayList(parameters.map(({ name }) => name));
+  return {
+    message: sayMismatch(misuse, parameters.length),
+    hint: `Give it ${names}. Usage: ${text}`,
+  };
 }

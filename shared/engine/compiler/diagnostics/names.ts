@@ -28,11 +28,10 @@ export function explainUndefinedName(
     const known = (scopes.get(use.text)?.visible(offset, qualifier) ?? []).map((one) => one.name);
     if (known.includes(name) && !(isReported(use) && uses.length === 1)) continue;
     const written = qualifier ? `${qualifier}.${name}` : name;
-    const [prefix, joiner] = use.text.tokens.slice(Math.max(0, use.at - 2), use.at);
-    const isMisjoined =
-      joiner?.text === ':' && scopes.get(use.text)?.find(offset, `${prefix?.text}.${name}`);
+    const [prefix = '', joiner] = [2, 1].map((back) => use.text.tokens[use.at - back]?.text);
+    const isMisjoined = joiner === ':' && scopes.get(use.text)?.find(offset, `${prefix}.${name}`);
     const hint = isMisjoined
-      ? `A prefix is joined with a dot: write ${prefix?.text}.${name}.`
+      ? `A prefix is joined with a dot: write ${prefix}.${name}.`
       : suggest(name, qualifier, known, standard);
     return { file: use.file, line: use.line, message: `undefined symbol : ${written}`, hint };
   }

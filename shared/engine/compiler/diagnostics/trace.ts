@@ -18,8 +18,11 @@ export interface Stage {
   end: number;
 }
 
+/** A name that nothing defines, at which the compiler stops. That counts as no error. */
+export const stop = 'famulus_stop';
+
 /** How far the compiler got. */
-export interface Trace {
+interface Trace {
   /** None if the entry was evaluated to its end. */
   error: FaustError | undefined;
   /** The last stage that started and did not finish. */
@@ -64,13 +67,11 @@ export async function traceStages(
     return 'one = 1;';
   };
 
-  // The undefined name stops the compiler as soon as the entry has been evaluated.
-  const code = `${main && imports.prepare(main.file, instrument(main))}\nfamulus_entry = ${entry}, famulus_stop;`;
+  const code = `${main ? imports.prepare(main.file, instrument(main)) : ''}\nfamulus_entry = ${entry}, ${stop};`;
   const thrown = await faust
     .compile(code, '-pn famulus_entry', importer)
     .catch((it: unknown) => it);
-  const error =
-    thrown instanceof FaustError && !thrown.message.includes('famulus_stop') ? thrown : undefined;
+  const error = thrown instanceof FaustError && !thrown.message.includes(stop) ? thrown : undefined;
   return { error, culprit: [...running].at(-1), finished };
 }
 

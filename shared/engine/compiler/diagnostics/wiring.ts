@@ -1,5 +1,5 @@
 import { sayCount } from '../../../contract/wording';
-import { plainNumbers } from '../syntax/numbers';
+import { asWritten } from '../syntax/printed';
 
 interface Wiring {
   message: string;
@@ -60,7 +60,7 @@ function readSide(raw: string, lead: string, fallback: string) {
   const count = (noun: string) => Number(new RegExp(`\\b(\\d+) ${noun}`).exec(has)?.[1] ?? 0);
   const name = /^[AB]$/.test(given) ? undefined : given.replace(/\(.*/, '');
   // The compiler prints anything but wires and numbers in a form that nobody wrote.
-  const shown = name ?? (/^[\w.,!+-]{1,40}$/.test(text) ? plainNumbers(text) : undefined);
+  const shown = name ?? (/^[\w.,!+-]{1,40}$/.test(text) ? asWritten(text) : undefined);
 
   return {
     label: shown ? `${fallback} (${shown})` : fallback,

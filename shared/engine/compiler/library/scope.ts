@@ -21,6 +21,7 @@ export class Scope {
   readonly #standard: StandardModules;
   readonly #resolve: (name: string, from: string) => Resolution;
   readonly #top: Block;
+  readonly #own = new Map<string, Module>();
   readonly #describe: (block: Block) => Entry[];
 
   /** `patch` is the file that is compiled, where the source is a library of it. */
@@ -109,9 +110,9 @@ export class Scope {
       const { found, path } = resolution;
       seen.add(found + path);
       const isOwn = found === 'file';
-      const module = isOwn
-        ? readModule(path, cleanSource(this.#source.files[path] ?? ''))
-        : this.#standard(path);
+      if (isOwn && !this.#own.has(path))
+        this.#own.set(path, readModule(path, cleanSource(this.#source.files[path] ?? '')));
+      const module = isOwn ? this.#own.get(path) : this.#standard(path);
       if (!module) return [];
       const origin: VisibleEntry['origin'] = isOwn ? 'user' : 'standard';
       const own = module.entries.map((entry) => ({ ...entry, origin }));
