@@ -1,7 +1,9 @@
 // From an excerpt to its table: analyse first, fit the levels, then drop rows until it is cheap to play.
 
 import { clamp, indexOfMax, round, toDb } from '../analysis/audio';
+import { keyOfHz } from '../analysis/notes';
 import { measureContour } from '../analysis/shape';
+import { measureTuning } from '../analysis/tuning';
 import type { Excerpt } from './excerpt';
 import { LevelFit } from './fit';
 import {
@@ -15,7 +17,7 @@ import {
 import { followGlide, followHeldPitch, steadyPitch } from './pitch-curve';
 import { flattenPitch, guessLevels, listBands, listSources } from './rows';
 import { chooseTimes } from './times';
-import { matchPhases } from './tones';
+import { matchPhases, synthesizeTones } from './tones';
 
 /** The columns of a table. */
 export const timeCount = 12;
@@ -96,6 +98,18 @@ function finish(fit: LevelFit, samples: Float32Array): FittedModel {
   return { ...model, rows, worths: fit.measureWorth() };
 }
 
+/** Moves the root to the pitch of the partials that were kept. A body's modes mislead the first guess. */
+function retune(model: FittedModel): FittedModel {
+  const tones = synthesizeTones(model, Math.round(Math.min(1, model.lengthS) * modelRate));
+  const cents = measureTuning(tones, modelRate, keyOfHz(model.rootHz))?.cents ?? 0;
+  if (Math.abs(cents) > 50) return model;
+  const factor = 2 ** (cents / 1200);
+  const rows = model.rows.map((row) =>
+    row.kind === 'partial' ? { ...row, ratio: row.ratio / factor } : row,
+  );
+  return { ...model, rootHz: model.rootHz * factor, rows };
+}
+
 const roundCurve = ({ bendCents, vibrato }: PitchCurve): PitchCurve => ({
   bendCents: bendCents.map((cents) => round(cents)),
   vibrato: vibrato && {
@@ -127,7 +141,8 @@ export function buildModel(given: Excerpt, highHz: number): FittedModel {
   });
   const fit = fits[indexOfMax(fits.map((it) => -it.measureError()))]!;
   prune(fit);
-  return finish(fit, excerpt.samples);
+  const model = finish(fit, excerpt.samples);
+  return model.isPitched && !model.isHeld ? retune(model) : model;
 }
 
 /** Fits the levels of other rows to the note that a model was built from. */

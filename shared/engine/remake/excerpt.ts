@@ -16,7 +16,7 @@ import {
   withoutNonFinite,
 } from '../analysis/audio';
 import { findOnset } from '../analysis/distance';
-import { keyInName, keyOfHz, nearestNote, noteName } from '../analysis/notes';
+import { hzOfKey, keyInName, keyOfHz, nearestNote, noteName } from '../analysis/notes';
 import { findPartials, fineSpectrum, powerBetween, totalPower } from '../analysis/partials';
 import { findPeriod } from '../analysis/period';
 import { detectPitch } from '../analysis/pitch';
@@ -44,7 +44,6 @@ const stepS = 0.0025;
 const steps = (seconds: number) => Math.round(seconds / stepS);
 const frames = (seconds: number) => Math.round(seconds * modelRate);
 const contourDb = (samples: Float32Array) => measureContour(samples, modelRate).levels.map(toDb);
-const hzOfKey = (key: number) => 440 * 2 ** ((key - 69) / 12);
 
 /** Where the first loud sound starts. A click or a noise that a gap parts from it is passed over. */
 function findStart(samples: Float32Array): { start: number; noiseDb: number } {

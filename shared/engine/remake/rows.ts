@@ -52,13 +52,11 @@ function listTones(
   // What lies far under a note is the room's rumble.
   if (isHarmonic) ratios = ratios.filter((ratio) => ratio > 0.45);
   if (!isPitched) {
+    const [main = 0, ...lows] = listLowPeaks(flat).map((hz) => hz / rootHz);
     const isNew = (ratio: number) => ratios.every((it) => Math.abs(it - ratio) * rootHz > 4);
-    ratios = [
-      ...listLowPeaks(flat)
-        .map((hz) => hz / rootHz)
-        .filter(isNew),
-      ...ratios,
-    ];
+    // The fit's bands are too wide to tell the main mode from a neighbour, and might keep the wrong one.
+    const isApart = (ratio: number) => Math.abs(ratio - main) * rootHz > 12;
+    ratios = [main, ...[...lows.filter(isNew), ...ratios].filter(isApart)].filter(Boolean);
   }
   const runs: RowSource[] = [];
   if (isHarmonic) {
