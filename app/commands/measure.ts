@@ -50,20 +50,30 @@ export const measureHandlers: Handlers<typeof measureTools> = {
     return reply;
   },
 
-  async analyze_audio({ path, sound, fromMs, toMs, compare, metricsOptions, ...take }, call, app) {
+  async analyze_audio({ path, sound, fromMs, toMs, ...asked }, call, app) {
+    const { compare, partials: count, image, metricsOptions, ...take } = asked;
     const { job } = startTimeBudget(call);
     const recording = await openRecording(app, { path, sound }, call);
     const { audio, format } = recording;
     const { sampleRate } = audio;
     const span = resolveSpan(recording, { fromMs, toMs });
     const part = copySpan(audio, span.fromMs, span.toMs);
-    const [{ summary, ...report }, comparison] = await Promise.all([
+    const [{ summary, ...report }, comparison, partials] = await Promise.all([
       app.render.run(
         (worker) => worker.analyze(part, metricsOptions, recording.channelMask),
         job(),
       ),
-      compare ? compareWith(app, recording, take, call, { fromMs, toMs, job }) : null,
+      compare ? compareWith(app, recording, take, call, { fromMs, toMs, job, samples: image }) : null,
+      count === undefined ? undefined : app.render.run((worker) => worker.measurePartials(part, count), job()),
     ]);
+    const { sounds, ...compared } = comparison ?? {};
+    if (image) {
+      const draw = app.render.run(
+        (worker) => sounds ? worker.drawPair(sounds.recording, sounds.patch) : worker.drawSound(part, { issues: report.issues }),
+        job(),
+      );
+      call.attachPicture(await draw);
+    }
 
     const stretch =
       framesOf(part) < framesOf(audio)
@@ -78,13 +88,13 @@ export const measureHandlers: Handlers<typeof measureTools> = {
         : []),
       ...(comparison?.warnings ?? []),
     ];
-    const { sounds, ...compared } = comparison ?? {};
     return {
       summary: [sentence(what), summary, comparison && sayComparison(comparison)]
         .filter(Boolean)
         .join(' '),
       ...compared,
       ...report,
+      partials,
       path,
       file: {
         format,

@@ -93,16 +93,14 @@ async function callTool(relay: Relay, command: Command): Promise<CallToolResult>
       throw commandTooLarge();
     }
     const { result, pictures } = await relay.call(command);
-    // Some clients show the model nothing but the structured content, which would hide a picture.
-    if (!contract.get(command.name)?.pictures) {
-      return { content: [asText(result)], structuredContent: result };
-    }
     const images = pictures.map((png) => ({
       type: 'image' as const,
       mimeType: 'image/png',
       data: Buffer.from(png).toString('base64'),
     }));
-    return { content: [asText(result), ...images] };
+    const content = [asText(result), ...images];
+    // Some clients show the model nothing but the structured content, which would hide a picture.
+    return contract.get(command.name)?.pictures ? { content } : { content, structuredContent: result };
   } catch (error) {
     return { isError: true, content: [asText(Failure.from(error))] };
   }

@@ -5,6 +5,7 @@ import { recentJobs, type Job } from '../../services/jobs';
 import type { RemakeJob } from '../../services/remake';
 import { Button } from '../kit/Button';
 import { chooseFiles } from '../kit/choose-files';
+import { forPerson } from '../kit/for-person';
 import { Menu } from '../kit/Menu';
 import { Problem } from '../kit/Problem';
 import { attempt } from '../kit/toasts';
@@ -100,8 +101,8 @@ function Result(props: { job: RemakeJob }) {
           topDb={topDb()}
         />
       </div>
-      <p role="status">{props.job.reply.summary}</p>
-      <For each={props.job.reply.warnings}>{(warning) => <p class="muted">{warning}</p>}</For>
+      <p role="status">{forPerson(props.job.reply.summary)}</p>
+      <For each={props.job.reply.warnings}>{(warning) => <p class="muted">{forPerson(warning)}</p>}</For>
     </>
   );
 }

@@ -5,6 +5,7 @@ import { freeName } from '../../../shared/contract/filenames';
 import { currentVersion, versionsByFile } from '../../workspace/sessions';
 import { isLibrary } from '../../workspace/state';
 import { askName } from '../kit/askName';
+import { chooseFiles } from '../kit/choose-files';
 import { attempt, notify } from '../kit/toasts';
 import type { Studio } from '../studio';
 import { focusCode, showPane } from './layout';
@@ -101,14 +102,8 @@ export async function takeFiles(
   await attempt(sharing().then((loaded) => loaded.importFiles(studio, given)));
 }
 
-function pick(
-  studio: Studio,
-  options: { multiple?: true; accept?: string; webkitdirectory?: true },
-): void {
-  const picker = Object.assign(document.createElement('input'), { type: 'file', ...options });
-  picker.addEventListener('change', () => void takeFiles(studio, Array.from(picker.files ?? [])));
-  picker.click();
-}
+const pick = (studio: Studio, options: Parameters<typeof chooseFiles>[0]) =>
+  void chooseFiles(options).then((files) => takeFiles(studio, files));
 
 /** What a picker of sounds accepts. */
 export const soundTypes = ['audio/*', ...soundExtensions].join(',.');

@@ -207,6 +207,8 @@ export const measureTools = {
       fromMs: z.number().min(0).optional().describe('Where in the recording to start.'),
       toMs: z.number().positive().optional(),
       compare: z.boolean().default(false),
+      partials: z.int().min(1).max(64).optional().describe('List this many, with their decays.'),
+      image: z.boolean().default(false).describe("Its picture; with compare, beside the patch's."),
       metricsOptions: listedBriefly(metricsOptions, 'As in render_audio.').optional(),
       ...takeFields,
     }),
@@ -219,6 +221,10 @@ export const measureTools = {
         durationMs: z.number(),
       }),
       metrics: listedBriefly(audioMetrics, 'An audio_metrics_v2, as render_audio gives it.'),
+      partials: z
+        .array(z.object({ hz: z.number(), levelDb: z.number(), t60S: z.number().nullable() }))
+        .optional()
+        .describe('The loudest, by frequency. t60S is null for one that holds.'),
       distance: z.number().optional().describe('From 0, the same, to 1, nothing in common.'),
       differences: z.array(difference).optional().describe('In the order in which to mend them.'),
       sha1: z.string().optional(),

@@ -5,7 +5,9 @@ import { Target } from '../analysis/distance';
 import { chartDynamics, describeDynamics } from '../analysis/dynamics/describe';
 import { surroundWeights } from '../analysis/loudness';
 import { audioMetrics } from '../analysis/metrics';
+import { measurePartials } from '../analysis/modes';
 import { drawCharts } from '../analysis/picture/chart';
+import { drawSound } from '../analysis/picture/picture';
 import { type SoundProfile, measureProfile, trimToOnset } from '../analysis/profile';
 import { analyzeSound } from '../analysis/report';
 import { chartResponse } from '../analysis/response/charts';
@@ -53,6 +55,9 @@ export const measureJobs = {
     ...analyzeSound(audio, { channelWeights: surroundWeights(audio.channels.length, channelMask) }),
     metrics: audioMetrics(audio, options),
   }),
+
+  measurePartials,
+  drawSound,
 
   readTarget(recording: Audio, longestMs?: number): AnalysedTarget {
     const part = trimToOnset(recording, longestMs);
