@@ -15,7 +15,7 @@ import {
   tracePitch,
 } from './model';
 import { followGlide, followHeldPitch, steadyPitch } from './pitch-curve';
-import { flattenPitch, guessLevels, listBands, listSources } from './rows';
+import { flattenPitch, guessLevels, listBands, listSources, measureFocus } from './rows';
 import { chooseTimes } from './times';
 import { matchPhases, synthesizeTones } from './tones';
 
@@ -73,8 +73,10 @@ function prune(fit: LevelFit): void {
     ranked.sort((a, b) => a.worth / a.cost - b.worth / b.cost);
     let excess = ranked.reduce((sum, { cost }) => sum + cost, 0) - voiceBudget;
     const dropped = new Set<number>();
-    for (const { index, worth, cost } of ranked.slice(0, Math.floor(rows.length / 6))) {
-      if (excess <= 0 && worth > least) break;
+    for (const { index, worth, cost } of ranked) {
+      // Rows that are not heard at all can go together.
+      const isFull = dropped.size >= Math.floor(rows.length / 6) && worth !== 0;
+      if (isFull || (excess <= 0 && worth > least)) break;
       dropped.add(index);
       excess -= cost;
     }
@@ -119,6 +121,15 @@ const roundCurve = ({ bendCents, vibrato }: PitchCurve): PitchCurve => ({
   },
 });
 
+/** The pitch curves worth trying. Enough steady rows can imitate a glide, so a plain glide is taken as it is. */
+function listStruckCurves(excerpt: Excerpt, timesS: number[]): PitchCurve[] {
+  const { samples } = excerpt;
+  const glide = followGlide(excerpt, timesS);
+  if (!glide) return [steadyPitch(timesS)];
+  const flat = flattenPitch(samples, tracePitch(glide, timesS, samples.length));
+  return measureFocus(flat) > 1.3 * measureFocus(samples) ? [glide] : [steadyPitch(timesS), glide];
+}
+
 /** Fits a table to one note. `highHz` is the highest frequency that its file could hold. */
 export function buildModel(given: Excerpt, highHz: number): FittedModel {
   let excerpt = given;
@@ -128,7 +139,7 @@ export function buildModel(given: Excerpt, highHz: number): FittedModel {
     const { curve, offsetCents } = followHeldPitch(excerpt, timesS);
     excerpt = { ...excerpt, rootHz: excerpt.rootHz * 2 ** (offsetCents / 1200) };
     curves = [curve];
-  } else if (!excerpt.isHeld) curves.push(...[followGlide(excerpt, timesS) ?? []].flat());
+  } else if (!excerpt.isHeld) curves = listStruckCurves(excerpt, timesS);
 
   const fits = curves.map((curve) => {
     const fit = new LevelFit(
@@ -136,6 +147,8 @@ export function buildModel(given: Excerpt, highHz: number): FittedModel {
       excerpt.samples,
       highHz,
     );
+    // A drum starts with a splash, which its tones make and noise would otherwise be fitted to.
+    if (!excerpt.isPitched) fit.allowForSplash(matchPhases(fit.model, excerpt.samples));
     fit.descend(30, 2.5);
     return fit;
   });

@@ -139,14 +139,18 @@ function readPitch(samples: Float32Array, isHeld: boolean, name: string, given?:
   const hasPartials = pitch.kind === 'chord' || pitch.kind === 'inharmonic';
   const lowest = hasPartials ? findPartials(fineSpectrum(body, modelRate), 15)[0] : undefined;
   const guessHz = hasPeriod ? pitch.hz : lowest?.hz;
-  const isNote = guessHz && (isHeld || given !== undefined || ringsWithNote(body, guessHz, ringS));
+  // A file that is cut short would have rung on.
+  const wholeRingS = ringS * Math.max(1, 30 / Math.max(1, topDb - (levels.at(-steps(0.08)) ?? -Infinity)));
+  const named = keyInName(name);
+  const isAsNamed = guessHz && named !== null && Math.abs(keyOfHz(guessHz) - named) < 1;
+  const isNote =
+    guessHz && (isHeld || isAsNamed || given !== undefined || ringsWithNote(body, guessHz, wholeRingS));
   const heardHz = isNote ? guessHz : null;
   const isHarmonic = hasPeriod && heardHz !== null;
 
   const remarks: string[] = [];
   // A bell's note need not be one of its partials, so its file's name is the better guess.
-  const named = heardHz && hasPartials ? keyInName(name) : null;
-  const note = given ?? named ?? undefined;
+  const note = given ?? (heardHz && hasPartials ? (named ?? undefined) : undefined);
   if (heardHz && hasPartials && given === undefined) {
     remarks.push(
       named !== null
@@ -176,7 +180,8 @@ function readPitch(samples: Float32Array, isHeld: boolean, name: string, given?:
 export function findExcerpt(name: string, recording: Audio, note?: number): Excerpt {
   const mono = mixToMono(withoutNonFinite(recording)).samples;
   const offset = meanOf(mono);
-  const whole = mono.length > modelRate / 2 ? mono.map((sample) => sample - offset) : mono;
+  const hasOffset = mono.length > modelRate / 2 && Math.abs(offset) > 0.001 * peakOf(mono);
+  const whole = hasOffset ? mono.map((sample) => sample - offset) : mono;
   const hint = 'Give a recording of one note or one hit.';
   if (peakOf(whole) <= fromDb(silenceDb))
     throw new Failure('invalid_args', `${name} is silent.`, hint);

@@ -22,6 +22,8 @@ const mostReinforcement = 3;
 const bendCost = 6e-5;
 /** The error that noise of one bin's width is expected to leave, however right its level. */
 const noiseCost = 0.4;
+/** A louder burst could imitate an attack's splash, but would be another click at each hit. */
+const loudestNoiseDb = 0;
 const nepersPerDb = Math.LN10 / 10;
 
 /** A row under fit. */
@@ -141,7 +143,9 @@ export class LevelFit {
             square[column] = 0.95 * square[column]! + 0.05 * slope * slope;
             // The small constant leaves a level alone that nothing depends on.
             const spread = Math.sqrt(square[column] / (1 - 0.95 ** step)) + 3e-6;
-            unknown.row.levels[column]! -= (size * mean[column]) / (1 - 0.7 ** step) / spread;
+            const { levels, kind } = unknown.row;
+ const level = levels[column]! - (size * mean[column]) / (1 - 0.7 ** step) / spread;
+ levels[column] = Math.min(level, kind === 'noise' ? loudestNoiseDb : Infinity);
           },
         );
       });
@@ -159,6 +163,12 @@ export class LevelFit {
       this.#toneGain[cell] = gain;
       this.#splash[cell] = Math.max(0, power - gain * tones);
     });
+  }
+
+  /** The same, but for the splash alone, since the beats of rows that are yet to be dropped mean nothing. */
+  allowForSplash(model: Model): void {
+    this.allowForPhases(model);
+    this.#toneGain.fill(1);
   }
 
   /** For each row, how much the error would grow without it. */

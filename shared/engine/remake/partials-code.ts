@@ -238,7 +238,7 @@ export function writePartialsCode(layers: Layer[]): string {
   const { isPitched, rootHz } = first.model;
   const isOne = layers.length === 1;
   const single = isPitched
-    ? `That was a ${needs.isHeld ? 'held' : 'struck'} ${nearestNote(rootHz).note}.`
+    ? `The recording is a ${needs.isHeld ? 'held' : 'struck'} ${nearestNote(rootHz).note}.`
     : 'It sounds as recorded on middle C.';
   const comments = [
     isOne ? single : 'It follows pitch and velocity between them.',

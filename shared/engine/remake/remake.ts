@@ -179,7 +179,8 @@ class RemakeRun {
       renderJob: job,
       objective: { kind: 'recording', audio, highHz: note.highHz },
     } as const;
-    const free = freeControls(job, undefined);
+    // The analysis hears a drum's tuning far better than the distance does.
+    const free = freeControls(job, undefined).filter(({ label }) => label !== 'Tune');
     const params = Object.fromEntries(free.map(({ path, init }) => [path, init]));
     const workers = startWorkers((worker) => worker.openSearch(problem));
     try {

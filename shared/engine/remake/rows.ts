@@ -1,6 +1,6 @@
 // The rows that a recording might need, with first guesses at their levels. The fit drops most.
 
-import { clamp, meanOf, powerToDb } from '../analysis/audio';
+import { clamp, meanOf, peakOf, powerToDb } from '../analysis/audio';
 import { hann, isLocalMaximum } from '../analysis/fft';
 import { pickPartials } from '../analysis/modes';
 import { type FineSpectrum, fineSpectrum, peakPowerNear } from '../analysis/partials';
@@ -25,14 +25,24 @@ export function flattenPitch(samples: Float32Array, pitch: Float64Array): Float3
   return Float32Array.from(flat);
 }
 
-/** A drum's low modes are too brief to stand clear of each other, but sines play them better than noise does. */
-function listLowPeaks(samples: Float32Array): number[] {
-  const part = samples.subarray(0, 0.3 * modelRate);
-  const halfHann = (length: number) => hann(2 * length).slice(length);
-  const { power, binHz } = fineSpectrum(part, modelRate, {
+const halfHann = (length: number) => hann(2 * length).slice(length);
+
+/** The spectrum of a drum's first moments, under a window that is widest open at the hit. */
+const measureHit = (samples: Float32Array) =>
+  fineSpectrum(samples.subarray(0, 0.3 * modelRate), modelRate, {
     windowOf: halfHann,
     leastSize: 2 ** 16,
   });
+
+/** How far a drum's strongest line stands over the rest. Taking out a real glide raises it. */
+export function measureFocus(samples: Float32Array): number {
+  const { power } = measureHit(samples);
+  return peakOf(power) / meanOf(power);
+}
+
+/** A drum's low modes are too brief to stand clear of each other, but sines play them better than noise does. */
+function listLowPeaks(samples: Float32Array): number[] {
+  const { power, binHz } = measureHit(samples);
   const bins = Array.from({ length: Math.floor(600 / binHz) }, (_, bin) => bin);
   return bins
     .filter((bin) => bin * binHz > 20 && isLocalMaximum(power, bin))

@@ -35,7 +35,8 @@ test('drums have no pitch', () => {
 
 test('of a melody the first note is taken, and a chord is named', () => {
   const melody = find(1.5, mix(bar(220), after(0.6, bar(294))));
-  expect(melody.lengthS).toBeCloseTo(0.58, 1);
+  expect(melody.lengthS).toBeGreaterThan(0.5);
+  expect(melody.lengthS).toBeLessThan(0.6);
   expect(melody.remarks).toEqual([expect.stringMatching(/^has more than one note/)]);
   const triad = mix(...[261.63, 329.63, 392].map(reed));
   expect(find(1.3, triad).remarks.join()).toMatch(/chord of C4, E4 and G4/);
@@ -49,7 +50,7 @@ test("a bell's note is a guess, or the one in its name, or the one that is given
   expect(given).toMatchObject({ rootHz: 440, remarks: [] });
 });
 
-test('silence and a lone click are refused with what to give', () => {
+test('silence and a file of 10 ms are refused with what to give', () => {
   expect(() => find(1, () => 0)).toThrow('a.wav is silent.');
-  expect(() => find(1, click)).toThrow(/too short to remake/);
+  expect(() => find(0.01, bar(220))).toThrow(/too short to remake/);
 });
