@@ -16,7 +16,11 @@ if (folder === undefined) {
 const fromCaller = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 
 ensureInstalled();
-const settings = { ...values, folder: fromCaller(folder), keep: values.keep && fromCaller(values.keep) };
+const settings = {
+  ...values,
+  folder: fromCaller(folder),
+  keep: values.keep && fromCaller(values.keep),
+};
 run(
   process.execPath,
   [toolPath('playwright', '@playwright/test'), 'test', '-c', 'tests/bench/fit', 'remake.fit'],

@@ -63,13 +63,20 @@ export const measureHandlers: Handlers<typeof measureTools> = {
         (worker) => worker.analyze(part, metricsOptions, recording.channelMask),
         job(),
       ),
-      compare ? compareWith(app, recording, take, call, { fromMs, toMs, job, samples: image }) : null,
-      count === undefined ? undefined : app.render.run((worker) => worker.measurePartials(part, count), job()),
+      compare
+        ? compareWith(app, recording, take, call, { fromMs, toMs, job, samples: image })
+        : null,
+      count === undefined
+        ? undefined
+        : app.render.run((worker) => worker.measurePartials(part, count), job()),
     ]);
     const { sounds, ...compared } = comparison ?? {};
     if (image) {
       const draw = app.render.run(
-        (worker) => sounds ? worker.drawPair(sounds.recording, sounds.patch) : worker.drawSound(part, { issues: report.issues }),
+        (worker) =>
+          sounds
+            ? worker.drawPair(sounds.recording, sounds.patch)
+            : worker.drawSound(part, { issues: report.issues }),
         job(),
       );
       call.attachPicture(await draw);

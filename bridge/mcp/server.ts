@@ -100,7 +100,9 @@ async function callTool(relay: Relay, command: Command): Promise<CallToolResult>
     }));
     const content = [asText(result), ...images];
     // Some clients show the model nothing but the structured content, which would hide a picture.
-    return contract.get(command.name)?.pictures ? { content } : { content, structuredContent: result };
+    return contract.get(command.name)?.pictures
+      ? { content }
+      : { content, structuredContent: result };
   } catch (error) {
     return { isError: true, content: [asText(Failure.from(error))] };
   }

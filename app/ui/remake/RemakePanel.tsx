@@ -102,7 +102,9 @@ function Result(props: { job: RemakeJob }) {
         />
       </div>
       <p role="status">{forPerson(props.job.reply.summary)}</p>
-      <For each={props.job.reply.warnings}>{(warning) => <p class="muted">{forPerson(warning)}</p>}</For>
+      <For each={props.job.reply.warnings}>
+        {(warning) => <p class="muted">{forPerson(warning)}</p>}
+      </For>
     </>
   );
 }

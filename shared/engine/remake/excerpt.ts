@@ -140,11 +140,13 @@ function readPitch(samples: Float32Array, isHeld: boolean, name: string, given?:
   const lowest = hasPartials ? findPartials(fineSpectrum(body, modelRate), 15)[0] : undefined;
   const guessHz = hasPeriod ? pitch.hz : lowest?.hz;
   // A file that is cut short would have rung on.
-  const wholeRingS = ringS * Math.max(1, 30 / Math.max(1, topDb - (levels.at(-steps(0.08)) ?? -Infinity)));
+  const wholeRingS =
+    ringS * Math.max(1, 30 / Math.max(1, topDb - (levels.at(-steps(0.08)) ?? -Infinity)));
   const named = keyInName(name);
   const isAsNamed = guessHz && named !== null && Math.abs(keyOfHz(guessHz) - named) < 1;
   const isNote =
-    guessHz && (isHeld || isAsNamed || given !== undefined || ringsWithNote(body, guessHz, wholeRingS));
+    guessHz &&
+    (isHeld || isAsNamed || given !== undefined || ringsWithNote(body, guessHz, wholeRingS));
   const heardHz = isNote ? guessHz : null;
   const isHarmonic = hasPeriod && heardHz !== null;
 

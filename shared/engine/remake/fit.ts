@@ -144,8 +144,8 @@ export class LevelFit {
             // The small constant leaves a level alone that nothing depends on.
             const spread = Math.sqrt(square[column] / (1 - 0.95 ** step)) + 3e-6;
             const { levels, kind } = unknown.row;
- const level = levels[column]! - (size * mean[column]) / (1 - 0.7 ** step) / spread;
- levels[column] = Math.min(level, kind === 'noise' ? loudestNoiseDb : Infinity);
+            const level = levels[column]! - (size * mean[column]) / (1 - 0.7 ** step) / spread;
+            levels[column] = Math.min(level, kind === 'noise' ? loudestNoiseDb : Infinity);
           },
         );
       });

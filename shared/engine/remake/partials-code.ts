@@ -242,7 +242,7 @@ export function writePartialsCode(layers: Layer[]): string {
     : 'It sounds as recorded on middle C.';
   const comments = [
     isOne ? single : 'It follows pitch and velocity between them.',
-    'Each row of the tables is one source of sound. Change a number and listen.',
+    'Each row of a table is one source of sound.',
   ];
   return lines(
     writeHeader(isOne ? first.name : `${layers.length} recordings`, comments, rootHz),

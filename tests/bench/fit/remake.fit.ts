@@ -29,7 +29,11 @@ async function open(sandbox) {
   };
   const render = (filename, take) => call('render_audio', { detail: 'wav', filename, ...take });
   async function remake(args) {
-    const { reply: first, pictures } = await look('remake', { model, image: Boolean(keep), ...args });
+    const { reply: first, pictures } = await look('remake', {
+      model,
+      image: Boolean(keep),
+      ...args,
+    });
     let reply = first;
     while (reply.status === 'running') reply = await call('get_job', { waitMs: 45_000 });
     if (reply.error) throw new Error(reply.error.message);
@@ -52,7 +56,10 @@ async function open(sandbox) {
     const faults = [...issues.filter(({ severity }) => severity !== 'info'), ...failures];
     const notes = chord.map((step) => ({ note: key + step, holdMs: chordMs }));
     const { seconds } = await timed(() => render(filename, { notes, durationMs: chordMs }));
-    return { faults: [...new Set(faults.map(({ kind }) => kind))], load: (1000 * seconds) / chordMs };
+    return {
+      faults: [...new Set(faults.map(({ kind }) => kind))],
+      load: (1000 * seconds) / chordMs,
+    };
   }
   return { call, remake, judge, play };
 }
@@ -61,7 +68,9 @@ function printSummary(rows): void {
   printHead('set', 'recordings', 'median dB', 'worst dB', 'median s', 'faultless', '8 voices');
   for (const set of ['tuning', 'held out']) {
     const own = rows.filter((row) => row.set === set);
-    const [unlike, seconds, load] = ['unlike', 'seconds', 'load'].map((key) => own.map((row) => row[key]));
+    const [unlike, seconds, load] = ['unlike', 'seconds', 'load'].map((key) =>
+      own.map((row) => row[key]),
+    );
     printRow(
       set,
       own.length,
@@ -94,22 +103,45 @@ test('remakes of a folder of recordings', async ({ sandbox }) => {
   await call('submit', { code: 'process = 0;' });
 
   const rows = [];
-  printHead('recording', 'set', 'model', 'note', 'unlike dB', 'distance', 's', '8 voices', 'faults');
+  printHead(
+    'recording',
+    'set',
+    'model',
+    'note',
+    'unlike dB',
+    'distance',
+    's',
+    '8 voices',
+    'faults',
+  );
   for (const [index, name] of readdirSync(folder).filter(isSoundName).sort().entries()) {
     const [path, set] = [join(folder, name), index % 3 === 2 ? 'held out' : 'tuning'];
-    const made = await timed(() => remake({ path })).catch((error) => printRow(name, set, error.message));
+    const made = await timed(() => remake({ path })).catch((error) =>
+      printRow(name, set, error.message),
+    );
     if (!made) continue;
     const row = { ...made, ...(await play(made)), name, path, set };
     row.unlike = await judge(made.filename, row);
     rows.push(row);
     const figures = [row.unlike.toFixed(2), made.distance, made.seconds.toFixed(1)];
-    printRow(name, set, made.model, made.note, ...figures, `${Math.round(100 * row.load)}%`, row.faults.join(', '));
+    printRow(
+      name,
+      set,
+      made.model,
+      made.note,
+      ...figures,
+      `${Math.round(100 * row.load)}%`,
+      row.faults.join(', '),
+    );
   }
   printSummary(rows);
 
   printHead('middle note', 'from both', 'from the low', 'from the high', 'closer');
   for (const [low, middle, high] of findTrios(rows)) {
-    const both = await remake({ sources: [{ path: low.path }, { path: high.path }], model: 'partials' });
+    const both = await remake({
+      sources: [{ path: low.path }, { path: high.path }],
+      model: 'partials',
+    });
     const figures = [];
     for (const { filename } of [both, low, high]) figures.push(await judge(filename, middle));
     const isCloser = figures[0] < Math.min(...figures.slice(1));

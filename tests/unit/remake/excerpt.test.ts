@@ -12,9 +12,21 @@ test.each([
   ['a clean note', sound(1.2, bar(220))],
   ['silence and a click before it', sound(1.7, mix(click, after(0.5, bar(220))))],
   ['room noise', sound(1.7, mix(noise(0.002), after(0.5, bar(220))))],
-  ['an offset', sound(1.7, mix(() => 0.1, after(0.5, bar(220))))],
+  [
+    'an offset',
+    sound(
+      1.7,
+      mix(() => 0.1, after(0.5, bar(220))),
+    ),
+  ],
   ['clipping', sound(1.2, (t) => Math.max(-0.3, Math.min(0.3, bar(220)(t))))],
-  ['channels in opposite phase', audioOf(signal(1.2, bar(220)), signal(1.2, bar(220)).map((x) => -x))],
+  [
+    'channels in opposite phase',
+    audioOf(
+      signal(1.2, bar(220)),
+      signal(1.2, bar(220)).map((x) => -x),
+    ),
+  ],
   ['a level of -50 dB', sound(1.2, (t) => 0.003 * bar(220)(t))],
 ])('%s gives the note from its onset', (_, audio) => {
   const excerpt = findExcerpt('bar.wav', audio);

@@ -59,7 +59,11 @@ describe('a bar that is 40 cents sharp, recorded at 22 kHz', () => {
       const samples = await app.play({ notes: [{ note: 57, velocity, holdMs: 600 }], sampleRate });
       return [1, 3.99].map((ratio) => toDb(amplitudeAt(samples, 220 * ratio, sampleRate)));
     };
-    const [loud, soft, fast] = [await modes(0.8, 44_100), await modes(0.2, 44_100), await modes(0.8, 96_000)];
+    const [loud, soft, fast] = [
+      await modes(0.8, 44_100),
+      await modes(0.2, 44_100),
+      await modes(0.8, 96_000),
+    ];
     expect(soft[0] - loud[0]).toBeCloseTo(-12, 0);
     expect(soft[1] - loud[1]).toBeLessThan(-16);
     fast.forEach((db, i) => expect(db).toBeCloseTo(loud[i], 0));
@@ -67,7 +71,9 @@ describe('a bar that is 40 cents sharp, recorded at 22 kHz', () => {
 
   test('drops a partial that would fold over', async () => {
     const samples = await app.play({ notes: [{ note: 105, holdMs: 600 }], durationMs: 100 });
-    expect(toDb(amplitudeAt(samples, 48_000 - 9.7 * 3520) / amplitudeAt(samples, 3520))).toBeLessThan(-55);
+    expect(
+      toDb(amplitudeAt(samples, 48_000 - 9.7 * 3520) / amplitudeAt(samples, 3520)),
+    ).toBeLessThan(-55);
   });
 });
 
@@ -93,7 +99,10 @@ test('a kick keeps its glide; a second remake is the same text, in a file of its
   const samples = await play(first.take);
   const halfCycles = (wave, from, to) =>
     wave.subarray(from, to).filter((x, i) => x < 0 !== wave[from + i + 1] < 0).length;
-  for (const [from, to] of [[48, 2400], [2400, 9600]]) {
+  for (const [from, to] of [
+    [48, 2400],
+    [2400, 9600],
+  ]) {
     const wanted = halfCycles(signal(0.5, kick), from, to);
     expect(Math.abs(halfCycles(samples, from, to) - wanted)).toBeLessThanOrEqual(1);
   }
@@ -113,9 +122,17 @@ test('two notes give the one between them, and two takes of a note its velocitie
   expect(reply.filename).toBe('bar.dsp');
   expect(reply.sources.map(({ take }) => take.notes[0].velocity)).toEqual([0.8, 0.35, 0.8]);
   const balanceOf = (samples, hz) =>
-    toDb(amplitudeAt(samples.subarray(0, 9600), 3.99 * hz) / amplitudeAt(samples.subarray(0, 9600), hz));
+    toDb(
+      amplitudeAt(samples.subarray(0, 9600), 3.99 * hz) /
+        amplitudeAt(samples.subarray(0, 9600), hz),
+    );
   // Half way in decibels between the two hardnesses is 0.5.
-  for (const [note, velocity, hardness] of [[48, 0.8, 2], [60, 0.8, 0.5], [48, 0.575, 0.5], [72, 0.8, 0.125]]) {
+  for (const [note, velocity, hardness] of [
+    [48, 0.8, 2],
+    [60, 0.8, 0.5],
+    [48, 0.575, 0.5],
+    [72, 0.8, 0.125],
+  ]) {
     const played = balanceOf(await play({ notes: [{ note, velocity, holdMs: 400 }] }), hzOf(note));
     const wanted = balanceOf(signal(0.2, bar(hzOf(note), hardness)), hzOf(note));
     expect(Math.abs(played - wanted)).toBeLessThan(2);
