@@ -2,6 +2,7 @@
 
 import type { Remote } from 'comlink';
 import { Failure } from '../../contract/errors';
+import type { Difference } from '../../contract/tools/measure';
 import type { RemakeModel, RemakeSummary } from '../../contract/tools/remake';
 import type { Take } from '../../contract/tools/take';
 import { type Audio, fromDb, meanOf, round } from '../analysis/audio';
@@ -95,6 +96,12 @@ function createJob(
   );
   return { program, plan, media: noMedia };
 }
+
+/** A remake has the recording's pitch. Where the detector hears another, what it infers is wrong too. */
+const withoutFalsePitch = (differences: Difference[]) =>
+  differences.some(({ aspect }) => aspect === 'pitch')
+    ? differences.filter(({ aspect }) => !['pitch', 'brightness', 'harmonics'].includes(aspect))
+    : differences;
 
 class RemakeRun {
   constructor(
@@ -267,7 +274,7 @@ export async function remake(
     note: played[0]!.note,
     take: played[0]!.take,
     distance: chosen.distance,
-    differences: furthest.differences,
+    differences: withoutFalsePitch(furthest.differences),
     ...(notes.length > 1 && { sources: played }),
     ...(warnings.length > 0 && { warnings }),
   };

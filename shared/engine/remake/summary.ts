@@ -50,6 +50,6 @@ export function summarizeRemake(
   const made = synth
     ? `The patch is ${synths[synth].description}.`
     : `The patch has ${sayTable(model)}.`;
-  const left = differences.length > 0 ? ` What differs most: ${differences[0]!.message}` : '';
+  const left = differences.length > 0 ? ` ${differences[0]!.message}` : '';
   return `${heard} ${made} It and the recording${notes.length > 1 ? 's' : ''} are ${sayCloseness(distance)} (distance ${distance}).${left}`;
 }
