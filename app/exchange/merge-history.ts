@@ -65,7 +65,7 @@ function matchVersions(workspace: Workspace, { filename, versions }: StoredFile,
   let lastGiven = 0;
   const matched = versions.map((theirs, index): Version => {
     const { sha1, label, compiles, kept, author = stamp.actor, createdAt = stamp.at } = theirs;
-    const { number: wanted = index + 1, parent: theirParent = index } = theirs;
+    const { number: wanted = index + 1, parent: theirParent = index, origin } = theirs;
     const isFree = wanted > lastGiven && !findVersion(workspace, { filename, number: wanted });
     const ours = unmatched.get(sha1)?.shift();
     const number = ours?.number ?? (lastGiven = isFree ? wanted : Math.max(ourLast, lastGiven) + 1);
@@ -83,6 +83,7 @@ function matchVersions(workspace: Workspace, { filename, versions }: StoredFile,
         author,
         createdAt,
         ...(kept && { kept }),
+        ...(origin !== undefined && { origin }),
       }
     );
   });
