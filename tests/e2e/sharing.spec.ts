@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { limits } from '../../shared/contract/limits';
 import { editorOf } from '../support/editor';
 import { expect, untilConnected, test } from '../support/fixtures';
 import { command, toneWav } from '../support/live';
@@ -37,7 +38,7 @@ test('a link and an archive made in one profile open in another, and render the 
   await expectAccessibleDialog(page);
   const link = await field.inputValue();
   const ide = new URL((await dialog.getByRole('link').getAttribute('href'))!);
-  expect(Buffer.from(ide.searchParams.get('inline')!, 'base64').toString()).toBe(code);
+  expect(ide.searchParams.get('code_string')).toBe(code);
   await dialog.getByLabel('Links start with').fill('example.org/famulus/?token=x');
   await page.keyboard.press('Enter');
   const hosted = `https://example.org/famulus/${new URL(link).hash}`;
@@ -98,7 +99,7 @@ test('links open by address, paste and palette, never with sound or an unasked r
   const server = await listen((request, response) => {
     asked.push(request.url!);
     response.setHeader('Access-Control-Allow-Origin', '*');
-    response.end(request.url === '/far.dsp' ? 'process = 0.5; // é' : ' '.repeat(600_000));
+    response.end(request.url === '/far.dsp' ? 'process = 0.5; // é' : ' '.repeat(limits.sourceBytes + 1));
   });
   const remote = (name) =>
     `${sandbox.url}/?voices=4&autorun=1&code=http://localhost:${server.port}/${name}`;

@@ -12,6 +12,7 @@ test('a second tab edits and plays the same workspace, and takes over when the f
   context,
 }) => {
   await call('submit', { code: tone, filename: 'tone.dsp' });
+  await call('set_view', { view: 'svg' });
   const second = await context.newPage();
   await second.addInitScript(spyOnAudio);
   await sandbox.open(second);
@@ -25,7 +26,7 @@ test('a second tab edits and plays the same workspace, and takes over when the f
     await expect
       .poll(async () => (await call('get_run_params')).params)
       .toEqual({ '/dsp/level': 1 });
-    expect((await call('get_state')).view).not.toBe('run');
+    expect((await call('get_state')).view).toBe('svg');
     await call('set_run_param', { path: '/dsp/level', value: 0.5 });
     await expect(level).toHaveAttribute('aria-valuenow', '0.5');
     await button(second, 'Play').click();

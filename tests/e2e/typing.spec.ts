@@ -39,9 +39,15 @@ test('a person types without looking up while two assistants work, and loses not
         await bo.call('submit', { filename: 'bass.dsp', code: `process = 0.${n};` });
       }
     };
-    const typing = page.keyboard.type(paragraph.slice(2), { delay: 30 });
-    await Promise.all([typing.finally(() => (isTyping = false)), keepEditing(), keepSubmitting()]);
-    expect(pitch, 'the edits came between the keys').toBeGreaterThan(442);
+    // However slow the machine, each line meets at least one edit.
+    const type = async () => {
+      for (const line of paragraph.slice(2).split(/(?<=\n)/)) {
+        const before = pitch;
+        await page.keyboard.type(line, { delay: 30 });
+        await expect.poll(() => pitch).toBeGreaterThan(before);
+      }
+    };
+    await Promise.all([type().finally(() => (isTyping = false)), keepEditing(), keepSubmitting()]);
     await editor.shows((text = text.replace('440', `${pitch}`)));
     await expect(editor.assistantsLines).toHaveText([`pitch = ${pitch};`]);
   });
