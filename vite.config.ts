@@ -1,5 +1,6 @@
 import solid from 'vite-plugin-solid';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { assemblyScript } from './scripts/assemblyscript.ts';
 import { faust } from './scripts/faust-plugin.ts';
 import { notices } from './scripts/notices.ts';
@@ -10,6 +11,15 @@ const quickJs = '@jitl/quickjs-wasmfile-release-sync';
 const licences = notices('studio');
 // The resampler imports `module`, but only where it finds itself in Node.
 const rolldownOptions = { checks: { bundlerTimings: false }, external: ['module'] };
+
+/** The tests that play the most sound start first, so that no core waits for them at the end. */
+class SoundFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isSlow = ({ moduleId }: TestSpecification) =>
+      /\/unit\/(measure|remake|song)|examples\.test/.test(moduleId);
+    return (await super.sort(files)).sort((a, b) => Number(isSlow(b)) - Number(isSlow(a)));
+  }
+}
 
 export default defineConfig({
   root: 'app',
@@ -38,6 +48,7 @@ export default defineConfig({
     server: { deps: { inline: [quickJs] } },
     // Files share a process, and so a compiler that is already warm. A test undoes what it stubs.
     isolate: false,
+    sequence: { sequencer: SoundFirst },
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

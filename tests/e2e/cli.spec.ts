@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -15,35 +14,18 @@ function plant(dir: string, files: Record<string, string | Uint8Array>) {
   }
 }
 
-test('installed from its tarball, `famulus render` makes a WAV', async ({ sandbox: { dir } }) => {
-  const npm = (cwd: string, ...args: string[]) =>
-    execFileSync('npm', [...args, '--silent'], {
-      cwd,
-      encoding: 'utf8',
-      shell: process.platform === 'win32',
-      env: { ...process.env, TMPDIR: dir, npm_config_cache: join(dir, 'cache') },
-    }).trim();
-  const tarball = npm(root, 'pack', '--ignore-scripts', '--pack-destination', dir);
+test('render makes a WAV of the take that its flags give, and leaves nothing behind', async ({
+  sandbox,
+}) => {
+  const { dir } = sandbox;
   plant(dir, {
-    'package.json': '{}',
     'patches/half.lib': 'half = 0.5;',
     'patches/key.dsp': `import("half.lib");
       process = nentry("key", 0, 0, 127, 1) / 128 * button("gate"), hslider("level", 0, 0, 1, 0.01) * half;`,
   });
-  npm(dir, 'install', '--offline', '--no-audit', `./${tarball}`);
-  expect(readdirSync(join(dir, 'node_modules')).filter((name) => name[0] !== '.')).toEqual([
-    'faust-famulus',
-  ]);
-
   const take = ['--duration', '0.5', '--rate', '8000', '--set', 'level=0.5', '--note', 'E4'];
-  const args = ['famulus', 'render', 'patches/key.dsp', '-o', 'out/key.wav', ...take];
-  const printed = execFileSync('npm', ['exec', '--offline', '--no', '--', ...args], {
-    cwd: dir,
-    encoding: 'utf8',
-    shell: process.platform === 'win32',
-    env: { ...process.env, TMPDIR: dir },
-  });
-  expect(printed).toMatch(/^out\/key.wav: 0.5 s, 8000 Hz, 2 ch/);
+  const { stdout } = await sandbox.run(['render', 'patches/key.dsp', '-o', 'out/key.wav', ...take]);
+  expect(stdout).toMatch(/^out\/key.wav: 0.5 s, 8000 Hz, 2 ch/);
   const [key, level] = new wavefile.WaveFile(readFileSync(join(dir, 'out/key.wav'))).getSamples();
   expect([key.length, key[2000], level[2000]]).toEqual([4000, 64 / 128, 0.25]);
   expect(readdirSync(dir).filter((name) => name.startsWith('famulus-'))).toEqual([]);

@@ -1,12 +1,10 @@
 import type { CDPSession } from '@playwright/test';
 import { expect, test } from '../support/fixtures';
+import { launchWith } from '../support/launch';
 import { button } from '../support/studio';
 
 test.use({
-  launchOptions: {
-    executablePath: process.env.FAMULUS_CHROME,
-    args: ['--autoplay-policy=document-user-activation-required'],
-  },
+  launchOptions: launchWith('--autoplay-policy=document-user-activation-required'),
 });
 
 /** Playwright's own ways of reading a page count as a gesture, which would unlock the sound. */

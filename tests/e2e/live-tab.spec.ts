@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, test } from '../support/fixtures';
+import { launchWith } from '../support/launch';
 import { againstThrottling, openHiddenTab } from '../support/hidden-tab';
 import {
   command,
@@ -15,12 +16,11 @@ import {
 
 test.use({
   launchOptions: {
-    executablePath: process.env.FAMULUS_CHROME,
     ignoreDefaultArgs: againstThrottling,
-    args: [
+    ...launchWith(
       '--autoplay-policy=document-user-activation-required',
       '--use-fake-device-for-media-stream',
-    ],
+    ),
   },
 });
 

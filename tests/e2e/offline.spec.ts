@@ -22,7 +22,11 @@ const test = base.extend<{ profile: (args?: string[]) => Promise<Page> }>({
       const home = { HOME: sandbox.dir, XDG_DATA_HOME: sandbox.dir, XDG_CONFIG_HOME: sandbox.dir };
       const env = { ...process.env, ...(process.platform === 'linux' && home) };
       const folder = join(sandbox.dir, 'profile');
-      context = await chromium.launchPersistentContext(folder, { ...launchOptions, args, env });
+      context = await chromium.launchPersistentContext(folder, {
+        ...launchOptions,
+        args: [...launchOptions.args, ...args],
+        env,
+      });
       await watchFaults(context, pageFaults);
       return context.pages()[0];
     });

@@ -2,16 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAccessibilityFaults } from '../support/accessibility';
 import { expect, test } from '../support/fixtures';
+import { launchWith } from '../support/launch';
 import { bar, record, snare } from '../support/instruments';
 import { hand } from '../support/sharing';
 import { button } from '../support/studio';
 
 test.use({
   permissions: ['microphone'],
-  launchOptions: {
-    executablePath: process.env.FAMULUS_CHROME,
-    args: ['--use-fake-device-for-media-stream'],
-  },
+  launchOptions: launchWith('--use-fake-device-for-media-stream'),
 });
 
 test('a dropped note becomes an instrument with its code and keys; the microphone records one', async ({

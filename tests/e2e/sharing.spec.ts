@@ -99,7 +99,9 @@ test('links open by address, paste and palette, never with sound or an unasked r
   const server = await listen((request, response) => {
     asked.push(request.url!);
     response.setHeader('Access-Control-Allow-Origin', '*');
-    response.end(request.url === '/far.dsp' ? 'process = 0.5; // é' : ' '.repeat(limits.sourceBytes + 1));
+    response.end(
+      request.url === '/far.dsp' ? 'process = 0.5; // é' : ' '.repeat(limits.sourceBytes + 1),
+    );
   });
   const remote = (name) =>
     `${sandbox.url}/?voices=4&autorun=1&code=http://localhost:${server.port}/${name}`;

@@ -1,5 +1,6 @@
 import { test as base, expect, type BrowserContext, type Page } from '@playwright/test';
 import type { Assistant } from './assistant';
+import { launchWith } from './launch';
 import { Sandbox } from './sandbox';
 
 export { expect };
@@ -40,11 +41,7 @@ export async function watchFaults(context: BrowserContext, faults: string[]): Pr
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
-  launchOptions: [
-    ({ launchOptions }, use) =>
-      use({ executablePath: process.env.FAMULUS_CHROME, ...launchOptions }),
-    { scope: 'worker' },
-  ],
+  launchOptions: [({}, use) => use(launchWith()), { scope: 'worker' }],
 
   pageFaults: async ({}, use) => {
     const faults: string[] = [];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { chromium, type BrowserContext, type Page } from '@playwright/test';
 import { seededRandom } from '../../shared/engine/random';
+import { launchWith } from '../support/launch';
 import { expect, watchFaults } from '../support/fixtures';
 import { Sandbox } from '../support/sandbox';
 import { prepareMischief } from './in-page';
@@ -22,7 +23,7 @@ export class FaultSetup {
     this.proxy = await openProxy(this.sandbox.port);
     // Only a lasting profile has its OPFS on disk.
     this.context = await chromium.launchPersistentContext(join(this.sandbox.dir, 'profile'), {
-      executablePath: process.env.FAMULUS_CHROME,
+      ...launchWith(),
     });
     await watchFaults(this.context, this.pageFaults);
     await this.context.addInitScript(prepareMischief);
