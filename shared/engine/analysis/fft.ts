@@ -9,6 +9,9 @@ interface Plan {
   input: number;
   spare: number;
   roots: number;
+  weights: number;
+  /** The window that lies at `weights`. */
+  window?: Float64Array;
   output?: Float64Array;
 }
 
@@ -19,6 +22,7 @@ function createPlan(size: number): Plan {
   const input = kernels.allocate(size + 2);
   const spare = kernels.allocate(size + 2);
   const roots = kernels.allocate(1.5 * size);
+  const weights = kernels.allocate(size);
   const { values } = kernels;
   // Each quarter of the circle is the one before it, turned.
   for (let k = 0, at = roots; k < size / 4; k++, at += 2) {
@@ -28,7 +32,7 @@ function createPlan(size: number): Plan {
     values[at + size / 2 + 1] = values[at + size] = -re;
     values[at + size + 1] = -im;
   }
-  const plan = { kernels, input, spare, roots };
+  const plan = { kernels, input, spare, roots, weights };
   if (size <= largestKept) plans.set(size, plan);
   return plan;
 }
@@ -82,7 +86,7 @@ export function transform(values: ArrayLike<number>, size: number): Float64Array
 
 /**
  * The squared, unscaled magnitudes of bins 0 to `size / 2` of the windowed samples from `start`.
- * Whatever lies outside the samples counts as 0.
+ * Whatever lies outside the samples counts as 0. A window must not be changed once it has been used.
  */
 export function powerSpectrum(
   samples: Float32Array,
@@ -92,18 +96,20 @@ export function powerSpectrum(
   power = new Float64Array(size / 2 + 1),
 ): Float64Array {
   const plan = planFor(size);
-  const { input } = plan;
-  const { values } = plan.kernels;
+  const { kernels, input, spare, weights } = plan;
+  const { values, singles, run } = kernels;
+  if (plan.window !== window) {
+    values.fill(0, weights, weights + size).set(window.subarray(0, size), weights);
+    plan.window = window;
+  }
   const from = Math.max(0, -start);
   const to = Math.min(window.length, size, samples.length - start);
-  if (from > 0 || to < size) values.fill(0, input, input + size);
-  for (let i = from; i < to; i++) values[input + i] = samples[start + i]! * window[i]!;
+  if (from > 0 || to < size) values.fill(0, spare, spare + size / 2);
+  if (from < to) singles.set(samples.subarray(start + from, start + to), 2 * spare + from);
+  run.applyWindow(8 * input, 8 * spare, 8 * weights, size);
   const bins = runPlan(plan, size);
-  for (let bin = 0; bin < power.length; bin++) {
-    const re = values[bins + 2 * bin]!;
-    const im = values[bins + 2 * bin + 1]!;
-    power[bin] = re * re + im * im;
-  }
+  run.squareMagnitudes(8 * bins, power.length);
+  power.set(values.subarray(bins, bins + power.length));
   return power;
 }
 

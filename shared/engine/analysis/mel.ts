@@ -70,10 +70,18 @@ export class MelBands {
     const sums = this.#sums.fill(0);
     const lower = this.#lower;
     const upper = this.#upper;
-    for (let i = 0, bin = first; i < power.length && bin < lower.length; i++, bin++) {
-      const share = power[i]! * upper[bin]!;
-      sums[lower[bin]!]! += power[i]! - share;
-      sums[lower[bin]! + 1]! += share;
+    const end = Math.min(lower.length, first + power.length);
+    for (let bin = first; bin < end; ) {
+      // The bins between the centres of two bands are summed in one go.
+      const band = lower[bin]!;
+      let whole = 0;
+      let share = 0;
+      for (; bin < end && lower[bin] === band; bin++) {
+        whole += power[bin - first]!;
+        share += power[bin - first]! * upper[bin]!;
+      }
+      sums[band]! += whole - share;
+      sums[band + 1]! += share;
     }
   }
 }

@@ -100,3 +100,20 @@ export function addScaled(to: i32, from: i32, count: i32, gain: f64): void {
     v128.store(to + at, f64x2.add(v128.load(to + at), f64x2.mul(v128.load(from + at), gains)));
   }
 }
+
+/** Writes `count` single-precision samples, each times its weight, as doubles. `count` is even. */
+export function applyWindow(to: i32, samples: i32, weights: i32, count: i32): void {
+  for (let at = 0; at < 8 * count; at += 16) {
+    const pair = f64x2.promote_low_f32x4(v128.load64_zero(samples + (at >> 1)));
+    v128.store(to + at, f64x2.mul(pair, v128.load(weights + at)));
+  }
+}
+
+/** Replaces complex numbers by their squared magnitudes, which take half the room. */
+export function squareMagnitudes(bins: i32, count: i32): void {
+  for (let at = 0; at < 8 * count; at += 8) {
+    const z = v128.load(bins + 2 * at);
+    const squares = f64x2.mul(z, z);
+    v128.store64_lane(bins + at, f64x2.add(squares, swap(squares)), 0);
+  }
+}
