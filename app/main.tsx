@@ -1,10 +1,11 @@
 import './no-eval';
 import type { JSX } from 'solid-js';
 import { render } from 'solid-js/web';
+import { until } from '../shared/contract/cell';
 import { Failure } from '../shared/contract/errors';
 import { Activity } from './services/activity';
 import type { Context } from './services/context';
-import { followPatch } from './services/current-patch';
+import { type CurrentPatch, followPatch } from './services/current-patch';
 import { followLive } from './services/follow-live';
 import { markHangs } from './services/hang-guard';
 import { JobSlot } from './services/jobs';
@@ -94,6 +95,8 @@ function showStudio(next: Writer): void {
   show(StudioPage);
 }
 
+const storedProgramMs = 60;
+
 /** Opens the workspace in this tab. The result closes it, so that another tab can go on. */
 async function write(): Promise<() => Promise<void>> {
   const lifetime = new AbortController();
@@ -133,6 +136,11 @@ async function write(): Promise<() => Promise<void>> {
   followSongs(app, bridge, lifetime.signal);
   const isSettled = () => !app.jobs.running && !verdicts.get().due && app.songs.isSettled;
   bridge.serve({ run, store: app.store, notify, isSettled }, lifetime.signal);
+
+  // A stored program is there within a few reads, each of which would wait behind the drawing.
+  const isCompiled = ({ status }: CurrentPatch) => status !== 'compiling';
+  if (!opened)
+    await until(app.patch, isCompiled, AbortSignal.timeout(storedProgramMs)).catch(() => undefined);
 
   const leaving = new AbortController();
   const writer = createLocalWriter(app, { bridge, run, closed: leaving.signal });

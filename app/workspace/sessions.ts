@@ -156,6 +156,15 @@ export interface SessionQuery {
   number?: number | undefined;
 }
 
+/** A project's file is often named by its path on disk, or by the end of its name in the workspace. */
+function suggestFiles(workspace: Workspace, asked: string): string | undefined {
+  const path = `/${asked.replaceAll('\\', '/').replace(/^\.\//, '')}`;
+  const meant = [...versionsByFile(workspace).keys()].filter(
+    (name) => `/${name}`.endsWith(path) || path.endsWith(`/${name}`),
+  );
+  return meant.length > 0 ? `Did you mean ${meant.slice(0, 3).join(' or ')}?` : undefined;
+}
+
 /** The session that a call's arguments name; with neither, the one that `fallback` gives. */
 export function requireSession(
   workspace: Workspace,
@@ -166,7 +175,9 @@ export function requireSession(
     throw new Failure('not_found', message, hint);
   };
   if (filename !== undefined) {
-    const current = currentVersion(workspace, filename) ?? missing(`There is no ${filename}.`);
+    const current =
+      currentVersion(workspace, filename) ??
+      missing(`There is no ${filename}.`, suggestFiles(workspace, filename));
     if (sha1 === undefined && number === undefined) return current;
     const version = findVersion(workspace, { sha1, filename, number });
     return (

@@ -71,7 +71,7 @@ export class MelBands {
     const lower = this.#lower;
     const upper = this.#upper;
     const end = Math.min(lower.length, first + power.length);
-    for (let bin = first; bin < end; ) {
+    for (let bin = first; bin < end;) {
       // The bins between the centres of two bands are summed in one go.
       const band = lower[bin]!;
       let whole = 0;

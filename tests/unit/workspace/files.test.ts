@@ -97,6 +97,19 @@ test('imports follow a library that has never compiled', async () => {
   expect(await app.text('a.dsp')).toBe('import("new.lib"); process = x;');
 });
 
+test.each(['src/a.dsp', './src/a.dsp', '/home/me/synths/src/a.dsp', 'C:\\synths\\src\\a.dsp'])(
+  'the name %s is answered with the one in the workspace',
+  async (filename) => {
+    const app = await withFiles({
+      'synths/src/a.dsp': 'process = 0;',
+      'synths/aa.dsp': 'process = 0;',
+    });
+    await expect(app.call('listen', { filename })).rejects.toMatchObject({
+      hint: 'Did you mean synths/src/a.dsp?',
+    });
+  },
+);
+
 test('folders and sounds move, with their project and its include paths', async () => {
   const app = await withFiles(
     {
