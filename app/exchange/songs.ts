@@ -70,12 +70,12 @@ export async function packSong(app: Context, { filename, sha1 }: Session, { sign
   const soundNames = [...new Set([...sounds, ...packed.flatMap((it) => it.soundNames)])];
   // A patch that another imports must keep its settings, which only its own packing has.
   const all = [
-    ...packed.map(({ bundle }) => bundle.files[0]!),
     ...packed.flatMap(({ bundle }) => bundle.files),
+    ...packed.flatMap(({ bundle }) => bundle.files.slice(0, 1)),
   ];
   const files = [
     singleVersionFile(filename, text),
-    ...all.filter((file) => file === all.find((it) => it.filename === file.filename)),
+    ...new Map(all.map((it) => [it.filename, it])).values(),
   ];
   const used = new Set(
     [...files.map((it) => it.filename), ...soundNames].map((name) => projectOf(workspace, name)),

@@ -22,10 +22,11 @@ hats(x) = hgroup("[3]Hats", x);
 hatTone  = hats(hslider("[1]Tone[unit:Hz][style:knob]", 8500, 5000, 12000, 10));
 hatDecay = hats(hslider("[2]Decay[unit:s][style:knob]", 0.11, 0.04, 0.3, 0.01));
 
-// The drum of each key from 35 to 82, as a row of the table below.
-drum = ba.selectn(48, int(max(0, min(47, key - 35))),
+// The row of the table below for each key from 35 to 82.
+drumOfKey = waveform {
     0, 0, 1, 2, 3, 2, 4, 5, 4, 5, 4, 6, 4, 4, 7, 4, 8, 7, 8, 10, 7, 9, 7, 10,
-    8, 4, 4, 4, 4, 4, 4, 4, 9, 9, 10, 10, 1, 1, 10, 10, 1, 1, 1, 4, 4, 8, 8, 10);
+    8, 4, 4, 4, 4, 4, 4, 4, 9, 9, 10, 10, 1, 1, 10, 10, 1, 1, 1, 4, 4, 8, 8, 10
+}, int(max(0, min(47, key - 35))) : rdtable;
 tomHz = ba.if(key < 60, 82 * 2 ^ ((key - 41) / 9), 380 * 2 ^ ((60 - key) / 6) : max(170));
 
 // A column for each setting:
@@ -41,30 +42,34 @@ row(7)  = 100, 0, 0, 0.1, 0,  0.4, 0.4, 6000, 0.7, 2,  0.38;                    
 row(8)  = 3130, 0, 0.01, 1, 0.8,  0.33, 0.6, 7000, 1.2, 1.3,  0.64;                       // ride
 row(9)  = 545, 0, 0.3, 0.35, 0.9,  0.4, 1, 900, 3, 0.15,  0.42;                           // cowbell
 row(10) = 100, 0, 0, 0.1, 0,  0.45, 0, 6500, 1.8, 0.13,  0.36;                            // shaker
-setting(column) = par(i, 11, row(i) : ba.selector(column, 11)) : ba.selectn(11, drum);
+settings(drum) = par(i, 11, row(i) : par(column, 11, *(drum == i))) :> si.bus(11);
 
 hit = gate > gate';
 // Jumps to 1 at each strike, then falls by 60 dB in t60 seconds.
-fall(strike, t60) = strike : max ~ *(ba.tau2pole(t60 / 6.91));
+fall(strike, t60) = strike : max ~ *(exp(-6.91 / (t60 * ma.SR)));
 // Starts from 0 at each hit, so that every kick has the same attack.
 sine(hz) = sin(2 * ma.PI * ((+(hz / ma.SR) : ma.frac) ~ *(1 - hit)));
 
-hz = setting(0) * (1 + setting(1) * fall(hit, 0.085));
-tone = (sine(hz) + setting(4) * sine(hz * 1.53)) * fall(hit, setting(3)) * setting(2);
+tone(pitch, bend, level, decay, overtone) = (sine(hz) + overtone * sine(hz * 1.53)) * fall(hit, decay) * level
+with { hz = pitch * (1 + bend * fall(hit, 0.085)); };
 
-// A clap is three hands, 11 ms apart, before its tail.
 age = (+(1) : min(ma.SR)) ~ *(1 - hit);
 hand = int(0.011 * ma.SR);
-early = (drum == 3) & (age < 2 * hand);
-burst = ba.if(early, fall(age % hand == 1, 0.04), fall(age == 1 + (drum == 3) * 2 * hand, setting(9)));
 // Squares at unrelated pitches clash as a cymbal's modes do.
-metal = sum(i, 5, os.lf_sawpos(331 * 1.247 ^ i) < 0.5) - 2.5;
-source = no.noise * (1 - setting(6)) + metal * setting(6) * 1.5;
-band(q) = fi.svf.bp(min(setting(7), ma.SR * 0.4), q) / q;
-hiss = source : band(setting(8)) : band(0.4) : *(burst * struck * setting(5) * 1.25)
-with { struck = hit : max ~ _; };
+squares = sum(i, 5, os.lf_sawpos(331 * 1.247 ^ i) < 0.5) - 2.5;
+
+hiss(isClap, level, metal, centre, q, decay) = no.noise * (1 - metal) + squares * metal * 1.5
+    : band(q) : band(0.4) : *(burst * (hit : max ~ _) * level * 1.25)
+with {
+    band(q) = fi.svf.bp(min(centre, ma.SR * 0.4), q) / q;
+    // A clap is three hands, 11 ms apart, and only the last has a tail.
+    early = isClap & (age < 2 * hand);
+    burst = ba.if(early, fall(age % hand == 1, 0.04), fall(age == 1 + isClap * 2 * hand, decay));
+};
 
 soften(x) = x / sqrt(1 + x * x);
-process = soften(tone + hiss) * gain * sqrt(gain) <: *(1 - setting(10)), *(setting(10));
+place(x, pan) = soften(x) * gain * sqrt(gain) <: *(1 - pan), *(pan);
+voice(drum) = settings(drum) : tone + hiss(drum == 3), _ : place;
+process = drumOfKey : voice;
 
 effect = par(i, 2, fi.highpass(1, 18) : *(1.7) : soften : *(0.9));

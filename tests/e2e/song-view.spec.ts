@@ -122,7 +122,7 @@ test('a person makes a beat by mouse and by keyboard, with no assistant', async 
     .getByRole('dialog')
     .getByRole('button', { name: /^Sub bass/ })
     .click();
-  await choose(page, 'Their roots', 'Written notes');
+  await choose(page, 'Chord roots', 'Written notes');
   await view.getByRole('application', { name: 'Piano roll' }).focus();
   for (const key of ['ArrowUp', 'Enter', '+', 'Shift+ArrowRight']) await page.keyboard.press(key);
   await expect

@@ -6,8 +6,10 @@ import { isLibrary } from '../../workspace/state';
 import { preference } from '../kit/preference';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch, type Studio } from '../studio';
-import type { ShownView } from './views';
 import { useWorkspace } from './workspace';
+
+/** The Song view is a tab's own choice, and lies over the workspace's view of the patch. */
+export type ShownView = View | 'song';
 
 /** The view of a tab that is not the writer, so that two screens can show two views. */
 const [ownView, setOwnView] = createSignal<View>();

@@ -1,11 +1,8 @@
 import { createComponent, lazy, type Component } from 'solid-js';
-import type { View } from '../../../shared/contract/tools/fields';
 import { activeSong } from '../../workspace/sessions';
 import type { Workspace } from '../../workspace/state';
 import { useStudio } from '../studio';
-
-/** The Song view is a tab's own choice, and lies over the workspace's view of the patch. */
-export type ShownView = View | 'song';
+import type { ShownView } from './shown-view';
 
 interface ViewEntry {
   id: ShownView;

@@ -7,7 +7,7 @@ import { beatsPerBar, createClock, type SectionSpan } from '../../../shared/engi
 import { Button, IconButton } from '../kit/Button';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
-import { freeLabel, useSong } from './editing';
+import { freeLabel, noSpan, useSong } from './editing';
 import { navigateGrid } from './grid-keys';
 import { SectionHead, TrackHead } from './Heads';
 import { addTrack } from './instruments';
@@ -27,10 +27,10 @@ function Waveform(props: InSection & { render: RenderState | null }) {
   const durationMs = createMemo(() => props.render?.durationMs ?? 1);
   const outline = createMemo(() => {
     const [all = [], clock, { beat, beats }] = [peaks(), createClock(song()), props.span];
-    const [from, to] = [beat, beat + beats].map(
+    const [from = 0, to = 0] = [beat, beat + beats].map(
       (it) => ((1000 * clock.secondsAt(it)) / durationMs()) * all.length,
     );
-    const heights = Array.from(all.slice(Math.floor(from!), Math.ceil(to!)), (peak) =>
+    const heights = Array.from(all.slice(Math.floor(from), Math.ceil(to)), (peak) =>
       Math.min(1, peak),
     );
     const edge = (sign: number) =>
@@ -116,7 +116,8 @@ function Playhead() {
       0,
       spans().findLastIndex((it) => it.beat <= beat),
     );
-    const share = Math.min(1, (beat - spans()[at]!.beat) / spans()[at]!.beats);
+    const span = spans()[at] ?? noSpan;
+    const share = Math.min(1, (beat - span.beat) / span.beats);
     return { 'grid-column': `${at + 2} / span 1`, left: `${100 * share}%` };
   };
   return <div class="song-playhead" classList={{ resting: !position() }} style={place()} />;
@@ -135,7 +136,7 @@ export function Arrangement(props: { render: RenderState | null }) {
   const spanOf = (name: string) =>
     createMemo<SectionSpan>(
       (old) => spans().find(({ section }) => section.name === name) ?? old,
-      spans()[0]!,
+      noSpan,
     );
   const cells = (cell: (props: InSection) => ReturnType<typeof Layer>) => (
     <For each={names()}>
@@ -152,7 +153,7 @@ export function Arrangement(props: { render: RenderState | null }) {
   function addSection() {
     const [name, { bars }] = [
       freeLabel(`part ${names().length + 1}`, names()),
-      song().sections.at(-1)!,
+      editing.span().section,
     ];
     editing.edit(`added ${name}`, ['add_section', { name, bars }]);
     editing.chooseSection(name);

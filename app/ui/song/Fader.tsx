@@ -1,5 +1,6 @@
 import { createMemo, createSignal, onCleanup, Show } from 'solid-js';
 import type { Control } from '../../../shared/engine/player/controls';
+import { entryOf } from '../../../shared/engine/song/song';
 import { Slider } from '../controls/panel/Slider';
 import type { ControlSurface } from '../controls/panel/surface';
 import { useSong } from './editing';
@@ -38,7 +39,7 @@ function Meter(props: { strip: string }) {
   const { position } = useSong();
   const peakDb = createMemo((before: number) => {
     const peaks = position()?.peaks;
-    const peak = peaks && Object.hasOwn(peaks, props.strip) ? peaks[props.strip]! : 0;
+    const peak = entryOf(peaks, props.strip) ?? 0;
     return peaks ? Math.max(20 * Math.log10(peak), before - fallDb, meterFloorDb) : meterFloorDb;
   }, meterFloorDb);
   return (

@@ -42,14 +42,16 @@ export function PianoRoll(props: PianoRollProps) {
   const steps = () => props.beats * stepsPerBeat;
   const [dragged, setDragged] = createSignal<SongNote[]>();
   const [chosen, setCursor] = createSignal<Cell>({ step: 0, note: 60 });
-  const cursorRow = () =>
-    Math.max(
+  const cursorRow = createMemo(() => {
+    const wanted = chosen().note;
+    return Math.max(
       0,
-      pitches().findLastIndex((note) => note >= chosen().note),
+      pitches().findLastIndex((note) => note >= wanted),
     );
+  });
   const cursor = (): Cell => ({
     step: Math.min(chosen().step, steps() - 1),
-    note: pitches()[cursorRow()]!,
+    note: pitches()[cursorRow()] ?? 60,
   });
   const [scrolledBeat, setScrolledBeat] = createSignal(0);
   const drawn = createMemo(() =>
@@ -65,7 +67,8 @@ export function PianoRoll(props: PianoRollProps) {
   const showNotes = () => {
     const sorted = props.notes.map(({ note }) => note).sort((a, b) => a - b);
     setCursor({ step: 0, note: sorted[sorted.length >> 1] ?? 67 });
-    scroller.scrollTop = cursorMark.offsetTop - scroller.clientHeight / 2;
+    const middle = ((cursorRow() + 0.5) / pitches().length) * scroller.scrollHeight;
+    scroller.scrollTop = middle - scroller.clientHeight / 2;
   };
   onMount(showNotes);
   createEffect(on(isFolded, showNotes, { defer: true }));
@@ -97,7 +100,7 @@ export function PianoRoll(props: PianoRollProps) {
   }
   const cellAt = ([x, y]: [number, number]): Cell => ({
     step: clamp(Math.floor(x), 0, steps() - 1),
-    note: pitches()[clamp(Math.floor(y), 0, pitches().length - 1)]!,
+    note: pitches()[clamp(Math.floor(y), 0, pitches().length - 1)] ?? 60,
   });
 
   let wasDragged = false;
@@ -113,7 +116,9 @@ export function PianoRoll(props: PianoRollProps) {
     setDragged(replaceNote(props.notes, old, fresh));
     drag(event, {
       move(_dx, _dy, moved) {
-        const [dx = 0, dy = 0] = locate(moved).map((it, axis) => Math.round(it - start[axis]!));
+        const [dx = 0, dy = 0] = locate(moved).map((it, axis) =>
+          Math.round(it - (start[axis] ?? 0)),
+        );
         if (!(hasMoved ||= dx !== 0 || (dy !== 0 && !resizes))) return;
         const sized = old ?? { ...held, beats: stepBeats };
         fresh = resizes
@@ -141,7 +146,7 @@ export function PianoRoll(props: PianoRollProps) {
       PageDown: props.barBeats * stepsPerBeat,
     }[key];
     if (arrow ?? jump !== undefined) {
-      const [dx, dy] = arrow ?? [jump!, 0];
+      const [dx, dy] = arrow ?? [jump ?? 0, 0];
       const next = cellAt([step + dx, cursorRow() + dy]);
       if (event.shiftKey && old) replace(old, moveNote(old, [dx, dy], pitches(), props.beats));
       setCursor(next);
@@ -228,7 +233,7 @@ export function PianoRoll(props: PianoRollProps) {
           <Show when={props.beat !== null}>
             <div
               class="song-playhead"
-              style={{ left: `${(100 * (props.beat! % props.beats)) / props.beats}%` }}
+              style={{ left: `${(100 * ((props.beat ?? 0) % props.beats)) / props.beats}%` }}
             />
           </Show>
         </div>

@@ -3,7 +3,6 @@ import Play from 'lucide-solid/icons/play';
 import Repeat from 'lucide-solid/icons/repeat';
 import Square from 'lucide-solid/icons/square';
 import { createEffect, createMemo, For, on, Show, type Accessor } from 'solid-js';
-import { parseKey } from '../../../shared/engine/song/harmony';
 import { beatsPerBar } from '../../../shared/engine/song/timing';
 import { perform, type Action } from '../kit/actions';
 import { IconButton } from '../kit/Button';
@@ -11,7 +10,7 @@ import { Menu } from '../kit/Menu';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
 import { useSong } from './editing';
-import { formatChords, parseChords, progressionsFor, tonics } from './music';
+import { formatChords, keyOf, parseChords, progressionsFor, tonics } from './music';
 
 /** Plays the song, or stops it. */
 export function usePlayAction(): Accessor<Action> {
@@ -99,7 +98,7 @@ function ChordsField() {
       { chords, section: section() },
     ]);
   const offered = () =>
-    progressionsFor(parseKey(song().key)!).map((chords) => ({
+    progressionsFor(keyOf(song())).map((chords) => ({
       title: formatChords(chords),
       run: () => set(chords),
     }));

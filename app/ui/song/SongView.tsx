@@ -1,4 +1,4 @@
-import { createMemo, For, Show, type Accessor } from 'solid-js';
+import { createMemo, For, Show } from 'solid-js';
 import type { SongState } from '../../services/songs/songs';
 import type { Song } from '../../../shared/engine/song/song';
 import { offerActions, perform } from '../kit/actions';
@@ -6,6 +6,8 @@ import { Button } from '../kit/Button';
 import { forPerson } from '../kit/for-person';
 import { isTyping } from '../kit/keys';
 import { useStudio, watch } from '../studio';
+// The shared styles come first, so that those of the parts win.
+import './song.css';
 import { Arrangement } from './Arrangement';
 import { createSongEditing, SongEditingContext, useSong } from './editing';
 import { addTrack, roles } from './instruments';
@@ -13,7 +15,6 @@ import { Mixer } from './Mixer';
 import { PartEditor } from './PartEditor';
 import { SongBar, usePlayAction } from './SongBar';
 import { SongVerdict } from './SongVerdict';
-import './song.css';
 
 function FirstTrack() {
   const editing = useSong();
@@ -78,34 +79,49 @@ function OpenSong(props: { state: SongState }) {
   );
 }
 
+/** A state whose song could be read. */
+type ReadState = SongState & { song: Song };
+const isRead = (state: SongState | null): state is ReadState => Boolean(state?.song);
+
+function SongOfFile(props: { first: ReadState }) {
+  const state = watch(useStudio().songs);
+  // eslint-disable-next-line solid/reactivity -- Each song gets a view of its own.
+  const { first } = props;
+  // The last state of this song stays while its view is taken down.
+  const last = createMemo((old: ReadState) => {
+    const now = state();
+    return isRead(now) && now.filename === first.filename ? now : old;
+  }, first);
+  const stored = createMemo(() => last().song);
+  const editing = createSongEditing(first.filename, stored);
+  return (
+    <SongEditingContext.Provider value={editing}>
+      <OpenSong state={last()} />
+    </SongEditingContext.Provider>
+  );
+}
+
 /** The song last used: its sections and tracks, the chosen track's part, and the mixer. */
 export function SongView() {
   const state = watch(useStudio().songs);
-  const readable = createMemo(() => state()?.song && state()?.filename);
-  const open = (filename: string) => {
-    // The last state of this song stays while its view is taken down.
-    const last = createMemo<SongState>(
-      (old) => (state()?.song && state()?.filename === filename ? state()! : old),
-      state()!,
-    );
-    const stored: Accessor<Song> = createMemo(() => last().song!);
-    return (
-      <SongEditingContext.Provider value={createSongEditing(filename, stored)}>
-        <OpenSong state={last()} />
-      </SongEditingContext.Provider>
-    );
-  };
+  const first = createMemo((old?: ReadState) => {
+    const now = state();
+    if (!isRead(now)) return undefined;
+    return old?.filename === now.filename ? old : now;
+  });
   return (
     <Show
-      when={readable()}
+      when={first()}
       keyed
       fallback={
         <p class="empty" role="status">
-          {state()?.error && `Mend the text of the song to see it here. ${state()!.error!.message}`}
+          <Show when={state()?.error}>
+            {(error) => <>Mend the text of the song to see it here. {error().message}</>}
+          </Show>
         </p>
       }
     >
-      {(filename) => open(filename)}
+      {(opened) => <SongOfFile first={opened} />}
     </Show>
   );
 }

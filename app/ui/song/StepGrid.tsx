@@ -71,8 +71,10 @@ export function StepGrid(props: StepGridProps) {
     function paint(event: PointerOn<HTMLElement>, first: number) {
       // A finger may be starting to scroll, so it only taps.
       if (event.button !== 0 || event.pointerType === 'touch') return;
-      const char = afterClick(chars()[first]!, props.brush);
-      const cells = [...event.currentTarget.closest('[role=row]')!.querySelectorAll('.song-step')];
+      const char = afterClick(chars().charAt(first), props.brush);
+      const cells = [
+        ...(event.currentTarget.closest('[role=row]')?.querySelectorAll('.song-step') ?? []),
+      ];
       const before = pattern();
       const reach = (last: number) => {
         const crossed = shown().filter(
@@ -86,15 +88,10 @@ export function StepGrid(props: StepGridProps) {
       strike(char);
       reach(first);
       drag(event, {
-        move: (_dx, _dy, { clientX }) =>
-          reach(
-            shown()[
-              Math.max(
-                0,
-                cells.findLastIndex((cell) => cell.getBoundingClientRect().x <= clientX),
-              )
-            ]!,
-          ),
+        move(_dx, _dy, { clientX }) {
+          const under = cells.findLastIndex((cell) => cell.getBoundingClientRect().x <= clientX);
+          reach(shown()[Math.max(0, under)] ?? first);
+        },
         end() {
           props.onChange(own.id, pattern());
           setPainted(undefined);
@@ -116,7 +113,7 @@ export function StepGrid(props: StepGridProps) {
         </div>
         <Index each={shown()}>
           {(step) => {
-            const look = () => looks[chars()[step()]!];
+            const look = () => looks[chars().charAt(step())];
             return (
               <div
                 role="gridcell"
@@ -137,10 +134,10 @@ export function StepGrid(props: StepGridProps) {
                   onClick={(event) => {
                     const wasPainted =
                       event.detail > 0 && 'pointerType' in event && event.pointerType !== 'touch';
-                    if (!wasPainted) set(step(), afterClick(chars()[step()]!, props.brush));
+                    if (!wasPainted) set(step(), afterClick(chars().charAt(step()), props.brush));
                   }}
                   onKeyDown={({ key, ctrlKey, metaKey }) =>
-                    !ctrlKey && !metaKey && byKey.has(key) && set(step(), byKey.get(key)!)
+                    !ctrlKey && !metaKey && byKey.has(key) && set(step(), byKey.get(key) ?? '.')
                   }
                 />
               </div>

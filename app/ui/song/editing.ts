@@ -4,12 +4,18 @@ import type { z } from 'zod';
 import type { songEdits, SongEditName } from '../../../shared/contract/tools/song-edits';
 import { applySongEdit } from '../../../shared/engine/song/edits';
 import { entryOf, type Song } from '../../../shared/engine/song/song';
-import { beatsPerBar, sectionSpans } from '../../../shared/engine/song/timing';
+import { beatsPerBar, sectionSpans, type SectionSpan } from '../../../shared/engine/song/timing';
 import { attempt } from '../kit/toasts';
 import { useStudio, watch } from '../studio';
 
 export type EditArgs<Name extends SongEditName> = z.input<(typeof songEdits)[Name]>;
 export type Edit = { [Name in SongEditName]: [name: Name, args: EditArgs<Name>] }[SongEditName];
+
+/** The tracks' colours in turn, each far from its neighbours. */
+const hues = [75, 205, 350, 135, 275, 30, 170, 315, 105, 245];
+
+/** A song always has a section, which its type does not say. */
+export const noSpan: SectionSpan = { section: { name: '', bars: 1 }, beat: 0, beats: 1 };
 
 /** An edit that the stored song has already, or that is going to be refused, changes nothing here. */
 function tryEdit(song: Song, [name, args]: Edit): Song {
@@ -44,7 +50,7 @@ export function createSongEditing(filename: string, stored: Accessor<Song>) {
   );
   const spans = createMemo(() => sectionSpans(song()));
   const span = createMemo(
-    () => spans().find(({ section }) => section.name === chosenSection()) ?? spans()[0]!,
+    () => spans().find(({ section }) => section.name === chosenSection()) ?? spans()[0] ?? noSpan,
   );
 
   const [transport, position] = [watch(live.songTransport), watch(live.songPosition)];
@@ -63,13 +69,13 @@ export function createSongEditing(filename: string, stored: Accessor<Song>) {
     /** The same as `commit`, where a refusal is shown as a toast. */
     edit: (label: string, ...edits: Edit[]) => void attempt(commit(label, ...edits)),
     /** The style that gives an element its track's colour. */
-    colourOf: (name: string) => ({ '--hue': (75 + 137.5 * trackNames().indexOf(name)) % 360 }),
+    colourOf: (name: string) => ({ '--hue': hues[trackNames().indexOf(name) % hues.length] }),
     /** Lets a note of a track be heard, unless the song is playing anyway. */
-    audition(name: string, note: number): void {
-      if (!transport().playing)
-        run('audition_note', { filename, track: song().tracks[name]!, note }).catch(
-          () => undefined,
-        );
+    audition: (name: string, note: number): void => {
+      const played = entryOf(song().tracks, name);
+      if (!played || transport().playing) return;
+      // What is wrong with a track is said beside its fader.
+      run('audition_note', { filename, track: played, note }).catch(() => undefined);
     },
   };
 }
@@ -77,7 +83,11 @@ export function createSongEditing(filename: string, stored: Accessor<Song>) {
 export const SongEditingContext = createContext<ReturnType<typeof createSongEditing>>();
 
 /** The song in whose view the calling component is rendered. */
-export const useSong = () => useContext(SongEditingContext)!;
+export function useSong() {
+  const editing = useContext(SongEditingContext);
+  if (!editing) throw new Error('A part of the Song view was rendered outside it.');
+  return editing;
+}
 
 /** `verse`, or if that is taken, `verse 2`. */
 export function freeLabel(wanted: string, taken: string[]): string {

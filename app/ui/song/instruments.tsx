@@ -1,7 +1,6 @@
 // Choosing what a track plays, and opening it.
 import { createResource, createSignal, For, Show } from 'solid-js';
 import { baseName, splitExtension } from '../../../shared/contract/filenames';
-import { parseKey } from '../../../shared/engine/song/harmony';
 import type { Song } from '../../../shared/engine/song/song';
 import { listExamples } from '../../services/examples';
 import { createSongResolver } from '../../services/songs/names';
@@ -11,7 +10,7 @@ import { attempt } from '../kit/toasts';
 import { openFile } from '../shell/file-actions';
 import { useStudio, type Studio } from '../studio';
 import { freeLabel, type Edit, type useSong } from './editing';
-import { isKit, progressionsFor } from './music';
+import { isKit, keyOf, progressionsFor } from './music';
 
 type Editing = ReturnType<typeof useSong>;
 
@@ -31,7 +30,7 @@ interface Choice {
   role: string;
 }
 
-const stemOf = (name: string) => splitExtension(baseName(name))[0];
+export const stemOf = (name: string) => splitExtension(baseName(name))[0];
 
 /** The workspace's patches and sounds, and the bundled examples. */
 async function listChoices({ run }: Studio): Promise<Choice[]> {
@@ -136,7 +135,7 @@ function startTrack(song: Song, track: string, { source }: Choice, role: Role): 
     return rows.map(([note, steps]) => ['set_drum_pattern', { track, ...source, note, steps }]);
   }
   const [chords = []] =
-    song.progression.length > 0 ? [song.progression] : progressionsFor(parseKey(song.key)!);
+    song.progression.length > 0 ? [song.progression] : progressionsFor(keyOf(song));
   return [
     ['set_progression', { chords }],
     ['set_part', { track, ...source, ...firstParts[role] }],
@@ -170,7 +169,7 @@ export function changeInstrument({ song, edit }: Editing, track: string): Promis
     title: `Instrument of ${track}`,
     role: steps ? 'drums' : byPlay[play ?? 'arpeggio'],
     onChoose: ({ source, name }) =>
-      edit(`${track} plays ${name}`.slice(0, 200), ['set_part', { track, ...source }]),
+      edit(`${track} plays ${name}`, ['set_part', { track, ...source }]),
   });
 }
 

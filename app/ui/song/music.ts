@@ -1,13 +1,24 @@
 // How the Song view names and offers notes, drums and chords.
 import { baseName } from '../../../shared/contract/filenames';
-import type { Key } from '../../../shared/engine/song/harmony';
-import type { Track } from '../../../shared/engine/song/song';
+import { parseKey, type Key } from '../../../shared/engine/song/harmony';
+import type { Song, Track } from '../../../shared/engine/song/song';
 
 export const tonics = 'C C# D Eb E F F# G Ab A Bb B'.split(' ');
 
-/** `C4` for 60. */
-export const noteName = (note: number): string =>
-  `${tonics[note % 12]}${Math.floor(note / 12) - 1}`;
+const sharps = 'C C# D D# E F F# G G# A A# B'.split(' ');
+const flats = 'C Db D Eb E F Gb G Ab A Bb B'.split(' ');
+
+/** `C4` for 60. It takes flats in a key in which they give more degrees a letter of their own. */
+export function noteName(note: number, { tonic, degrees }: Key): string {
+  const letters = (names: string[]) =>
+    new Set(degrees.map((it) => names[(tonic + it) % 12]?.[0])).size;
+  const names = letters(flats) > letters(sharps) ? flats : sharps;
+  return `${names[note % 12] ?? ''}${Math.floor(note / 12) - 1}`;
+}
+
+/** A song's key, which was checked when the song was read. */
+export const keyOf = ({ key }: Pick<Song, 'key'>): Key =>
+  parseKey(key) ?? { tonic: 0, degrees: [] };
 
 export const isInKey = (note: number, { tonic, degrees }: Key): boolean =>
   degrees.includes((note + 12 - tonic) % 12);

@@ -56,7 +56,11 @@ export function moveNote(
     note.beat,
     beats - Math.max(stepBeats, Math.min(note.beats, beats - note.beat)),
   );
-  return { ...note, beat: clamp(note.beat + steps * stepBeats, 0, last), note: pitches[row]! };
+  return {
+    ...note,
+    beat: clamp(note.beat + steps * stepBeats, 0, last),
+    note: pitches[row] ?? note.note,
+  };
 }
 
 /** A note made longer or shorter by steps, up to the end of the loop. */

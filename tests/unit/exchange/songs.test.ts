@@ -103,6 +103,26 @@ test("a link and a backup carry a song with its patches' settings, and replace n
   }
 });
 
+test('a link of format 2 opens whole', async () => {
+  const app = await openWithDisk();
+  const link = readFileSync('tests/fixtures/formats/link-2.txt', 'utf8');
+  expect(await app.call('load', { link })).toMatchObject({ filename: 'tune.song', errors: '' });
+  expect(app.store.workspace.settings.get('beep.dsp')).toEqual(settings);
+});
+
+test.each(['night-bus.song', 'paper-lanterns.song'])(
+  'the example %s opens with its patches',
+  async (name) => {
+    const app = await openWithDisk(
+      new Map([[`/in/${name}`, readFileSync(`public/examples/${name}`)]]),
+    );
+    expect(await app.call('load', { path: `/in/${name}` })).toMatchObject({
+      errors: '',
+      persisted: true,
+    });
+  },
+);
+
 test('a song that would replace another patch comes in as a project; from its own folder it updates', async () => {
   const app = await openWithDisk(onDisk('/in/'));
   await app.call('submit', { filename: 'wet.dsp', code: 'process = _;' });
