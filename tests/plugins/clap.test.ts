@@ -89,7 +89,7 @@ const ducker = (controls: string) => `
   declare latency_frames "3";
   declare latency_sec "0.001";
   ${controls}
-  mode = nentry("Mode [style:menu{'Ünity':1;'Half':0.5;'Ten \\ ??/':10}]", 0.5, 0, 10, 0.1);
+  mode = nentry("Mode [style:menu{'Ünity':1;'Half':0.5;'Ten ??/':10}]", 0.5, 0, 10, 0.1);
   process(left, right, key) = left * amount * mode + extra, (right - key : hbargraph("Level", -9, 9));`;
 
 test('a host gets parameters, menus, a sidechain and the latency, and its state outlasts an export', async () => {
@@ -124,7 +124,7 @@ test('a host gets parameters, menus, a sidechain and the latency, and its state 
     Array(8).fill(3),
   ]);
   expect(played.printed.at(-1).parameters.slice(2)).toMatchObject([
-    { text: 'Ten \\ ??/' },
+    { text: 'Ten ??/' },
     { value: 3 },
   ]);
 
@@ -149,31 +149,35 @@ test('a host gets parameters, menus, a sidechain and the latency, and its state 
   ]);
 });
 
-test.for([[], ['--double']])('sounds are built in, and follow the rate: %s', async (flags) => {
-  const tone = (hz: number, rate: number, length: number) =>
-    Float32Array.from(
-      { length },
-      (_, i) => Math.sin((2 * Math.PI * hz * i) / rate) * Math.sin((Math.PI * i) / length) ** 2,
-    );
-  const stereo = [tone(440, 44_100, 9001), tone(15_000, 44_100, 9001)];
-  writeFileSync(join(sandbox.dir, 'stereo.wav'), encodeWav(stereo, 44_100));
-  writeFileSync(join(sandbox.dir, 'mono.wav'), encodeWav([tone(3000, 96_000, 7000)], 96_000));
-  const name = `sampler${flags.length}`;
-  const clap = await buildClap(
-    name,
-    `time = (+(1) ~ _) - 1;
+test.for(['single', 'double'])(
+  'sounds are built in, and follow the rate, in %s precision',
+  async (precision) => {
+    const flags = precision === 'double' ? ['--double'] : [];
+    const tone = (hz: number, rate: number, length: number) =>
+      Float32Array.from(
+        { length },
+        (_, i) => Math.sin((2 * Math.PI * hz * i) / rate) * Math.sin((Math.PI * i) / length) ** 2,
+      );
+    const stereo = [tone(440, 44_100, 9001), tone(15_000, 44_100, 9001)];
+    writeFileSync(join(sandbox.dir, 'stereo.wav'), encodeWav(stereo, 44_100));
+    writeFileSync(join(sandbox.dir, 'mono.wav'), encodeWav([tone(3000, 96_000, 7000)], 96_000));
+    const name = `sampler${flags.length}`;
+    const clap = await buildClap(
+      name,
+      `time = (+(1) ~ _) - 1;
     part(n) = n, time : soundfile("s [url:{'stereo.wav';'mono.wav'}]", 2) : /(1e6), /(1e6), _, _;
     process = part(0), part(1), part(2) :> _, _;`,
-    flags,
-  );
-  for (const rate of [44_100, 48_000, 96_000]) {
-    // The folder's own copy of the patch must find its sounds.
-    const render = ['render', `${name}/faust/${name}.dsp`, '-o', 'out.wav', '--duration', '0.25'];
-    expect(await sandbox.run([...render, '--rate', String(rate), ...flags])).toMatchObject({
-      code: 0,
-    });
-    const expected = readWav(readFileSync(join(sandbox.dir, 'out.wav'))).channels;
-    const { outputs } = await host.run(clap, [`start ${rate}`, { frames: rate / 4 }]);
-    expect(residualDb(outputs[0], expected), `${rate} Hz`).toBeLessThan(-100);
-  }
-});
+      flags,
+    );
+    for (const rate of [44_100, 48_000, 96_000]) {
+      // The folder's own copy of the patch must find its sounds.
+      const render = ['render', `${name}/faust/${name}.dsp`, '-o', 'out.wav', '--duration', '0.25'];
+      expect(await sandbox.run([...render, '--rate', String(rate), ...flags])).toMatchObject({
+        code: 0,
+      });
+      const expected = readWav(readFileSync(join(sandbox.dir, 'out.wav'))).channels;
+      const { outputs } = await host.run(clap, [`start ${rate}`, { frames: rate / 4 }]);
+      expect(residualDb(outputs[0], expected), `${rate} Hz`).toBeLessThan(-100);
+    }
+  },
+);

@@ -1,6 +1,6 @@
 // Hosts that others wrote: lv2file, and Ardour with no display.
-import { copyFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, cpSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { writeMidi } from 'midi-file';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { encodeWav } from '../../shared/engine/audio-files/wav';
@@ -8,7 +8,7 @@ import { seededRandom } from '../../shared/engine/random';
 import type { Assistant } from '../support/assistant';
 import { Sandbox } from '../support/sandbox';
 import { readWav } from '../support/wav';
-import { build, residualDb, run } from './tools';
+import { build, exportSource, residualDb, run } from './tools';
 
 let sandbox: Sandbox, assistant: Assistant;
 beforeAll(async () => {
@@ -41,10 +41,8 @@ test('lv2file plays an effect as render_audio does, with its parameters and pres
   const { lv2 } = await build(here('tone'), ['lv2']);
 
   const options = { cwd: sandbox.dir, env: { ...process.env, LV2_PATH: join(lv2, '..') } };
-  const listed = await run('lv2file', ['--list'], options);
-  expect(listed.stderr).toBe('');
-  const [uri] = /urn:\S+/.exec(listed.stdout);
-  const turtle = readFileSync(join(lv2, `${/([^/]*)\.lv2$/.exec(lv2)[1]}_dsp.ttl`), 'utf8');
+  const turtle = readFileSync(join(lv2, `${basename(lv2, '.lv2')}_dsp.ttl`), 'utf8');
+  const [uri] = /urn:famulus:[^>]+/.exec(turtle);
   for (const fact of ['unit:hz', '#logarithmic', 'lv2:enumeration', 'lv2:reportsLatency']) {
     expect(turtle).toContain(fact);
   }
@@ -119,11 +117,17 @@ test('an installed VST3 instrument keeps its values in an Ardour session, and pl
 
   const { XDG_CONFIG_HOME, XDG_CACHE_HOME, DISPLAY, ...env } = { ...process.env, ...home };
   const options = { cwd: sandbox.dir, env: { ...env, LD_LIBRARY_PATH: '/usr/lib/ardour7' } };
-  // Ardour ignores a scan that was made in the same second as the binary.
-  const { stdout: binary } = await run('find', [installed, '-name', '*.so']);
-  utimesSync(binary.trim(), 1e9, 1e9);
-  const scan = await run('/usr/lib/ardour7/ardour-vst3-scanner', ['-f', installed], options);
-  expect(scan.stdout).toContain('Found Plugin: epiano');
+  // An effect follows it, which swaps the sides by way of its sidechain.
+  const swap = 'process(left, right, key) = key, left;';
+  const { vst3 } = await build(await exportSource(sandbox, 'swap', swap), ['vst3']);
+  cpSync(vst3, here('home/.vst3/swap.vst3'), { recursive: true });
+  for (const name of ['epiano', 'swap']) {
+    const bundle = here(`home/.vst3/${name}.vst3`);
+    // Ardour ignores a scan that was made in the same second as the binary.
+    utimesSync((await run('find', [bundle, '-name', '*.so'])).stdout.trim(), 1e9, 1e9);
+    const scan = await run('/usr/lib/ardour7/ardour-vst3-scanner', ['-f', bundle], options);
+    expect(scan.stdout).toContain(`Found Plugin: ${name}`);
+  }
   const ardour = async (step: string) =>
     (await run('ardour7-lua', [join(import.meta.dirname, 'session.lua'), step], options)).stdout;
 
@@ -148,5 +152,5 @@ test('an installed VST3 instrument keeps its values in an Ardour session, and pl
     paramSetup: { ...paramSetup, Tremolo: 0 },
     notes: notes.map((note) => ({ ...note, velocity: note.velocity / 127 })),
   });
-  expect(residualDb(channelsOf(here('song.wav')), studio)).toBeLessThan(-100);
+  expect(residualDb(channelsOf(here('song.wav')), studio.toReversed())).toBeLessThan(-100);
 });

@@ -61,7 +61,7 @@ test.for(
     'an integer out of range': setting(1, 1e12, 1),
     'a NaN of its own': setting(2, -1, 1),
     'an index far past the end': feeding(1e8),
-    'an index before the start': feeding(-1e4),
+    'an index before the start': feeding(-1e8),
     'a NaN in the input': feeding(NaN),
     'an infinity in the input': feeding(Infinity),
   }),

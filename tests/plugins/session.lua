@@ -1,4 +1,4 @@
--- `create` makes a session with epiano on a track, and moves three of its parameters.
+-- `create` makes a session with epiano and swap on a track, and moves three of epiano's parameters.
 -- `reopen` prints the value of each. Both save the session.
 AudioEngine:set_backend("None (Dummy)", "", "")
 
@@ -8,7 +8,14 @@ if arg[1] == "create" then
   local stereo = ARDOUR.ChanCount(ARDOUR.DataType("audio"), 2)
   local plugin = ARDOUR.LuaAPI.new_plugin_info("epiano", ARDOUR.PluginType.VST3)
   local last = ARDOUR.PresentationInfo.max_order
-  Session:new_midi_track(midi, stereo, true, plugin, nil, nil, 1, "keys", last, ARDOUR.TrackMode.Normal, false)
+  local track = Session:new_midi_track(midi, stereo, true, plugin, nil, nil, 1, "keys", last, ARDOUR.TrackMode.Normal, false):front()
+
+  -- The effect's sidechain, its third input, gets the track's right channel.
+  local swap = ARDOUR.LuaAPI.new_plugin(Session, "swap", ARDOUR.PluginType.VST3, "")
+  track:add_processor_by_index(swap, 1, nil, true)
+  local pins = swap:to_insert():input_map(0)
+  pins:set(ARDOUR.DataType("audio"), 2, 1)
+  swap:to_insert():set_input_map(0, pins)
 else
   load_session("song", "song")
 end

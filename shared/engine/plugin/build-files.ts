@@ -3,6 +3,7 @@ import { generateHostFiles } from './host-files';
 import type { PluginSpec } from './spec';
 import cmakeLists from './template/CMakeLists.txt?raw';
 import findDpf from './template/cmake/dpf.cmake?raw';
+import mendDpf from './template/cmake/mend-dpf.cmake?raw';
 import example from './template/dsp/example.c?raw';
 import patchSource from './template/dsp/patch.c?raw';
 import patchHeader from './template/dsp/patch.h?raw';
@@ -23,6 +24,7 @@ export const dpfCommit = /set\(dpf_commit (\w+)\)/.exec(findDpf)![1]!;
 export const generateBuildFiles = (spec: PluginSpec): Record<string, string> => ({
   'CMakeLists.txt': cmakeLists,
   'cmake/dpf.cmake': findDpf,
+  'cmake/mend-dpf.cmake': mendDpf,
   'dsp/example.c': example,
   'dsp/patch.c': patchSource,
   'dsp/patch.h': patchHeader,

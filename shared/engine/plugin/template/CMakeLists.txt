@@ -21,6 +21,7 @@ set(PLUGIN_WARNINGS "" CACHE STRING "Warning flags for this folder's sources, bu
 
 include(cmake/name.cmake)
 include(cmake/dpf.cmake)
+include(cmake/mend-dpf.cmake)
 
 set(sources dsp/patch.c plugin/Plugin.cpp)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${PLUGIN_WARNINGS}")

@@ -44,11 +44,4 @@ function(add_plugin name formats sources)
 
   # DPF's headers are not ours to warn about.
   target_include_directories("${name}-dsp" SYSTEM PRIVATE "${DPF_ROOT_DIR}/distrho")
-
-  # DPF 1.6 offers a VST3 host a sidechain bus, and then never reads it.
-  file(STRINGS "${DPF_ROOT_DIR}/distrho/src/DistrhoPluginVST3.cpp" one_bus
-    REGEX "data->inputs->num_channels")
-  if(one_bus)
-    target_compile_definitions("${name}-dsp" PRIVATE VST3_READS_ONE_BUS)
-  endif()
 endfunction()

@@ -40,7 +40,7 @@ static bool allocate(Patch* p, u32 rate) {
   const int channels = INPUTS + 2 * VOICE_OUTPUTS + EFFECT_INPUTS + OUTPUTS;
   u64 io_bytes = 256 + channels * (BLOCK_FRAMES * sizeof(real) + sizeof(u32));
   for (int i = 0; i < SOUNDFILES; i++) {
-    if (soundfiles[i].same_as == i) io_bytes += soundfile_bytes(&soundfiles[i], rate);
+    if (soundfiles[i].same_as == (u32)i) io_bytes += soundfile_bytes(&soundfiles[i], rate);
   }
   if (io_bytes > INT32_MAX) return false;
   p->machine.io_bytes = (u32)io_bytes;
@@ -70,7 +70,7 @@ static bool initialise(Patch* p, u32 rate) {
   u32 addresses[SOUNDFILES + 1] = {0};
   for (int i = 0; i < SOUNDFILES; i++) {
     const Soundfile* file = &soundfiles[i];
-    addresses[i] = file->same_as < i ? addresses[file->same_as] : write_soundfile(p, file, rate);
+    addresses[i] = file->same_as < (u32)i ? addresses[file->same_as] : write_soundfile(p, file, rate);
     if (addresses[i] == 0) return false;
     store_u32((file->in_effect ? p->fresh_effect : p->fresh_voice) + file->offset, addresses[i]);
   }

@@ -28,7 +28,7 @@ class PatchPlugin : public Plugin {
 
   void initAudioPort(bool isInput, uint32_t index, AudioPort& port) override {
     Plugin::initAudioPort(isInput, index, port);
-    const int sidechain = isInput && hasSidechainBus() ? kSidechainInputs : 0;
+    const int sidechain = isInput ? kSidechainInputs : 0;
     const int main = (isInput ? DISTRHO_PLUGIN_NUM_INPUTS : DISTRHO_PLUGIN_NUM_OUTPUTS) - sidechain;
     if (static_cast<int>(index) >= main) {
       port.hints |= kAudioPortIsSidechain;
@@ -119,13 +119,6 @@ class PatchPlugin : public Plugin {
     if (info.source == Source::unused) return unused;
     return (info.source == Source::meter ? patch_info()->meters
                                          : patch_info()->controls)[info.index];
-  }
-
-  static bool hasSidechainBus() {
-#ifdef VST3_READS_ONE_BUS
-    if (isFormat("VST3")) return false;
-#endif
-    return true;
   }
 
   void reportLatency() {

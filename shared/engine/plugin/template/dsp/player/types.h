@@ -57,7 +57,7 @@ typedef struct {
   bool in_effect;
   u32 offset;
   // The first soundfile with the same parts, whose samples it shares.
-  int same_as;
+  u32 same_as;
   int part_count;
   const int* parts;
 } Soundfile;
