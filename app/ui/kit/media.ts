@@ -7,3 +7,6 @@ export function createMediaQuery(query: string): Accessor<boolean> {
   list.addEventListener('change', () => setMatches(list.matches));
   return matches;
 }
+
+/** Whether the main pointer is a finger. It changes when a tablet gets a mouse. */
+export const isTouch = createMediaQuery('(pointer: coarse)');

@@ -121,9 +121,10 @@ function Share(props: { onClose: () => void }) {
       </section>
       <BaseField />
       <section hidden={links()?.ideUrl === ''}>
-        <h3 class="heading">Plugins and C++</h3>
+        <h3 class="heading">Faust IDE</h3>
         <p class="muted">
-          The Faust IDE exports those. Its server gets the code. {links()?.ideNotes.join(' ')}
+          It exports to boards, phones and other languages. Its server gets the code.{' '}
+          {links()?.ideNotes.join(' ')}
         </p>
         <a class="button" href={links()?.ideUrl} target="_blank" rel="noreferrer">
           Open in Faust IDE <ExternalLink />

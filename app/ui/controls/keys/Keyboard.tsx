@@ -1,12 +1,13 @@
 import { createMemo, createSignal, For, onCleanup, onMount, Show, type JSX } from 'solid-js';
 import { noteName } from '../../../../shared/engine/analysis/notes';
 import { FoldButton, type Fold } from '../../kit/FoldButton';
+import { isTouch } from '../../kit/media';
 import { indexAfterKey } from '../panel/gestures';
 import { noteCodes } from './computer-keys';
 import { createNoteTracker, keyboardSettings, type Instrument } from './note-tracker';
 import './keys.css';
 
-const leastWhiteKeyPx = matchMedia('(pointer: coarse)').matches ? 44 : 29;
+const leastWhiteKeyPx = () => (isTouch() ? 44 : 29);
 const isBlack = (note: number) => [1, 3, 6, 8, 10].includes(note % 12);
 
 /** The notes that fill a width, from a C, with the chosen octave near their middle. */
@@ -59,16 +60,15 @@ interface KeyboardProps {
 /** The on-screen keys, for a mouse, several fingers, or arrows and Space. */
 export function Keyboard(props: KeyboardProps) {
   let board: HTMLDivElement | undefined;
-  const [whites, setWhites] = createSignal(15);
+  const [width, setWidth] = createSignal(0);
+  const whites = () => Math.max(7, Math.floor(width() / leastWhiteKeyPx()));
   const [focused, setFocused] = createSignal<number | null>(null);
   const notes = createMemo(() => notesFor(whites()));
   const tabStop = () => notes().find((note) => note === focused()) ?? keyboardSettings.firstNote();
   const pointers = createNoteTracker(() => props.instrument);
   const lift = ({ pointerId }: PointerEvent) => pointers.place(pointerId, null);
 
-  const sizing = new ResizeObserver(([entry]) =>
-    setWhites(Math.max(7, Math.floor((entry?.contentRect.width ?? 0) / leastWhiteKeyPx))),
-  );
+  const sizing = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
   onMount(() => board && sizing.observe(board));
   onCleanup(() => {
     sizing.disconnect();

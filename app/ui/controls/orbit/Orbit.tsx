@@ -1,6 +1,7 @@
 import { batch, createEffect, createMemo, createSignal, Index, on, onCleanup } from 'solid-js';
 import type { OrbitLayout, OrbitPoint } from '../../../../shared/contract/tools/orbit';
 import type { Control } from '../../../../shared/engine/player/controls';
+import { isTouch } from '../../kit/media';
 import { arrowOf, createDragging, createKeyGesture, type PointerOn } from '../panel/gestures';
 import type { ControlSurface } from '../panel/surface';
 import { fineShare } from '../panel/values';
@@ -178,7 +179,7 @@ export function Orbit(props: OrbitProps) {
       </div>
       <p class="orbit-hint">
         Nearer the centre is higher. Drag the centre or the ring to move all.{' '}
-        {matchMedia('(pointer: coarse)').matches ? 'Hold' : 'Shift-click'} a dot to take it out.
+        {isTouch() ? 'Hold' : 'Shift-click'} a dot to take it out.
       </p>
     </div>
   );
