@@ -1,7 +1,7 @@
 // The way in to the commands. The contract and the handlers are a script of their own, which the
 // editor does not wait for.
 
-import type { RunUnchecked } from '../services/call';
+import type { Call, RunUnchecked } from '../services/call';
 import type { Context } from '../services/context';
 import { person } from '../workspace/state';
 import type { Run } from './run';
@@ -31,7 +31,7 @@ export function loadRun(app: Context): RunUnchecked {
 /** Runs commands as the person at the page. */
 export function asPerson(run: RunUnchecked): Run {
   const ignore = () => undefined;
-  return (name, args, call) =>
+  const unchecked = (name: string, args: unknown, call?: Partial<Call>) =>
     run(name, args, {
       actor: person,
       signal: new AbortController().signal,
@@ -39,5 +39,6 @@ export function asPerson(run: RunUnchecked): Run {
       attachPicture: ignore,
       reportProgress: ignore,
       ...call,
-    }) as Promise<never>;
+    });
+  return unchecked as Run;
 }

@@ -26,7 +26,10 @@ type Stage = Assistant & { page: Page; sandbox: Sandbox };
  * Makes `docs/guide/NAME.png`. `arrange` gets a first visit's studio and an assistant, and gives the
  * part of the page to picture, or nothing for all of it. The picture waits until nothing is busy.
  */
-export function scene(name: string, arrange: (stage: Stage) => Promise<Locator | void>): void {
+export function scene(
+  name: string,
+  arrange: (stage: Stage) => Promise<Locator> | Promise<void>,
+): void {
   test(`${name}.png`, async ({ sandbox, page }) => {
     const assistant = await sandbox.mcp(['--tab', 'none'], { name: 'Claude' });
     await expect.poll(() => sandbox.log).toContain('hosting at');

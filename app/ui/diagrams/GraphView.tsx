@@ -11,7 +11,7 @@ import { chosenEntry, Crumbs, EntryTabs } from './navigation';
 import { Viewport } from './Viewport';
 
 /** Lays out a DOT text whenever it changes. The last layout stays until the next is there. */
-function createLayout(dot: () => string | undefined, subject: () => string) {
+function createLayout(wanted: () => { dot: string; subject: string }) {
   const { run } = useStudio();
   const [layout, setLayout] = createSignal<{
     dot?: string;
@@ -20,7 +20,7 @@ function createLayout(dot: () => string | undefined, subject: () => string) {
     problem?: string;
   }>({});
   createEffect(() => {
-    const asked = { dot: dot() ?? '', subject: subject() };
+    const asked = wanted();
     if (!asked.dot) return void setLayout({});
     const attempt = new AbortController();
     onCleanup(() => attempt.abort());
@@ -58,7 +58,7 @@ function GraphView(props: { kind: 'signals' | 'tasks' }) {
   const titles = () => [entry(), ...(part() ? [part()?.name ?? ''] : [])];
   const subject = createMemo(() => [filename(), showsAll(), ...titles()].join());
 
-  const layout = createLayout(dot, subject);
+  const layout = createLayout(() => ({ dot: dot() ?? '', subject: subject() }));
   const drawing = (): Drawing<unknown> => {
     const isLaidOut = layout().dot === dot();
     const problem = drawn().problem ?? (isLaidOut ? layout().problem : undefined);

@@ -20,7 +20,7 @@ import { chooseTimes } from './times';
 import { matchPhases, synthesizeTones } from './tones';
 
 /** The columns of a table. */
-export const timeCount = 12;
+const timeCount = 12;
 
 /** What a row costs to play, in sines. */
 export const rowCosts: Record<RowSource['kind'], number> = {

@@ -5,7 +5,7 @@ import { type MelBands, createMelBands } from '../analysis/mel';
 import { type Model, type RowSource, controlFrames, highestHz, modelRate } from './model';
 
 /** One window of one resolution. */
-export interface Frame {
+interface Frame {
   mel: MelBands;
   centre: number;
   /** Where its bands start among all the cells. */
