@@ -51,11 +51,17 @@ test('a person finds a click, hears it against the mend, and zooms in on it', as
   await expect(report).toContainText('Played C2');
 });
 
-test('a person scans the controls, drops a recording and measures an effect', async ({
+test('a person scans the keys and the controls, drops a recording and measures an effect', async ({
   studio: { page, call },
 }) => {
   await call('submit', { filename: 'keys.dsp', code: synth('en.asr(0.01, 1, 0.3, gate)') });
   await page.getByRole('tab', { name: 'Listen' }).click();
+  await page.getByRole('tab', { name: 'Keys' }).click();
+  const keys = page.getByRole('tabpanel', { name: 'Keys' });
+  await expect(keys).toContainText('It is in tune');
+  await expect(keys.getByRole('img')).toHaveCount(3);
+  await expectAccessible(page);
+
   await page.getByRole('tab', { name: 'Scan' }).click();
   const scan = page.getByRole('tabpanel', { name: 'Scan' });
   await expect(scan).toContainText('Brightness: brighter as it rises');
