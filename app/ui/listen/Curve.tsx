@@ -48,7 +48,7 @@ export function Curve(props: { chart: Chart }) {
         aria-label={`${props.chart.title}, over ${props.chart.x.unit}`}
         style={{ height: `${190 * (props.chart.height ?? 1)}px` }}
       >
-        <svg viewBox="0 0 1 1" preserveAspectRatio="none">
+        <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
           <path class="grid" d={grid()} />
           <For each={props.chart.lines}>
             {(line) => (

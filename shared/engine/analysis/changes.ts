@@ -111,7 +111,8 @@ export function findChanges(before: SoundReport, after: SoundReport): SoundChang
   const only = (one: SoundReport, other: SoundReport) =>
     one.issues
       .map(({ kind }) => kind)
-      .filter((kind) => !other.issues.some((it) => it.kind === kind));
+      // The load is timed, so it comes and goes with the machine's other work.
+      .filter((kind) => kind !== 'heavy' && !other.issues.some((it) => it.kind === kind));
   const isBroad = before.onNoise && after.onNoise;
   const [was, is] = isBroad ? [asOnNoise(before), asOnNoise(after)] : [before, after];
   const comparable = !isBroken(before.issues) && !isBroken(after.issues);

@@ -155,8 +155,10 @@ function fundamental(roughHz: number, partials: Partial[]): number | null {
 
   // Where the second or third harmonic dominates, the sound all but repeats at that one's rate.
   const powerAt = (hz: number) => clusterAt(partials, hz, 0.003)?.power ?? 0;
+  // A faint mode of a tine or a bar may lie at 3/2 or 4/3 by chance, so that alone must be stronger.
   const between = (divisor: number) =>
-    [1, divisor + 1].some((k) => powerAt((k * rateHz) / divisor) > loudest / 1000);
+    powerAt(rateHz / divisor) > loudest / 1000 ||
+    powerAt(((divisor + 1) * rateHz) / divisor) > loudest / 100;
   const hz = rateHz / ([2, 3, 4].find(between) ?? 1);
 
   const has = (harmonic: number) =>

@@ -121,3 +121,10 @@ test('a stiff string with a weak fundamental is one note, and a short stab is a 
   expectNear(pitch(mix(...partials.map(([hz, size]) => sine(hz, size)))).hz, 82.4, 0.1);
   expect(pitch(struck(chords[2], 0.08), 0.19).kind).toBe('chord');
 });
+
+test.each([3 / 2, 4 / 3])(
+  'a faint mode at %f times a strong one is no sign of a lower note',
+  (ratio) => {
+    expectNear(pitch(mix(sine(370, 0.5), sine(370 * ratio, 0.025))).hz, 370, 0.1);
+  },
+);

@@ -110,6 +110,12 @@ describe('what changed', () => {
     expect(sayChanges(plain, after)).toMatch(words);
   });
 
+  test('leaves out a load that a busy machine caused', () => {
+    const report = note(sine(220));
+    const heavy = { ...report, issues: [...report.issues, { kind: 'heavy', severity: 'info' }] };
+    expect(sayChanges(heavy, report)).toBe(sayChanges(report, report));
+  });
+
   test('names a fault that is gone', () => {
     const tone = sine(220, 0.5, Math.PI / 2);
     expect(sayChanges(note(tone, { release: 1e-6 }), note(tone))).toMatch(/the click is gone\.$/);
