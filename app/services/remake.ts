@@ -4,6 +4,7 @@ import { freeName, baseName, splitExtension } from '../../shared/contract/filena
 import type { RemakeReply, remakeTools } from '../../shared/contract/tools/remake';
 import { modelRate } from '../../shared/engine/remake/model';
 import { type Remake, type RemakeSource, remake } from '../../shared/engine/remake/remake';
+import { projectOf } from '../workspace/projects';
 import { versionsByFile } from '../workspace/sessions';
 import { isLibrary } from '../workspace/state';
 import type { Call } from './call';
@@ -53,9 +54,11 @@ export async function startRemake(app: Context, args: RemakeArgs, call: Call): P
     throw new Failure('invalid_args', `${given} is not the name of a patch.`, 'End it in .dsp.');
   }
   const { sources, warnings: readWarnings } = await openSources(app, args, call);
+  // The remake of a project's sound belongs to that project.
+  const project = projectOf(app.store.workspace, args.sound ?? args.sources?.[0]?.sound ?? '');
+  const wanted = (project ? `${project}/` : '') + suggestFilename(sources);
   const chooseFilename = () =>
-    given ??
-    freeName(suggestFilename(sources), (it) => versionsByFile(app.store.workspace).has(it));
+    given ?? freeName(wanted, (it) => versionsByFile(app.store.workspace).has(it));
   const name = sources.length === 1 ? (sources[0]?.name ?? '') : `${sources.length} recordings`;
   const started = { tool: 'remake', filename: chooseFilename(), log: [] };
   const running = (share: number, message: string): RemakeJob => ({

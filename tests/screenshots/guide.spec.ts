@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test';
 import { expect, test } from '../support/fixtures';
-import { button } from '../support/studio';
+import { bar, record } from '../support/instruments';
+import { hand } from '../support/sharing';
+import { button, usePalette } from '../support/studio';
 import { example, scene } from './scene';
 
 const verdict = (page: Page) => page.locator('.verdict[aria-busy=false]').waitFor();
@@ -76,6 +78,24 @@ process = _ <: _, re.mono_freeverb(0.8, 0.5, 0.4, 0) * 0.1 :> ${after};`;
   await tab(page, 'Listen').click();
   await tab(page, 'A/B').click();
   await button(page, 'Hear a − b').waitFor();
+  return page.locator('.view-pane');
+});
+
+scene('remake', async ({ page }) => {
+  await hand(page, 'drop', { 'bar.wav': Buffer.from(record(bar(220), 1.5, 48_000)) });
+  await button(page, 'Remake').click();
+  await page.getByRole('img', { name: 'Spectrogram of the remake' }).waitFor();
+  await button(page, 'Hide the scope').click();
+  await verdict(page);
+  await expect(page.locator('.toast')).toHaveCount(0);
+});
+
+scene('song', async ({ page }) => {
+  await usePalette(page, 'Example: Night Bus');
+  await expect(page.locator('.song-verdict')).toContainText('LUFS', { timeout: 200_000 });
+  await button(page, 'Give the view the whole window').click();
+  await page.setViewportSize({ width: 1280, height: 960 });
+  await expect(page.locator('.toast')).toHaveCount(0);
   return page.locator('.view-pane');
 });
 

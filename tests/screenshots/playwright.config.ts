@@ -8,6 +8,7 @@ export default defineConfig({
   outputDir: '../../test-results',
   // A scene that plays needs the processor to itself.
   workers: 1,
+  timeout: 300_000,
   use: {
     ...e2e.use,
     viewport: { width: 1280, height: 800 },

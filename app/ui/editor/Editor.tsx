@@ -182,7 +182,7 @@ export function Editor(props: { children?: JSX.Element }) {
       <div class="editor-text" hidden={navigation.standard() === null}>
         {navigation.reader.dom}
       </div>
-      <Show when={probes().names.length > 0}>
+      <Show when={probes().names.length > 0 && !isSongName(filename())}>
         <ProbeStrip />
       </Show>
       <EditorNotices document={editorDocument} version={version()} />

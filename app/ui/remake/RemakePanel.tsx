@@ -89,13 +89,13 @@ function Result(props: { job: RemakeJob }) {
     <>
       <div class="fit-pair">
         <SoundFigure
-          title={props.job.reply.sources?.[0]?.name ?? props.job.name}
+          title="Recording"
           name="the recording"
           audio={props.job.sounds?.recording}
           topDb={topDb()}
         />
         <SoundFigure
-          title={props.job.reply.filename}
+          title="Remake"
           name="the remake"
           audio={props.job.sounds?.remake}
           topDb={topDb()}

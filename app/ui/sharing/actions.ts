@@ -42,16 +42,16 @@ export function createSharingActions() {
   ];
   const exports = () => [
     ...(activeSong(workspace()) ? ofSong : []),
-    action('Source', 'exportSource', hasFile()),
     action('Audio (WAV)…', 'showWavExport', hasPatch()),
+    action('Plugin for a DAW, as source (ZIP)', 'exportPlugin', hasPatch()),
+    action('Web app (ZIP)', 'exportWebApp', hasPatch()),
+    action('Patch with its files and audio (ZIP)', 'exportFolder', hasPatch()),
+    action('Source', 'exportSource', hasFile()),
+    action('Whole workspace (ZIP)', 'exportWorkspace'),
+    action('WebAssembly with its JSON (ZIP)', 'exportWasm', hasPatch()),
     action('Block diagram (SVG)', 'exportDiagram', hasPatch()),
     action('Signals graph (DOT)', 'exportSignals', hasPatch()),
     action('Tasks graph (DOT)', 'exportTasks', hasPatch()),
-    action('WebAssembly with its JSON (ZIP)', 'exportWasm', hasPatch()),
-    action('Web app (ZIP)', 'exportWebApp', hasPatch()),
-    action('Plugin for a DAW, as source (ZIP)', 'exportPlugin', hasPatch()),
-    action('Patch with its files and audio (ZIP)', 'exportFolder', hasPatch()),
-    action('Whole workspace (ZIP)', 'exportWorkspace'),
   ];
   const all = (): Action[] => [
     share(),

@@ -8,6 +8,7 @@ import { Button } from '../kit/Button';
 import { Menu } from '../kit/Menu';
 import { useStudio, watch } from '../studio';
 import { formatTooltip } from './ActionButton';
+import { useView } from './shown-view';
 
 const floorDb = -60;
 /** How far a bar may fall from one reading to the next, so that a short peak can be seen. */
@@ -115,6 +116,7 @@ function Voices() {
 /** Play and Stop, the output meter and the number of voices. */
 export function Transport(props: { play: Action }) {
   const audio = useAudio();
+  const view = useView();
   return (
     <div class="header-group transport">
       <Button
@@ -134,7 +136,9 @@ export function Transport(props: { play: Action }) {
         </p>
       </Show>
       <Meter />
-      <Voices />
+      <Show when={view.shown() !== 'song'}>
+        <Voices />
+      </Show>
     </div>
   );
 }

@@ -2,6 +2,8 @@ import ChevronsLeft from 'lucide-solid/icons/chevrons-left';
 import ChevronsRight from 'lucide-solid/icons/chevrons-right';
 import { createMemo, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { baseName } from '../../../shared/contract/filenames';
+import { activePatch } from '../../workspace/sessions';
 import type { Action } from '../kit/actions';
 import { Button } from '../kit/Button';
 import { Tabs } from '../kit/Tabs';
@@ -38,6 +40,11 @@ export function ViewPane(props: { alone: Action }) {
     const current = patch();
     return shown() !== 'song' && current.status === 'held' && current.filename;
   });
+  /** The patch that the views show, while the header names a library or a song. */
+  const otherPatch = () => {
+    const filename = activePatch(workspace())?.filename;
+    return shown() !== 'song' && filename !== workspace().head.selected && filename;
+  };
   const view = createMemo(() => findView(shown()));
   return (
     <>
@@ -50,6 +57,13 @@ export function ViewPane(props: { alone: Action }) {
           value={view().id}
           onChange={show}
         />
+        <Show when={otherPatch()}>
+          {(filename) => (
+            <span class="view-patch clipped muted" title={filename()}>
+              {baseName(filename())}
+            </span>
+          )}
+        </Show>
         <ActionButton
           quiet
           action={props.alone}

@@ -151,3 +151,13 @@ test('a refused or cancelled remake changes nothing', async () => {
   expect(await call('cancel_job', {})).toMatchObject({ status: 'cancelled' });
   expect(store.workspace.versions).toBe(before);
 });
+
+test("the remake of a project's sound goes into that project", async () => {
+  const { call } = await open();
+  await call('add_sound', { name: 'bar.wav', bytes: record(bar(220), 0.3, 22_050) });
+  await call('set_project', { folder: 'mallets' });
+  await call('rename_file', { filename: 'bar.wav', to: 'mallets/takes/bar.wav' });
+  const started = await call('remake', { sound: 'mallets/takes/bar.wav', waitMs: 0 });
+  await call('cancel_job', {});
+  expect(started.filename).toBe('mallets/bar.dsp');
+});

@@ -6,6 +6,7 @@ import { Menu, Radios } from './Choices';
 import { indexAfterKey } from './gestures';
 import {
   chooseWidget,
+  countLongestRow,
   isGroup,
   isOffered,
   isPlayedByNotes,
@@ -168,7 +169,7 @@ export function ControlPanel(props: {
   const hasFew = () =>
     listControls(props.program).filter((one) => isOffered(one, props.voices)).length <= fewControls;
   return (
-    <div class="ctl-panel" data-few={hasFew()}>
+    <div class="ctl-panel" data-few={hasFew()} style={{ '--row': countLongestRow(roots()) || 1 }}>
       <Index each={roots()}>{(root) => <GroupView group={root()} surface={props.surface} />}</Index>
       <Show when={note()}>
         <p class="ctl-note">{note()}</p>

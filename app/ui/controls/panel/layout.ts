@@ -120,3 +120,9 @@ export function layOutPanel(program: DescribedProgram, voices: number): Group[] 
     .filter(isGroup)
     .map((root) => (root.label === 'dsp' ? { ...root, label: '' } : root));
 }
+
+/** The most knobs and vertical sliders that any one group sets side by side. */
+export function countLongestRow(items: Item[]): number {
+  const own = items.filter((item) => !isGroup(item) && isUpright(item)).length;
+  return Math.max(own, ...items.filter(isGroup).map((group) => countLongestRow(group.items)));
+}

@@ -190,7 +190,7 @@ export function Rail(props: { actions: NamedActions }) {
             each={loose(files()).filter(isPatch)}
             first={rowsAtFirst}
             keep={workspace().head.selected}
-            none={none('None yet')}
+            none={none('')}
           >
             {fileRow}
           </Paged>
@@ -200,7 +200,7 @@ export function Rail(props: { actions: NamedActions }) {
             each={loose(files()).filter(isSongName)}
             first={rowsAtFirst}
             keep={workspace().head.selected}
-            none={none('None yet')}
+            none={none('')}
           >
             {fileRow}
           </Paged>
@@ -210,7 +210,7 @@ export function Rail(props: { actions: NamedActions }) {
             each={loose(files()).filter(isLibrary)}
             first={rowsAtFirst}
             keep={workspace().head.selected}
-            none={none('None yet')}
+            none={none('')}
           >
             {fileRow}
           </Paged>
