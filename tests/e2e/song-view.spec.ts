@@ -102,7 +102,7 @@ test('a person makes a beat by mouse and by keyboard, with no assistant', async 
 }) => {
   const view = songView(page);
   const song = async () => (await call('get_song')).song;
-  await button(page, 'New song…').click();
+  await button(page, 'New song').click();
   await page.keyboard.press('Enter');
   await button(view, 'Add drums').click();
   await page
@@ -116,6 +116,11 @@ test('a person makes a beat by mouse and by keyboard, with no assistant', async 
   await expect
     .poll(async () => (await song()).tracks.drums?.steps)
     .toMatchObject({ 39: '............xxx.', 42: 'x.o.x.o.x.o.X.o.' });
+
+  await tapOutput(page);
+  await expect
+    .poll(async () => (await button(view, 'Kick').click(), (await readOutput(page)).highest))
+    .toBeGreaterThan(0.1);
 
   await button(view, 'Add a track').click();
   await page

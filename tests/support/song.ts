@@ -3,11 +3,11 @@ import { expect } from './fixtures';
 
 export const songView = (page: Page) => page.getByRole('tabpanel', { name: 'Song', exact: true });
 
-/** A song of 1 s bars whose only track is a steady level, so that any gap shows. */
+/** A loop of 4 s whose only track is a steady level, so that any gap shows. */
 export async function startSteadySong({ call, page }) {
   await call('submit', { filename: 'steady.dsp', code: 'process = 0.25 <: _, _;' });
   const code =
-    'tempo: 240\ntracks:\n  steady: { patch: steady.dsp }\nsections: [{ name: all, bars: 60 }]\n';
+    'tempo: 240\ntracks:\n  steady: { patch: steady.dsp }\nsections: [{ name: all, bars: 4 }]\n';
   await call('submit', { filename: 'steady.song', code });
   await songView(page).getByRole('button', { name: 'Play the song' }).click();
   await tapOutput(page);

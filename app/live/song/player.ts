@@ -16,8 +16,9 @@ const marginFrames = 0.08 * liveRate;
 export class SongPlayer {
   readonly #live: LiveEngine;
   readonly #schedule = new Schedule();
-  #connecting: Promise<void> | undefined;
+  #creating: Promise<void> | undefined;
   #node: AudioWorkletNode | undefined;
+  #output: AudioNode | undefined;
   #hasSource = false;
   #faders: Faders | undefined;
   /** The frame up to which the worklet has its clips. */
@@ -34,11 +35,10 @@ export class SongPlayer {
     this.#live.transport.resumeClock();
     this.#update({ playing: true });
     try {
-      await (this.#connecting ??= this.#createNode());
-      // The engine makes a new node after a crash.
-      this.#node?.connect((await this.#live.graph()).node, 0, songInput);
+      await (this.#creating ??= this.#createNode());
+      await this.#connect();
     } catch (thrown) {
-      this.#connecting = undefined;
+      this.#creating = undefined;
       this.#update({ playing: false });
       throw thrown;
     }
@@ -117,6 +117,12 @@ export class SongPlayer {
     if (this.#faders) this.setFaders(this.#faders);
   }
 
+  /** The engine has a new node after a crash, so this is asked again while the song plays. */
+  async #connect(): Promise<void> {
+    const { node } = await this.#live.graph();
+    if (node !== this.#output) this.#output = this.#node?.connect(node, 0, songInput);
+  }
+
   #startIfReady(): void {
     const isReady = this.#transport.playing && this.#node && this.#hasSource;
     if (isReady && this.#schedule.isEmpty) this.#jump();
@@ -155,6 +161,7 @@ export class SongPlayer {
       if (this.#now() >= this.#silentAt) songPosition.set(null);
       return;
     }
+    this.#connect().catch(() => this.stop());
     this.#send();
     const bar = this.#schedule.barAt(this.#now());
     if (bar === null) this.stop();

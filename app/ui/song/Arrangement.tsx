@@ -1,5 +1,5 @@
 import Plus from 'lucide-solid/icons/plus';
-import { createMemo, For, Show } from 'solid-js';
+import { createMemo, For, Show, type Accessor, type JSX } from 'solid-js';
 import type { RenderState } from '../../services/songs/songs';
 import { partNotes } from '../../../shared/engine/song/score';
 import { entryOf, partIn, playsIn } from '../../../shared/engine/song/song';
@@ -123,33 +123,29 @@ function Playhead() {
   return <div class="song-playhead" classList={{ resting: !position() }} style={place()} />;
 }
 
+/** A cell for each section. It stays when its section moves, and so does the focus. */
+function EachSection(props: { children: (span: Accessor<SectionSpan>) => JSX.Element }) {
+  const { spans } = useSong();
+  return (
+    <For each={spans().map(({ section }) => section.name)}>
+      {(name) => (
+        <Show when={spans().find(({ section }) => section.name === name)}>
+          {(span) => props.children(span)}
+        </Show>
+      )}
+    </For>
+  );
+}
+
 /** Sections along the top and tracks down the side. A click toggles a layer. */
 export function Arrangement(props: { render: RenderState | null }) {
   const editing = useSong();
-  const { song, spans, trackNames, colourOf } = editing;
+  const { song, trackNames, colourOf } = editing;
   const names = createMemo(() => song().sections.map(({ name }) => name));
   const columns = () =>
     song()
       .sections.map(({ bars }) => `minmax(var(--section), ${bars}fr)`)
       .join(' ');
-  /** A section's cells stay when it moves, and so does the focus. */
-  const spanOf = (name: string) =>
-    createMemo<SectionSpan>(
-      (old) => spans().find(({ section }) => section.name === name) ?? old,
-      noSpan,
-    );
-  const cells = (cell: (props: InSection) => ReturnType<typeof Layer>) => (
-    <For each={names()}>
-      {(name) => {
-        const span = spanOf(name);
-        return cell({
-          get span() {
-            return span();
-          },
-        });
-      }}
-    </For>
-  );
   function addSection() {
     const [name, { bars }] = [
       freeLabel(`part ${names().length + 1}`, names()),
@@ -172,9 +168,7 @@ export function Arrangement(props: { render: RenderState | null }) {
           <div role="columnheader" class="song-side">
             <span class="heading">Tracks</span>
           </div>
-          {cells((cell) => (
-            <SectionHead span={cell.span} />
-          ))}
+          <EachSection>{(span) => <SectionHead span={span()} />}</EachSection>
           <div role="columnheader">
             <IconButton quiet label="Add a section" icon={Plus} onClick={addSection} />
           </div>
@@ -189,9 +183,7 @@ export function Arrangement(props: { render: RenderState | null }) {
               <Show when={entryOf(song().tracks, track)}>
                 {(data) => <TrackHead name={track} track={data()} />}
               </Show>
-              {cells((cell) => (
-                <Layer span={cell.span} track={track} />
-              ))}
+              <EachSection>{(span) => <Layer span={span()} track={track} />}</EachSection>
             </div>
           )}
         </For>
@@ -201,9 +193,7 @@ export function Arrangement(props: { render: RenderState | null }) {
               <Plus /> Add a track
             </Button>
           </div>
-          {cells((cell) => (
-            <Waveform span={cell.span} render={props.render} />
-          ))}
+          <EachSection>{(span) => <Waveform span={span()} render={props.render} />}</EachSection>
         </div>
         <Playhead />
       </div>

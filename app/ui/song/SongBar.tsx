@@ -105,7 +105,7 @@ function ChordsField() {
   return (
     <div class="song-field wide">
       <Field
-        label={section() ? `Chords of ${section()}` : 'Chords'}
+        label={section() ? `Chords of ${span().section.name}` : 'Chords'}
         value={formatChords(span().section.progression ?? song().progression)}
         placeholder="Am F C G, or i VI III VII"
         onChange={(typed) => set(parseChords(typed))}

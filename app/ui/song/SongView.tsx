@@ -93,6 +93,7 @@ function SongOfFile(props: { first: ReadState }) {
     return isRead(now) && now.filename === first.filename ? now : old;
   }, first);
   const stored = createMemo(() => last().song);
+  // eslint-disable-next-line solid/reactivity -- It is read in a memo there.
   const editing = createSongEditing(first.filename, stored);
   return (
     <SongEditingContext.Provider value={editing}>

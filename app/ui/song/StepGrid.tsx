@@ -26,6 +26,11 @@ interface StepGridProps {
 }
 
 const barsOnPage = 2;
+const listPages = (bars: number) =>
+  Array.from({ length: Math.ceil(bars / barsOnPage) }, (_, id) => ({
+    id,
+    title: `${id * barsOnPage + 1}–${Math.min(bars, (id + 1) * barsOnPage)}`,
+  }));
 const looks: Record<string, string> = { X: 'accent', x: 'hit', o: 'soft', '-': 'hold' };
 const byKey = new Map([
   ...strengths.map(({ key, id }) => [key, id] as const),
@@ -40,11 +45,7 @@ export function StepGrid(props: StepGridProps) {
   const [chosenPage, setPage] = createSignal(0);
   const barSteps = createMemo(() => props.barBeats * stepsPerBeat);
   const steps = createMemo(() => props.bars * barSteps());
-  const pages = () =>
-    Array.from({ length: Math.ceil(props.bars / barsOnPage) }, (_, id) => ({
-      id,
-      title: `${id * barsOnPage + 1}–${Math.min(props.bars, (id + 1) * barsOnPage)}`,
-    }));
+  const pages = createMemo(() => listPages(props.bars));
   const page = createMemo(() => Math.min(chosenPage(), pages().length - 1));
   const shown = createMemo(() => {
     const first = page() * barsOnPage * barSteps();
@@ -57,6 +58,7 @@ export function StepGrid(props: StepGridProps) {
     props.beat === null ? -1 : Math.floor(props.beat * stepsPerBeat) % steps(),
   );
   const ids = createMemo(() => props.rows.map(({ id }) => id));
+  const shape = createMemo(() => [ids(), shown()]);
 
   function Row(own: { id: number }) {
     const row = () => props.rows.find(({ id }) => id === own.id);
@@ -75,14 +77,14 @@ export function StepGrid(props: StepGridProps) {
       const cells = [
         ...(event.currentTarget.closest('[role=row]')?.querySelectorAll('.song-step') ?? []),
       ];
-      const before = pattern();
+      const [before, length] = [pattern(), steps()];
       const reach = (last: number) => {
         const crossed = shown().filter(
           (step) => step >= Math.min(first, last) && step <= Math.max(first, last),
         );
         setPainted({
           id: own.id,
-          pattern: crossed.reduce((it, step) => paintStep(it, steps(), step, char), before),
+          pattern: crossed.reduce((it, step) => paintStep(it, length, step, char), before),
         });
       };
       strike(char);
@@ -127,7 +129,7 @@ export function StepGrid(props: StepGridProps) {
                   type="button"
                   class="song-step"
                   data-step={look()}
-                  aria-label={`${row()?.title}, step ${step() + 1}`}
+                  aria-label={`${row()?.title ?? ''}, step ${step() + 1}`}
                   aria-description={look()}
                   aria-pressed={look() !== undefined}
                   onPointerDown={(event) => paint(event, step())}
@@ -155,7 +157,7 @@ export function StepGrid(props: StepGridProps) {
       </Show>
       <div class="song-scroll">
         <div
-          ref={(grid) => navigateGrid(grid, () => [ids(), shown()])}
+          ref={(grid) => navigateGrid(grid, shape)}
           class="song-steps"
           role="grid"
           aria-label="Steps"
