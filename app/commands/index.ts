@@ -40,5 +40,5 @@ export function asPerson(run: RunUnchecked): Run {
       reportProgress: ignore,
       ...call,
     });
-  return unchecked as Run;
+  return unchecked;
 }

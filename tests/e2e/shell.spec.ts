@@ -123,11 +123,13 @@ test('a patch that was compiling when the tab died is not compiled again until a
   await call('submit', { filename: 'size.lib', code: 'n = 1;' });
   await call('submit', {
     filename: 'bank.dsp',
-    code: 'import("size.lib");\nprocess = par(i, n, _ * i) :> _;',
+    code: 'import("size.lib");\nprocess = sum(i, n, sum(j, n, sum(k, n, i * j + k)));',
   });
-  await call('submit', { filename: 'size.lib', code: 'n = 5000;' });
+  // Its reply waits for that compile.
+  call('submit', { filename: 'size.lib', code: 'n = 300;' }).catch(() => undefined);
+  await expect(code(page)).toContainText('n = 300;');
   await button(rail(page), 'bank.dsp').click();
-  await expect(code(page)).toContainText('par(i, n');
+  await expect(code(page)).toContainText('sum(i, n');
   const crashed = page.waitForEvent('crash');
   (await context.newCDPSession(page)).send('Page.crash').catch(() => undefined);
   await crashed;
