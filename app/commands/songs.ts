@@ -106,7 +106,7 @@ export const songHandlers: Handlers<typeof songTools> = {
     const paths = new Map<string, string>();
     for (const stem of listed?.stems ?? []) {
       const name = renderFileName(render, section, stem.filename.slice(0, -'.wav'.length));
-      paths.set(stem.name, (await folder!.put(name, await stem.encode())).path);
+      paths.set(stem.name, (await requireRenderFolder(app).put(name, await stem.encode())).path);
     }
     return {
       ...{ filename, status: 'done', summary: summarizeSong(render.song), ...written },

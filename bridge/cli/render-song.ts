@@ -112,7 +112,7 @@ export async function writeSong(
     flags.json
       ? JSON.stringify({ ...facts, report, sections: report.sections, tracks, warnings }, null, 2)
       : reword(
-          `${output}: ${report.summary}${folder ? `\n${flags.stems}: ${paths.size} stems` : ''}`,
+          `${output}: ${report.summary}${folder ? `\n${folder}: ${paths.size} stems` : ''}`,
           'terminal',
         ),
   );

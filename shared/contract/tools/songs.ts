@@ -28,7 +28,6 @@ const trackLevel = z.object({
   muted: z.boolean().optional(),
   error: z.string().optional().describe('Why it could not be played.'),
 });
-export type TrackLevel = z.infer<typeof trackLevel>;
 
 const sectionLevel = z.object({
   name: z.string(),
@@ -38,7 +37,7 @@ const sectionLevel = z.object({
 });
 
 /** The verdict on a song. */
-export const songReport = z.object({
+const songReport = z.object({
   summary: z.string(),
   score: z.number().describe('100, less only for faults.'),
   issues: z.array(songIssue),

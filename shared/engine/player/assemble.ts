@@ -18,6 +18,8 @@ export interface PlayerSetup {
   sounds?: Sounds;
   /** Off the audio thread, set-up may take longer so that playing takes less. */
   offline?: boolean;
+  /** For long renders: a voice that has fallen silent stops sooner, unless it has room for an echo. */
+  sleepsEarly?: boolean;
   /** From `preparePlayer`. A player that is given one must be filled before it is used. */
   image?: Uint8Array<ArrayBuffer>;
 }

@@ -45,7 +45,7 @@ export class Player {
       ));
       this.#voicing =
         setup.voices > 0
-          ? new Poly(this.#process, this.controls, this.sampleRate)
+          ? new Poly(this.#process, this.controls, setup)
           : new Mono(this.#process, this.controls);
       this.#midi = new MidiReceiver(this.#voicing, this.controls, ({ path }, value) =>
         this.set(path, value),

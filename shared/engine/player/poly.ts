@@ -1,3 +1,4 @@
+import type { PlayerSetup } from './assemble';
 import type { Control } from './controls';
 import { blockFrames, type Dsp } from './dsp';
 import { StolenVoiceFades } from './voice-fades';
@@ -6,6 +7,7 @@ import { NoteControls, type Voicing } from './voicing';
 /** A released voice stops costing time once it has stayed under −120 dB for this long. */
 const silence = 1e-6;
 const quietSeconds = 2;
+const earlyQuietSeconds = 0.2;
 
 /** After this much silence a voice takes a new note without being cleared. */
 const restSeconds = 0.02;
@@ -38,7 +40,8 @@ export class Poly implements Voicing {
   readonly #dsp: Dsp;
   readonly #notes: NoteControls;
   readonly #fades: StolenVoiceFades;
-  readonly #quietFrames: number;
+  /** Null unless voices sleep early. */
+  readonly #earlyQuietFrames: number | null;
   readonly #restFrames: number;
   /** What `freq`, `gain` and the like were set to, for the voice that is played by hand. */
   readonly #manualValues = new Map<Control, number>();
@@ -46,10 +49,11 @@ export class Poly implements Voicing {
   /** With a single voice, the keys that are down, oldest first. */
   #down: { note: number; velocity: number }[] = [];
   #newest!: Voice;
+  #quietFrames: number;
   #position = 0;
   #lastFrames = 1;
 
-  constructor(dsp: Dsp, controls: Control[], sampleRate: number) {
+  constructor(dsp: Dsp, controls: Control[], { sampleRate, sleepsEarly }: PlayerSetup) {
     this.#dsp = dsp;
     this.#notes = new NoteControls(dsp, controls);
     this.#fades = new StolenVoiceFades(dsp, sampleRate);
@@ -57,6 +61,7 @@ export class Poly implements Voicing {
     this.#restFrames = restSeconds * sampleRate;
     // An echo may still be on its way for as many frames as the state has room for.
     this.#quietFrames = Math.max(quietSeconds * sampleRate, dsp.stateBytes / dsp.heap.realBytes);
+    this.#earlyQuietFrames = sleepsEarly ? earlyQuietSeconds * sampleRate : null;
     for (const control of controls) {
       if (control.role && control.role !== 'gate') this.#manualValues.set(control, control.init);
     }
@@ -119,6 +124,7 @@ export class Poly implements Voicing {
 
   reset(): void {
     this.#dsp.reset();
+    if (this.#earlyQuietFrames) this.#quietFrames = Math.max(this.#earlyQuietFrames, this.#countEmptyCells());
     this.#notes.reset();
     this.#down = [];
     this.#fades.reset();
@@ -126,6 +132,15 @@ export class Poly implements Voicing {
     this.#newest = this.#voices[0]!;
     this.#position = 0;
     for (const control of this.#manualValues.keys()) this.#manualValues.set(control, control.init);
+  }
+
+  /** In a fresh voice, delay lines are empty and tables are not. So no echo takes longer than this. */
+  #countEmptyCells(): number {
+    const { heap, states, stateBytes } = this.#dsp;
+    const first = states[0]! / heap.realBytes;
+    let count = 0;
+    for (let at = first; at < first + stateBytes / heap.realBytes; at++) if (heap.reals[at] === 0) count++;
+    return count;
   }
 
   #holding(note: number): Voice | undefined {

@@ -7,6 +7,7 @@ import { formatBytes, limits } from '../../contract/limits';
 import type { Diagnostic } from '../../contract/tools/fields';
 import type { Rejection } from '../compiler/service';
 import { checkSong } from './check';
+import { foldText, isFolded, unfoldRows } from './long-lists';
 import { quote, sayProblem, type Place, type Problem } from './problem';
 import { shapeSong } from './schema';
 import { songFormat, type Song } from './song';
@@ -96,16 +97,16 @@ export function toSong(data: unknown): Song {
   return song;
 }
 
-function readSong(text: string): Song | Located[] {
+function readSong(text: string, folded = foldText(text)): Song | Located[] {
   try {
-    const document = readDocument(text);
+    const document = readDocument(folded);
     // The errors after the first mostly follow from it.
-    if (document.errors[0]) return [explainSyntax(document.errors[0], text)];
-    const lost = findLostKeys(document);
-    if (lost.length > 0) return lost;
+    const found = document.errors[0] ? [explainSyntax(document.errors[0], folded)] : findLostKeys(document);
+    // Their offsets must be those of the whole text.
+    if (found.length > 0) return folded === text ? found : readSong(text, text);
     // A field with nothing after its colon counts as left out.
     const reviver = (key: unknown, value: unknown) =>
-      value ?? (/^\d+$/.test(String(key)) ? null : undefined);
+      isFolded(value) ? unfoldRows(value) : value ?? (/^\d+$/.test(String(key)) ? null : undefined);
     return judge(document.toJS({ reviver }));
   } catch (thrown) {
     const message = `The song cannot be read: ${Failure.from(thrown).message.slice(0, 200)}.`;
@@ -114,7 +115,7 @@ function readSong(text: string): Song | Located[] {
 }
 
 /** An edit, its check, its render and the editor all read the same text. */
-const recent = new LRUCache<string, Song | Located[]>({ max: 8, memoMethod: readSong });
+const recent = new LRUCache<string, Song | Located[]>({ max: 8, memoMethod: (text) => readSong(text) });
 
 /** Problems of a song as diagnostics on the lines of its text. */
 export function rejectSong(text: string, file: string, problems: Located[]): Rejection {

@@ -15,7 +15,7 @@ export interface Problem {
 }
 
 /** `tracks.bass.notes[2]` */
-export const sayPlace = (place: Place): string =>
+const sayPlace = (place: Place): string =>
   place
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${key.slice(0, 60)}`))
     .join('')

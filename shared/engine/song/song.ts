@@ -55,7 +55,7 @@ export interface TrackMix extends Fader {
 }
 
 /** A point of automation. Bars count from 0 at the start of the song. */
-export interface Point {
+interface Point {
   bar: number;
   value: number;
 }
@@ -108,7 +108,7 @@ export interface Song {
 
 export const defaultFader: Fader = { level: 0, pan: 0, mute: false };
 export const defaultMix: TrackMix = { ...defaultFader, solo: false, duck: 0, sends: {} };
-export const defaultBus: Bus = { effects: [], mix: defaultFader };
+const defaultBus: Bus = { effects: [], mix: defaultFader };
 
 /** The fields of a track that make up its part. */
 export const partFields = ['steps', 'notes', 'pedal', 'bars', 'play', 'octave', 'rhythm'] as const;

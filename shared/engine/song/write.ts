@@ -3,6 +3,7 @@ import { diffArrays } from 'diff';
 import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { Document, Pair, Scalar, YAMLMap, YAMLSeq, type Alias, type Node } from 'yaml';
 import { keepLayout } from './keep-layout';
+import { foldRows, foldText, isFolded, mostSpeltOut, rowFields, unfoldText } from './long-lists';
 import { findPair, parseSong, readDocument } from './parse';
 import { defaultFader, defaultMix, entryOf, isSameData, type Song } from './song';
 
@@ -37,13 +38,6 @@ function withoutDefaults(song: Song): Data {
 
 /** The fields whose items each get a line. */
 const blockFields = new Set('tracks buses sections parts steps automation'.split(' '));
-/** The lists whose items may be written as bare values, and are when there are many. */
-const rowFields: Record<string, string[]> = {
-  notes: ['beat', 'note', 'beats', 'velocity'],
-  pedal: ['beat', 'beats'],
-  tempoChanges: ['beat', 'bpm'],
-};
-const mostSpeltOut = 32;
 const widest = 90;
 
 const keyNode = (key: string) => new Scalar(/^(0|[1-9]\d{0,8})$/.test(key) ? Number(key) : key);
@@ -55,10 +49,9 @@ function createNode(value: unknown, field = '', asRows = false): Node {
   const node = Array.isArray(value) ? new YAMLSeq() : new YAMLMap();
   if (isSeq(node)) {
     const items = value as unknown[];
-    const isBare = columns && (asRows || items.length > mostSpeltOut);
-    node.items = items.map((it) =>
-      createNode(isBare ? columns.map((key) => (it as Data)[key]) : it),
-    );
+    const toRow = (item: unknown) => columns?.map((key) => (item as Data)[key]) ?? [];
+    if (columns && items.length > mostSpeltOut) return new Scalar(foldRows(items.map(toRow)));
+    node.items = items.map((it) => createNode(columns && asRows ? toRow(it) : it));
   } else {
     node.items = Object.entries(value).map(
       ([key, it]) => new Pair(keyNode(key), createNode(it, key)),
@@ -68,10 +61,13 @@ function createNode(value: unknown, field = '', asRows = false): Node {
   return node;
 }
 
+const needsLines = (node: unknown) =>
+  isCollection(node) ? !node.flow && node.items.length > 0 : isScalar(node) && isFolded(node.value);
+
 function fitsOnLine(node: YAMLMap | YAMLSeq, field: string): boolean {
   const values = isMap(node) ? node.items.map(({ value }) => value) : node.items;
   if (values.length === 0) return true;
-  if (blockFields.has(field) || values.some((it) => isCollection(it) && !it.flow)) return false;
+  if (blockFields.has(field) || values.some(needsLines)) return false;
   const isRow = isSeq(node) && values.every(isScalar);
   return isRow || JSON.stringify(node).length <= widest;
 }
@@ -159,13 +155,11 @@ function update(node: unknown, { before, after, sparse }: Change, field: string)
   if (isFilled && isMap(node) && isData(before) && isData(after)) {
     updateMap(node, before, after, isData(sparse) ? sparse : {});
     // A map on one line is opened up once it holds something that needs lines of its own.
-    if (
-      node.items.some(({ value }) => isCollection(value) && !value.flow && value.items.length > 0)
-    )
-      node.flow = false;
+    if (node.items.some(({ value }) => needsLines(value))) node.flow = false;
   } else if (isFilled && isSeq(node) && Array.isArray(before) && Array.isArray(after)) {
-    if (node.items.length <= mostSpeltOut && after.length > mostSpeltOut) node.flow = false;
+    const grows = node.items.length <= mostSpeltOut && after.length > mostSpeltOut;
     updateSeq(node, before, after, field);
+    if (grows || node.items.some(needsLines)) node.flow = false;
   } else if (isScalar(node) && typeof node.value === typeof after) {
     return Object.assign(inPlaceOf(node, new Scalar(after)), { type: node.type });
   } else return inPlaceOf(node, createNode(sparse ?? (isData(after) ? {} : after), field));
@@ -211,7 +205,7 @@ function withTightLists(padded: string, tight: string): string {
 export function formatSong(song: Song): string {
   const document = new Document();
   document.contents = Object.assign(createNode(withoutDefaults(song)), { flow: false });
-  return print(document);
+  return unfoldText(print(document));
 }
 
 /** The text with this song in it. Its comments stay, and so do the lines that the change spares. */
@@ -219,7 +213,8 @@ export function rewriteSong(text: string, song: Song): string {
   const parsed = parseSong(text, 'The song');
   if (!parsed.ok) throw new Error(parsed.errors);
   if (isSameData(parsed.song, song)) return text;
-  const document = readDocument(text);
+  const folded = foldText(text);
+  const document = readDocument(folded);
   if (!isMap(document.contents))
     return `${text.trim() && `${text.trimEnd()}\n`}${formatSong(song)}`;
 
@@ -227,16 +222,16 @@ export function rewriteSong(text: string, song: Song): string {
   visit(document, (_, node) => {
     if (isAlias(node)) meanings.set(node, node.resolve(document)?.toJS(document));
   });
-  const reprinted = print(document, text);
+  const reprinted = print(document, folded);
   update(
     document.contents,
     { before: parsed.song, after: song, sparse: withoutDefaults(song) },
     '',
   );
   if (meanings.size > 0) settleAliases(document, meanings);
-  const edited = print(document, text);
+  const edited = print(document, folded);
 
-  const kept = keepLayout(text, reprinted, edited);
+  const kept = unfoldText(keepLayout(folded, reprinted, edited));
   const check = parseSong(kept, 'The song');
-  return check.ok && isSameData(check.song, song) ? kept : edited;
+  return check.ok && isSameData(check.song, song) ? kept : unfoldText(edited);
 }

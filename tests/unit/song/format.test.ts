@@ -313,3 +313,23 @@ describe('an edit', () => {
     );
   });
 });
+
+test('a long list of notes is a line for each, and reads alike with a comment in it', () => {
+  const notes = Array.from({ length: 40 }, (_, i) => ({ beat: i / 3, note: 60, beats: 1e-7, velocity: 1 }));
+  const start = 'tracks: { a: { patch: a.dsp } }\nsections: [{ name: s }]\n';
+  const text = edit(edit(start, 'set_part', { track: 'a', notes }), 'set_part', { track: 'a', section: 's', bars: 4 });
+  expect(text.match(/^ +- \[[\d.]+, 60, 1e-7, 1\]$/gm)).toHaveLength(80);
+  expect(songOf(text).sections[0].parts.a.notes).toEqual(notes);
+  const last = '      - [13, 60, 1e-7, 1]\n';
+  for (const commented of [
+    text.replace('notes:', 'notes: # Mine.'),
+    text.replace(last, `      # Mine.\n${last}`),
+    text.replace(last, `${last}      # Mine.\n`),
+  ]) {
+    expect(songOf(commented)).toEqual(songOf(text));
+    const shorter = edit(commented, 'set_part', { track: 'a', notes: notes.slice(1) });
+    expect(shorter).toBe(commented.replace('      - [0, 60, 1e-7, 1]\n', ''));
+  }
+  const lineOf = (wrong) => parseSong(wrong, 'a.song').diagnostics[0].line;
+  expect([lineOf(text.replace('[13, 60', '[13, 600')), lineOf(text.replace('sections:', 'tracks:'))]).toEqual([44, 45]);
+});

@@ -1,5 +1,7 @@
 // Long stereo audio, held in chunks so that silence costs nothing and mono half.
+import { peakOf } from '../../analysis/audio';
 import type { Gains } from '../mix';
+import { findLastSorted } from '../timing';
 
 export const songSampleRate = 48_000;
 export const chunkFrames = 65_536;
@@ -39,7 +41,7 @@ export const createStereo = (frames: number): Stereo => [
 
 /** A copy of some samples as a chunk. What stays under −140 dB is silence. */
 export function toChunk([left, right]: Stereo): Chunk {
-  const isSilent = (samples: Float32Array) => !samples.some((it) => it > 1e-7 || it < -1e-7);
+  const isSilent = (samples: Float32Array) => peakOf(samples, 0, 256) <= 1e-7 && peakOf(samples) <= 1e-7;
   let same = 0;
   while (same < left.length && left[same] === right[same]) same++;
   const channels = same === left.length ? [left] : [left, right];
@@ -83,23 +85,23 @@ export function readAudio(audio: SongAudio, from: number, into: Stereo): void {
 /** A dip starts this long before its kick, so that the kick's attack is clear. */
 const duckAttack = 0.005 * songSampleRate;
 
+/** Each frame is dipped by the kick that dips it most, which is the last before it or the next. */
 function applyDuck({ amount, kicks, releaseFrames }: Duck, from: number, [left, right]: Stereo) {
   const end = from + left.length;
-  const near = kicks.filter((kick) => kick + releaseFrames > from && kick - duckAttack < end);
-  if (near.length === 0) return;
-  const depths = new Float32Array(left.length);
-  for (const kick of near) {
-    const last = Math.min(end, kick + releaseFrames);
-    for (let frame = Math.max(from, kick - duckAttack); frame < last; frame++) {
-      const away = frame < kick ? (kick - frame) / duckAttack : (frame - kick) / releaseFrames;
-      const depth = 1 - away * away * (3 - 2 * away);
-      if (depth > depths[frame - from]!) depths[frame - from] = depth;
+  for (let at = Math.max(0, findLastSorted(kicks, (kick) => kick <= from)); at < kicks.length; at++) {
+    const kick = kicks[at]!;
+    if (kick - duckAttack >= end) return;
+    // Two dips meet where they are equally far along.
+    const meeting = (a = -Infinity, b = Infinity) => Math.ceil((a * duckAttack + b * releaseFrames) / (duckAttack + releaseFrames));
+    const first = Math.max(from, kick - duckAttack, meeting(kicks[at - 1], kick));
+    const last = Math.min(end, kick + releaseFrames, meeting(kick, kicks[at + 1]));
+    const perFrame = 1 / releaseFrames;
+    for (let frame = first; frame < last; frame++) {
+      const away = frame < kick ? (kick - frame) / duckAttack : (frame - kick) * perFrame;
+      const gain = 1 - amount * (1 - away * away * (3 - 2 * away));
+      left[frame - from]! *= gain;
+      right[frame - from]! *= gain;
     }
-  }
-  for (let i = 0; i < depths.length; i++) {
-    const gain = 1 - amount * depths[i]!;
-    left[i]! *= gain;
-    right[i]! *= gain;
   }
 }
 

@@ -24,7 +24,7 @@ import type { Chunk, SongAudio, Stereo } from './audio';
 export type SongEvent = PlanEvent | { frame: number; type: 'pedal'; down: boolean };
 
 /** A control that moves from point to point, evenly along its own scale. */
-export interface Ramp {
+interface Ramp {
   path: string;
   points: { frame: number; value: number }[];
 }
@@ -53,7 +53,7 @@ export interface Chain {
 }
 
 /** What rings on after the last bar is kept for this long at most, and fades in its last second. */
-export const longestTail = 5 * songSampleRate;
+const longestTail = 5 * songSampleRate;
 const tailFade = songSampleRate;
 /** A tail ends under −80 dB, once no echo has followed for 1.3 s. */
 const [tailLevel, quietFrames] = [1e-4, chunkFrames];
@@ -90,8 +90,10 @@ class StagePlayer {
   start(isEffect: boolean): void {
     const { program, voices, sounds, values } = this.stage;
     const { inputs, outputs } = program.process.description;
+    // A sound file may have a pause in it.
+    const sleepsEarly = Object.keys(sounds).length === 0;
     for (let side = isEffect && inputs === 1 && outputs === 1 ? 2 : 1; side > 0; side--) {
-      const setup = { sampleRate: songSampleRate, voices, sounds, offline: true };
+      const setup = { sampleRate: songSampleRate, voices, sounds, offline: true, sleepsEarly };
       const player = new Player(program, setup);
       this.#players.push(player);
       for (const [path, value] of Object.entries(values)) player.set(path, value);

@@ -1,5 +1,6 @@
 // What leaves a render: the master and the stems as WAV files, and its picture.
 import { transfer } from 'comlink';
+import { baseName } from '../../../contract/filenames';
 import type { Report } from '../../../contract/tools/report';
 import type { SongReport } from '../../../contract/tools/songs';
 import { peakOf, round, toDb } from '../../analysis/audio';
@@ -88,8 +89,8 @@ export function listStems(
   const mix = toMix(render.strips, stripGains(render.song));
   const frames = findFrames(render, section);
   const stems = mix.map((one, at): Stem => {
-    const { name } = one.strip;
-    const safe = name
+    const { name, kind } = one.strip;
+    const safe = (kind === 'bus' ? baseName(name) : name)
       .replace(/\.dsp$/i, '')
       .replace(/[^\p{L}\p{M}\p{N} _-]+/gu, '-')
       .slice(0, 50);

@@ -8,7 +8,7 @@ import { computeSha1 } from '../../sha1';
 import { sayProblem, type Place } from '../problem';
 import { scoreSong, type TrackScore } from '../score';
 import { busOf, expandEffect, listBuses, partIn, playsIn } from '../song';
-import type { Effect, PatchSettings, Song, Track } from '../song';
+import type { Effect, PatchSettings, Song, SongNote, Track } from '../song';
 import { beatsPerBar, createClock, sectionSpans, songBeats } from '../timing';
 import { songSampleRate, type Duck } from './audio';
 import type { Chain, ChainFault, Stage } from './chain';
@@ -126,7 +126,11 @@ class Planner implements Timeline {
   }
 
   async track(name: string, track: Track): Promise<Stage[]> {
-    const [owner, score] = [['tracks', name], this.#scores.get(name)!];
+    const owner = ['tracks', name];
+    const { notes, pedal } = this.#scores.get(name)!;
+    // A one-shot is held, or a pause in its sound would end its voice.
+    const held = (note: SongNote) => ({ ...note, beats: 2 * songBeats(this.song) + 100 });
+    const score = { notes: this.#isOneShot(name) ? notes.map(held) : notes, pedal };
     const [source, ...effects] = await Promise.all([
       this.#instrument(name, track),
       ...track.effects.map((effect) => this.#effect(effect, owner)),
@@ -143,7 +147,8 @@ class Planner implements Timeline {
       else this.#reporter(owner)(found);
     }
     const plays = sectionSpans(this.song).filter(({ section }) => playsIn(section, name));
-    const stage = addNotes(source.stage, { patch: source.patch, track, score, plays }, this);
+    const voices = track.voices ?? (track.sound === undefined ? undefined : source.patch.voices);
+    const stage = addNotes(source.stage, { patch: source.patch, track: { ...track, voices }, score, plays }, this);
     if (!stage) return [];
     if (stage.ignoresNotes) {
       this.warnings.push(
@@ -166,6 +171,11 @@ class Planner implements Timeline {
   }
 
   hasNotes = (track: string) => this.#scores.get(track)!.notes.length > 0;
+
+  #isOneShot(track: string): boolean {
+    const parts = this.song.sections.map((section) => partIn(this.song, section, track));
+    return this.song.tracks[track]!.sound !== undefined && !parts.some(({ notes, play }) => notes ?? play);
+  }
 
   #reporter(owner: Place): Report {
     return (problem) => {
@@ -193,8 +203,7 @@ class Planner implements Timeline {
     if (!compiled.ok) throw new Error(compiled.errors);
     const settings = { values: {}, voices: null, presets: [] };
     const sampler = buildPatch({ filename: sound, sha1: '' }, compiled.program, settings);
-    const parts = this.song.sections.map((section) => partIn(this.song, section, name));
-    const isMelodic = parts.some(({ notes, play }) => notes ?? play);
+    const isMelodic = !this.#isOneShot(name);
     const params = {
       ...{ root: root ?? 60, oneShot: Number(!isMelodic) },
       pitched: Number(isMelodic || root !== undefined),

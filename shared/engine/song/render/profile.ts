@@ -4,7 +4,7 @@ import { hann, powerSpectrum } from '../../analysis/fft';
 import { weightedPowers } from '../../analysis/loudness';
 import { createStereo, readAudio, songSampleRate, type SongAudio } from './audio';
 
-export const stepFrames = songSampleRate / 10;
+const stepFrames = songSampleRate / 10;
 
 /** Half an octave wide, from 31 Hz to 16 kHz. */
 export const bandCount = 18;
@@ -32,23 +32,36 @@ const edges = Array.from({ length: bandCount + 1 }, (_, band) => binAt(band));
 /** From the power of a Hann window's bins to a mean square. */
 const binScale = 2 / (0.375 * fftSize * fftSize);
 
+const [window, power] = [hann(fftSize), new Float64Array(fftSize / 2 + 1)];
+
 /** The steps that are read at once, after some that let the weighting filter settle. */
 const [batchSteps, leadSteps] = [64, 3];
 
-function createBandMeter() {
-  const [samples, power] = [new Float32Array(fftSize), new Float64Array(fftSize / 2 + 1)];
-  const [window, bands] = [hann(fftSize), new Float32Array(bandCount)];
-  /** The bands of the mid (1) or the side (−1) from a frame on. */
-  return (left: Float32Array, right: Float32Array, from: number, sign: 1 | -1) => {
-    for (let i = 0; i < fftSize; i++) samples[i] = (left[from + i]! + sign * right[from + i]!) / 2;
-    if (peakOf(samples) < 1e-6) return bands.fill(0);
-    powerSpectrum(samples, 0, window, fftSize, power);
-    for (let band = 0; band < bandCount; band++) {
-      const [low, high] = [edges[band]!, edges[band + 1]!];
-      bands[band] = meanOf(power, low, high) * (high - low) * binScale;
-    }
-    return bands;
-  };
+/** The mean square in each band, of the samples from `from` on. */
+function measureBands(samples: Float32Array, from: number, into: Float32Array): Float32Array {
+  if (peakOf(samples, from, from + fftSize) < 1e-6) return into.fill(0);
+  powerSpectrum(samples, from, window, fftSize, power);
+  for (let band = 0; band < bandCount; band++) {
+    let sum = 0;
+    for (let bin = edges[band]!; bin < edges[band + 1]!; bin++) sum += power[bin]!;
+    into[band] = sum * binScale;
+  }
+  return into;
+}
+
+/** Turns left and right into mid and side, and gives the sum of each. */
+function toMidAndSide(left: Float32Array, right: Float32Array): [number, number] {
+  let leftSum = 0;
+  let rightSum = 0;
+  for (let i = 0; i < left.length; i++) {
+    const l = left[i]!;
+    const r = right[i]!;
+    leftSum += l;
+    rightSum += r;
+    left[i] = (l + r) / 2;
+    right[i] = (l - r) / 2;
+  }
+  return [leftSum, rightSum];
 }
 
 export function measureProfile(audio: SongAudio): Profile {
@@ -59,30 +72,30 @@ export function measureProfile(audio: SongAudio): Profile {
     ...{ bands: series(bandCount), bassSides: series(), sides: series(), offset: 0 },
   };
   const batch = createStereo((batchSteps + leadSteps) * stepFrames);
-  const measureBands = createBandMeter();
-  const sums = [0, 0];
+  const [isMono, sides, sums] = [audio.chunks.every((it) => it?.length !== 2), new Float32Array(bandCount), [0, 0]];
   for (let first = 0; first < steps; first += batchSteps) {
     const count = Math.min(batchSteps, steps - first);
     readAudio(audio, (first - leadSteps) * stepFrames, batch);
-    for (const side of [0, 1] as const) {
-      const samples = batch[side].subarray(0, (leadSteps + count) * stepFrames);
-      const powers = weightedPowers(samples, songSampleRate, stepFrames);
+    const read = batch.map((samples) => samples.subarray(0, (leadSteps + count) * stepFrames));
+    const own = read.map((samples) => samples.subarray(leadSteps * stepFrames));
+    for (const side of isMono ? ([0] as const) : ([0, 1] as const)) {
+      const powers = weightedPowers(read[side]!, songSampleRate, stepFrames);
       profile.powers[side].set(powers.subarray(leadSteps), first);
-      sums[side]! += meanOf(samples, leadSteps * stepFrames) * count;
-      for (let step = 0; step < count; step++) {
-        const from = (leadSteps + step) * stepFrames;
-        profile.peaks[side][first + step] = peakOf(samples, from, from + stepFrames);
-      }
+      for (let step = 0; step < count; step++)
+        profile.peaks[side][first + step] = peakOf(own[side]!, step * stepFrames, (step + 1) * stepFrames);
     }
-    for (let step = 0; step < count; step++) {
-      const from = (leadSteps + step) * stepFrames + (stepFrames - fftSize) / 2;
-      profile.bands.set(measureBands(...batch, from, 1), (first + step) * bandCount);
-      const sides = measureBands(...batch, from, -1);
-      profile.bassSides[first + step] = meanOf(sides, 0, bassBands) * bassBands;
-      profile.sides[first + step] = meanOf(sides) * bandCount;
+    toMidAndSide(own[0]!, own[1]!).forEach((sum, side) => (sums[side]! += sum));
+    for (let step = first; step < first + count; step++) {
+      const from = (step - first) * stepFrames + (stepFrames - fftSize) / 2;
+      measureBands(own[0]!, from, profile.bands.subarray(step * bandCount, (step + 1) * bandCount));
+      if (isMono) continue;
+      measureBands(own[1]!, from, sides);
+      profile.bassSides[step] = meanOf(sides, 0, bassBands) * bassBands;
+      profile.sides[step] = meanOf(sides) * bandCount;
     }
   }
-  return { ...profile, offset: peakOf(sums) / Math.max(1, steps) };
+  if (isMono) for (const both of [profile.powers, profile.peaks]) both[1] = both[0];
+  return { ...profile, offset: peakOf(sums) / Math.max(1, steps * stepFrames) };
 }
 
 /** The centre of its spectrum's amplitudes. */

@@ -3,7 +3,7 @@ import type { Source } from '../../compiler/service';
 import { songSampleRate } from './audio';
 
 /** What the sampler's soundfile is called. */
-export const sampleName = 'sample.wav';
+const sampleName = 'sample.wav';
 
 /** A one-shot plays to its end. Otherwise a note's end fades it out, in 50 ms. */
 export const samplerSource: Source = {
