@@ -5,6 +5,7 @@ import type { SongEditName } from '../../shared/contract/tools/song-edits';
 import type { songTools } from '../../shared/contract/tools/songs';
 import { round } from '../../shared/engine/analysis/audio';
 import { applySongEdit, findSection, songEditNames } from '../../shared/engine/song/edits';
+import { abridgeData, abridgeText } from '../../shared/engine/song/long-lists';
 import { toSong } from '../../shared/engine/song/parse';
 import { examineRender, findFrames, listStems } from '../../shared/engine/song/render/export';
 import { summarizeSong } from '../../shared/engine/song/summary';
@@ -18,6 +19,9 @@ import { awaitRender } from '../services/songs/listen';
 import { renderFileName, writeMaster } from '../services/songs/render';
 import { versionsByFile } from '../workspace/sessions';
 import { requireRenderFolder } from './render';
+
+/** In characters. A longer song, with its data, would fill an assistant's context. */
+const longestWholeText = 40_000;
 
 /** What an edit is called in the history: `set mix of bass`. */
 function labelEdit(
@@ -59,6 +63,7 @@ export const songHandlers: Handlers<typeof songTools> = {
     const song = readSong(text, filename);
     app.typing.buffers.find({ sha1, filename })?.noteRead();
     const hasDraft = app.drafts.textOf({ sha1, filename }) !== undefined;
+    const isAbridged = !args.whole && text.length > longestWholeText;
     const { roles } = await listInstruments(app, call.signal);
     return {
       ...{
@@ -67,13 +72,17 @@ export const songHandlers: Handlers<typeof songTools> = {
         version: await songVersion(app, filename),
         summary: summarizeSong(song),
       },
-      ...{ song: { ...song }, text },
+      song: { ...(isAbridged ? abridgeData(song) : song) },
+      text: isAbridged ? abridgeText(text) : text,
       instruments: Object.fromEntries(
         Object.entries(roles).map(([role, all]) => [role, all.slice(0, 20)]),
       ),
-      warnings: hasDraft
-        ? ['The person has typing in it that is not committed; get_view_content gives that.']
-        : [],
+      warnings: [
+        hasDraft &&
+          'The person has typing in it that is not committed; get_view_content gives that.',
+        isAbridged &&
+          'Only the first notes of each long list are shown. A script can read them all, and whole: true gives them.',
+      ].filter((warning) => typeof warning === 'string'),
     };
   },
 
@@ -98,7 +107,7 @@ export const songHandlers: Handlers<typeof songTools> = {
 
     const [{ render }, options] = [done, { section, signal: call.signal }];
     const [written, { report, picture }] = await Promise.all([
-      writeMaster(app, render, section),
+      writeMaster(app, render, { section, anew: true }),
       examineRender(app.render, render, { ...options, picture: image }),
     ]);
     if (picture) call.attachPicture(picture);

@@ -64,12 +64,18 @@ const written = new LRUCache<string, Promise<Written>>({ max: 16, ttl: 10 * 60_0
 
 /**
  * The master in the bridge's render folder; undefined without a bridge. It is written only when it
- * is asked for, since every edit of a long song would otherwise leave a large file.
+ * is asked for, since every edit of a long song would otherwise leave a large file. Unless it is
+ * wanted `anew`, one that was written a short while ago is taken to be there.
  */
-export function writeMaster(app: Context, render: SongRender, section?: string): Promise<Written> {
+export function writeMaster(
+  app: Context,
+  render: SongRender,
+  { section, anew }: { section?: string | undefined; anew?: boolean } = {},
+): Promise<Written> {
   const folder = app.renderFolder();
   if (!folder) return Promise.resolve(undefined);
   const name = renderFileName(render, section);
+  if (anew) written.delete(name);
   const writing =
     written.get(name) ??
     encodeMaster(app.render, render, { section }).then((wav) => folder.put(name, wav));

@@ -5,7 +5,7 @@ import { issue } from './report';
 import { songEdits, songNumbers } from './song-edits';
 import { defineTool, type Tool } from './tool';
 
-const filename = z.string().regex(/\.song$/, { error: 'must end in .song' });
+const filename = z.string().regex(/\.[sS][oO][nN][gG]$/, { error: 'must end in .song' });
 
 const songField = { filename: filename.optional().describe('Default: the song last used.') };
 
@@ -110,7 +110,10 @@ export const songTools = {
 
   get_song: defineTool({
     description: 'A song as a summary, as data and as text, with the patches that it could play.',
-    input: z.strictObject(songField),
+    input: z.strictObject({
+      ...songField,
+      whole: z.boolean().optional().describe('Keeps every note of a very long song.'),
+    }),
     output: songReply.omit({ changed: true, report: true }).extend({
       song: z.looseObject({}),
       text: z.string(),

@@ -124,7 +124,8 @@ export class Poly implements Voicing {
 
   reset(): void {
     this.#dsp.reset();
-    if (this.#earlyQuietFrames) this.#quietFrames = Math.max(this.#earlyQuietFrames, this.#countEmptyCells());
+    if (this.#earlyQuietFrames)
+      this.#quietFrames = Math.max(this.#earlyQuietFrames, this.#countEmptyCells());
     this.#notes.reset();
     this.#down = [];
     this.#fades.reset();
@@ -139,7 +140,8 @@ export class Poly implements Voicing {
     const { heap, states, stateBytes } = this.#dsp;
     const first = states[0]! / heap.realBytes;
     let count = 0;
-    for (let at = first; at < first + stateBytes / heap.realBytes; at++) if (heap.reals[at] === 0) count++;
+    for (let at = first; at < first + stateBytes / heap.realBytes; at++)
+      if (heap.reals[at] === 0) count++;
     return count;
   }
 

@@ -12,6 +12,8 @@ const populationSize = 24;
 const patience = 12;
 /** What a decibel of change costs, against one of imbalance. */
 const changeCost = 0.05;
+/** Of two ways to part two tracks, lowering one is better, since it takes no headroom. */
+const weighChange = (db: number) => (db > 0 ? 1.2 * db : -db);
 
 /** The song with these levels, by track. `master` is the master's. */
 export function withLevels(song: Song, levels: Params): Song {
@@ -50,7 +52,7 @@ export async function searchLevels({ start, measure, seed, goesOn }: LevelSearch
   const cost = async (candidates: Params[]) => {
     evaluations += candidates.length;
     const changes = candidates.map((it) =>
-      names.reduce((sum, name) => sum + Math.abs(it[name]! - start[name]!), 0),
+      names.reduce((sum, name) => sum + weighChange(it[name]! - start[name]!), 0),
     );
     return (await measure(candidates)).map(
       (imbalance, at) => imbalance + changeCost * changes[at]!,

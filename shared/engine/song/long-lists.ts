@@ -41,7 +41,8 @@ export function foldText(text: string): string {
     }
     let next = at + rows.length + 1;
     while (rows.length > 0 && /^\s*(#.*)?$/.test(lines[next] ?? 'end')) next++;
-    const isWhole = !lines[next]?.startsWith(`${indent ?? ''} `);
+    const following = lines.slice(at + rows.length + 1, next + 1);
+    const isWhole = !following.some((line) => line.startsWith(`${indent ?? ''} `));
     if (rows.length > mostSpeltOut && isWhole) {
       folded.push(`${indent!}${key!}: ${foldRows(rows)}${comment}`);
       at += rows.length;
@@ -55,3 +56,26 @@ export const unfoldText = (text: string): string =>
     const lines = rows.split('/').map((row) => `\n${indent}  - [${row.replaceAll('_', ', ')}]`);
     return `${indent}${key}:${comment}${lines.join('')}`;
   });
+
+/** A text with only the first rows of each long list. The line for the rest is no valid row, so that it cannot be stored by mistake. */
+export const abridgeText = (text: string): string =>
+  foldText(text).replace(
+    foldedLine,
+    (_, indent: string, key: string, rows: string, comment: string) => {
+      const all = rows.split('/');
+      const first = unfoldText(
+        `${indent}${key}: ${mark}${all.slice(0, mostSpeltOut).join('/')}${comment}`,
+      );
+      return `${first}\n${indent}  - (${all.length - mostSpeltOut} more)`;
+    },
+  );
+
+/** The same for plain data. */
+export const abridgeData = <T>(data: T): T =>
+  JSON.parse(
+    JSON.stringify(data, (key, value: unknown) =>
+      Object.hasOwn(rowFields, key) && Array.isArray(value)
+        ? (value as unknown[]).slice(0, mostSpeltOut)
+        : value,
+    ),
+  ) as T;

@@ -101,12 +101,16 @@ function readSong(text: string, folded = foldText(text)): Song | Located[] {
   try {
     const document = readDocument(folded);
     // The errors after the first mostly follow from it.
-    const found = document.errors[0] ? [explainSyntax(document.errors[0], folded)] : findLostKeys(document);
+    const found = document.errors[0]
+      ? [explainSyntax(document.errors[0], folded)]
+      : findLostKeys(document);
     // Their offsets must be those of the whole text.
     if (found.length > 0) return folded === text ? found : readSong(text, text);
     // A field with nothing after its colon counts as left out.
     const reviver = (key: unknown, value: unknown) =>
-      isFolded(value) ? unfoldRows(value) : value ?? (/^\d+$/.test(String(key)) ? null : undefined);
+      isFolded(value)
+        ? unfoldRows(value)
+        : (value ?? (/^\d+$/.test(String(key)) ? null : undefined));
     return judge(document.toJS({ reviver }));
   } catch (thrown) {
     const message = `The song cannot be read: ${Failure.from(thrown).message.slice(0, 200)}.`;
@@ -115,7 +119,10 @@ function readSong(text: string, folded = foldText(text)): Song | Located[] {
 }
 
 /** An edit, its check, its render and the editor all read the same text. */
-const recent = new LRUCache<string, Song | Located[]>({ max: 8, memoMethod: (text) => readSong(text) });
+const recent = new LRUCache<string, Song | Located[]>({
+  max: 8,
+  memoMethod: (text) => readSong(text),
+});
 
 /** Problems of a song as diagnostics on the lines of its text. */
 export function rejectSong(text: string, file: string, problems: Located[]): Rejection {

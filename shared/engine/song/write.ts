@@ -210,6 +210,8 @@ export function formatSong(song: Song): string {
 
 /** The text with this song in it. Its comments stay, and so do the lines that the change spares. */
 export function rewriteSong(text: string, song: Song): string {
+  if (text.includes('\r\n'))
+    return rewriteSong(text.replace(/\r+\n/g, '\n'), song).replaceAll('\n', '\r\n');
   const parsed = parseSong(text, 'The song');
   if (!parsed.ok) throw new Error(parsed.errors);
   if (isSameData(parsed.song, song)) return text;

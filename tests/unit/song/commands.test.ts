@@ -257,3 +257,13 @@ describe('searches', () => {
     expect((await call('render_song', { image: false })).report.loudnessLufs).toBeCloseTo(-24, 0.8);
   });
 });
+
+test('a very long song is read in brief, and that text cannot replace it', async () => {
+  const { call } = await openSong({ autoRender: false });
+  const notes = Array.from({ length: 2000 }, (_, i) => ({ beat: i / 500, note: 60 }));
+  await call('set_part', { track: 'bass', notes });
+  const [brief, whole] = [await call('get_song', {}), await call('get_song', { whole: true })];
+  expect([brief, whole].map(({ song }) => song.tracks.bass.notes.length)).toEqual([32, 2000]);
+  expect(brief.text).toContain('- (1968 more)');
+  expect((await call('submit', { filename: 'a.song', code: brief.text })).persisted).toBe(false);
+});

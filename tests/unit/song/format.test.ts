@@ -41,6 +41,9 @@ test('the fixture of format 1 opens whole', () => {
 
 test('a file as editors save it reads the same', () => {
   expect(songOf(`\uFEFF${songFixture.replaceAll('\n', '\r\n')}`)).toEqual(songOf(songFixture));
+  const crlf = (text) => text.replaceAll('\n', '\r\n');
+  const faster = (text) => edit(text, 'set_tempo', { bpm: 130 });
+  expect(faster(crlf(songFixture))).toBe(crlf(faster(songFixture)));
   expect(songOf('tracks:\nsections:\nmaster:\n')).toEqual(songOf(''));
 });
 
@@ -315,9 +318,18 @@ describe('an edit', () => {
 });
 
 test('a long list of notes is a line for each, and reads alike with a comment in it', () => {
-  const notes = Array.from({ length: 40 }, (_, i) => ({ beat: i / 3, note: 60, beats: 1e-7, velocity: 1 }));
+  const notes = Array.from({ length: 40 }, (_, i) => ({
+    beat: i / 3,
+    note: 60,
+    beats: 1e-7,
+    velocity: 1,
+  }));
   const start = 'tracks: { a: { patch: a.dsp } }\nsections: [{ name: s }]\n';
-  const text = edit(edit(start, 'set_part', { track: 'a', notes }), 'set_part', { track: 'a', section: 's', bars: 4 });
+  const text = edit(edit(start, 'set_part', { track: 'a', notes }), 'set_part', {
+    track: 'a',
+    section: 's',
+    bars: 4,
+  });
   expect(text.match(/^ +- \[[\d.]+, 60, 1e-7, 1\]$/gm)).toHaveLength(80);
   expect(songOf(text).sections[0].parts.a.notes).toEqual(notes);
   const last = '      - [13, 60, 1e-7, 1]\n';
@@ -331,5 +343,8 @@ test('a long list of notes is a line for each, and reads alike with a comment in
     expect(shorter).toBe(commented.replace('      - [0, 60, 1e-7, 1]\n', ''));
   }
   const lineOf = (wrong) => parseSong(wrong, 'a.song').diagnostics[0].line;
-  expect([lineOf(text.replace('[13, 60', '[13, 600')), lineOf(text.replace('sections:', 'tracks:'))]).toEqual([44, 45]);
+  expect([
+    lineOf(text.replace('[13, 60', '[13, 600')),
+    lineOf(text.replace('sections:', 'tracks:')),
+  ]).toEqual([44, 45]);
 });

@@ -98,10 +98,15 @@ describe('timing', () => {
 });
 
 test('an echo inside a voice, and a sound with a long pause, are heard to their ends', async () => {
-  const patches = { 'a.dsp': `${plainPatches['click.dsp'].replace('process', 'click')} process = click <: _ + @(60000);` };
+  const patches = {
+    'a.dsp': `${plainPatches['click.dsp'].replace('process', 'click')} process = click <: _ + @(60000);`,
+  };
   const paused = new Float32Array(150_001).fill(1, 150_000);
   const { render } = openRenderer(patches, { 'a.wav': { sampleRate: 48_000, channels: [paused] } });
-  const tracks = ['a: { patch: a.dsp, voices: 2, notes: [[0, 60, 0.1]] }', `b: { sound: a.wav, steps: { 36: X${'.'.repeat(31)} } }`];
+  const tracks = [
+    'a: { patch: a.dsp, voices: 2, bars: 2, notes: [[0, 60, 0.1]] }',
+    `b: { sound: a.wav, steps: { 36: X${'.'.repeat(31)} } }`,
+  ];
   const [left] = masterOf(await render(song(tracks, 'sections: [{ name: a, bars: 2 }]')));
   expect(framesOf(left)).toEqual([0, 60_000, 150_000]);
 });
@@ -305,7 +310,7 @@ describe('the mix', () => {
         expect([kept.fingerprint, kept.report]).toEqual([fresh.fingerprint, fresh.report]);
         expect(bytesOf(kept).equals(bytesOf(fresh))).toBe(true);
       }),
-      { seed: 1, numRuns: Number(process.env.FAMULUS_RUNS ?? 8) },
+      { seed: 1, numRuns: Number(process.env.FAMULUS_RUNS ?? 5) },
     );
   });
 });

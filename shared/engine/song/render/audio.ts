@@ -41,7 +41,8 @@ export const createStereo = (frames: number): Stereo => [
 
 /** A copy of some samples as a chunk. What stays under −140 dB is silence. */
 export function toChunk([left, right]: Stereo): Chunk {
-  const isSilent = (samples: Float32Array) => peakOf(samples, 0, 256) <= 1e-7 && peakOf(samples) <= 1e-7;
+  const isSilent = (samples: Float32Array) =>
+    peakOf(samples, 0, 256) <= 1e-7 && peakOf(samples) <= 1e-7;
   let same = 0;
   while (same < left.length && left[same] === right[same]) same++;
   const channels = same === left.length ? [left] : [left, right];
@@ -88,11 +89,19 @@ const duckAttack = 0.005 * songSampleRate;
 /** Each frame is dipped by the kick that dips it most, which is the last before it or the next. */
 function applyDuck({ amount, kicks, releaseFrames }: Duck, from: number, [left, right]: Stereo) {
   const end = from + left.length;
-  for (let at = Math.max(0, findLastSorted(kicks, (kick) => kick <= from)); at < kicks.length; at++) {
+  for (
+    let at = Math.max(
+      0,
+      findLastSorted(kicks, (kick) => kick <= from),
+    );
+    at < kicks.length;
+    at++
+  ) {
     const kick = kicks[at]!;
     if (kick - duckAttack >= end) return;
     // Two dips meet where they are equally far along.
-    const meeting = (a = -Infinity, b = Infinity) => Math.ceil((a * duckAttack + b * releaseFrames) / (duckAttack + releaseFrames));
+    const meeting = (a = -Infinity, b = Infinity) =>
+      Math.ceil((a * duckAttack + b * releaseFrames) / (duckAttack + releaseFrames));
     const first = Math.max(from, kick - duckAttack, meeting(kicks[at - 1], kick));
     const last = Math.min(end, kick + releaseFrames, meeting(kick, kicks[at + 1]));
     const perFrame = 1 / releaseFrames;

@@ -148,7 +148,11 @@ class Planner implements Timeline {
     }
     const plays = sectionSpans(this.song).filter(({ section }) => playsIn(section, name));
     const voices = track.voices ?? (track.sound === undefined ? undefined : source.patch.voices);
-    const stage = addNotes(source.stage, { patch: source.patch, track: { ...track, voices }, score, plays }, this);
+    const stage = addNotes(
+      source.stage,
+      { patch: source.patch, track: { ...track, voices }, score, plays },
+      this,
+    );
     if (!stage) return [];
     if (stage.ignoresNotes) {
       this.warnings.push(
@@ -174,7 +178,10 @@ class Planner implements Timeline {
 
   #isOneShot(track: string): boolean {
     const parts = this.song.sections.map((section) => partIn(this.song, section, track));
-    return this.song.tracks[track]!.sound !== undefined && !parts.some(({ notes, play }) => notes ?? play);
+    return (
+      this.song.tracks[track]!.sound !== undefined &&
+      !parts.some(({ notes, play }) => notes ?? play)
+    );
   }
 
   #reporter(owner: Place): Report {

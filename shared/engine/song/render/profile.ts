@@ -72,7 +72,11 @@ export function measureProfile(audio: SongAudio): Profile {
     ...{ bands: series(bandCount), bassSides: series(), sides: series(), offset: 0 },
   };
   const batch = createStereo((batchSteps + leadSteps) * stepFrames);
-  const [isMono, sides, sums] = [audio.chunks.every((it) => it?.length !== 2), new Float32Array(bandCount), [0, 0]];
+  const [isMono, sides, sums] = [
+    audio.chunks.every((it) => it?.length !== 2),
+    new Float32Array(bandCount),
+    [0, 0],
+  ];
   for (let first = 0; first < steps; first += batchSteps) {
     const count = Math.min(batchSteps, steps - first);
     readAudio(audio, (first - leadSteps) * stepFrames, batch);
@@ -82,7 +86,11 @@ export function measureProfile(audio: SongAudio): Profile {
       const powers = weightedPowers(read[side]!, songSampleRate, stepFrames);
       profile.powers[side].set(powers.subarray(leadSteps), first);
       for (let step = 0; step < count; step++)
-        profile.peaks[side][first + step] = peakOf(own[side]!, step * stepFrames, (step + 1) * stepFrames);
+        profile.peaks[side][first + step] = peakOf(
+          own[side]!,
+          step * stepFrames,
+          (step + 1) * stepFrames,
+        );
     }
     toMidAndSide(own[0]!, own[1]!).forEach((sum, side) => (sums[side]! += sum));
     for (let step = first; step < first + count; step++) {
