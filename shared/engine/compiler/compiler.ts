@@ -104,7 +104,7 @@ export class Compiler {
   graphs(source: Source): Promise<Outcome<PatchGraphs>> {
     return this.#attempt(source, async ({ faust, code, imports, run }) => {
       const draw = async (entry: string) =>
-        drawGraphs(entry, await compileSignals({ faust, source, imports, entry }, run));
+        drawGraphs(entry, await compileSignals({ faust, source, imports }, entry, run));
       const process = await draw('process');
       return { process, effect: await compileEffect(code, imports, () => draw('effect')) };
     });

@@ -1,6 +1,6 @@
 // The compiler's graph of signals has no names. So before it is drawn, each named expression of the
 // source is passed through `max(x, a huge negative number)`, in which the number tells the name. That
-// keeps a signal's type and range, and folds away on a constant, which counts and patterns need.
+// keeps a signal's type and range.
 import { findCalls } from '../syntax/calls';
 import { splice, tokenize, type Token } from '../syntax/lexer';
 import { allDefinitions, outline } from '../syntax/outline';
@@ -18,7 +18,7 @@ export interface Marker {
  * Which expressions are marked. A function that is passed on without its arguments cannot be, and
  * fails the compile; one that stands beside an operator always can.
  */
-export const markings = ['all', 'operands', 'none'] as const;
+export const markings = ['all', 'operands'] as const;
 type Marking = (typeof markings)[number];
 
 /** The first marker's number. Single precision holds the next 777,216 exactly. */
@@ -27,10 +27,17 @@ const base = -16_000_000;
 /** The index of the marker that a number stands for. It is out of range for any other number. */
 export const markerIndex = (number: number): number => base - number;
 
-/** A list stays a list, and an environment, which has no outputs, stays itself. */
+/**
+ * A list stays a list and a constant a constant, since patterns and counts need them so. Only for a
+ * constant does the compiler fold `x > 0 | x <= 0` to 1. An environment has no outputs.
+ */
 const helper = (name: string) => `
   ${name}(n, (a, b)) = ${name}(n, a), ${name}(n, b);
-  ${name}(n, x) = case { (0) => x; (count) => x : par(i, count, max(n)); }(outputs(x));`;
+  ${name}(n, x) = case {
+    (i, 0) => x;
+    (0, 1) => case { (1) => x; (other) => x : max(n); }((x > 0) | (x <= 0));
+    (i, count) => x : par(k, count, max(n));
+  }(inputs(x), outputs(x));`;
 
 const isOperator = (token?: Token) => /^(?:[-+*/~:]|<:|:>)$/.test(token?.text ?? '');
 
@@ -41,7 +48,6 @@ export function markSource(
   marking: Marking,
   markers: Marker[],
 ): string {
-  if (marking === 'none') return code;
   const tokens = tokenize(code);
   const definitions = allDefinitions(outline(code)).flatMap(
     ({ name, line, signature, body, end }) => {

@@ -62,7 +62,7 @@ function parseNormalForm(printed: string) {
 /**
  * Reads the normal form that `-norm1` prints; Faust's own `-sg` fails on any recursion. It gives the
  * outputs, and then all that they need. Recursive groups, their projections, delays of 0 and markers
- * are no signals of their own. `labels` are those of the patch's widgets.
+ * are no signals of their own. `labels` are those that may be meant where one has a slash.
  */
 export function readSignals(printed: string, markers: Marker[], labels: string[]): Signal[] {
   const { formulas, groups } = parseNormalForm(printed);
@@ -147,9 +147,19 @@ function describe(formula: string, labels: string[]) {
   };
 }
 
+const withoutMetadata = (label: string) => label.replace(/\[[^[\]]*\]/g, '').trim();
+
+/** The labels in some texts that have a slash of their own, as "Wet/Dry" has. */
+export function listSlashedLabels(texts: string[]): string[] {
+  return texts
+    .flatMap((text) => text.match(/(?<=\(\s?")[^"\n]*(?=")/g) ?? [])
+    .map(withoutMetadata)
+    .filter((label) => label.includes('/'));
+}
+
 /** The compiler prints a widget's label with its metadata, and then its groups, each after a slash. */
 function findLabel(path: string, labels: string[]): string {
-  const bare = `${path.replace(/\[[^[\]]*\]/g, '')}/`.trim();
+  const bare = `${withoutMetadata(path)}/`;
   const ends = [...bare.matchAll(/\//g)].map(({ index }) => bare.slice(0, index).trim());
   return ends.findLast((label) => labels.includes(label)) ?? ends[0] ?? '';
 }
