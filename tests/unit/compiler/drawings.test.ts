@@ -102,7 +102,7 @@ describe('graphs', () => {
 
   test('names leave lists and constants as they are', async () => {
     const { signals } = await graphsOf('all = par(i, 3, i + 5); low = 0 - 1e30; process = ba.count(all) * _ : max(low);');
-    expect((await laidOut(signals)).labels).toEqual(['3*x', 'IN[0]', 'OUT[0]', 'max(x, -1e+30)']);
+    expect((await laidOut(signals)).labels).toEqual(['3*x', 'IN[0]', 'OUT[0]', 'max(-1e+30, x)']);
   });
 
   test('a function that is passed on without its arguments costs only some names', async () => {

@@ -3,7 +3,7 @@
 // program gets further once it is mended.
 import type { Diagnostic } from '../../../contract/tools/fields';
 import { findCalls, type Call } from '../syntax/calls';
-import { splice, type Token } from '../syntax/lexer';
+import { splice } from '../syntax/lexer';
 import { allDefinitions, outline } from '../syntax/outline';
 import { mendConstants, mendCount, sayShortfall, type Mend, type Misuse } from './mends';
 import { userText, type Context, type UserText } from './places';
@@ -20,28 +20,32 @@ interface Suspect {
 /** Bounds on the search, so that an error in a large program is still told quickly. */
 const [mostCalls, mostSuspects, mostMends, searchMs] = [300, 6, 10, 3000];
 
-/** The tokens of a stage, and of the definitions that it leads to, nearest first. */
-function reachTokens(texts: UserText[], start: { file: string; tokens: Token[] }) {
-  const bodies = new Map<string, (typeof start)[]>();
+type Tokens = Pick<Stage, 'file' | 'tokens'>;
+
+/** The tokens of each start in turn, and of the definitions that it leads to, nearest first. */
+function reachTokens(texts: UserText[], starts: Tokens[]) {
+  const bodies = new Map<string, Tokens[]>();
   for (const { file, code } of texts) {
     for (const { name, body } of allDefinitions(outline(code))) {
       if (!bodies.has(name)) bodies.set(name, []);
       bodies.get(name)?.push({ file, tokens: body });
     }
   }
-  const reached = new Set([start]);
-  for (const { tokens } of reached) {
-    for (const { text } of tokens) {
-      for (const body of bodies.get(text) ?? []) reached.add(body);
-      bodies.delete(text);
+  return starts.flatMap((from) => {
+    const reached = new Set([from]);
+    for (const { tokens } of reached) {
+      for (const { text } of tokens) {
+        for (const body of bodies.get(text) ?? []) reached.add(body);
+        bodies.delete(text);
+      }
     }
-  }
-  return [...reached].flatMap(({ file, tokens }) => tokens.map(({ start }) => ({ file, start })));
+    return [...reached].flatMap(({ file, tokens }) => tokens.map(({ start }) => ({ file, start })));
+  });
 }
 
 function listSuspects(
   context: Context,
-  from: Pick<Stage, 'file' | 'tokens'>,
+  from: Tokens[],
   ofConstants: boolean,
 ) {
   const readers = new Map(
@@ -127,7 +131,7 @@ async function blameShortfall({ text, call, misuse }: Suspect, helps: Helps) {
 /** Finds the call whose arguments cause an error, among those that some tokens lead to. */
 export async function blameArguments(
   context: Context,
-  from: Pick<Stage, 'file' | 'tokens'>,
+  from: Tokens[],
   { ofConstants, helps }: { ofConstants: boolean; helps: Helps },
 ): Promise<Diagnostic | undefined> {
   const suspects = listSuspects(context, from, ofConstants);

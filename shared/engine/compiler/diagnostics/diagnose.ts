@@ -86,7 +86,8 @@ async function explain(failed: FailedCompile): Promise<Diagnostic> {
   const traced = failed.mayRerun && !place ? await traceStages(failed, texts) : undefined;
   const isSame = traced?.error && errorSignature(traced.error) === errorSignature(error);
   const stage = isSame ? traced.culprit : undefined;
-  const from = stage ?? { file: main.file, tokens: definition?.body ?? [] };
+  // A function's stage may fail for what a caller gave it, so the whole entry comes next.
+  const from = [...(stage ? [stage] : []), { file: main.file, tokens: definition?.body ?? [] }];
   const helps = (changed: UserText) => isMendedBy(changed, context, stage);
   const miscalled = await blameArguments(context, from, { ofConstants, helps });
   if (miscalled) return miscalled;
