@@ -88,6 +88,8 @@ export const rewordings: Record<string, Wording> = {
   'Lower durationMs.': 'Choose a shorter length.',
   'give fewer paths, or a shorter durationMs': 'choose a shorter length',
   'Call listen, with a short durationMs.': 'Open Listen, and choose a short length.',
+  'raise step, or shorten durationMs': 'choose fewer keys, or a shorter length',
+  'Call measure_response to see': 'The Response tab shows',
   'Call listen to hear it.': 'The Sound tab plays it.',
   'submit that alone as process': 'make that alone the process',
   'Call listen to find out': 'The Sound tab shows',
@@ -109,6 +111,22 @@ export const rewordings: Record<string, Wording> = {
     'Fill in a goal, such as Centroid.',
   'The log has their faults: mend the patch, lower amount, or give fewer paths.':
     'Mend the patch, or lower the amount.',
+
+  // Songs
+  'new_song starts one.': '"New song" in the palette starts one.',
+  'render_song plays a song and judges it.': 'The Song view plays a song and judges it.',
+  ' Call render_song for its verdict.': '',
+  'Give it a part with set_part or set_drum_pattern.': [
+    'Click its place in the arrangement, and give it notes or steps.',
+    'Give it notes or steps.',
+  ],
+  'Add a track with set_part or set_drum_pattern': 'Add a track',
+  'or all with set_mix …, or let': "or the master's level, or let",
+  ': set_mix {"track":"master","loudness":-14}.': [
+    ': tick "Set the loudness" in the mixer.',
+    ': write master: { loudness: -14 }.',
+  ],
+  'set_mix {"track":"master","loudness":…} holds': "The master's loudness holds",
 
   // Playing live
   'set_polyphony with 1 or more voices runs it.': 'choose a number under Voices to run it.',

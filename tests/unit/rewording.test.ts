@@ -33,6 +33,7 @@ const phrases = ['app', 'shared/engine', 'shared/contract/errors.ts']
 const assistantsOnly = [
   /^app\/commands\/(history|library|measure|projects|spectra|transport|views)\.ts/,
   /^app\/services\/(commit-text|compare-recording|evolve|live-patch|selection-notices)\.ts/,
+  /^app\/(commands\/songs|services\/songs\/mutate)\.ts|^shared\/engine\/song\/script\.ts/,
   /^app\/workspace\/text\.ts/,
   /^shared\/engine\/(analysis\/metrics|compiler\/library\/\w+)\.ts/,
   /^evolve takes only one of|^Leave it out, or raise sampleRate|^Give it as \{"type": "…"/,

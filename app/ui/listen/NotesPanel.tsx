@@ -2,6 +2,7 @@ import { createSignal, For } from 'solid-js';
 import type { Take } from '../../../shared/contract/tools/take';
 import { noteName } from '../../../shared/engine/analysis/notes';
 import { Button } from '../kit/Button';
+import { forPerson } from '../kit/for-person';
 import { attempt } from '../kit/toasts';
 import { useStudio } from '../studio';
 import { Curve } from './Curve';
@@ -55,14 +56,14 @@ export function NotesPanel(props: { take: Take }) {
       <Outcome of={scan} waiting="Playing each key…">
         {(result) => (
           <>
-            <p>{result().reply.summary}</p>
+            <p>{forPerson(result().reply.summary)}</p>
             <ul class="cards">
               <For each={result().reply.issues}>
                 {({ message, hint, severity, note, velocity }) => (
                   <li>
                     <div>
                       <p class={`marked ${severityClass({ severity })}`}>{message}</p>
-                      <p class="muted">{hint}</p>
+                      <p class="muted">{forPerson(hint)}</p>
                     </div>
                     <Button
                       onClick={() =>

@@ -34,6 +34,7 @@ test.each([
   ['process = 0.5 *\n os.osc();', 'Write os.osc(440)'],
   ['process = 1 *\n ba.take(2);', 'ba.take takes 2, but is given 1'],
   ['feed(f) = no.noise : f;\nprocess = feed(fi.highpass(2));', 'fi.highpass takes 2'],
+  ['process = 1 *\n ba.sAndH(1, no.noise, 0.5);', 'Write ba.sAndH(1, no.noise).'],
   ['process = 1 +\n sin(1, 2);', 'Usage: sin(x)'],
   ['f(a, b) = a * b;\nprocess = f(1, 2, 3);', 'Usage: f(a, b)'],
   ['process = no.noise : echo with {\n echo = de.delay(100); };', 'de.delay takes 2'],

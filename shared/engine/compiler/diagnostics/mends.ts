@@ -125,7 +125,7 @@ export function mendCount(misuse: Misuse): Mend[] {
   const [given, documented] = [misuse.given.length, misuse.usage.parameters.length];
   if (given === documented) return [];
   // A signal may be fed in or be the last argument, so the documented count is not the only right one.
-  const counts = new Set([documented, given + Math.sign(documented - given)]);
+  const counts = new Set(given < documented ? [documented, given + 1] : [given - 1, documented]);
   return [...counts].flatMap((wanted) =>
     (wanted > given ? addArguments : dropArguments)(misuse, wanted),
   );
