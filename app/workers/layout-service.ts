@@ -13,7 +13,8 @@ const kept = 4;
 /** A graph with more arrows than this would take most of the deadline, and could not be read. */
 const mostEdges = 3000;
 
-const hint = 'Draw a part of the patch, or download the DOT text and use Graphviz on your computer.';
+const hint =
+  'Draw a part of the patch, or download the DOT text and use Graphviz on your computer.';
 const timeoutFailure = new Failure(
   'timeout',
   `The graph is too large to lay out in ${deadlineMs / 1000} s.`,

@@ -101,7 +101,9 @@ describe('graphs', () => {
   });
 
   test('names leave lists and constants as they are', async () => {
-    const { signals } = await graphsOf('all = par(i, 3, i + 5); low = 0 - 1e30; process = ba.count(all) * _ : max(low);');
+    const { signals } = await graphsOf(
+      'all = par(i, 3, i + 5); low = 0 - 1e30; process = ba.count(all) * _ : max(low);',
+    );
     expect((await laidOut(signals)).labels).toEqual(['3*x', 'IN[0]', 'OUT[0]', 'max(-1e+30, x)']);
   });
 

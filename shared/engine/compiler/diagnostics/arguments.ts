@@ -43,11 +43,7 @@ function reachTokens(texts: UserText[], starts: Tokens[]) {
   });
 }
 
-function listSuspects(
-  context: Context,
-  from: Tokens[],
-  ofConstants: boolean,
-) {
+function listSuspects(context: Context, from: Tokens[], ofConstants: boolean) {
   const readers = new Map(
     context.texts.map((text) => {
       const calls = findCalls(text.tokens)
