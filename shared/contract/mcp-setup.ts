@@ -13,8 +13,8 @@ export function claudeCodeCommand({ command, args, env }: McpSettings): string {
   return `claude mcp add --scope user famulus ${words.join(' ')}`;
 }
 
-/** The JSON that most other clients take. */
+/** The JSON that most other clients take. VS Code's documents ask for its `type`. */
 export function mcpServersJson({ command, args, env }: McpSettings): string {
-  const famulus = { command, args, ...(Object.keys(env).length > 0 && { env }) };
+  const famulus = { type: 'stdio', command, args, ...(Object.keys(env).length > 0 && { env }) };
   return JSON.stringify({ mcpServers: { famulus } }, null, 2);
 }

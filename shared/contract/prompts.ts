@@ -8,12 +8,16 @@ interface Prompt {
   write: (args: Record<string, string | undefined>) => string;
 }
 
-/** No argument is required, since some clients pass only its first word, or ask for none. */
+/** No argument is required, since the person may have said it all in the conversation. */
 const optional = (description: string) => z.string().optional().describe(description);
 
 /** A line for what the person gave, or what to do without it. */
 const given = (label: string, value: string | undefined, otherwise: string) =>
   `${label}: ${value?.trim() || otherwise}`;
+
+/** Marks a description that may be only the first word of what the person typed. */
+const inWords = (value: string | undefined) =>
+  value && /^\S+$/.test(value) ? `${value} (if my client has cut this to one word, ask me)` : value;
 
 const fromConversation = 'as I have said in this conversation. If I have not, ask me.';
 
@@ -28,7 +32,7 @@ export const prompts: Record<string, Prompt> = {
     argsSchema: z.object({ sound: optional('What it should sound like.') }),
     write: ({ sound }) => `\
 Design a sound in Famulus.
-${given('The sound', sound, fromConversation)}
+${given('The sound', inWords(sound), fromConversation)}
 
 1. Read get_onboarding_guide. Find the parts with search_faust_lib and get_faust_symbol.
 2. submit a small patch under a new filename, with listen: true. Give it the few controls that I \
@@ -71,7 +75,7 @@ ${report} Say what still differs.`,
     write: ({ filename, symptom }) => `\
 Find and mend a fault in Famulus.
 ${given('The patch', filename, 'the active one, which get_state names.')}
-${given('The symptom', symptom, 'as I have said in this conversation, or else whatever listen finds.')}
+${given('The symptom', inWords(symptom), 'as I have said in this conversation, or else whatever listen finds.')}
 
 1. Read the code with get_view_content (view "dsp"). If it does not compile, listen gives the line.
 2. Make the fault show in listen, with the notes, paramSetup or input that bring it on. If it will \
@@ -90,7 +94,7 @@ Tell me the cause, the line, and what you measured before and after.`,
     argsSchema: z.object({ idea: optional('The style, the mood, and the patches to feature.') }),
     write: ({ idea }) => `\
 Make a demo song of 8 to 16 bars in Famulus.
-${given('The idea', idea, 'as I have said in this conversation, or else one that suits the active patch.')}
+${given('The idea', inWords(idea), 'as I have said in this conversation, or else one that suits the active patch.')}
 
 1. list_files shows my patches. listen to those that you mean to feature. Drums, a bass and more are \
 bundled, and get_song lists them.

@@ -185,16 +185,19 @@ test('render writes nothing when the patch does not compile', async ({ sandbox }
   expect([code, readdirSync(sandbox.dir).includes('bad.wav')]).toEqual([1, false]);
 });
 
-test("doctor's settings work with an empty PATH", async ({ sandbox }) => {
+test("doctor's settings work with an empty PATH, from a system folder", async ({ sandbox }) => {
   const { code, stdout } = await sandbox.run(['doctor']);
   expect(code, stdout).toBe(0);
   const { famulus } = JSON.parse(stdout.slice(stdout.indexOf('{\n'))).mcpServers;
-  const env = { ...famulus.env, PATH: '', TMPDIR: sandbox.dir };
+  plant(sandbox.dir, { 'at-home.dsp': 'process = 0.1;', 'Windows/win.ini': '' });
+  const cwd = process.env.SYSTEMROOT ?? join(sandbox.dir, 'Windows');
+  const places = { TMPDIR: sandbox.dir, HOME: sandbox.dir, USERPROFILE: sandbox.dir, SYSTEMROOT: cwd };
+  const env = { ...famulus.env, PATH: '', ...places };
   const { call, close } = await connectAssistant(
-    new StdioClientTransport({ ...famulus, env, stderr: 'ignore' }),
+    new StdioClientTransport({ ...famulus, env, cwd, stderr: 'ignore' }),
   );
   try {
-    expect(await call('submit', { code: 'process = 0.1;' })).toMatchObject({ errors: '' });
+    expect(await call('load', { path: 'at-home.dsp' })).toMatchObject({ errors: '' });
   } finally {
     await close();
   }

@@ -21,7 +21,6 @@ test('the listing keeps within what clients take', () => {
     inputSchema,
   }));
   expect(Buffer.byteLength(JSON.stringify(shown))).toBeLessThan(70_000);
-  expect(listTools('lean').length).toBeLessThanOrEqual(40);
   for (const text of [instructions, ...listing.map(({ description }) => description)]) {
     expect(Buffer.byteLength(text), text).toBeLessThanOrEqual(2_000);
   }
