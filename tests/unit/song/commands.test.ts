@@ -267,3 +267,12 @@ test('a very long song is read in brief, and that text cannot replace it', async
   expect(brief.text).toContain('- (1968 more)');
   expect((await call('submit', { filename: 'a.song', code: brief.text })).persisted).toBe(false);
 });
+
+test("the onboarding guide's script makes a clean song from an empty workspace", async () => {
+  const { call } = await openApp();
+  const { starters } = await call('get_onboarding_guide', {});
+  await call('new_song', { tempo: 160, key: 'A minor', bars: 2 });
+  const { report } = await call('run_script', { code: starters.song, listen: true });
+  expect(report.tracks.map(({ name }) => name)).toEqual(expect.arrayContaining(['drums', 'bass', 'keys']));
+  expect(report.issues).toEqual([]);
+});
