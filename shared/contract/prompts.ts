@@ -59,7 +59,8 @@ ${given('The recording', recording, `the one that I have named. If I have not, l
 call get_job. If it heard the wrong note, call it again with note.
 2. Read differences and the picture, then the code with get_view_content (view "dsp").
 3. Mend the largest difference with edit_code, or with evolve and the recording as its target. \
-analyze_audio with compare: true gives the new distance; undo what raised it. bake_values keeps a fit.
+analyze_audio with compare: true and the fields of remake's take gives a distance: measure it \
+before and after, and undo what raised it. bake_values keeps a fit.
 4. scan_notes checks the rest of the keyboard. Play it for me with midi_note_pulse.
 
 ${report} Say what still differs.`,

@@ -5,7 +5,11 @@ import { bridgePath } from '../../scripts/setup.js';
 import { expect, test } from '../support/fixtures';
 import { row } from './row';
 
-const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
+const params = {
+  protocolVersion: '2025-06-18',
+  capabilities: {},
+  clientInfo: { name: 'bench', version: '1' },
+};
 const opening = [
   { id: 1, method: 'initialize', params },
   { method: 'notifications/initialized' },
@@ -32,7 +36,8 @@ test('the start of famulus mcp', async ({ sandbox }) => {
   const other = process.env.FAMULUS_BASELINE;
   await row('`famulus mcp`, from its start to its list of tools', {
     ours: () => timeStart([bridgePath, ...args]),
-    baseline: () => timeStart(other ? [other, ...args] : ['-e', 'process.stdin.pipe(process.stdout)']),
+    baseline: () =>
+      timeStart(other ? [other, ...args] : ['-e', 'process.stdin.pipe(process.stdout)']),
     against: other ? 'another build' : 'a Node that echoes',
     rounds: 15,
   });

@@ -191,7 +191,12 @@ test("doctor's settings work with an empty PATH, from a system folder", async ({
   const { famulus } = JSON.parse(stdout.slice(stdout.indexOf('{\n'))).mcpServers;
   plant(sandbox.dir, { 'at-home.dsp': 'process = 0.1;', 'Windows/win.ini': '' });
   const cwd = process.env.SYSTEMROOT ?? join(sandbox.dir, 'Windows');
-  const places = { TMPDIR: sandbox.dir, HOME: sandbox.dir, USERPROFILE: sandbox.dir, SYSTEMROOT: cwd };
+  const places = {
+    TMPDIR: sandbox.dir,
+    HOME: sandbox.dir,
+    USERPROFILE: sandbox.dir,
+    SYSTEMROOT: cwd,
+  };
   const env = { ...famulus.env, PATH: '', ...places };
   const { call, close } = await connectAssistant(
     new StdioClientTransport({ ...famulus, env, cwd, stderr: 'ignore' }),

@@ -273,6 +273,8 @@ test("the onboarding guide's script makes a clean song from an empty workspace",
   const { starters } = await call('get_onboarding_guide', {});
   await call('new_song', { tempo: 160, key: 'A minor', bars: 2 });
   const { report } = await call('run_script', { code: starters.song, listen: true });
-  expect(report.tracks.map(({ name }) => name)).toEqual(expect.arrayContaining(['drums', 'bass', 'keys']));
+  expect(report.tracks.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['drums', 'bass', 'keys']),
+  );
   expect(report.issues).toEqual([]);
 });
