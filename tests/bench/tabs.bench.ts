@@ -22,7 +22,7 @@ test('a second tab keeps up with the first', async ({ studio, context }) => {
   await call('submit', { code: 'process = 0;' });
   const second = await context.newPage();
   await sandbox.open(second);
-  await second.locator('.cm-content').waitFor();
+  await second.getByLabel('Faust code').waitFor();
   const delays: number[][] = [];
   for (let round = 1; round <= 15; round++) {
     const code = `process = ${round / 100};`;
