@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { TaskQueue } from '../workspace/queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import type { Version, Workspace } from '../workspace/state';
 import { ReportCache } from './report-cache';
 

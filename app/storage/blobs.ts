@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/contract/errors';
 import { computeSha1 } from '../../shared/engine/sha1';
-import { TaskQueue } from '../workspace/queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import type { Bytes } from './disk';
 import type { DamageLog, FileStore } from './file-store';
 

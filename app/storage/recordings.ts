@@ -1,4 +1,4 @@
-import { TaskQueue } from '../workspace/queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import type { Bytes, Folder } from './disk';
 
 /** A recording's interleaved Float32 samples, in pieces. `startedAt` also identifies it. */

@@ -3,7 +3,7 @@ import type { ScriptResult } from '../../shared/engine/song/script';
 import { scriptDeadlineMs, tooSlow } from '../../shared/engine/song/script-limits';
 import type { Song } from '../../shared/engine/song/song';
 import { Pool } from '../../shared/engine/workers/pool';
-import { TaskQueue } from '../workspace/queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import type { ScriptApi } from './script.worker';
 
 export type RunScript = (song: Song, code: string, signal: AbortSignal) => Promise<ScriptResult>;

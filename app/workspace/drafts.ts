@@ -1,5 +1,5 @@
 import { Cell, type Watched } from '../../shared/contract/cell';
-import { TaskQueue } from './queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import { sessionKey, type Draft, type Session } from './state';
 
 /** Stores a session's draft, or removes it (null). */

@@ -6,7 +6,7 @@ import {
 import { Failure } from '../../shared/contract/errors';
 import { withChanges } from './changes';
 import { nextStep } from './history';
-import { TaskQueue } from './queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import { findCommit, versionsOf } from './sessions';
 import { commitId, type Change, type Step, type Workspace } from './state';
 import type { Store } from './store';

@@ -5,7 +5,7 @@ import type { Verdict } from '../../shared/contract/tools/report';
 import type { LiveInput } from '../../shared/contract/tools/transport';
 import type { Actor } from '../../shared/contract/tools/fields';
 import { changesBetween } from './changes';
-import { TaskQueue } from './queue';
+import { TaskQueue } from '../../shared/contract/queue';
 import { unversionedTables, type Change, type Head, type Workspace } from './state';
 
 /** What belongs to this tab alone. It is neither stored nor undone, but it raises the version. */

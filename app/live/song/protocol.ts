@@ -5,7 +5,7 @@ import type { Stereo } from '../../../shared/engine/song/render/audio';
 export const songProcessorName = 'famulus-song';
 
 /** The left and right gain of each track and bus. */
-export type Gains = ReadonlyMap<string, readonly [number, number]>;
+type Gains = ReadonlyMap<string, readonly [number, number]>;
 
 /** The faders of a song. `master` is the gain after their sum. */
 export interface Faders {

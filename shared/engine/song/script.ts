@@ -130,7 +130,9 @@ function evaluate(vm: QuickJSContext, code: string): { thrown: unknown } | null 
     type: 'global',
     strict: true,
   });
-  const dump = (handle: QuickJSHandle) => ({ thrown: handle.consume(vm.dump) as unknown });
+  const dump = (handle: QuickJSHandle) => ({
+    thrown: handle.consume((it): unknown => vm.dump(it)),
+  });
   if (started.error) return dump(started.error);
   vm.runtime.executePendingJobs().dispose();
   const state = started.value.consume((promise) => vm.getPromiseState(promise));

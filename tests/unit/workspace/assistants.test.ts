@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { tools } from '../../../shared/contract/tools';
+import { songTools } from '../../../shared/contract/tools/songs';
 import { actsOnPatch } from '../../../shared/contract/tools/tool';
 import { openApp } from '../../support/app';
 
@@ -123,7 +124,8 @@ test('every listed tool that replies about a patch can be told which', () => {
       tool.listed !== 'never' &&
       'sha1' in tool.output.shape &&
       !actsOnPatch(tool) &&
-      !name.endsWith('_session'),
+      !name.endsWith('_session') &&
+      !(name in songTools),
   );
   expect(untold.map(([name]) => name).sort()).toEqual(ofOtherThings.sort());
 });

@@ -53,7 +53,7 @@ function readTempo(events: TimedEvent[]): Pick<Song, 'tempo' | 'tempoChanges'> {
 }
 
 function readKey(events: TimedEvent[]): string {
-  const [{ key = 0, scale = 0 } = {}] = ofType(events, 'keySignature');
+  const { key, scale } = ofType(events, 'keySignature')[0] ?? { key: 0, scale: 0 };
   return `${fifths[key + (scale ? 10 : 7)] ?? 'C'} ${scale ? 'minor' : 'major'}`;
 }
 
