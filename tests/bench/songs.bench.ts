@@ -12,7 +12,7 @@ import { addRow } from './row';
 
 const examples = join(root, 'public/examples');
 const readExample = (name: string) => readFileSync(join(examples, name), 'utf8');
-const cores = availableParallelism();
+const cores = Math.min(8, availableParallelism());
 
 /** An example's six tracks and two more, with its two buses and its limiter. All play all the time. */
 const eightTracks = (bars: number) =>
@@ -24,10 +24,10 @@ const eightTracks = (bars: number) =>
 buses:`,
     )
     .replace(/^sections:.*/ms, `sections: [{ name: main, bars: ${bars} }]\n`);
-const threeMinutes = 92;
+const threeMinutes = Number(process.env.FAMULUS_BARS ?? 92);
 
-/** In the page, on one thread: the milliseconds that the song's patches spend in their `compute`. */
-async function timeBareDsp({ text, compiled }) {
+/** In one of several pages: the milliseconds that its share of the patches spends in `compute`. */
+async function timeBareDsp({ text, compiled, index, pages }) {
   const { buildPatch, compileModule, Dsp, parseSong, planSong, playChain } = window.famulus;
   const load = async (code) => code && { ...code, module: await compileModule(code.wasm) };
   const patch = async (filename) => {
@@ -44,12 +44,14 @@ async function timeBareDsp({ text, compiled }) {
     spent[this.inputs.length === 0 ? 'voices' : 'effects'] += performance.now() - started;
   };
   let fed;
-  for (const { chain } of plan.tracks) fed = playChain(chain).audio;
-  for (const { chain } of plan.buses) playChain(chain, fed);
+  const isOwn = (_, at) => at % pages === index;
+  for (const { chain } of plan.tracks.filter(isOwn)) fed = playChain(chain).audio;
+  for (const { chain } of plan.buses.filter(isOwn)) playChain(chain, fed);
   return spent;
 }
 
-async function measureBareDsp(page, url: string, text: string) {
+/** All cores are kept busy, as in a render, since a core may be slower while another works. */
+async function measureBareDsp(browser, url: string, text: string) {
   const { compile } = await bareFaust();
   const toCode = (code) => {
     const { wasm } = compile(code, { ownMemory: false });
@@ -60,12 +62,20 @@ async function measureBareDsp(page, url: string, text: string) {
     const effect = code.replace(/^process\b/m, 'unused').replace(/^effect\b/m, 'process');
     return [name, [toCode(code), /^effect\b/m.test(code) ? toCode(effect) : null]];
   });
-  await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
-  await page.goto(url);
-  await page.addScriptTag({ content: await engineScript() });
-  const spent = await page.evaluate(timeBareDsp, { text, compiled: Object.fromEntries(compiled) });
-  await page.close();
-  return spent;
+  const content = await engineScript();
+  const pages = await Promise.all(Array.from({ length: cores }, () => browser.newPage()));
+  for (const page of pages) {
+    await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+    await page.goto(url);
+    await page.addScriptTag({ content });
+  }
+  const job = { text, compiled: Object.fromEntries(compiled), pages: cores };
+  const shares = await Promise.all(
+    pages.map((page, index) => page.evaluate(timeBareDsp, { ...job, index })),
+  );
+  await Promise.all(pages.map((page) => page.close()));
+  const sum = (kind) => shares.reduce((ms, share) => ms + share[kind], 0);
+  return { voices: sum('voices'), effects: sum('effects') };
 }
 
 /** A headless tab, and the time of a call up to its verdict, with the master written to disk. */
@@ -84,8 +94,8 @@ async function openTab(sandbox) {
   return { call, pid, time, warm };
 }
 
-test('three minutes of eight tracks', async ({ sandbox, page }) => {
-  const { voices, effects } = await measureBareDsp(page, sandbox.url, eightTracks(threeMinutes));
+test('three minutes of eight tracks', async ({ sandbox, browser }) => {
+  const { voices, effects } = await measureBareDsp(browser, sandbox.url, eightTracks(threeMinutes));
   const { pid, time, warm } = await openTab(sandbox);
   await warm(eightTracks(1));
   const idleMb = await familyMb(pid);

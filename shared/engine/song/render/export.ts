@@ -58,12 +58,19 @@ function encodeMix(
     async (worker) => {
       const wav = new Uint8Array(header.length + frames * frameBytes);
       wav.set(header);
+      // The next piece is read while the worker encodes the last.
+      let last: Promise<void> | undefined;
       for (let at = 0; at < frames; at += piece) {
         signal?.throwIfAborted();
         const channels = readMix(mix, from + at, Math.min(piece, frames - at));
         const moved = transfer(channels, [channels[0].buffer, channels[1].buffer]);
-        wav.set(await worker.encodeFrames(moved, format), header.length + at * frameBytes);
+        const store = async () =>
+          wav.set(await worker.encodeFrames(moved, format), header.length + at * frameBytes);
+        const before = last;
+        last = store();
+        await before;
       }
+      await last;
       return wav;
     },
     { signal },

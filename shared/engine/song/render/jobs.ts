@@ -51,11 +51,12 @@ function master(sum: SongAudio, chain: Chain | null, { level, loudness }: Song['
   const isPlain = !chain && loudness === undefined;
   const effected = chain && playChain(chain, sum);
   const plain = join(sum);
-  const sumLufs = isPlain ? 0 : loudnessLufs({ sampleRate, channels: plain });
+  const beforeEffects = chain && loudnessLufs({ sampleRate, channels: plain });
   const channels = effected && !effected.fault ? join(effected.audio) : plain;
   if (channels !== plain) freeAudio(viewAsChunks(plain));
   scale(channels, fromDb(level));
-  const limitingDb = loudness === undefined ? 0 : levelAndLimit(channels, loudness);
+  const { inputLufs = 0, limitingDb = 0 } =
+    loudness === undefined ? {} : levelAndLimit(channels, loudness);
   let peakDb = truePeakDb({ sampleRate, channels });
   // A moving gain shifts the crests between samples a little.
   if (loudness !== undefined && peakDb > ceilingDb + 0.1) {
@@ -65,7 +66,7 @@ function master(sum: SongAudio, chain: Chain | null, { level, loudness }: Song['
   const audio = viewAsChunks(channels);
   const profile = measureProfile(audio);
   const lufs = loudnessIn(powerOf(profile), { from: 0, to: profile.steps });
-  const gain = fromDb(isPlain ? level : lufs - sumLufs);
+  const gain = fromDb(isPlain ? level : lufs - (beforeEffects ?? inputLufs - level));
   const measured = { profile, truePeakDb: peakDb, gain, limitingDb, fault: effected?.fault };
   return { audio, channels, measured };
 }

@@ -38,11 +38,13 @@ function limitGains(peaks: Float32Array, gain: number): Float32Array {
 /** The true peak of each block that could reach the ceiling at this gain; the sample peak of the others. */
 function findPeaks(channels: Stereo, gain: number): Float32Array {
   const peaks = new Float32Array(Math.ceil(channels[0].length / blockFrames));
+  // Nothing in the audio band rises to the ceiling from between two samples under half of it.
+  const floor = ceiling / gain / 2;
   for (const samples of channels) {
     for (let at = 0; at < peaks.length; at++) {
       const [from, to] = [at * blockFrames, (at + 1) * blockFrames];
       const peak = peakOf(samples, from, to + 1);
-      const crest = 2 * peak * gain > ceiling ? crestBetween(samples, from, to, peak / 2) : 0;
+      const crest = peak > floor ? crestBetween(samples, from, to, Math.max(floor, peak / 2)) : 0;
       peaks[at] = Math.max(peaks[at]!, peak, crest);
     }
   }
@@ -50,10 +52,10 @@ function findPeaks(channels: Stereo, gain: number): Float32Array {
 }
 
 /**
- * Levels the samples in place, and gives the most that the limiter took, in dB. The search for the
- * gain works on the power of each block, so the samples are scaled only once.
+ * Levels the samples in place, and gives their loudness before and the most that the limiter took. The
+ * search for the gain works on the power of each block, so the samples are scaled only once.
  */
-export function levelAndLimit(channels: Stereo, targetLufs: number): number {
+export function levelAndLimit(channels: Stereo, targetLufs: number) {
   const [left, right] = channels.map((it) => weightedPowers(it, songSampleRate, blockFrames));
   const powers = left!.map((power, at) => power + right![at]!);
   const loudnessWith = (gains: (block: number) => number) => {
@@ -63,12 +65,13 @@ export function levelAndLimit(channels: Stereo, targetLufs: number): number {
     );
     return gatedLoudness(steps);
   };
-  const plainDb = Math.min(mostGainDb, targetLufs - loudnessWith(() => 1));
+  const inputLufs = loudnessWith(() => 1);
+  const plainDb = Math.min(mostGainDb, targetLufs - inputLufs);
 
   let [gainDb, checkedDb] = [plainDb, -Infinity];
   let [peaks, gains]: Float32Array[] = [];
   for (let round = 0, last = { gainDb: NaN, missDb: NaN }; round < 12; round++) {
-    if (gainDb > checkedDb) peaks = findPeaks(channels, fromDb((checkedDb = gainDb + 3)));
+    if (gainDb > checkedDb) peaks = findPeaks(channels, fromDb((checkedDb = gainDb + 1.5)));
     const tried = (gains = limitGains(peaks!, fromDb(gainDb)));
     const missDb = targetLufs - loudnessWith((at) => (tried[at]! + tried[at + 1]!) / 2);
     const slope = Math.max(0.1, (last.missDb - missDb) / (gainDb - last.gainDb) || 1);
@@ -85,5 +88,5 @@ export function levelAndLimit(channels: Stereo, targetLufs: number): number {
       for (let i = 0; i < count; i++) samples[from + i]! *= gain + slope * i;
     }
   }
-  return Math.max(0, gainDb + toDb(peakOf(peaks!)) - ceilingDb);
+  return { inputLufs, limitingDb: Math.max(0, gainDb + toDb(peakOf(peaks!)) - ceilingDb) };
 }
