@@ -48,6 +48,7 @@ scene('editor', async ({ page, call }) => {
 });
 
 scene('run', async ({ page, call }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
   await call('submit', { filename: 'pad.dsp', code: example('pad.dsp') });
   await page.getByRole('slider', { name: 'Cutoff' }).waitFor();
   await verdict(page);
@@ -77,7 +78,7 @@ process = _ <: _, re.mono_freeverb(0.8, 0.5, 0.4, 0) * 0.1 :> ${after};`;
   });
   await tab(page, 'Listen').click();
   await tab(page, 'A/B').click();
-  await button(page, 'Hear a − b').waitFor();
+  await button(page, 'Hear a − b, turned up').waitFor();
   return page.locator('.view-pane');
 });
 

@@ -11,7 +11,6 @@ export default defineConfig({
   timeout: 300_000,
   use: {
     ...e2e.use,
-    viewport: { width: 1280, height: 800 },
     colorScheme: 'dark',
     actionTimeout: 60_000,
   },
