@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '../support/fixtures';
@@ -67,14 +67,14 @@ test('a saved file', async ({ sandbox, page }) => {
   });
 });
 
-/** The milliseconds that a process's threads have run. */
-const cpuMs = (pid) =>
-  readdirSync(`/proc/${pid}/task`)
-    .map((thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')))
-    .reduce((sum, ns) => sum + ns / 1e6, 0);
+/** The milliseconds that a process has run, in ticks of 10. Threads that have ended count too. */
+function cpuMs(pid): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return 10 * (Number(fields[11]) + Number(fields[12]));
+}
 
 test('an idle project', async ({ sandbox }) => {
-  test.skip(!existsSync('/proc/self/schedstat'), 'It reads CPU times as Linux gives them.');
+  test.skip(!existsSync('/proc/self/stat'), 'It reads CPU times as Linux gives them.');
   sandbox.debug = false;
   const { call, pid } = await sandbox.mcp(['--no-auto-render']);
   async function idle() {
