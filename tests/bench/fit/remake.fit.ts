@@ -6,6 +6,7 @@ import { isSoundName } from '../../../shared/contract/project-files';
 import { median } from '../../../shared/engine/analysis/audio';
 import { keyInName } from '../../../shared/engine/analysis/notes';
 import { test } from '../../support/fixtures';
+import { command } from '../../support/http';
 import { readWav } from '../../support/wav';
 import { printHead, printRow } from './hidden';
 import { measureUnlikeness } from './unlikeness';
@@ -42,10 +43,8 @@ async function open(sandbox) {
   }
   /** How unlike a patch is to a recording, when it is played as that was. */
   async function judge(filename, { path, take }) {
-    const body = JSON.stringify({ cmd: 'decode_sound', args: { path, sampleRate: 48_000 } });
-    const headers = { 'Content-Type': 'application/json' };
-    const decoded = await fetch(`${sandbox.url}/api/command`, { method: 'POST', headers, body });
-    return measureUnlikeness(monoOf(await decoded.json()), monoOf(await render(filename, take)));
+    const decoded = await command(sandbox.port, { cmd: 'decode_sound', path, sampleRate: 48_000 });
+    return measureUnlikeness(monoOf(decoded.json()), monoOf(await render(filename, take)));
   }
   /** The faults from two octaves down to two up, and the share of a core that eight voices take. */
   async function play({ filename, note }) {
