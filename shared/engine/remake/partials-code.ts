@@ -209,11 +209,12 @@ function writeVoice(needs: Needs): string {
       lines(
         '// The sum of a run of harmonics has a closed form.',
         'run(from, to) = level(freq * first) * sine((first + (count - 1) / 2) * turn)',
-        '  * sin(ma.PI * count * turn) / sin(ma.PI * turn)',
+        '  * sin(count * angle) / sin(angle)',
         'with {',
         '  first = rint(from);',
         '  count = min(rint(to), floor(top / freq)) - first + 1 : max(0);',
-        `  turn = ma.frac(phasor(pitch) + ma.frac(first * ${runOffset})) - 0.5 + 1e-9;`,
+        `  turn = ma.frac(phasor(pitch) + ma.frac(first * ${runOffset})) - 0.5;`,
+        '  angle = ma.PI * max(abs(turn), 1e-6);',
         '};',
       ),
     has('noise') &&

@@ -122,7 +122,9 @@ export function followHeldPitch(excerpt: Excerpt, timesS: number[]) {
   const track = trackHarmonics(excerpt, timesS.at(-1)!);
   const found = findVibrato(track, timesS);
   const slow = track.map((it, i) => ({ ...it, value: it.value - (found?.explained[i] ?? 0) }));
-  const offsetCents = median(slow.slice(slow.length >> 3).map(({ value }) => value));
+  // Most notes are short, so it is the first second after the attack that must be in tune.
+  const body = slow.slice(Math.min(slow.length >> 3, 0.15 / hopS), 1.1 / hopS);
+  const offsetCents = meanOf(body.map(({ value }) => value));
   const bendCents = fitLines(timesS, slow).map((cents) => clamp(cents - offsetCents, -150, 150));
   // However long the key is held, the note stays in tune.
   bendCents[timesS.length - 1] = 0;

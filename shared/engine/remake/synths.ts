@@ -2,7 +2,7 @@
 
 import { clamp, round } from '../analysis/audio';
 import type { SoundProfile } from '../analysis/profile';
-import { type Model, centreHz } from './model';
+import { type Model, type Row, centreHz } from './model';
 import { writeHeader, writeKnob } from './patch-text';
 
 /** A control: its name in the code, its label, and its default, least and most. */
@@ -166,13 +166,18 @@ export type SynthName = keyof typeof synths;
 export const findSuitable = (model: Model): SynthName[] =>
   (Object.keys(synths) as SynthName[]).filter((name) => synths[name].suits(model));
 
-/** Whether a sound is plain enough for a synth to come as close as its table does: all but free of noise, or a drum with one mode. */
-export function looksSynthetic({ rows, isPitched, vibrato }: Model): boolean {
-  const topDb = (levels: number[]) => Math.max(...levels.slice(2));
-  const loudestDb = Math.max(...rows.map(({ levels }) => topDb(levels)));
-  const within = (db: number) => rows.filter(({ levels }) => topDb(levels) > loudestDb - db);
-  if (!isPitched) return within(20).filter(({ kind }) => kind === 'partial').length <= 2;
-  return !vibrato && within(55).every(({ kind }) => kind !== 'noise');
+/** Whether a synth has a chance to come as close as the table: harmonics with little noise, or a drum with few modes. */
+export function looksSynthetic({ rows, timesS, isPitched, vibrato }: Model): boolean {
+  // Any attack has some noise.
+  const topDb = ({ levels }: Row) => Math.max(...levels.filter((_, i) => timesS[i]! > 0.03));
+  const loudestDb = Math.max(...rows.map(topDb));
+  const within = (db: number) => rows.filter((row) => topDb(row) > loudestDb - db);
+  if (!isPitched) return within(15).filter(({ kind }) => kind === 'partial').length <= 2;
+  const isHarmonic = (row: Row) =>
+    row.kind === 'partial'
+      ? Math.abs(row.ratio / Math.round(row.ratio) - 1) < 0.006
+      : row.kind === 'harmonics';
+  return !vibrato && within(40).every(isHarmonic);
 }
 
 /** Starting values, from the table and the profile of the same note. */
