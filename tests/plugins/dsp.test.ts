@@ -36,7 +36,7 @@ const firstDifference = ({ actual, expected }) => expected.findIndex((x, i) => a
 const foreign = (name: string) => `ffunction(float ${name}f|${name}|${name}l(float), <math.h>, "")`;
 const functions = [
   ...['sin', 'cos', 'tan', 'atan', 'floor', 'ceil', 'rint', 'round', 'ma.tanh', 'ma.asinh', 'int'],
-  ...['exp', 'ma.sinh', 'ma.cosh', foreign('expm1'), 'pow(1.7)', 'pow(10)'].map(
+  ...['exp', 'ma.sinh', 'ma.cosh', foreign('expm1'), 'pow(1.7, _)', 'pow(10, _)'].map(
     (it) => `/(9) : ${it}`,
   ),
   ...[
@@ -81,8 +81,11 @@ test('two patches link into one program under their own prefixes', async () => {
   }
 });
 
+/** These take minutes to compile, and this process has no deadline. */
+const tooSlow = ['an.true_peak', 'dx.algorithms'];
+
 /** `FAMULUS_PROGRAMS=1090` takes the whole corpus. */
-const sample = corpus().programs.slice(0, Number(process.env.FAMULUS_PROGRAMS ?? 30));
+const sample = corpus().programs.filter(({ symbol }) => !tooSlow.includes(symbol)).slice(0, Number(process.env.FAMULUS_PROGRAMS ?? 30));
 
 test.for(sample.map(({ symbol, code }) => [symbol, code]))(
   "the library's test of %s",

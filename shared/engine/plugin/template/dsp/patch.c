@@ -70,7 +70,8 @@ static bool initialise(Patch* p, u32 rate) {
   u32 addresses[SOUNDFILES + 1] = {0};
   for (int i = 0; i < SOUNDFILES; i++) {
     const Soundfile* file = &soundfiles[i];
-    addresses[i] = file->same_as < (u32)i ? addresses[file->same_as] : write_soundfile(p, file, rate);
+    addresses[i] =
+        file->same_as < (u32)i ? addresses[file->same_as] : write_soundfile(p, file, rate);
     if (addresses[i] == 0) return false;
     store_u32((file->in_effect ? p->fresh_effect : p->fresh_voice) + file->offset, addresses[i]);
   }
