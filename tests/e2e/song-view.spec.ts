@@ -129,7 +129,8 @@ test('a person makes a beat by mouse and by keyboard, with no assistant', async 
     .click();
   await choose(page, 'Chord roots', 'Written notes');
   await view.getByRole('application', { name: 'Piano roll' }).focus();
-  for (const key of ['ArrowUp', 'ArrowUp', 'Enter', '+', 'Shift+ArrowRight']) await page.keyboard.press(key);
+  for (const key of ['ArrowUp', 'ArrowUp', 'Enter', '+', 'Shift+ArrowRight'])
+    await page.keyboard.press(key);
   await expect
     .poll(async () => (await song()).tracks.bass?.notes)
     .toContainEqual(expect.objectContaining({ beat: 0.25, beats: 0.75 }));

@@ -85,7 +85,9 @@ test('two patches link into one program under their own prefixes', async () => {
 const tooSlow = ['an.true_peak', 'dx.algorithms'];
 
 /** `FAMULUS_PROGRAMS=1090` takes the whole corpus. */
-const sample = corpus().programs.filter(({ symbol }) => !tooSlow.includes(symbol)).slice(0, Number(process.env.FAMULUS_PROGRAMS ?? 30));
+const sample = corpus()
+  .programs.filter(({ symbol }) => !tooSlow.includes(symbol))
+  .slice(0, Number(process.env.FAMULUS_PROGRAMS ?? 30));
 
 test.for(sample.map(({ symbol, code }) => [symbol, code]))(
   "the library's test of %s",

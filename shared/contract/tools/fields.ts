@@ -5,11 +5,9 @@ export const sha1 = z.string().regex(/^[0-9a-f]{40}$|^live-[0-9a-f]+$/, {
   error: 'must be the 40 hex digits that submit or list_sessions gave',
 });
 
-export const filename = z
-  .string()
-  .regex(/\.([dD][sS][pP]|[lL][iI][bB]|[sS][oO][nN][gG])$/, {
-    error: 'must end in .dsp, .lib or .song',
-  });
+export const filename = z.string().regex(/\.([dD][sS][pP]|[lL][iI][bB]|[sS][oO][nN][gG])$/, {
+  error: 'must end in .dsp, .lib or .song',
+});
 
 /** The argument that picks a patch. A tool that has this very field acts on the active one without it. */
 export const patchFields = {
