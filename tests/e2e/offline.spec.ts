@@ -58,14 +58,6 @@ test('it can be installed, and after one visit all of it works with the server s
   const editor = editorOf(page);
   let server = await sandbox.serve(['--tab', 'none', '--token', 'first']);
   await sandbox.open(page, '/?token=first');
-  const plugin = await downloaded(page, () =>
-    choose(page, 'Export', 'Plugin for a DAW, as source (ZIP)'),
-  );
-  const sources = await unzip(plugin.bytes);
-  expect(plugin.name).toBe('organ-plugin.zip');
-  expect(String(sources['organ-plugin/dsp/generated/code.h'])).toContain('process_compute');
-  expect(Object.keys(sources)).toContain('organ-plugin/faust/organ.dsp');
-
   await button(page, 'Works offline').waitFor();
   const session = await page.context().newCDPSession(page);
   expect(await session.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
@@ -121,6 +113,14 @@ test('it can be installed, and after one visit all of it works with the server s
 
   const app = await downloaded(page, () => choose(page, 'Export', 'Web app (ZIP)'));
   expect(Object.keys(await unzip(app.bytes))).toContainEqual(expect.stringMatching(/index\.html$/));
+
+  const plugin = await downloaded(page, () =>
+    choose(page, 'Export', 'Plugin for a DAW, as source (ZIP)'),
+  );
+  const sources = await unzip(plugin.bytes);
+  expect(plugin.name).toBe('organ-plugin.zip');
+  expect(String(sources['organ-plugin/dsp/generated/code.h'])).toContain('process_compute');
+  expect(Object.keys(sources)).toContain('organ-plugin/faust/organ.dsp');
 
   await button(page, 'Works offline').click();
   await expect(page.getByRole('dialog')).toContainText(/[\d.]+ MiB of [\d.]+ .iB used/);
