@@ -14,16 +14,16 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # Everything, on the oldest Node that is supported.
+  # Everything, on the oldest Node that is supported. The plugin tests install Debian 12's packages.
   whole:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    container:
+      image: node:20.19-bookworm
+      options: --init --shm-size 2g
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: '20.19'
-          cache: npm
+      - run: git config --global --add safe.directory '*'
       - run: .ci/run
 
   # The engine, the bridge and the command line, on each system. The runners have Chrome.
