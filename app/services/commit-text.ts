@@ -17,6 +17,7 @@ import { planCarry } from './carry-settings';
 import type { Context } from './context';
 import { releaseHeldPatch } from './hang-guard';
 import { checkText, type Checked } from './source';
+import { alertOfOutsideFiles } from './sync/outside-files';
 
 /** A file as an edit finds it when its turn comes. */
 export interface FileState {
@@ -163,6 +164,7 @@ export function commitText(app: Context, call: Call, commit: TextCommit): Promis
       selects: true,
       edited: previous && { filename, sha1: previous.sha1, base },
     });
+    await alertOfOutsideFiles(app, filename, text ?? '', code);
     return {
       ...session,
       checked,

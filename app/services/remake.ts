@@ -55,7 +55,10 @@ export async function startRemake(app: Context, args: RemakeArgs, call: Call): P
   }
   const { sources, warnings: readWarnings } = await openSources(app, args, call);
   // The remake of a project's sound belongs to that project.
-  const project = projectOf(app.store.workspace, args.sound ?? args.sources?.[0]?.sound ?? '');
+  const { sound = '', path = '' } = args.sources?.[0] ?? args;
+  const project =
+    projectOf(app.store.workspace, sound) ??
+    app.projects.all.find((open) => open.holdsPath(path))?.folder;
   const wanted = (project ? `${project}/` : '') + suggestFilename(sources);
   const chooseFilename = () =>
     given ?? freeName(wanted, (it) => versionsByFile(app.store.workspace).has(it));
