@@ -54,7 +54,7 @@ export function App(props: { opened: OpenedPatch; isKept: Watched<boolean> }) {
         </header>
         <Show when={mute()}>
           {(failure) => (
-            <p class="run-muted" role="alert">
+            <p class="run-notice" role="alert">
               <strong>Muted.</strong> {failure().message}
             </p>
           )}

@@ -46,6 +46,10 @@ test('an edit swaps the sound, and a typo leaves it playing', async ({ studio })
   await editor.shows(tone.replace('440', '440 * 2'));
   await editor.code.press('ControlOrMeta+z');
   await expect(editor.code, 'undo brings a discarded draft back').toContainText('os.osc(1) * 0');
+
+  await page.getByRole('button', { name: 'Discard draft' }).click();
+  await call('submit', { filename: 'bad.dsp', code: 'process = ;', persistOnSuccessOnly: false });
+  await expect(page.getByText('This is still tone.dsp, since bad.dsp does not')).toBeVisible();
 });
 
 test('typing survives a reload, in a CRLF file and in the empty slot', async ({ studio }) => {

@@ -270,10 +270,10 @@ test.describe(() => {
     expect(await pitches(studio)).toEqual([300, 1500]);
 
     await crash(page, 3);
-    await expect(page.locator('.run-muted')).toContainText('kept crashing');
+    await expect(page.locator('.run-notice')).toContainText('kept crashing');
     expect((await call('get_state')).audio).toBe('off');
     await expect(() => call('run_audio', { state: 'on' })).toPass();
     await expect.poll(() => pitches(studio)).toEqual([300, 1500]);
-    await expect(page.locator('.run-muted')).toHaveCount(0);
+    await expect(page.locator('.run-notice')).toHaveCount(0);
   });
 });

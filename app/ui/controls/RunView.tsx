@@ -86,14 +86,28 @@ function Controls(props: { patch: LivePatch }) {
 }
 
 function Playing(props: { patch: LivePatch }) {
-  const { live } = useStudio();
-  const [mute, notes] = [watch(live.mute), watch(live.notes)];
+  const { live, patch } = useStudio();
+  const [mute, notes, current] = [watch(live.mute), watch(live.notes), watch(patch)];
+  /** The open patch, if another stays loaded because it does not compile. */
+  const broken = () => {
+    const open = current();
+    const isBroken = open.status === 'rejected' || open.status === 'failed';
+    return isBroken && open.filename !== props.patch.filename && open.filename;
+  };
   const instrument = useInstrument();
   return (
     <div class="run">
+      <Show when={!mute() && broken()}>
+        {(filename) => (
+          <p class="run-notice">
+            <strong>This is still {props.patch.filename}</strong>, since {filename()} does not
+            compile.
+          </p>
+        )}
+      </Show>
       <Show when={mute()}>
         {(failure) => (
-          <p class="run-muted" role="alert">
+          <p class="run-notice" role="alert">
             <strong>Muted.</strong> {failure().message} {forPerson(failure().hint)}
           </p>
         )}
