@@ -137,7 +137,8 @@ export class Target {
       for (let frame = 0; frame < grid.frames; frame++) {
         mel.read(this.#aligned, (frame * hopShare - 0.5) * mel.size);
         grid.write(frame, mel.powers);
-        if (grid !== this.#spectra.at(-1)!.grid) continue;
+        // The first frame holds the onset, whose click depends on the oscillators' phases.
+        if (frame === 0 || grid !== this.#spectra.at(-1)!.grid) continue;
         mel.readNoise(this.#noiseBands);
         this.#noise.write(frame, this.#noiseBands);
       }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { findDifferences } from '../../../shared/engine/analysis/differences';
 import { Target } from '../../../shared/engine/analysis/distance';
 import { measureProfile, trimToOnset } from '../../../shared/engine/analysis/profile';
-import { mix, noise, sawOf, sound, times } from './signals';
+import { mix, noise, sawOf, sine, sound, times } from './signals';
 
 const sampleRate = 24_000;
 
@@ -129,5 +129,13 @@ test('oscillators that beat at other moments are nearer than ones that do not be
   const still = beating.distanceTo(pair(0, 1));
   for (const shiftS of [0.0013, 0.0023]) {
     expect(beating.distanceTo(pair(shiftS))).toBeLessThan(0.7 * still);
+  }
+});
+
+test('the click of an onset at another phase is no hiss', () => {
+  const startedAt = (phase) => sound(0.5, (t) => sine(330, 0.3, phase)(t) * Math.min(1, t / 0.002));
+  const first = new Target(startedAt(0));
+  for (const phase of [0.8, 1.6, 4.1]) {
+    expect(first.distanceTo(startedAt(phase))).toBeLessThan(0.016);
   }
 });
