@@ -69,8 +69,8 @@ interface Studied extends PlayedExcerpt {
 const evaluationsPerSynth = 1200;
 /** A synth is fitted to this much of the recording, since each second slows every evaluation. */
 const searchedMs = 1500;
-/** A synth is nicer to edit than a table, so `auto` takes it though it is a little further off. */
-const isCloseEnough = (synth: number, table: number) => synth <= 1.2 * table + 0.02;
+/** A synth is nicer to edit than a table, so it may be a little further off, if it is very close still. */
+const isCloseEnough = (synth: number, table: number) => synth <= table + (synth < 0.1 ? 0.02 : 0);
 
 /** The take that plays a note as its recording was played. */
 function findTake(
