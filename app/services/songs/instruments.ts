@@ -11,12 +11,20 @@ import { compilePatch } from './files';
 /** Patches are compiled for this long to tell effects from instruments; after that, names decide. */
 const compileMs = 3000;
 
+/** Short words count only when whole, since a marimba is no rim and a phantom no tom. */
 const rolesByName: [string, RegExp][] = [
-  ['drums', /drum|kit|kick|snare|hat|clap|tom\b|perc|cymbal|ride|rim|shaker|beat/i],
-  ['bass', /bass|sub|303/i],
-  ['chords', /pad|piano|keys|organ|string|chord|rhodes|guitar|choir/i],
+  [
+    'drums',
+    /drum|kick|snare|clap|hihat|cymbal|shaker|rimshot|\bperc|\b(kit|hat|tom|ride|rim|beat)s?\b/i,
+  ],
+  ['bass', /bass(?!oon)|\bsub\b|303/i],
+  ['chords', /piano|organ|string|chord|rhodes|guitar|choir|(pad|\bkey)s?\b/i],
 ];
-const roleByName = (name: string) => rolesByName.find(([, form]) => form.test(baseName(name)))?.[0];
+
+function roleByName(name: string): string | undefined {
+  const words = baseName(name).replace(/(?<=[a-z])(?=[A-Z\d])|_/g, ' ');
+  return rolesByName.find(([, form]) => form.test(words))?.[0];
+}
 
 export async function listInstruments(
   app: Context,

@@ -278,3 +278,16 @@ test("the onboarding guide's script makes a clean song from an empty workspace",
   );
   expect(report.issues).toEqual([]);
 });
+
+test('a role is read from the whole words of a name', async () => {
+  const { call } = await openApp();
+  const roles = {
+    ...{ marimbas: 'lead', phantom: 'lead', bassoon: 'lead', subtle: 'lead', 'warm-pad': 'chords' },
+    ...{ openHat: 'drums', tom_2: 'drums', bassdrum: 'drums', synthbass: 'bass', sub808: 'bass' },
+  };
+  const code = 'process = button("gate") * hslider("freq", 9, 1, 99, 1) / 999;';
+  for (const name of Object.keys(roles)) await call('submit', { filename: `my/${name}.dsp`, code });
+  const { patches } = await call('list_instruments');
+  const own = patches.filter(({ example }) => !example);
+  expect(Object.fromEntries(own.map((it) => [it.filename.slice(3, -4), it.role]))).toEqual(roles);
+});
