@@ -3,13 +3,14 @@ import { formatBytes, limits } from '../../shared/contract/limits';
 import type { DiskFile } from '../../shared/contract/project-folder';
 import { diskFailure, hashFile } from '../files/disk';
 import { isWithin } from '../files/paths';
-import type { FoundFile } from './scan';
+import { hashBytes, type FoundFile } from './scan';
 
 /** How long a file may stay missing, or empty, before that is believed. Saves pass through both. */
 const graceMs = { missing: 250, empty: 1_000 };
 /** Some file systems keep times in steps of 2 s, so a younger file may change with no sign of it. */
 const timeStepMs = 2_000;
 const hashesAtOnce = 32;
+const emptyHash = hashBytes(new Uint8Array());
 
 /** A file as a scan found it, with what the tab is told of it. */
 export interface KnownFile extends FoundFile {
@@ -74,11 +75,12 @@ export class KnownFiles {
     const created = [...found.values()].filter(({ name }) => !this.byName.has(name));
     const createdHashes = new Set(created.map(({ file }) => file.hash));
     for (const [name, before] of this.byName) {
-      const size = found.get(name)?.stats.size;
-      if (size !== undefined && (size > 0 || before.stats.size === 0n)) continue;
+      // The size would not do, since a save may empty the file after that was read.
+      const hash = found.get(name)?.file.hash;
+      if (hash !== undefined && (hash !== emptyHash || before.file.hash === emptyHash)) continue;
       // It was moved, and the tab must see both ends of that at once.
-      if (size === undefined && createdHashes.has(before.file.hash)) continue;
-      const heldUntil = before.heldUntil ?? now + graceMs[size === undefined ? 'missing' : 'empty'];
+      if (hash === undefined && createdHashes.has(before.file.hash)) continue;
+      const heldUntil = before.heldUntil ?? now + graceMs[hash === undefined ? 'missing' : 'empty'];
       if (heldUntil <= now) continue;
       const file = { ...before.file, isBeingSaved: true as const };
       found.set(name, { ...before, file, heldUntil, isSettled: false });

@@ -10,7 +10,7 @@ import { temporaryPathBeside } from '../files/disk';
 import { hashBytes } from './scan';
 
 /** The time that an editor gets to finish a save into a file that has been replaced. */
-const saveMs = { usual: 100, slow: 1_000 };
+const saveMs = { usual: 100, slow: 1_000, longest: 5_000 };
 
 /** The paths of one file: all its hard links, which stay linked. */
 export type Places = [string, ...string[]];
@@ -84,8 +84,15 @@ function swapIn(temporary: string, places: Places, stats: Stats, expected: strin
 
 /** Gives what is written to a file that has been replaced, if anything is, and closes it. */
 async function readLateSave(old: FileHandle, expected: string, ms: number): Promise<Buffer | null> {
-  await sleep(ms, null, { ref: false });
-  const saved = await old.readFile().finally(() => old.close());
+  const read = async () => {
+    await sleep(ms, null, { ref: false });
+    // An empty file is most likely one that the editor has truncated, and has yet to write.
+    for (; ms < saveMs.longest && (await old.stat()).size === 0; ms += saveMs.usual) {
+      await sleep(saveMs.usual, null, { ref: false });
+    }
+    return old.readFile();
+  };
+  const saved = await read().finally(() => old.close());
   return hashBytes(saved) === expected ? null : saved;
 }
 
