@@ -1,4 +1,4 @@
-// Run by scripts/bench-remake.js. docs/maintainers/benchmarks.md explains the columns.
+// Run by scripts/bench-remake.js. docs/maintainers/fitting.md explains the columns.
 
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
