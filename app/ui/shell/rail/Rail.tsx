@@ -172,6 +172,17 @@ export function Rail(props: { actions: NamedActions }) {
     </Paged>
   );
 
+  const looseList = (isOfKind: (name: string) => boolean) => (
+    <Paged
+      each={loose(files()).filter(isOfKind)}
+      first={rowsAtFirst}
+      keep={workspace().head.selected}
+      none={none('')}
+    >
+      {fileRow}
+    </Paged>
+  );
+
   return (
     <nav class="rail" aria-label="Files">
       <input
@@ -186,34 +197,13 @@ export function Rail(props: { actions: NamedActions }) {
           {folderList('')}
         </Section>
         <Section title="Patches" add={props.actions.newPatch}>
-          <Paged
-            each={loose(files()).filter(isPatch)}
-            first={rowsAtFirst}
-            keep={workspace().head.selected}
-            none={none('')}
-          >
-            {fileRow}
-          </Paged>
+          {looseList(isPatch)}
         </Section>
         <Section title="Songs" add={props.actions.newSong}>
-          <Paged
-            each={loose(files()).filter(isSongName)}
-            first={rowsAtFirst}
-            keep={workspace().head.selected}
-            none={none('')}
-          >
-            {fileRow}
-          </Paged>
+          {looseList(isSongName)}
         </Section>
         <Section title="Libraries" add={props.actions.newLibrary}>
-          <Paged
-            each={loose(files()).filter(isLibrary)}
-            first={rowsAtFirst}
-            keep={workspace().head.selected}
-            none={none('')}
-          >
-            {fileRow}
-          </Paged>
+          {looseList(isLibrary)}
         </Section>
         <Section title="Sounds" add={props.actions.addSounds}>
           <Paged each={loose(sounds())} first={rowsAtFirst} none={none('Drop audio files here')}>
