@@ -24,12 +24,13 @@ export interface JobOptions {
   /** What the job then fails with. */
   timeoutFailure?: Failure;
   signal?: AbortSignal | undefined;
-  /** It waits for other jobs, and is stopped and run afresh if one needs its worker. */
+  /** It waits for other jobs, and is stopped if one needs its worker. It runs afresh when they have ended. */
   background?: boolean | undefined;
 }
 
 interface Job<Api> extends JobOptions {
   slow?: boolean;
+  wasPreempted?: boolean;
   task(api: Remote<Api>): Promise<unknown>;
   resolve(value: unknown): void;
   reject(failure: Failure): void;
@@ -91,10 +92,12 @@ export class Pool<Api> {
     }
   }
 
-  #slotFor({ background }: Job<Api>): Slot<Api> | undefined {
+  #slotFor({ background, wasPreempted }: Job<Api>): Slot<Api> | undefined {
     const { size, backgroundSize = Math.max(1, size - 1) } = this.#options;
     const inBackground = this.#slots.filter(({ job }) => job?.background);
     if (background && inBackground.length >= backgroundSize) return undefined;
+    // Otherwise it would start between any two jobs of a scan, and cost each of them a new worker.
+    if (wasPreempted && this.#slots.some(({ job }) => job && !job.background)) return undefined;
     const idle = this.#slots.find(({ job }) => !job);
     if (idle) return idle;
     if (this.#slots.length < size) return this.#start();
@@ -103,7 +106,10 @@ export class Pool<Api> {
     const preempted = this.#slots.find(({ job }) => job?.signal?.aborted) ?? inBackground.at(-1);
     if (!preempted) return this.#evictSlowJob();
     const interrupted = this.#terminate(preempted);
-    if (interrupted && !interrupted.signal?.aborted) this.#queue.unshift(interrupted);
+    if (interrupted && !interrupted.signal?.aborted) {
+      interrupted.wasPreempted = true;
+      this.#queue.unshift(interrupted);
+    }
     return this.#start();
   }
 

@@ -91,6 +91,20 @@ test('background work is stopped for the foreground, and run again', async () =>
   expect(await job).toBe(1);
 });
 
+test('background work that was stopped does not cost each job of a series a new worker', async () => {
+  const { run, workers, held, started } = openPool({ size: 2 });
+  const background = run('hold', { background: true });
+  await started(1);
+  const long = run('hold');
+  await started(2);
+  for (let count = 0; count < 5; count++) await run('id');
+  expect(workers).toHaveLength(3);
+  held[1].finish();
+  await started(3);
+  held[2].finish();
+  await Promise.all([background, long]);
+});
+
 test('in a pool full of runaways, one gives way to a job that waits, and no more', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const failure = new Failure('busy', 'Cause.', 'Fix.');
