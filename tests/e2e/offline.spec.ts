@@ -50,6 +50,23 @@ async function release(folder: string, name: string): Promise<void> {
   await writeServiceWorker(folder);
 }
 
+/**
+ * Waits until an update has brought this build. Chrome may first wait for the old service worker to
+ * time out, which it never does under a debugger. So that is stopped once the update has stood for 5 s.
+ */
+async function untilBuild(page, name: string): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('ServiceWorker.enable');
+  let stood = 0;
+  const read = () => [document.documentElement.dataset.build, document.body.inert];
+  const look = async () => {
+    const [build, isUpdating] = await page.evaluate(read).catch(() => []);
+    if (isUpdating && ++stood % 20 === 0) await session.send('ServiceWorker.stopAllWorkers');
+    return build;
+  };
+  await expect.poll(look, { intervals: [250], timeout: 60_000 }).toBe(name);
+}
+
 test('it can be installed, and after one visit all of it works with the server stopped', async ({
   sandbox,
   profile,
@@ -178,7 +195,7 @@ test('under a sub-path of a plain host, an update is offered and keeps the work 
   await editor.code.fill('process = unfinished');
   await expect(html).not.toHaveAttribute('data-build');
   await button(page, 'Update').click();
-  await expect(html).toHaveAttribute('data-build', 'second');
+  await untilBuild(page, 'second');
   await editor.shows('process = unfinished');
   await expect(button(rail(page), 'welcome.dsp')).toBeVisible();
   await expect(button(page, 'Update')).toBeHidden();
@@ -194,8 +211,8 @@ test('under a sub-path of a plain host, an update is offered and keeps the work 
     await sandbox.serve(['--tab', 'none', '--allow-origin', new URL(host.url).origin]);
     await release(folder, 'third');
     await page.goto(`${host.url}?mcp=ws://localhost:${sandbox.port}/ws`);
+    await untilBuild(page, 'third');
     await untilConnected(page);
-    await expect(html).toHaveAttribute('data-build', 'third');
     await editor.shows('process = unfinished');
   });
   host.stop();

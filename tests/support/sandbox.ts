@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -10,12 +10,18 @@ import { expect, type Page } from '@playwright/test';
 import { bridgePath } from '../../scripts/setup.js';
 import { connectAssistant } from './assistant';
 
+/** Each worker has ports of its own, below those that the system hands out to any program that asks. */
+const portCount = 500;
+const firstPort = 20_000 + portCount * Number(process.env.TEST_PARALLEL_INDEX ?? 0);
+let portsTried = process.pid;
+
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+  const port = firstPort + (portsTried++ % portCount);
+  const server = createServer().listen(port, '127.0.0.1');
+  return once(server, 'listening').then(
+    () => once(server.close(), 'close').then(() => port),
+    freePort,
+  );
 }
 
 interface Start {
