@@ -1,5 +1,5 @@
 // Hosts that others wrote: lv2file, and Ardour with no display.
-import { copyFileSync, cpSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeMidi } from 'midi-file';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -106,52 +106,66 @@ function addMidiRegion(session: string) {
   writeFileSync(path, xml);
 }
 
-test('an installed VST3 instrument keeps its values in an Ardour session, and plays as in the studio', async () => {
-  const home = { HOME: here('home'), XDG_CONFIG_HOME: '', XDG_CACHE_HOME: '', DISPLAY: '' };
-  copyFileSync(join(import.meta.dirname, '../../public/examples/epiano.dsp'), here('epiano.dsp'));
-  const command = 'export epiano.dsp -o out --format vst3 --install'.split(' ');
-  const installed = here('home/.vst3/epiano.vst3');
-  expect(await sandbox.run(command, { env: home })).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining(`Installed ${installed}`),
-  });
+// On a busy machine Ardour 7 now and then crashes or hangs, with its own synth too, or sends no notes.
+test(
+  'an installed VST3 instrument keeps its values in an Ardour session, and plays as in the studio',
+  { retry: 3 },
+  async () => {
+    rmSync(here('song'), { recursive: true, force: true });
+    const home = { HOME: here('home'), XDG_CONFIG_HOME: '', XDG_CACHE_HOME: '', DISPLAY: '' };
+    copyFileSync(join(import.meta.dirname, '../../public/examples/epiano.dsp'), here('epiano.dsp'));
+    const command = 'export epiano.dsp -o out --format vst3 --install'.split(' ');
+    const installed = here('home/.vst3/epiano.vst3');
+    expect(await sandbox.run(command, { env: home })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(`Installed ${installed}`),
+    });
 
-  const { XDG_CONFIG_HOME, XDG_CACHE_HOME, DISPLAY, ...env } = { ...process.env, ...home };
-  const options = { cwd: sandbox.dir, env: { ...env, LD_LIBRARY_PATH: '/usr/lib/ardour7' } };
-  // An effect follows it, which swaps the sides by way of its sidechain.
-  const swap = 'process(left, right, key) = key, left;';
-  const { vst3 } = await build(await exportSource(sandbox, 'swap', swap), ['vst3']);
-  cpSync(vst3, here('home/.vst3/swap.vst3'), { recursive: true });
-  for (const name of ['epiano', 'swap']) {
-    const bundle = here(`home/.vst3/${name}.vst3`);
-    // Ardour ignores a scan that was made in the same second as the binary.
-    utimesSync((await run('find', [bundle, '-name', '*.so'])).stdout.trim(), 1e9, 1e9);
-    const scan = await run('/usr/lib/ardour7/ardour-vst3-scanner', ['-f', bundle], options);
-    expect(scan.stdout).toContain(`Found Plugin: ${name}`);
-  }
-  const ardour = async (step: string) =>
-    (await run('ardour7-lua', [join(import.meta.dirname, 'session.lua'), step], options)).stdout;
+    const { XDG_CONFIG_HOME, XDG_CACHE_HOME, DISPLAY, ...env } = { ...process.env, ...home };
+    const options = {
+      cwd: sandbox.dir,
+      env: { ...env, LD_LIBRARY_PATH: '/usr/lib/ardour7' },
+      timeout: 60_000,
+      killSignal: 'SIGKILL',
+    };
+    // An effect follows it, which swaps the sides by way of its sidechain.
+    const swap = 'process(left, right, key) = key, left;';
+    const { vst3 } = await build(await exportSource(sandbox, 'swap', swap), ['vst3']);
+    cpSync(vst3, here('home/.vst3/swap.vst3'), { recursive: true });
+    for (const name of ['epiano', 'swap']) {
+      const bundle = here(`home/.vst3/${name}.vst3`);
+      // Ardour ignores a scan that was made in the same second as the binary.
+      utimesSync((await run('find', [bundle, '-name', '*.so'])).stdout.trim(), 1e9, 1e9);
+      const scan = await run('/usr/lib/ardour7/ardour-vst3-scanner', ['-f', bundle], options);
+      expect(scan.stdout).toContain(`Found Plugin: ${name}`);
+    }
+    const ardour = async (step: string) =>
+      (await run('ardour7-lua', [join(import.meta.dirname, 'session.lua'), step], options)).stdout;
 
-  await ardour('create');
-  addMidiRegion(here('song'));
-  const reopened = await ardour('reopen');
-  const values = Object.fromEntries(
-    [...reopened.matchAll(/^value (\w+) (\S+)$/gm)].map(([, name, value]) => [name, Number(value)]),
-  );
-  const paramSetup = { Bite: 3, Room: 0.5 };
-  const expected = { Tine: 0.35, Decay: 7, Release: 0.25, Rate: 4.2, Tremolo: 0, ...paramSetup };
-  expect(values).toEqual(
-    Object.fromEntries(
-      Object.entries(expected).map(([name, value]) => [name, expect.closeTo(value, 5)]),
-    ),
-  );
+    await ardour('create');
+    addMidiRegion(here('song'));
+    const reopened = await ardour('reopen');
+    const values = Object.fromEntries(
+      [...reopened.matchAll(/^value (\w+) (\S+)$/gm)].map(([, name, value]) => [
+        name,
+        Number(value),
+      ]),
+    );
+    const paramSetup = { Bite: 3, Room: 0.5 };
+    const expected = { Tine: 0.35, Decay: 7, Release: 0.25, Rate: 4.2, Tremolo: 0, ...paramSetup };
+    expect(values).toEqual(
+      Object.fromEntries(
+        Object.entries(expected).map(([name, value]) => [name, expect.closeTo(value, 5)]),
+      ),
+    );
 
-  await run('ardour7-export', ['-b', 'float', '-o', 'song.wav', 'song', 'song'], options);
-  await assistant.call('load', { path: here('epiano.dsp') });
-  const studio = await renderAudio({
-    durationMs: 2000,
-    paramSetup: { ...paramSetup, Tremolo: 0 },
-    notes: notes.map((note) => ({ ...note, velocity: note.velocity / 127 })),
-  });
-  expect(residualDb(channelsOf(here('song.wav')), studio.toReversed())).toBeLessThan(-100);
-});
+    await run('ardour7-export', ['-b', 'float', '-o', 'song.wav', 'song', 'song'], options);
+    await assistant.call('load', { path: here('epiano.dsp') });
+    const studio = await renderAudio({
+      durationMs: 2000,
+      paramSetup: { ...paramSetup, Tremolo: 0 },
+      notes: notes.map((note) => ({ ...note, velocity: note.velocity / 127 })),
+    });
+    expect(residualDb(channelsOf(here('song.wav')), studio.toReversed())).toBeLessThan(-100);
+  },
+);

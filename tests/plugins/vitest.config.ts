@@ -8,9 +8,8 @@ export default defineConfig({
     root: join(import.meta.dirname, '../..'),
     include: ['tests/plugins/*.test.ts'],
     globalSetup: ['tests/plugins/setup.ts', 'tests/support/global-setup.ts'],
-    // Each file runs one compiler at a time.
-    env: { CMAKE_BUILD_PARALLEL_LEVEL: '1' },
-    maxWorkers: '100%',
+    // Ardour is unreliable beside other work.
+    fileParallelism: false,
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },
