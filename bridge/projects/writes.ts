@@ -84,16 +84,18 @@ function swapIn(temporary: string, places: Places, stats: Stats, expected: strin
 
 /** Gives what is written to a file that has been replaced, if anything is, and closes it. */
 async function readLateSave(old: FileHandle, expected: string, ms: number): Promise<Buffer | null> {
-  const read = async () => {
+  try {
     await sleep(ms, null, { ref: false });
     // An empty file is most likely one that the editor has truncated, and has yet to write.
-    for (; ms < saveMs.longest && (await old.stat()).size === 0; ms += saveMs.usual) {
+    for (let waited = ms; waited < saveMs.longest; waited += saveMs.usual) {
+      if ((await old.stat()).size > 0) break;
       await sleep(saveMs.usual, null, { ref: false });
     }
-    return old.readFile();
-  };
-  const saved = await read().finally(() => old.close());
-  return hashBytes(saved) === expected ? null : saved;
+    const saved = await old.readFile();
+    return hashBytes(saved) === expected ? null : saved;
+  } finally {
+    await old.close();
+  }
 }
 
 /**
