@@ -44,10 +44,6 @@ export function commonFolder(paths: string[]): string {
   });
 }
 
-/** A path with `/` for Windows' `\`. Elsewhere that may be part of a name. */
-export const withSlashes = (path: string): string =>
-  /^([a-z]:|\\\\)/i.test(path) ? path.replaceAll('\\', '/') : path;
-
 /** Runs a task for each item, some at a time, as thousands of reads or writes need. */
 export async function inBatches<Item, Result>(
   items: readonly Item[],

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/contract/errors';
-import { baseName, folderOf, splitExtension } from '../../shared/contract/filenames';
+import { baseName, folderOf, splitExtension, withSlashes } from '../../shared/contract/filenames';
 import { folderManifestName } from '../../shared/contract/folder-manifest';
 import { isPassedOver, isSourceName } from '../../shared/contract/project-files';
 import { isAbsolute } from '../../shared/engine/compiler/resolve';
@@ -8,7 +8,7 @@ import type { Files } from '../services/call';
 import type { Bytes } from '../storage/disk';
 import type { Bundle } from './bundle';
 import { findChangedSince } from './changed-since';
-import { nullOn, splitPath, withSlashes } from './disk';
+import { nullOn, splitPath } from './disk';
 import { archiveManifestName, readArchive } from './formats/archive';
 import { readFaustcodeSession } from './formats/faustcode';
 import { readLink } from './formats/links';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { Failure } from '../../shared/contract/errors';
-import { freeName, baseName, splitExtension } from '../../shared/contract/filenames';
+import { freeName, baseName, splitExtension, withSlashes } from '../../shared/contract/filenames';
 import type { RemakeReply, remakeTools } from '../../shared/contract/tools/remake';
 import { modelRate } from '../../shared/engine/remake/model';
 import { type Remake, type RemakeSource, remake } from '../../shared/engine/remake/remake';
@@ -58,7 +58,8 @@ export async function startRemake(app: Context, args: RemakeArgs, call: Call): P
   const { sound = '', path = '' } = args.sources?.[0] ?? args;
   const project =
     projectOf(app.store.workspace, sound) ??
-    app.projects.all.find((open) => open.holdsPath(path))?.folder;
+    app.projects.all.find((open) => withSlashes(path).startsWith(`${withSlashes(open.path)}/`))
+      ?.folder;
   const wanted = (project ? `${project}/` : '') + suggestFilename(sources);
   const chooseFilename = () =>
     given ?? freeName(wanted, (it) => versionsByFile(app.store.workspace).has(it));

@@ -40,11 +40,6 @@ export class OpenProject {
   holds(filename: string): boolean {
     return filename.startsWith(`${this.folder}/`);
   }
-
-  /** Whether a real path lies in the folder on disk. */
-  holdsPath(path: string): boolean {
-    return ['/', '\\'].some((separator) => path.startsWith(this.path + separator));
-  }
 }
 
 /** Whether a step gave a file or a sound another name. */

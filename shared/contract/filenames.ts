@@ -33,3 +33,7 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
   while (isTaken(numberedName(wanted, n))) n++;
   return numberedName(wanted, n);
 }
+
+/** A path with `/` for Windows' `\`. Elsewhere that may be part of a name. */
+export const withSlashes = (path: string): string =>
+  /^([a-z]:|\\\\)/i.test(path) ? path.replaceAll('\\', '/') : path;

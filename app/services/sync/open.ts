@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/contract/errors';
-import { baseName } from '../../../shared/contract/filenames';
+import { baseName, withSlashes } from '../../../shared/contract/filenames';
 import type { Call } from '../call';
 import type { Context } from '../context';
 import { OpenProject } from '../../workspace/open-projects';
@@ -15,8 +15,6 @@ interface Opening {
   /** Folders in the project, as the bridge has resolved them. */
   includePaths?: string[] | undefined;
 }
-
-const withSlashes = (path: string) => (path.startsWith('/') ? path : path.replaceAll('\\', '/'));
 
 /** Ties a top folder to a path. What the workspace had there before is not written to the disk. */
 function withSyncedFolder(workspace: Workspace, folder: string, path: string): Workspace {
